@@ -1,0 +1,33 @@
+/* Belay: safe GPU computing, with a CPU back end for hosts that have no GPU.
+ *
+ * These rules hold for every function; the other headers state only what is particular to theirs.
+ *
+ * Errors     A fallible function returns NULL, or an error that the caller destroys. On failure it has not written
+ *            its outputs, and the context stays usable unless the code is BELAY_ERROR_DEVICE_LOST.
+ * Handles    Objects are named by 64-bit handles, checked on every use. Destroying one kills it at once; calls in
+ *            progress and queued work finish unharmed. Destroying the all-zero handle does nothing.
+ * Pointers   Pointers are borrowed for the length of the call and may not be NULL unless their comment says so.
+ * Arguments  The stream comes first, then the target, the inputs, the options, and last any new result.
+ * Structs    A struct with a `size` member may gain members at its end. Start it from its BELAY_..._INIT macro.
+ * Threads    Any function may be called on any object from any thread.
+ * Ordering   A function that takes a stream may return before its work is done, yet every result is as if the calls
+ *            had run in the order they were made, on whichever streams.
+ */
+#ifndef BELAY_H
+#define BELAY_H
+
+#include "belay/base.h"
+#include "belay/buffer.h"
+#include "belay/context.h"
+#include "belay/device.h"
+#include "belay/error.h"
+#include "belay/event.h"
+#include "belay/matmul.h"
+#include "belay/matrix.h"
+#include "belay/network.h"
+#include "belay/similarity.h"
+#include "belay/stream.h"
+#include "belay/string_set.h"
+#include "belay/transfer.h"
+
+#endif

@@ -1,0 +1,51 @@
+/* The version, the element types, and the macros that the other headers share. */
+#ifndef BELAY_BASE_H
+#define BELAY_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define BELAY_VERSION_MAJOR 1
+#define BELAY_VERSION_MINOR 0
+#define BELAY_VERSION_PATCH 0
+
+#ifdef __cplusplus
+#define BELAY_BEGIN_DECLS extern "C" {
+#define BELAY_END_DECLS }
+#else
+#define BELAY_BEGIN_DECLS
+#define BELAY_END_DECLS
+#endif
+
+#ifdef __GNUC__
+#define BELAY_API __attribute__((visibility("default")))
+#define BELAY_FALLIBLE __attribute__((visibility("default"), warn_unused_result))
+#else
+#define BELAY_API
+#define BELAY_FALLIBLE
+#endif
+
+BELAY_BEGIN_DECLS
+
+/* The type of an element. Like every enumeration here it is 32 bits wide, and unknown values are refused. */
+typedef int32_t belay_type;
+enum {
+  BELAY_I8 = 1,
+  BELAY_U8 = 2,
+  BELAY_I16 = 3,
+  BELAY_U16 = 4,
+  BELAY_I32 = 5,
+  BELAY_U32 = 6,
+  BELAY_I64 = 7,
+  BELAY_U64 = 8,
+  BELAY_F32 = 9,
+  BELAY_F64 = 10
+};
+
+/* The version of the library that is loaded, as "major.minor.patch". The string is never freed. */
+BELAY_API const char* belay_version(void);
+
+BELAY_END_DECLS
+
+#endif

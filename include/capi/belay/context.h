@@ -1,0 +1,54 @@
+/* Contexts: one device, with the memory, streams and threads that Belay holds on it. */
+#ifndef BELAY_CONTEXT_H
+#define BELAY_CONTEXT_H
+
+#include "belay/device.h"
+#include "belay/error.h"
+
+BELAY_BEGIN_DECLS
+
+typedef struct belay_context {
+  uint64_t id;
+} belay_context;
+
+typedef struct belay_context_options {
+  uint64_t size;
+  uint64_t memory_limit_bytes; /* the most that live objects and temporaries may take; 0 for the device's memory */
+  uint64_t cpu_threads;        /* the most threads that share one call's host work; 0 for all the process may use */
+} belay_context_options;
+#define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0}
+
+typedef struct belay_memory_stats {
+  uint64_t size;
+  uint64_t used_bytes;      /* device memory of live objects and temporaries */
+  uint64_t peak_used_bytes; /* the most that used_bytes has been */
+  uint64_t pooled_bytes;    /* device memory that was freed and is kept for reuse */
+  uint64_t staging_bytes;   /* page-locked host memory for transfers */
+  uint64_t limit_bytes;     /* the most that used_bytes may be */
+  uint64_t allocations;     /* how many allocations make up used_bytes */
+} belay_memory_stats;
+#define BELAY_MEMORY_STATS_INIT {sizeof(belay_memory_stats), 0, 0, 0, 0, 0, 0}
+
+/* `device` is an id as for belay_device_find. `options` may be NULL. */
+BELAY_FALLIBLE belay_error* belay_context_create(const char* device, const belay_context_options* options,
+                                                 belay_context* context);
+
+/* Also destroys every handle of the context. Waits for its queued work, unless a call on another thread is still in
+ * progress, which then does. Succeeds on a lost device. */
+BELAY_API belay_error* belay_context_destroy(belay_context context);
+
+BELAY_FALLIBLE belay_error* belay_context_get_device(belay_context context, belay_device_info* info);
+BELAY_FALLIBLE belay_error* belay_context_get_memory_stats(belay_context context, belay_memory_stats* stats);
+
+/* Asks the device whether it still works, without waiting for queued work: NULL if so, else the reason. */
+BELAY_FALLIBLE belay_error* belay_context_check_health(belay_context context);
+
+/* Waits for the work queued so far on all streams. */
+BELAY_FALLIBLE belay_error* belay_context_wait(belay_context context);
+
+/* Gives pooled and idle staging memory back to the system, after the work that last used it. */
+BELAY_FALLIBLE belay_error* belay_context_trim(belay_context context);
+
+BELAY_END_DECLS
+
+#endif

@@ -1,0 +1,41 @@
+/* Errors: a code for programs and a whole message for people. */
+#ifndef BELAY_ERROR_H
+#define BELAY_ERROR_H
+
+#include "belay/base.h"
+
+BELAY_BEGIN_DECLS
+
+typedef struct belay_error belay_error;
+
+/* Later versions may add codes. */
+typedef int32_t belay_error_code;
+enum {
+  BELAY_ERROR_ARGUMENT = 1,      /* NULL, an unknown enumerator, a malformed string or option */
+  BELAY_ERROR_SHAPE = 2,         /* shapes or element counts that do not fit each other */
+  BELAY_ERROR_TYPE = 3,          /* element types that do not fit each other or the operation */
+  BELAY_ERROR_INDEX = 4,         /* an index or a range outside its object */
+  BELAY_ERROR_HANDLE = 5,        /* a handle that is closed, forged or of another kind */
+  BELAY_ERROR_WRONG_CONTEXT = 6, /* objects of different contexts in one call */
+  BELAY_ERROR_OUT_OF_MEMORY = 7, /* the context's limit, the device's memory or the host's */
+  BELAY_ERROR_LIMIT = 8,         /* a size beyond a documented limit, or one that overflows */
+  BELAY_ERROR_UNAVAILABLE = 9,   /* a device, or a library that it needs, is missing or unusable */
+  BELAY_ERROR_COMPILE = 10,      /* device code did not compile */
+  BELAY_ERROR_CALLBACK = 11,     /* a callback of the caller's reported failure */
+  BELAY_ERROR_DRIVER = 12,       /* a call to NVIDIA's libraries failed, and the device still works */
+  BELAY_ERROR_DEVICE_LOST = 13,  /* the device faulted; only a new process can use it again */
+  BELAY_ERROR_INTERNAL = 14      /* a bug in Belay */
+};
+
+/* 0 for NULL. */
+BELAY_API belay_error_code belay_error_get_code(const belay_error* error);
+
+/* UTF-8, valid until the error is destroyed; "" for NULL. The wording may change between versions. */
+BELAY_API const char* belay_error_get_message(const belay_error* error);
+
+/* Does nothing for NULL. */
+BELAY_API void belay_error_destroy(belay_error* error);
+
+BELAY_END_DECLS
+
+#endif

@@ -1,0 +1,28 @@
+/* Streams: queues of work. Work on different streams may overlap wherever it does not conflict. */
+#ifndef BELAY_STREAM_H
+#define BELAY_STREAM_H
+
+#include "belay/context.h"
+#include "belay/error.h"
+
+BELAY_BEGIN_DECLS
+
+typedef struct belay_stream {
+  uint64_t id;
+} belay_stream;
+
+/* Cheap: the handle names the least used of the context's bounded pool of queues. */
+BELAY_FALLIBLE belay_error* belay_stream_create(belay_context context, belay_stream* stream);
+
+/* A second handle to the same stream, destroyed separately. */
+BELAY_FALLIBLE belay_error* belay_stream_share(belay_stream stream, belay_stream* shared);
+
+/* Queued work still runs, and objects made through the stream live on. */
+BELAY_API belay_error* belay_stream_destroy(belay_stream stream);
+
+/* Waits for the work queued so far. Reading a result needs no such call. */
+BELAY_FALLIBLE belay_error* belay_stream_wait(belay_stream stream);
+
+BELAY_END_DECLS
+
+#endif

@@ -1,0 +1,57 @@
+/* String sets: immutable lists of strings, normalised and laid out on the device once for any number of queries. */
+#ifndef BELAY_STRING_SET_H
+#define BELAY_STRING_SET_H
+
+#include "belay/error.h"
+#include "belay/stream.h"
+#include "belay/transfer.h"
+
+BELAY_BEGIN_DECLS
+
+typedef struct belay_string_set {
+  uint64_t id;
+} belay_string_set;
+
+typedef int32_t belay_encoding;
+enum {
+  BELAY_UTF8 = 1, /* must be well formed */
+  BELAY_UTF16 = 2 /* in the host's byte order; an unpaired surrogate counts as a code point of its own */
+};
+
+/* NUL is an ordinary character. `data` is never NULL, even when `length` is 0. */
+typedef struct belay_string {
+  const void* data;
+  uint64_t length; /* in code units: bytes for UTF-8, 16-bit units for UTF-16 */
+} belay_string;
+
+typedef int32_t belay_normalization;
+enum {
+  BELAY_NORMALIZE_NONE = 0, /* strings stay as they are; tokens are split at Unicode white space */
+  BELAY_NORMALIZE_WORDS = 1 /* NFKC with case folding; the runs of letters, marks and numbers, joined by one space */
+};
+
+typedef struct belay_string_set_options {
+  uint64_t size;
+  belay_normalization normalization;
+  uint32_t reserved; /* 0 */
+} belay_string_set_options;
+#define BELAY_STRING_SET_OPTIONS_INIT {sizeof(belay_string_set_options), BELAY_NORMALIZE_NONE, 0}
+
+/* `strings` may be NULL when `count` is 0. `options` may be NULL. */
+BELAY_FALLIBLE belay_error* belay_string_set_create(belay_stream stream, belay_encoding encoding,
+                                                    const belay_string* strings, uint64_t count,
+                                                    const belay_string_set_options* options, belay_string_set* set);
+
+/* A second handle to the same set, destroyed separately. */
+BELAY_FALLIBLE belay_error* belay_string_set_share(belay_string_set set, belay_string_set* shared);
+BELAY_API belay_error* belay_string_set_destroy(belay_string_set set);
+
+BELAY_FALLIBLE belay_error* belay_string_set_get_count(belay_string_set set, uint64_t* count);
+
+/* One string as it is compared, after normalisation: its length in code points, and those code points as u32. */
+BELAY_FALLIBLE belay_error* belay_string_set_get_length(belay_string_set set, uint64_t index, uint64_t* length);
+BELAY_FALLIBLE belay_error* belay_string_set_read(belay_string_set set, uint64_t index, belay_sink sink);
+
+BELAY_END_DECLS
+
+#endif

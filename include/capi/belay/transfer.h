@@ -1,0 +1,55 @@
+/* Transfers: how the host's data is described to any function that reads or writes it.
+ *
+ * A source or sink names its element type and count, and both must equal the other side's. Belay is done with the
+ * host's memory when the call returns.
+ *
+ * A host whose data is not in one fixed piece, such as a garbage-collected array, gives a callback in place of the
+ * pointer. Belay then acquires staging memory, has the callback fill or drain it, and commits it, piece by piece and
+ * overlapped with the bus. Each element is asked for once. The callback may run on several of Belay's threads at
+ * once, and must not call Belay or keep the pointer. Returning false fails the call with BELAY_ERROR_CALLBACK; other
+ * pieces may have been transferred by then.
+ */
+#ifndef BELAY_TRANSFER_H
+#define BELAY_TRANSFER_H
+
+#include "belay/base.h"
+
+BELAY_BEGIN_DECLS
+
+/* The order in which a host array holds a matrix. */
+typedef int32_t belay_layout;
+enum { BELAY_ROW_MAJOR = 0, BELAY_COLUMN_MAJOR = 1 };
+
+/* Both move the elements [first, first + count) of the host's array, to or from the start of `staging`. */
+typedef bool (*belay_fill_fn)(void* user, uint64_t first, uint64_t count, void* staging);
+typedef bool (*belay_drain_fn)(void* user, uint64_t first, uint64_t count, const void* staging);
+
+/* Host data to read. Exactly one of `data` and `fill` is set, unless `count` is 0. */
+typedef struct belay_source {
+  belay_type type;
+  belay_layout layout;
+  uint64_t count;
+  uint64_t line_length; /* if not 0, checked against the length of a row (of a column, when column-major) */
+  const void* data;
+  belay_fill_fn fill;
+  void* user;
+} belay_source;
+
+/* Host memory to write, described in the same way. */
+typedef struct belay_sink {
+  belay_type type;
+  belay_layout layout;
+  uint64_t count;
+  uint64_t line_length;
+  void* data;
+  belay_drain_fn drain;
+  void* user;
+} belay_sink;
+
+/* Describe a plain, row-major array. */
+BELAY_API belay_source belay_source_of(belay_type type, const void* data, uint64_t count);
+BELAY_API belay_sink belay_sink_of(belay_type type, void* data, uint64_t count);
+
+BELAY_END_DECLS
+
+#endif
