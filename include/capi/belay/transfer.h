@@ -5,9 +5,8 @@
  *
  * A host whose data is not in one fixed piece, such as a garbage-collected array, gives a callback in place of the
  * pointer. Belay then acquires staging memory, has the callback fill or drain it, and commits it, piece by piece and
- * overlapped with the bus. Each element is asked for once. The callback may run on several of Belay's threads at
- * once, and must not call Belay or keep the pointer. Returning false fails the call with BELAY_ERROR_CALLBACK; other
- * pieces may have been transferred by then.
+ * overlapped with the bus. Each element is asked for once. The callback must not call Belay or keep the pointer.
+ * Returning false fails the call with BELAY_ERROR_CALLBACK; other pieces may have been transferred by then.
  */
 #ifndef BELAY_TRANSFER_H
 #define BELAY_TRANSFER_H
@@ -24,6 +23,10 @@ enum { BELAY_ROW_MAJOR = 0, BELAY_COLUMN_MAJOR = 1 };
 typedef bool (*belay_fill_fn)(void* user, uint64_t first, uint64_t count, void* staging);
 typedef bool (*belay_drain_fn)(void* user, uint64_t first, uint64_t count, const void* staging);
 
+/* Lets the callback run on several of Belay's threads at once, as it must to keep up with the bus. Without this flag
+ * it runs on the calling thread alone. */
+enum { BELAY_TRANSFER_CONCURRENT = 1 };
+
 /* Host data to read. Exactly one of `data` and `fill` is set, unless `count` is 0. */
 typedef struct belay_source {
   belay_type type;
@@ -33,6 +36,7 @@ typedef struct belay_source {
   const void* data;
   belay_fill_fn fill;
   void* user;
+  uint64_t flags;
 } belay_source;
 
 /* Host memory to write, described in the same way. */
@@ -44,6 +48,7 @@ typedef struct belay_sink {
   void* data;
   belay_drain_fn drain;
   void* user;
+  uint64_t flags;
 } belay_sink;
 
 /* Describe a plain, row-major array. */

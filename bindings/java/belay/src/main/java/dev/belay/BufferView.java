@@ -1,0 +1,40 @@
+package dev.belay;
+
+/** A buffer or a slice of one. A slice copies nothing, has nothing to close, and works while its buffer is open. */
+public sealed class BufferView extends DeviceArray permits DeviceBuffer {
+  // The glue reads these fields.
+  private final long first;
+  private final long count;
+
+  BufferView(Handle handle, ElementType type, long first, long count) {
+    super(handle, type);
+    this.first = first;
+    this.count = count;
+  }
+
+  @Override
+  public final long size() {
+    return count;
+  }
+
+  /** Returns a view of {@code length} elements, from {@code from} on. */
+  public final BufferView slice(long from, long length) {
+    long[] span = Native.spanSlice(this, Checks.index(from, "from"), Checks.index(length, "length"));
+    return new BufferView(handle, type(), span[0], span[1]);
+  }
+
+  @Override
+  public final String toString() {
+    return "buffer of %d %s on %s".formatted(count, type(), context().device().id());
+  }
+
+  @Override
+  final void download(HostArray sink) {
+    Native.bufferRead(this, sink);
+  }
+
+  @Override
+  final void upload(DeviceStream stream, HostArray source) {
+    Native.bufferWrite(stream, this, source);
+  }
+}

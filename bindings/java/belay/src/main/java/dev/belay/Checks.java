@@ -1,0 +1,37 @@
+package dev.belay;
+
+/** The checks that the C API cannot make, because its sizes are unsigned and its arrays have no length limit. */
+final class Checks {
+  /** A little below {@link Integer#MAX_VALUE}, which some JVMs refuse. */
+  static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+  private Checks() {}
+
+  static long positive(long value, String what) {
+    if (value <= 0) {
+      throw new IllegalArgumentException(what + " must be positive, but is " + value);
+    }
+    return value;
+  }
+
+  static long size(long value, String what) {
+    if (value < 0) {
+      throw new IllegalArgumentException(what + " is negative: " + value);
+    }
+    return value;
+  }
+
+  static long index(long value, String what) {
+    if (value < 0) {
+      throw new IndexOutOfBoundsException(what + " is negative: " + value);
+    }
+    return value;
+  }
+
+  static int arrayLength(long count) {
+    if (count > MAX_ARRAY_LENGTH) {
+      throw new LimitException(count + " elements do not fit one Java array; take them a slice at a time");
+    }
+    return (int) count;
+  }
+}

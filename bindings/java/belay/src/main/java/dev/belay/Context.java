@@ -1,0 +1,126 @@
+package dev.belay;
+
+import java.time.Duration;
+import java.util.Objects;
+
+/**
+ * One device, with the memory, streams and threads that Belay holds on it. Open one for the life of the program and
+ * share it between threads. Closing it closes everything made in it.
+ */
+public final class Context implements AutoCloseable {
+  private final Device device;
+  private final long id;
+  private final Claim claim;
+
+  private Context(Device device, long id) {
+    this.device = device;
+    this.id = id;
+    this.claim = new Claim(this, id, Native::contextDestroy);
+  }
+
+  /**
+   * Opens a context with no limits.
+   *
+   * @throws UnavailableException if the device is unusable
+   */
+  public static Context open(Device device) {
+    return open(device, ContextOptions.defaults());
+  }
+
+  /**
+   * Opens a context.
+   *
+   * @throws UnavailableException if the device is unusable
+   */
+  public static Context open(Device device, ContextOptions options) {
+    Objects.requireNonNull(device, "device");
+    Objects.requireNonNull(options, "options");
+    return new Context(device, Native.contextCreate(device.id(), options.memoryLimitBytes, options.cpuThreads));
+  }
+
+  /** Returns the device that all of this context's work runs on. */
+  public Device device() {
+    return device;
+  }
+
+  /** Opens a scope on the least used of the context's pooled streams. This is cheap: open one per task. */
+  public Scope scope() {
+    return Scope.outermost(newStream());
+  }
+
+  /** Opens a scope on the given stream, which may be closed before the scope is. */
+  public Scope scope(DeviceStream stream) {
+    if (Objects.requireNonNull(stream, "stream").context() != this) {
+      throw new WrongContextException("scope: the stream belongs to another context");
+    }
+    return Scope.outermost(new DeviceStream(this, Native.streamShare(stream)));
+  }
+
+  /** Returns a stream for several scopes to share. The caller closes it. */
+  public DeviceStream newStream() {
+    return new DeviceStream(this, Native.streamCreate(this));
+  }
+
+  /** Waits for the work queued so far on all streams. */
+  public void await() {
+    Native.contextWait(this);
+  }
+
+  /**
+   * Returns how long it takes, by the device's clock, to run {@code work} and finish all that it queues on any stream.
+   * Work queued earlier is waited for first and not counted.
+   */
+  public Duration time(Runnable work) {
+    Objects.requireNonNull(work, "work");
+    try (Event start = markAllStreams()) {
+      start.await();
+      work.run();
+      try (Event end = markAllStreams()) {
+        return end.since(start);
+      }
+    }
+  }
+
+  /** Returns whether the context is open and its device still works. Does not wait for queued work. */
+  public boolean isHealthy() {
+    try {
+      checkHealth();
+      return true;
+    } catch (BelayException e) {
+      return false;
+    }
+  }
+
+  /**
+   * As {@link #isHealthy}, but throws the reason.
+   *
+   * @throws DeviceLostException if the device has faulted
+   */
+  public void checkHealth() {
+    Native.contextCheckHealth(this);
+  }
+
+  /** Returns the context's use of memory. */
+  public MemoryStats memoryStats() {
+    return new MemoryStats(Native.contextMemoryStats(this));
+  }
+
+  /** Gives pooled memory back to the system, for other programs and libraries to use. */
+  public void trim() {
+    Native.contextTrim(this);
+  }
+
+  @Override
+  public void close() {
+    claim.release();
+  }
+
+  @Override
+  public String toString() {
+    return "Context on " + device;
+  }
+
+  private Event markAllStreams() {
+    return new Event(new Handle(this, Native.eventRecordAll(this), Native::eventDestroy));
+  }
+}

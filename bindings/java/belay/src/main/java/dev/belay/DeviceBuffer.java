@@ -1,0 +1,13 @@
+package dev.belay;
+
+/** A typed, one-dimensional array on a device. It belongs to the {@link Scope} that made it, and may be closed sooner. */
+public final class DeviceBuffer extends BufferView implements AutoCloseable {
+  DeviceBuffer(Handle handle, ElementType type, long count) {
+    super(handle, type, 0, count);
+  }
+
+  @Override
+  public void close() {
+    handle.claim.release();
+  }
+}

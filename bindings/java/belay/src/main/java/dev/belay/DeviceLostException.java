@@ -1,0 +1,10 @@
+package dev.belay;
+
+/** The device faulted. Only a new process can use it again. */
+public final class DeviceLostException extends BelayException {
+  private static final long serialVersionUID = 1L;
+
+  DeviceLostException(String message) {
+    super(message);
+  }
+}

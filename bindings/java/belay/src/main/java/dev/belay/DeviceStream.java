@@ -1,0 +1,21 @@
+package dev.belay;
+
+/**
+ * A queue of work. Work on different streams may overlap wherever it does not conflict; where it does, Belay orders it.
+ */
+public final class DeviceStream extends DeviceObject implements AutoCloseable {
+  DeviceStream(Context context, long id) {
+    super(new Handle(context, id, Native::streamDestroy));
+  }
+
+  /** Waits for the work queued so far. Reading a result needs no such call. */
+  public void await() {
+    Native.streamWait(this);
+  }
+
+  /** Queued work still runs, and objects made through the stream live on. */
+  @Override
+  public void close() {
+    handle.claim.release();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.belay;
+
+import java.time.Duration;
+import java.util.Objects;
+
+/** A moment in a stream's work, for waiting and timing; see {@link Scope#mark}. Correct results never need one. */
+public final class Event extends DeviceObject implements AutoCloseable {
+  Event(Handle handle) {
+    super(handle);
+  }
+
+  /** Returns whether the work before this event is done. */
+  public boolean isDone() {
+    return Native.eventIsDone(this);
+  }
+
+  /** Waits for the work before this event. */
+  public void await() {
+    Native.eventWait(this);
+  }
+
+  /** Waits for both events, and returns the time from {@code start} to this one by the device's clock. */
+  public Duration since(Event start) {
+    return Duration.ofNanos(Native.eventElapsed(Objects.requireNonNull(start, "start"), this));
+  }
+
+  @Override
+  public void close() {
+    handle.claim.release();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.belay;
+
+import java.lang.reflect.Array;
+import java.util.Objects;
+
+/**
+ * A Java array as one side of a transfer, in either direction. It refers to the array and copies nothing. Its type and
+ * length must be those of the other side, and Belay is done with the array when the transfer's call returns.
+ */
+public final class HostArray {
+  // The glue reads these fields.
+  private final Object array;
+  private final int typeCode;
+  private final boolean columnMajor;
+  private final long offset;
+  private final long count;
+
+  /** The length of each inner array; 0 for a flat one. */
+  private final long lineLength;
+
+  private final ElementType type;
+
+  private HostArray(Object array, ElementType type, boolean columnMajor, long offset, long count, long lineLength) {
+    this.array = array;
+    this.type = type;
+    this.typeCode = type.code;
+    this.columnMajor = columnMajor;
+    this.offset = offset;
+    this.count = count;
+    this.lineLength = lineLength;
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(byte[] values) {
+    return flat(values, ElementType.I8);
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(short[] values) {
+    return flat(values, ElementType.I16);
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(int[] values) {
+    return flat(values, ElementType.I32);
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(long[] values) {
+    return flat(values, ElementType.I64);
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(float[] values) {
+    return flat(values, ElementType.F32);
+  }
+
+  /** Wraps a flat array. */
+  public static HostArray of(double[] values) {
+    return flat(values, ElementType.F64);
+  }
+
+  /**
+   * Wraps the rows that the outer array holds now.
+   *
+   * @throws ShapeException if their lengths differ
+   */
+  public static HostArray of(float[][] rows) {
+    return nested(rows, ElementType.F32);
+  }
+
+  /**
+   * Wraps the rows that the outer array holds now.
+   *
+   * @throws ShapeException if their lengths differ
+   */
+  public static HostArray of(double[][] rows) {
+    return nested(rows, ElementType.F64);
+  }
+
+  /** Returns the same array, taken as holding a matrix column by column. Inner arrays are then columns. */
+  public HostArray columnMajor() {
+    return new HostArray(array, type, true, offset, count, lineLength);
+  }
+
+  /** Returns {@code length} elements of a flat array, from {@code first} on. */
+  public HostArray slice(int first, int length) {
+    if (array instanceof Object[]) {
+      throw new IllegalArgumentException("only a flat array can be sliced");
+    }
+    Objects.checkFromIndexSize(first, length, count);
+    return new HostArray(array, type, columnMajor, offset + first, length, 0);
+  }
+
+  ElementType type() {
+    return type;
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Java has no unsigned arrays, so the signed one of that width stands in. Other mismatches are left to be refused. */
+  HostArray carrying(ElementType wanted) {
+    boolean standsIn = wanted != type && wanted.carrier() == type;
+    return standsIn ? new HostArray(array, wanted, columnMajor, offset, count, lineLength) : this;
+  }
+
+  private static HostArray flat(Object values, ElementType type) {
+    return new HostArray(values, type, false, 0, Array.getLength(Objects.requireNonNull(values, "values")), 0);
+  }
+
+  private static HostArray nested(Object[] rows, ElementType type) {
+    // With its own outer array, what is checked here stays true whatever the caller does next.
+    Object[] lines = Objects.requireNonNull(rows, "rows").clone();
+    int length = 0;
+    for (int i = 0; i < lines.length; i++) {
+      if (lines[i] == null) {
+        throw new NullPointerException("row " + i + " is null");
+      }
+      int own = Array.getLength(lines[i]);
+      if (i > 0 && own != length) {
+        throw new ShapeException("the array is ragged: row %d has %d elements, but row 0 has %d".formatted(i, own, length));
+      }
+      length = own;
+    }
+    return new HostArray(lines, type, false, 0, (long) lines.length * length, length);
+  }
+}

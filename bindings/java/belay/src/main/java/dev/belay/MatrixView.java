@@ -1,0 +1,88 @@
+package dev.belay;
+
+/**
+ * A matrix, or a rectangle of one, perhaps transposed. A view copies nothing, has nothing to close, and works while its
+ * matrix is open. Writing to a view writes to the matrix.
+ */
+public sealed class MatrixView extends DeviceArray permits Matrix {
+  // The glue reads these fields: a rectangle of the matrix, and whether it is then transposed.
+  private final long firstRow;
+  private final long rowCount;
+  private final long firstColumn;
+  private final long columnCount;
+  private final boolean transposed;
+
+  MatrixView(Handle handle, ElementType type, long rows, long columns) {
+    this(handle, type, new long[] {0, rows, 0, columns}, false);
+  }
+
+  private MatrixView(Handle handle, ElementType type, long[] rectangle, boolean transposed) {
+    super(handle, type);
+    this.firstRow = rectangle[0];
+    this.rowCount = rectangle[1];
+    this.firstColumn = rectangle[2];
+    this.columnCount = rectangle[3];
+    this.transposed = transposed;
+  }
+
+  /** Returns the number of rows. */
+  public final long rows() {
+    return transposed ? columnCount : rowCount;
+  }
+
+  /** Returns the number of columns. */
+  public final long columns() {
+    return transposed ? rowCount : columnCount;
+  }
+
+  @Override
+  public final long size() {
+    return rowCount * columnCount;
+  }
+
+  /** Returns a view with rows and columns exchanged. */
+  public final MatrixView transpose() {
+    return new MatrixView(handle, type(), new long[] {firstRow, rowCount, firstColumn, columnCount}, !transposed);
+  }
+
+  /** Returns a view of {@code count} rows, from {@code first} on. */
+  public final MatrixView sliceRows(long first, long count) {
+    long[] rectangle = Native.viewSliceRows(this, Checks.index(first, "first"), Checks.index(count, "count"));
+    return new MatrixView(handle, type(), rectangle, transposed);
+  }
+
+  /** Returns a view of {@code count} columns, from {@code first} on. */
+  public final MatrixView sliceColumns(long first, long count) {
+    long[] rectangle = Native.viewSliceColumns(this, Checks.index(first, "first"), Checks.index(count, "count"));
+    return new MatrixView(handle, type(), rectangle, transposed);
+  }
+
+  /** Returns the elements, which must be f32, as an array of rows. */
+  public final float[][] toFloatRows() {
+    float[][] values = new float[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
+    read(HostArray.of(values));
+    return values;
+  }
+
+  /** Returns the elements, which must be f64, as an array of rows. */
+  public final double[][] toDoubleRows() {
+    double[][] values = new double[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
+    read(HostArray.of(values));
+    return values;
+  }
+
+  @Override
+  public final String toString() {
+    return "%dx%d %s matrix on %s".formatted(rows(), columns(), type(), context().device().id());
+  }
+
+  @Override
+  final void download(HostArray sink) {
+    Native.matrixRead(this, sink);
+  }
+
+  @Override
+  final void upload(DeviceStream stream, HostArray source) {
+    Native.matrixWrite(stream, this, source);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.belay;
+
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The C API. Each method is bound to one row of the glue's table, which derives this signature from the C one.
+ *
+ * <p>Objects cross as their wrappers, not as ids: the JVM then keeps them reachable for the whole call, so the cleaner
+ * cannot close one under it. Only the destroy methods take ids, and they ignore one that is already closed.
+ *
+ * <p>A method that can be reached without a {@link Device} must call {@link NativeLibrary#load} first.
+ */
+final class Native {
+  private Native() {}
+
+  static native long deviceCount();
+
+  static native Device deviceGet(long index);
+
+  static native Device deviceFind(String id);
+
+  static native long contextCreate(String device, long memoryLimitBytes, long cpuThreads);
+
+  static native void contextDestroy(long id);
+
+  static native long[] contextMemoryStats(Context context);
+
+  static native void contextCheckHealth(Context context);
+
+  static native void contextWait(Context context);
+
+  static native void contextTrim(Context context);
+
+  static native long streamCreate(Context context);
+
+  static native long streamShare(DeviceStream stream);
+
+  static native void streamDestroy(long id);
+
+  static native void streamWait(DeviceStream stream);
+
+  static native void streamRunAfter(DeviceStream stream, Event event);
+
+  static native long eventRecord(DeviceStream stream);
+
+  static native long eventRecordAll(Context context);
+
+  static native void eventDestroy(long id);
+
+  static native boolean eventIsDone(Event event);
+
+  static native void eventWait(Event event);
+
+  static native long eventElapsed(Event start, Event end);
+
+  static native long bufferCreate(DeviceStream stream, int type, long count);
+
+  static native long bufferShare(DeviceBuffer buffer);
+
+  static native void bufferDestroy(long id);
+
+  static native long[] spanSlice(BufferView span, long first, long count);
+
+  static native void bufferWrite(DeviceStream stream, BufferView target, HostArray source);
+
+  static native void bufferRead(BufferView source, HostArray sink);
+
+  static native void bufferCopy(DeviceStream stream, BufferView target, BufferView source);
+
+  static native long matrixCreate(DeviceStream stream, int type, long rows, long columns);
+
+  static native long matrixShare(Matrix matrix);
+
+  static native void matrixDestroy(long id);
+
+  static native long[] viewSliceRows(MatrixView view, long first, long count);
+
+  static native long[] viewSliceColumns(MatrixView view, long first, long count);
+
+  static native void matrixWrite(DeviceStream stream, MatrixView target, HostArray source);
+
+  static native void matrixRead(MatrixView source, HostArray sink);
+
+  static native void matrixCopy(DeviceStream stream, MatrixView target, MatrixView source);
+
+  static native long matmul(DeviceStream stream, MatrixView left, MatrixView right);
+
+  static native void matmulInto(
+      DeviceStream stream, MatrixView target, MatrixView left, MatrixView right, double alpha, double beta);
+
+  static native long networkCreate(
+      DeviceStream stream, int cell, long neurons, long inputs, long outputs, int[] parts, HostArray[] sources);
+
+  static native long networkShare(Network network);
+
+  static native void networkDestroy(long id);
+
+  static native long networkPartCount(Network network, int part);
+
+  static native void networkWrite(DeviceStream stream, Network network, int part, HostArray source);
+
+  static native void networkRead(Network network, int part, HostArray sink);
+
+  static native void networkStep(DeviceStream stream, Network network, HostArray input, HostArray output);
+
+  static native long stringSetCreate(DeviceStream stream, char[] text, int[] lengths, int normalization);
+
+  static native long stringSetShare(StringSet set);
+
+  static native void stringSetDestroy(long id);
+
+  static native long stringSetLength(StringSet set, long index);
+
+  static native void stringSetRead(StringSet set, long index, HostArray sink);
+
+  static native long distances(DeviceStream stream, StringSet left, StringSet right, int metric);
+
+  static native void distancesInto(DeviceStream stream, MatrixView target, StringSet left, StringSet right, int metric);
+
+  static native long similarities(DeviceStream stream, StringSet left, StringSet right, int metric);
+
+  static native void similaritiesInto(
+      DeviceStream stream, MatrixView target, StringSet left, StringSet right, int metric);
+
+  static native int[] findMatches(
+      DeviceStream stream, StringSet left, StringSet right, int metric, double threshold, long maxMatches);
+
+  static native int[] selectOneToOne(int[] matches);
+
+  /** For the glue: JNI's own strings are modified UTF-8, which garbles NUL and emoji. */
+  private static String decode(byte[] utf8) {
+    return new String(utf8, StandardCharsets.UTF_8);
+  }
+
+  /** For the glue: the exception for a {@code belay_error_code}. */
+  private static RuntimeException failure(int code, String message) {
+    return switch (code) {
+      case 1 -> new IllegalArgumentException(message);
+      case 2 -> new ShapeException(message);
+      case 3 -> new ElementTypeException(message);
+      case 4 -> new IndexOutOfBoundsException(message);
+      case 5 -> new ClosedException(message);
+      case 6 -> new WrongContextException(message);
+      case 7 -> new MemoryExhaustedException(message);
+      case 8 -> new LimitException(message);
+      case 9 -> new UnavailableException(message);
+      case 10 -> new CompileException(message);
+      case 12 -> new DriverException(message);
+      case 13 -> new DeviceLostException(message);
+      default -> new BelayException(message);
+    };
+  }
+}

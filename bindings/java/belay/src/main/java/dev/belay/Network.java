@@ -1,0 +1,59 @@
+package dev.belay;
+
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A gated recurrent network, in f32, with its weights and state on a device. Make it with {@link Scope#network}, and
+ * run it with {@link Scope#step}.
+ */
+public final class Network extends DeviceObject implements AutoCloseable {
+  private final NetworkShape shape;
+
+  Network(Handle handle, NetworkShape shape) {
+    super(handle);
+    this.shape = shape;
+  }
+
+  static long create(DeviceStream stream, NetworkShape shape, Map<NetworkPart, HostArray> parts) {
+    // One snapshot, so that the two arrays agree even if the map is changing.
+    Map.Entry<?, ?>[] entries = parts.entrySet().toArray(new Map.Entry<?, ?>[0]);
+    int[] codes = new int[entries.length];
+    HostArray[] sources = new HostArray[entries.length];
+    for (int i = 0; i < entries.length; i++) {
+      NetworkPart part = (NetworkPart) Objects.requireNonNull(entries[i].getKey(), "a part's name is null");
+      codes[i] = part.code;
+      sources[i] = (HostArray) Objects.requireNonNull(entries[i].getValue(), () -> part + " is null");
+    }
+    return Native.networkCreate(
+        stream, shape.cell().code, shape.neurons(), shape.inputs(), shape.outputs(), codes, sources);
+  }
+
+  /** Returns the cell and sizes. */
+  public NetworkShape shape() {
+    return shape;
+  }
+
+  /** Copies a part into an existing array of its size. */
+  public void read(NetworkPart part, HostArray target) {
+    Native.networkRead(this, Objects.requireNonNull(part, "part").code, Objects.requireNonNull(target, "target"));
+  }
+
+  /** Returns a part, row by row. */
+  public float[] toFloatArray(NetworkPart part) {
+    long count = Native.networkPartCount(this, Objects.requireNonNull(part, "part").code);
+    float[] values = new float[Checks.arrayLength(count)];
+    read(part, HostArray.of(values));
+    return values;
+  }
+
+  @Override
+  public void close() {
+    handle.claim.release();
+  }
+
+  @Override
+  public String toString() {
+    return shape + " on " + context().device().id();
+  }
+}
