@@ -3,7 +3,7 @@ package dev.belay;
 /**
  * A queue of work. Work on different streams may overlap wherever it does not conflict; where it does, Belay orders it.
  */
-public final class DeviceStream extends DeviceObject implements AutoCloseable {
+public final class DeviceStream extends DeviceObject implements Resource {
   DeviceStream(Context context, long id) {
     super(new Handle(context, id, Native::streamDestroy));
   }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** A moment in a stream's work, for waiting and timing; see {@link Scope#mark}. Correct results never need one. */
-public final class Event extends DeviceObject implements AutoCloseable {
+public final class Event extends DeviceObject implements Resource {
   Event(Handle handle) {
     super(handle);
   }

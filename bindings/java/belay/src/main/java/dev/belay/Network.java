@@ -7,7 +7,7 @@ import java.util.Objects;
  * A gated recurrent network, in f32, with its weights and state on a device. Make it with {@link Scope#network}, and
  * run it with {@link Scope#step}.
  */
-public final class Network extends DeviceObject implements AutoCloseable {
+public final class Network extends DeviceObject implements Resource {
   private final NetworkShape shape;
 
   Network(Handle handle, NetworkShape shape) {

@@ -45,7 +45,7 @@ public final class Scope implements AutoCloseable {
    * Hands an object of this scope to the enclosing scope. From an outermost scope it passes to the caller, and lives
    * until it or its context is closed.
    */
-  public <T extends DeviceObject & AutoCloseable> T keep(T object) {
+  public <T extends DeviceObject & Resource> T keep(T object) {
     ledger.promote(requireNonNull(object, "object").handle.claim);
     return object;
   }

@@ -6,7 +6,7 @@ import java.util.List;
  * An immutable list of strings, normalised and laid out on a device once for any number of queries. Make it with {@link
  * Scope#strings}. The unit of comparison is the code point; an unpaired surrogate counts as one.
  */
-public final class StringSet extends DeviceObject implements AutoCloseable {
+public final class StringSet extends DeviceObject implements Resource {
   private final int size;
   private final Normalization normalization;
 
