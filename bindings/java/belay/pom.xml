@@ -1,0 +1,78 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.belay</groupId>
+    <artifactId>belay-parent</artifactId>
+    <version>1.0.0</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>belay</artifactId>
+
+  <name>Belay</name>
+  <description>Safe GPU computing for the JVM, with a CPU back end for hosts that have no GPU.</description>
+
+  <properties>
+    <!-- Where CMake leaves the JNI library, in a folder per system and processor. -->
+    <belay.natives>${project.basedir}/../../../build/natives</belay.natives>
+  </properties>
+
+  <build>
+    <finalName>${project.artifactId}-${project.version}</finalName>
+
+    <resources>
+      <resource>
+        <directory>${belay.natives}</directory>
+        <targetPath>dev/belay/natives</targetPath>
+        <includes>
+          <include>*/libbelay_jni.so</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/../../..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>require-native-library</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireFilesExist>
+                  <files>
+                    <file>${belay.natives}/linux-x86_64/libbelay_jni.so</file>
+                  </files>
+                  <message>The JNI library is missing, and Maven only packages it. Build it first, with scripts/build or with: cmake -S . -B build -G Ninja; cmake --build build --target belay_jni</message>
+                </requireFilesExist>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- A library has no main class, and leaves the granting of native access to the program. -->
+          <archive combine.self="override">
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
