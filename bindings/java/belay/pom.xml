@@ -51,12 +51,15 @@
             </goals>
             <configuration>
               <rules>
-                <requireFilesExist>
+                <!-- Not requireFilesExist, which rejects a path that holds ".." or a symbolic link. -->
+                <requireFilesSize>
+                  <minsize>1</minsize>
+                  <maxsize>1000000000</maxsize>
                   <files>
                     <file>${belay.natives}/linux-x86_64/libbelay_jni.so</file>
                   </files>
                   <message>The JNI library is missing, and Maven only packages it. Build it first, with scripts/build or with: cmake -S . -B build -G Ninja; cmake --build build --target belay_jni</message>
-                </requireFilesExist>
+                </requireFilesSize>
               </rules>
             </configuration>
           </execution>
