@@ -1,0 +1,73 @@
+# System packages. Each is probed by what it provides, so a tool that was installed in another way counts too.
+
+declare -rA PACKAGE_PROBES=(
+  ['cmake']='has_command cmake'
+  ['default-jdk-headless']='find_jdk'
+  ['g++']='has_command g++'
+  ['git']='has_command git'
+  ['libeigen3-dev']='has_header eigen3/Eigen/Core'
+  ['libfmt-dev']='has_header fmt/format.h'
+  ['libgmock-dev']='has_header gmock/gmock.h'
+  ['libgtest-dev']='has_header gtest/gtest.h'
+  ['libhwy-dev']='has_header hwy/highway.h'
+  ['libutf8proc-dev']='has_header utf8proc.h'
+  ['libxxhash-dev']='has_header xxhash.h'
+  ['maven']='has_command mvn'
+  ['ninja-build']='has_command ninja'
+  ['python3-venv']='has_python_venv'
+)
+
+readonly BUILD_PACKAGES=(
+  g++ cmake ninja-build default-jdk-headless maven
+  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libutf8proc-dev libxxhash-dev
+)
+
+has_command() {
+  command -v "$1" >/dev/null
+}
+
+has_header() {
+  [[ -e /usr/include/$1 || -e /usr/local/include/$1 ]]
+}
+
+has_python_venv() {
+  python3 -c 'import ensurepip, venv' 2>/dev/null
+}
+
+missing_packages() {
+  local package
+  for package in "$@"; do
+    ${PACKAGE_PROBES[$package]} >/dev/null || echo "$package"
+  done | sort -u
+}
+
+# Installs those of the named Debian packages that are missing.
+require_packages() {
+  [[ -z $(missing_packages "$@") ]] || with_lock set-up install_missing_packages "$@" >&2
+}
+
+install_missing_packages() {
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  if ! has_command apt-get; then
+    # The probes know only the usual folders, and CMake may yet find a library elsewhere.
+    say "there is no apt-get here; if the build fails, install this system's equivalents of: ${missing[*]}"
+    return 0
+  fi
+
+  say "installing ${missing[*]}"
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! has_command sudo || ! sudo true; then
+      die "that needs root. Have an administrator run this, then try again:
+  apt-get update && apt-get install --no-install-recommends ${missing[*]}"
+    fi
+  fi
+
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  # One unreachable third-party source fails the update, though the distribution's own lists arrived.
+  "${apt[@]}" update </dev/null || say "apt-get update failed; trying with the package lists that are here"
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null || die "could not install ${missing[*]}"
+}

@@ -1,0 +1,24 @@
+# The one file that a script sources. It brings in the others, and defines the set-up that every script starts with.
+
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+source "$ROOT/scripts/lib/cuda.sh"
+source "$ROOT/scripts/lib/java.sh"
+source "$ROOT/scripts/lib/jdk.sh"
+source "$ROOT/scripts/lib/native.sh"
+source "$ROOT/scripts/lib/packages.sh"
+
+# set_up [PACKAGE...]: installs what is missing, and exports JAVA_HOME, BELAY_CUDA_PATH and BELAY_DATA_DIR.
+set_up() {
+  [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Belay builds on Linux x86-64 only, not on $OSTYPE $HOSTTYPE"
+
+  # One list, so that a user without root learns of every missing package at once.
+  local packages=("${BUILD_PACKAGES[@]}" "$@")
+  find_cuda >/dev/null || packages+=(python3-venv)
+  require_packages "${packages[@]}"
+  require_jdk
+  require_cuda
+
+  # Absolute, since test runners change directory.
+  BELAY_DATA_DIR=$(realpath -m "${BELAY_DATA_DIR:-$ROOT/../shared/data}")
+  export BELAY_DATA_DIR
+}
