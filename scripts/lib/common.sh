@@ -6,6 +6,7 @@ shopt -s inherit_errexit nullglob
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 readonly ROOT
+# shellcheck disable=SC2034 # The files that source this one use it.
 readonly BUILD=$ROOT/build
 readonly TOOLCHAIN=$ROOT/.toolchain
 

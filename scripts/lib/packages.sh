@@ -17,11 +17,6 @@ declare -rA PACKAGE_PROBES=(
   ['python3-venv']='has_python_venv'
 )
 
-readonly BUILD_PACKAGES=(
-  g++ cmake ninja-build default-jdk-headless maven
-  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libutf8proc-dev libxxhash-dev
-)
-
 has_command() {
   command -v "$1" >/dev/null
 }

@@ -7,6 +7,12 @@ source "$ROOT/scripts/lib/jdk.sh"
 source "$ROOT/scripts/lib/native.sh"
 source "$ROOT/scripts/lib/packages.sh"
 
+# Each has a probe in packages.sh.
+readonly BUILD_PACKAGES=(
+  g++ cmake ninja-build default-jdk-headless maven
+  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libutf8proc-dev libxxhash-dev
+)
+
 # set_up [PACKAGE...]: installs what is missing, and exports JAVA_HOME, BELAY_CUDA_PATH and BELAY_DATA_DIR.
 set_up() {
   [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Belay builds on Linux x86-64 only, not on $OSTYPE $HOSTTYPE"
