@@ -20,6 +20,8 @@
 
   <modules>
     <module>bindings/java/belay</module>
+    <module>samples/java</module>
+    <module>benchmarks/java</module>
   </modules>
 
   <properties>
