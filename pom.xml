@@ -49,6 +49,13 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+        <exclusions>
+          <exclusion>
+            <!-- 9 MB in every bundle, for soft assertions and assumptions, which JUnit has too. -->
+            <groupId>net.bytebuddy</groupId>
+            <artifactId>byte-buddy</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
