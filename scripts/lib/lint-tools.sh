@@ -20,7 +20,7 @@ fetch_checkstyle() {
   ! cmp -s "$pom" "$CHECKSTYLE/pom.xml" || return 0
   say "fetching Checkstyle into $CHECKSTYLE"
   rm -rf "$CHECKSTYLE"
-  mvn --batch-mode -Dstyle.color=never --quiet --file "$pom" dependency:copy-dependencies -DincludeScope=runtime \
+  mvn --batch-mode --quiet --file "$pom" dependency:copy-dependencies -DincludeScope=runtime \
     "-DoutputDirectory=$CHECKSTYLE"
   cp "$pom" "$CHECKSTYLE/pom.xml"
 }
