@@ -1,0 +1,74 @@
+package dev.belay.benchmarks;
+
+import static dev.belay.benchmarks.harness.Baseline.cuda;
+import static dev.belay.benchmarks.harness.Jmh.timed;
+import static dev.belay.benchmarks.harness.Row.ceiling;
+import static dev.belay.benchmarks.harness.Row.workload;
+import static dev.belay.benchmarks.harness.Target.absolute;
+import static dev.belay.benchmarks.harness.Target.speedUp;
+import static dev.belay.benchmarks.harness.Unit.GCUPS;
+import static dev.belay.benchmarks.harness.Unit.GIGABYTES_PER_SECOND;
+import static dev.belay.benchmarks.harness.Unit.MICROSECONDS;
+import static dev.belay.benchmarks.harness.Unit.MILLISECONDS;
+import static dev.belay.benchmarks.harness.Unit.SECONDS;
+import static dev.belay.benchmarks.harness.Unit.TASKS_PER_SECOND;
+import static dev.belay.benchmarks.harness.Unit.TERAFLOPS;
+
+import dev.belay.benchmarks.harness.Row;
+import dev.belay.benchmarks.workloads.AnatomyMatch;
+import dev.belay.benchmarks.workloads.LevenshteinMatrix;
+import dev.belay.benchmarks.workloads.Matmul;
+import dev.belay.benchmarks.workloads.NetworkChurn;
+import dev.belay.benchmarks.workloads.NetworkStep;
+import dev.belay.benchmarks.workloads.Startup;
+import dev.belay.benchmarks.workloads.Transfer;
+import java.util.List;
+
+/**
+ * Every row of the closing table. To add a workload, write its class in {@code workloads} and its row here.
+ *
+ * <p>A row's two targets are the required figure and the goal. Those for a GPU were set for an H100.
+ */
+final class Catalogue {
+  static final List<Row> ROWS =
+      List.of(
+          workload("M1", "matmul-f32", "square product of floats", TERAFLOPS, timed(new Matmul.Floats()))
+              .onGpu(cuda("matmul-f32", "raw cuBLAS"), speedUp(0.97), speedUp(1)),
+          workload("M1", "matmul-f64", "square product of doubles", TERAFLOPS, timed(new Matmul.Doubles()))
+              .onGpu(cuda("matmul-f64", "raw cuBLAS"), speedUp(0.97), speedUp(1)),
+          workload("M4", "transfer-up", "256 MiB from a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Up()))
+              .onGpu(cuda("pageable-upload", "pageable copy"), speedUp(1.3), absolute(45)),
+          workload("M4", "transfer-down", "256 MiB to a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Down()))
+              .onGpu(cuda("pageable-download", "pageable copy"), speedUp(1.3), absolute(45)),
+          workload("N1", "network-step", "one summed-gate step, read back", MICROSECONDS, timed(new NetworkStep()))
+              .onGpu(cuda("network-step", "unfused CUDA"), speedUp(5), speedUp(12)),
+          workload("N2", "network-churn", "make, step, free; 50 threads", TASKS_PER_SECOND, timed(new NetworkChurn()))
+              .onGpu(cuda("network-churn", "unfused CUDA"), speedUp(10), speedUp(40)),
+          workload("S1", "levenshtein-short", "all pairs, lengths 8 to 32", GCUPS, timed(new LevenshteinMatrix.Words()))
+              .onGpu(absolute(25_000), absolute(40_000)),
+          workload("S2", "levenshtein-long", "all pairs, length 100", GCUPS, timed(new LevenshteinMatrix.Lines()))
+              .onGpu(absolute(30_000), absolute(45_000)),
+          workload("S3", "anatomy-match", "Monge-Elkan, labels to matches", MILLISECONDS, timed(new AnatomyMatch()))
+              .onGpu(absolute(15), absolute(3)),
+          workload("T1", "startup-cold", "JVM start to first match, empty cache", SECONDS, Startup::withEmptyCache)
+              .onGpu(absolute(4), absolute(2)),
+          workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)
+              .onGpu(absolute(1.5), absolute(0.7)),
+          ceiling("launch", "a launch, queued", MICROSECONDS),
+          ceiling("launch-and-wait", "a launch, waited for", MICROSECONDS),
+          ceiling("device-copy", "a copy on the device, read plus written", GIGABYTES_PER_SECOND),
+          ceiling("pinned-upload", "a copy from pinned memory", GIGABYTES_PER_SECOND),
+          ceiling("pinned-download", "a copy to pinned memory", GIGABYTES_PER_SECOND));
+
+  private Catalogue() {}
+
+  /** Returns the rows that answer to any of the words, in the table's order; with no words, all. */
+  static List<Row> select(List<String> words) {
+    for (String word : words) {
+      if (ROWS.stream().noneMatch(row -> row.answersTo(word))) {
+        throw new IllegalArgumentException("there is no workload '" + word + "'; --list shows them all");
+      }
+    }
+    return ROWS.stream().filter(row -> words.isEmpty() || words.stream().anyMatch(row::answersTo)).toList();
+  }
+}

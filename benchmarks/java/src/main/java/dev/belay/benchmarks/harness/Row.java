@@ -1,0 +1,100 @@
+package dev.belay.benchmarks.harness;
+
+import dev.belay.Device;
+import java.util.Locale;
+import java.util.Optional;
+
+/** One line of the closing table: what is measured, and what it is set against. Immutable. */
+public final class Row {
+  private final String id;
+  private final String name;
+  private final String description;
+  private final Unit unit;
+  private final Optional<Measurement> belay;
+  private final Comparison onGpu;
+  private final Comparison onCpu;
+
+  private Row(
+      String id,
+      String name,
+      String description,
+      Unit unit,
+      Optional<Measurement> belay,
+      Comparison onGpu,
+      Comparison onCpu) {
+    this.id = id;
+    this.name = name;
+    this.description = description;
+    this.unit = unit;
+    this.belay = belay;
+    this.onGpu = onGpu;
+    this.onCpu = onCpu;
+  }
+
+  /** Returns a row with no baseline and no target. The variants of one workload share its id. */
+  public static Row workload(String id, String name, String description, Unit unit, Measurement belay) {
+    return new Row(id, name, description, unit, Optional.of(belay), Comparison.NONE, Comparison.NONE);
+  }
+
+  /** Returns a row that shows a limit of the GPU itself, measured by the native baseline of that name. */
+  public static Row ceiling(String name, String description, Unit unit) {
+    Comparison alone = new Comparison(Optional.of(Baseline.cuda(name, "raw CUDA")), Optional.empty(), Optional.empty());
+    return new Row("ceiling", name, description, unit, Optional.empty(), alone, Comparison.NONE);
+  }
+
+  /** Returns a copy that has a baseline and targets on a GPU. */
+  public Row onGpu(Baseline baseline, Target required, Target goal) {
+    return new Row(id, name, description, unit, belay, Comparison.of(Optional.of(baseline), required, goal), onCpu);
+  }
+
+  /** Returns a copy that has absolute targets on a GPU. */
+  public Row onGpu(Target required, Target goal) {
+    return new Row(id, name, description, unit, belay, Comparison.of(Optional.empty(), required, goal), onCpu);
+  }
+
+  /** Returns a copy that has a baseline and targets on the CPU. */
+  public Row onCpu(Baseline baseline, Target required, Target goal) {
+    return new Row(id, name, description, unit, belay, onGpu, Comparison.of(Optional.of(baseline), required, goal));
+  }
+
+  /** Returns the short id, such as M1. */
+  public String id() {
+    return id;
+  }
+
+  /** Returns the name, which no other row has. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns a few words on what is timed. */
+  public String description() {
+    return description;
+  }
+
+  /** Returns whether the word is the id, the name, or the name up to a hyphen, in either case. */
+  public boolean answersTo(String word) {
+    return id.equalsIgnoreCase(word) || (name + "-").startsWith(word.toLowerCase(Locale.ROOT) + "-");
+  }
+
+  /** Returns whether there is anything to measure on the device. */
+  public boolean appliesTo(Device device) {
+    return belay.isPresent() || comparisonOn(device).baseline().isPresent();
+  }
+
+  /** Measures Belay and then its baseline, so that both meet the device in much the same state. */
+  public Outcome run(Settings settings) {
+    Comparison comparison = comparisonOn(settings.device());
+    Reading own = belay.map(measurement -> Reading.take(measurement, settings)).orElse(Reading.NONE);
+    Reading theirs = comparison.baseline().map(other -> Reading.take(other.in(unit), settings)).orElse(Reading.NONE);
+    return new Outcome(this, comparison, own, theirs);
+  }
+
+  Unit unit() {
+    return unit;
+  }
+
+  private Comparison comparisonOn(Device device) {
+    return device.isGpu() ? onGpu : onCpu;
+  }
+}

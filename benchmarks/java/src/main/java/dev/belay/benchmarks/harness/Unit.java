@@ -1,0 +1,56 @@
+package dev.belay.benchmarks.harness;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+
+/** How a speed is shown: as a rate, where more is better, or as a time, where less is. */
+public enum Unit {
+  TERAFLOPS("TFLOP/s", Kind.RATE, 1e12),
+  GIGABYTES_PER_SECOND("GB/s", Kind.RATE, 1e9),
+  /** Cells of the dynamic programme, length times length for each pair, per nanosecond. */
+  GCUPS("GCUPS", Kind.RATE, 1e9),
+  TASKS_PER_SECOND("tasks/s", Kind.RATE, 1),
+  SECONDS("s", Kind.TIME, 1),
+  MILLISECONDS("ms", Kind.TIME, 1e3),
+  MICROSECONDS("us", Kind.TIME, 1e6);
+
+  private enum Kind {
+    RATE,
+    TIME
+  }
+
+  private static final MathContext SHOWN_DIGITS = new MathContext(4);
+
+  private final String symbol;
+  private final Kind kind;
+  private final double scale;
+
+  Unit(String symbol, Kind kind, double scale) {
+    this.symbol = symbol;
+    this.kind = kind;
+    this.scale = scale;
+  }
+
+  String symbol() {
+    return symbol;
+  }
+
+  /** Converts a speed, in work per second, to this unit. */
+  double fromSpeed(double speed) {
+    return kind == Kind.RATE ? speed / scale : scale / speed;
+  }
+
+  double toSpeed(double value) {
+    return kind == Kind.RATE ? value * scale : scale / value;
+  }
+
+  String format(double value) {
+    return number(value) + " " + symbol;
+  }
+
+  static String number(double value) {
+    BigDecimal rounded = BigDecimal.valueOf(value).round(SHOWN_DIGITS).stripTrailingZeros();
+    return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
+  }
+}

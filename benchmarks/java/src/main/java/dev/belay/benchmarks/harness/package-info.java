@@ -1,0 +1,2 @@
+/** Times workloads and their baselines, and reports them. It knows no workload by name. */
+package dev.belay.benchmarks.harness;

@@ -1,0 +1,2 @@
+/** Plain Java that shares nothing with Belay, to check each benchmark's result. */
+package dev.belay.benchmarks.reference;

@@ -1,0 +1,68 @@
+package dev.belay.benchmarks.workloads;
+
+import dev.belay.Match;
+import dev.belay.Normalization;
+import dev.belay.Scope;
+import dev.belay.Similarity;
+import dev.belay.StringSet;
+import dev.belay.benchmarks.harness.SkippedException;
+import dev.belay.benchmarks.harness.Workload;
+import dev.belay.benchmarks.reference.MongeElkan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.openjdk.jmh.annotations.Benchmark;
+
+/**
+ * The mouse and human labels of the OAEI Anatomy track, from {@code List<String>} to the matches in Java. Normalising,
+ * uploading and freeing the labels are all timed.
+ */
+public class AnatomyMatch extends Workload {
+  private static final String DATA_VARIABLE = "BELAY_DATA_DIR";
+  private static final String MOUSE = "anatomy/mouse.tsv";
+  private static final String HUMAN = "anatomy/human.tsv";
+  private static final double THRESHOLD = 0.8;
+
+  private List<String> mouse;
+  private List<String> human;
+  private List<Match> matches;
+
+  @Override
+  protected void requireAvailable() throws SkippedException {
+    if (System.getenv(DATA_VARIABLE) == null || !Files.exists(dataFile(MOUSE)) || !Files.exists(dataFile(HUMAN))) {
+      throw new SkippedException("set %s to a folder that holds %s and %s".formatted(DATA_VARIABLE, MOUSE, HUMAN));
+    }
+  }
+
+  @Override
+  protected void prepare(SplittableRandom random) throws IOException {
+    mouse = labels(MOUSE);
+    human = labels(HUMAN);
+  }
+
+  /** Timed. */
+  @Benchmark
+  public void match() {
+    try (Scope call = scope.scope()) {
+      StringSet left = call.strings(mouse, Normalization.words());
+      StringSet right = call.strings(human, Normalization.words());
+      matches = call.match(left, right, Similarity.mongeElkan().atLeast(THRESHOLD));
+    }
+  }
+
+  @Override
+  protected void verify() {
+    MongeElkan.verify(matches, mouse, human, THRESHOLD);
+  }
+
+  /** Each line is an id, a tab and a label. */
+  private static List<String> labels(String file) throws IOException {
+    return Files.readAllLines(dataFile(file)).stream().map(line -> line.substring(line.indexOf('\t') + 1)).toList();
+  }
+
+  private static Path dataFile(String file) {
+    return Path.of(System.getenv(DATA_VARIABLE), file);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.belay.benchmarks.harness;
+
+import static dev.belay.benchmarks.harness.Target.absolute;
+import static dev.belay.benchmarks.harness.Target.speedUp;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belay.Device;
+import dev.belay.benchmarks.reference.Verify;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Speeds are given, not measured, and a shell script stands in for the baseline's program. */
+class RowTest {
+  private static final Settings CPU = new Settings(Device.cpu(), Effort.QUICK);
+
+  @Test
+  void aShorterTimeIsASpeedUp() {
+    Outcome outcome = run(Unit.MICROSECONDS, settings -> 50_000, "echo job 130 us", speedUp(5), absolute(10));
+
+    assertThat(outcome.cells())
+        .containsExactly("X1", "job", "20 us", "130 us", "script", "6.500x", "5x: met", "10 us: not yet");
+  }
+
+  @Test
+  void aLowerRateMissesItsTargetWithoutFailingTheRun() {
+    Outcome outcome = run(Unit.GCUPS, settings -> 24e12, "echo job 25000 GCUPS", speedUp(0.97), absolute(20_000));
+
+    assertThat(outcome.cells())
+        .endsWith("24,000 GCUPS", "25,000 GCUPS", "script", "0.960x", "0.97x: MISSED", "20,000 GCUPS: met");
+    assertThat(outcome.failed()).isFalse();
+  }
+
+  @Test
+  void theBaselineIsGivenTheSameSchedule() {
+    String script = "test \"$*\" = '--warmups 3 --iterations 5 --iteration-ms 150 job' && echo job 1 s";
+
+    assertThat(run(Unit.SECONDS, settings -> 1, script, speedUp(1), speedUp(2)).failed()).isFalse();
+  }
+
+  @Test
+  void aWrongResultFailsTheRunAndMeetsNoTarget() {
+    Measurement wrong =
+        settings -> {
+          Verify.close("output", 3, Double.NaN, 1, 0.1);
+          return 1;
+        };
+    Outcome outcome = run(Unit.SECONDS, wrong, "echo job 1 s", speedUp(1), absolute(1));
+
+    assertThat(outcome.failed()).isTrue();
+    assertThat(Report.table(List.of(outcome)))
+        .contains("FAILED", "wrong result: output[3] is NaN")
+        .doesNotContain("met");
+  }
+
+  @Test
+  void aBaselineThatFailsOrPrintsSomethingElseFailsTheRun() {
+    for (String script : List.of("echo job 1 s; exit 1", "echo job 1 ms", "echo other 1 s", "echo job 0 s", "true")) {
+      Outcome outcome = run(Unit.SECONDS, settings -> 1, script, speedUp(1), absolute(2));
+
+      assertThat(outcome.failed()).as(script).isTrue();
+      assertThat(outcome.cells()).as(script).endsWith("1 s", "FAILED", "script", "", "1x: unknown", "2 s: met");
+    }
+  }
+
+  @Test
+  void aSkippedWorkloadSaysWhyAndHasNoGpuTargetOnTheCpu() {
+    Measurement absent =
+        settings -> {
+          throw new SkippedException("no data");
+        };
+    Outcome outcome = Row.workload("X1", "job", "", Unit.SECONDS, absent).onGpu(absolute(2), absolute(1)).run(CPU);
+
+    assertThat(outcome.failed()).isFalse();
+    assertThat(Report.table(List.of(outcome)))
+        .isEqualTo("id  workload  Belay\nX1  job       skipped\n\njob skipped: no data");
+  }
+
+  private static Outcome run(Unit unit, Measurement belay, String script, Target required, Target goal) {
+    Baseline baseline = new Baseline("job", "script", () -> List.of("sh", "-c", script, "sh"));
+    return Row.workload("X1", "job", "", unit, belay).onCpu(baseline, required, goal).run(CPU);
+  }
+}
