@@ -14,6 +14,7 @@ namespace baselines {
 
 using Random = std::mt19937_64;
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): every run should time the same data.
 inline Random seeded_random() { return Random(1); }
 
 // Uniform in [-1, 1), as on the Java side. The data matters: a GPU draws less power, and so runs faster, on zeros.

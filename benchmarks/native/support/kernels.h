@@ -23,7 +23,7 @@ class Kernels {
 // The arguments must have the sizes of the kernel's parameters.
 template <class... Arguments>
 void launch(const Stream& stream, cudaKernel_t kernel, unsigned blocks, unsigned threads, Arguments... arguments) {
-  std::array<void*, sizeof...(Arguments)> pointers = {&arguments...};
+  std::array<void*, sizeof...(Arguments)> pointers = {static_cast<void*>(&arguments)...};
   check(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), pointers.data(), 0, stream.get()), "cudaLaunchKernel");
 }
 
