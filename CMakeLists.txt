@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+
+include(cmake/Version.cmake)
+project(belay VERSION ${BELAY_VERSION} DESCRIPTION "Safe GPU computing for the JVM and any other host" LANGUAGES C CXX)
+
+option(BELAY_BUILD_JNI "Build the library that the jar carries (needs a JDK)" ${PROJECT_IS_TOP_LEVEL})
+option(BELAY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BELAY_BUILD_SAMPLES "Build the C samples" ${PROJECT_IS_TOP_LEVEL})
+option(BELAY_BUILD_BENCHMARKS "Build the benchmarks' baselines" ${PROJECT_IS_TOP_LEVEL})
+option(BELAY_WERROR "Treat warnings as errors" OFF)
+set(BELAY_SANITIZE "" CACHE STRING "Build with a sanitizer: address (with undefined) or thread")
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(native)
+include(cmake/Install.cmake)
+
+if(BELAY_BUILD_JNI)
+  add_subdirectory(bindings/java/jni)
+endif()
+if(BELAY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BELAY_BUILD_SAMPLES)
+  add_subdirectory(samples/c)
+endif()
+if(BELAY_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks/native)
+endif()

@@ -1,0 +1,147 @@
+#include "host_array.h"
+
+#include <algorithm>
+#include <new>
+#include <type_traits>
+
+#include "jvm.h"
+
+namespace belay::jni {
+namespace {
+
+// A smaller array is not worth a global reference.
+constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
+
+struct Fields {
+  explicit Fields(JNIEnv* env)
+      : array(find_field(env, "HostArray", "array", "Ljava/lang/Object;")),
+        type_code(find_field(env, "HostArray", "typeCode", "I")),
+        column_major(find_field(env, "HostArray", "columnMajor", "Z")),
+        offset(find_field(env, "HostArray", "offset", "J")),
+        count(find_field(env, "HostArray", "count", "J")),
+        line_length(find_field(env, "HostArray", "lineLength", "J")) {}
+
+  jfieldID array;
+  jfieldID type_code;
+  jfieldID column_major;
+  jfieldID offset;
+  jfieldID count;
+  jfieldID line_length;
+};
+
+const Fields& fields(JNIEnv* env) {
+  static const Fields instance(env);
+  return instance;
+}
+
+// Copies out of the array into writable staging memory, or into it from const. Returns the end of what it used of that.
+template <class Staging>
+Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first, uint64_t count, Staging* staging) {
+  const auto move = [&]<class Array, class Element>(
+                        void (JNIEnv::*get)(Array, jsize, jsize, Element*),
+                        void (JNIEnv::*set)(Array, jsize, jsize, const Element*)) -> Staging* {
+    auto* const elements = static_cast<std::conditional_t<std::is_const_v<Staging>, const Element, Element>*>(staging);
+    if constexpr (std::is_const_v<Staging>) {
+      (env->*set)(static_cast<Array>(array), static_cast<jsize>(first), static_cast<jsize>(count), elements);
+    } else {
+      (env->*get)(static_cast<Array>(array), static_cast<jsize>(first), static_cast<jsize>(count), elements);
+    }
+    return elements + count;
+  };
+  switch (type) {
+    case BELAY_I8:
+    case BELAY_U8:
+      return move(&JNIEnv::GetByteArrayRegion, &JNIEnv::SetByteArrayRegion);
+    case BELAY_I16:
+    case BELAY_U16:
+      return move(&JNIEnv::GetShortArrayRegion, &JNIEnv::SetShortArrayRegion);
+    case BELAY_I32:
+    case BELAY_U32:
+      return move(&JNIEnv::GetIntArrayRegion, &JNIEnv::SetIntArrayRegion);
+    case BELAY_I64:
+    case BELAY_U64:
+      return move(&JNIEnv::GetLongArrayRegion, &JNIEnv::SetLongArrayRegion);
+    case BELAY_F32:
+      return move(&JNIEnv::GetFloatArrayRegion, &JNIEnv::SetFloatArrayRegion);
+    default:
+      return move(&JNIEnv::GetDoubleArrayRegion, &JNIEnv::SetDoubleArrayRegion);
+  }
+}
+
+// The wrapper has checked every bound, so this is a last defence.
+bool succeeded(JNIEnv* env) {
+  const bool failed = env->ExceptionCheck() != JNI_FALSE;
+  if (failed) {
+    env->ExceptionClear();
+  }
+  return !failed;
+}
+
+}  // namespace
+
+HostArray::HostArray(JNIEnv* env, jobject wrapper)
+    : env_(env),
+      array_(env->GetObjectField(wrapper, fields(env).array)),
+      type_(env->GetIntField(wrapper, fields(env).type_code)),
+      layout_(env->GetBooleanField(wrapper, fields(env).column_major) != JNI_FALSE ? BELAY_COLUMN_MAJOR
+                                                                                   : BELAY_ROW_MAJOR),
+      offset_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).offset))),
+      count_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).count))),
+      line_length_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).line_length))),
+      concurrent_(count_ >= kConcurrentElements) {
+  if (concurrent_) {
+    array_ = env->NewGlobalRef(array_);
+    if (array_ == nullptr) {
+      throw std::bad_alloc();
+    }
+  }
+}
+
+HostArray::~HostArray() {
+  if (concurrent_) {
+    env_->DeleteGlobalRef(array_);
+  }
+}
+
+belay_source HostArray::source() {
+  return {type_,   layout_,          count_, line_length_,
+          nullptr, move_piece<void>, this,   flags()};
+}
+
+belay_sink HostArray::sink() {
+  return {type_,   layout_,
+          count_,  line_length_,
+          nullptr, move_piece<const void>,
+          this,    flags()};
+}
+
+template <class Staging>
+bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept {
+  const auto& host = *static_cast<const HostArray*>(self);
+  JNIEnv* const env = host.concurrent_ ? current_env() : host.env_;
+  if (env == nullptr) {
+    return false;
+  }
+  if (host.line_length_ == 0) {
+    move_region(env, host.type_, host.array_, host.offset_ + first, count, staging);
+    return succeeded(env);
+  }
+  for (const uint64_t end = first + count; first < end;) {
+    const uint64_t start = first % host.line_length_;
+    const uint64_t length = std::min(host.line_length_ - start, end - first);
+    jobject line = env->GetObjectArrayElement(static_cast<jobjectArray>(host.array_),
+                                              static_cast<jsize>(first / host.line_length_));
+    if (!succeeded(env)) {
+      return false;
+    }
+    staging = move_region(env, host.type_, line, start, length, staging);
+    env->DeleteLocalRef(line);
+    if (!succeeded(env)) {
+      return false;
+    }
+    first += length;
+  }
+  return true;
+}
+
+}  // namespace belay::jni

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <jni.h>
+
+#include <cstdint>
+
+#include "belay.h"
+
+namespace belay::jni {
+
+// A dev.belay.HostArray, as a source or a sink for the length of one native call.
+//
+// Elements move by array regions, straight to or from Belay's staging memory. The array is never pinned, so the garbage
+// collector is never kept waiting for the device.
+class HostArray {
+ public:
+  HostArray(JNIEnv* env, jobject wrapper);
+  HostArray(const HostArray&) = delete;
+  HostArray(HostArray&&) = delete;
+  HostArray& operator=(const HostArray&) = delete;
+  HostArray& operator=(HostArray&&) = delete;
+  ~HostArray();
+
+  belay_source source();
+  belay_sink sink();
+
+ private:
+  template <class Staging>
+  static bool move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept;
+
+  [[nodiscard]] uint64_t flags() const { return concurrent_ ? uint64_t{BELAY_TRANSFER_CONCURRENT} : 0; }
+
+  JNIEnv* env_;
+  jobject array_;  // a global reference if other threads may use it
+  belay_type type_;
+  belay_layout layout_;
+  uint64_t offset_;
+  uint64_t count_;
+  uint64_t line_length_;  // 0 for a flat array
+  bool concurrent_;
+};
+
+}  // namespace belay::jni

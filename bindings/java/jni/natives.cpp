@@ -1,0 +1,185 @@
+// The table behind dev.belay.Native. Most rows are C functions as they are; the rest first build a struct or an array
+// from Java's flat arguments.
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "belay.h"
+#include "binding.h"
+
+namespace belay::jni {
+namespace {
+
+// By id, because the wrapper may have been collected; and quietly, because its context may have closed it already.
+template <auto Destroy>
+belay_error* destroy(uint64_t id) {
+  belay_error_destroy(Destroy({id}));
+  return nullptr;
+}
+
+belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
+                            belay_context* context) {
+  belay_context_options options = BELAY_CONTEXT_OPTIONS_INIT;
+  options.memory_limit_bytes = memory_limit_bytes;
+  options.cpu_threads = cpu_threads;
+  return belay_context_create(device, &options, context);
+}
+
+belay_error* matmul_into(belay_stream stream, belay_view target, belay_view left, belay_view right, double alpha,
+                         double beta) {
+  belay_matmul_options options = BELAY_MATMUL_OPTIONS_INIT;
+  options.alpha = alpha;
+  options.beta = beta;
+  return belay_matmul_into(stream, target, left, right, &options);
+}
+
+belay_error* network_create(belay_stream stream, belay_cell cell, uint64_t neurons, uint64_t inputs, uint64_t outputs,
+                            std::span<const jint> ids, const std::vector<belay_source>& sources,
+                            belay_network* network) {
+  belay_network_shape shape = BELAY_NETWORK_SHAPE_INIT;
+  shape.neurons = neurons;
+  shape.inputs = inputs;
+  shape.outputs = outputs;
+  shape.cell = cell;
+  std::vector<belay_part_source> parts(ids.size());
+  for (size_t index = 0; index < parts.size(); ++index) {
+    parts[index] = {ids[index], sources[index]};
+  }
+  return belay_network_create(stream, &shape, parts.data(), parts.size(), network);
+}
+
+belay_error* string_set_create(belay_stream stream, std::span<const jchar> text, std::span<const jint> lengths,
+                               belay_normalization normalization, belay_string_set* set) {
+  static constexpr jchar kNothing = 0;
+  const jchar* next = text.empty() ? &kNothing : text.data();
+  std::vector<belay_string> strings;
+  strings.reserve(lengths.size());
+  for (const jint length : lengths) {
+    strings.push_back({next, static_cast<uint64_t>(length)});
+    next += length;
+  }
+  belay_string_set_options options = BELAY_STRING_SET_OPTIONS_INIT;
+  options.normalization = normalization;
+  return belay_string_set_create(stream, BELAY_UTF16, strings.data(), strings.size(), &options, set);
+}
+
+belay_error* find_matches(belay_stream stream, belay_string_set left, belay_string_set right, belay_similarity metric,
+                          double threshold, uint64_t max_matches, std::vector<belay_match>* matches) {
+  belay_match_query query = BELAY_MATCH_QUERY_INIT;
+  query.metric = metric;
+  query.threshold = threshold;
+  query.max_matches = max_matches;
+  belay_match_list list{};
+  const auto close = [](const belay_match_list* own) { destroy<belay_match_list_destroy>(own->id); };
+  const std::unique_ptr<belay_match_list, decltype(close)> closer(&list, close);
+
+  uint64_t count = 0;
+  throw_if_failed(belay_find_matches(stream, left, right, &query, &list));
+  throw_if_failed(belay_match_list_get_count(list, &count));
+  matches->resize(count);
+  return belay_match_list_read(list, 0, count, matches->data());
+}
+
+belay_error* select_one_to_one(std::span<const jint> packed, std::vector<belay_match>* selected) {
+  selected->resize(packed.size() / kIntsPerMatch);
+  std::ranges::copy(std::as_bytes(packed), std::as_writable_bytes(std::span(*selected)).begin());
+  uint64_t kept = 0;
+  throw_if_failed(belay_select_one_to_one(selected->data(), selected->size(), &kept));
+  selected->resize(kept);
+  return nullptr;
+}
+
+std::vector<Binding> bindings() {
+  return {
+      bind<belay_device_count>("deviceCount"),
+      bind<belay_device_get>("deviceGet"),
+      bind<belay_device_find>("deviceFind"),
+
+      bind<context_create>("contextCreate"),
+      bind<destroy<belay_context_destroy>>("contextDestroy"),
+      bind<belay_context_get_memory_stats>("contextMemoryStats"),
+      bind<belay_context_check_health>("contextCheckHealth"),
+      bind<belay_context_wait>("contextWait"),
+      bind<belay_context_trim>("contextTrim"),
+
+      bind<belay_stream_create>("streamCreate"),
+      bind<belay_stream_share>("streamShare"),
+      bind<destroy<belay_stream_destroy>>("streamDestroy"),
+      bind<belay_stream_wait>("streamWait"),
+      bind<belay_stream_run_after>("streamRunAfter"),
+
+      bind<belay_event_record>("eventRecord"),
+      bind<belay_event_record_all>("eventRecordAll"),
+      bind<destroy<belay_event_destroy>>("eventDestroy"),
+      bind<belay_event_is_done>("eventIsDone"),
+      bind<belay_event_wait>("eventWait"),
+      bind<belay_event_elapsed>("eventElapsed"),
+
+      bind<belay_buffer_create>("bufferCreate"),
+      bind<belay_buffer_share>("bufferShare"),
+      bind<destroy<belay_buffer_destroy>>("bufferDestroy"),
+      bind<belay_span_slice>("spanSlice"),
+      bind<belay_buffer_write>("bufferWrite"),
+      bind<belay_buffer_read>("bufferRead"),
+      bind<belay_buffer_copy>("bufferCopy"),
+
+      bind<belay_matrix_create>("matrixCreate"),
+      bind<belay_matrix_share>("matrixShare"),
+      bind<destroy<belay_matrix_destroy>>("matrixDestroy"),
+      bind<belay_view_slice_rows>("viewSliceRows"),
+      bind<belay_view_slice_columns>("viewSliceColumns"),
+      bind<belay_matrix_write>("matrixWrite"),
+      bind<belay_matrix_read>("matrixRead"),
+      bind<belay_matrix_copy>("matrixCopy"),
+      bind<belay_matmul>("matmul"),
+      bind<matmul_into>("matmulInto"),
+
+      bind<network_create>("networkCreate"),
+      bind<belay_network_share>("networkShare"),
+      bind<destroy<belay_network_destroy>>("networkDestroy"),
+      bind<belay_network_get_part_count>("networkPartCount"),
+      bind<belay_network_write>("networkWrite"),
+      bind<belay_network_read>("networkRead"),
+      bind<belay_network_step>("networkStep"),
+
+      bind<string_set_create>("stringSetCreate"),
+      bind<belay_string_set_share>("stringSetShare"),
+      bind<destroy<belay_string_set_destroy>>("stringSetDestroy"),
+      bind<belay_string_set_get_length>("stringSetLength"),
+      bind<belay_string_set_read>("stringSetRead"),
+      bind<belay_distances>("distances"),
+      bind<belay_distances_into>("distancesInto"),
+      bind<belay_similarities>("similarities"),
+      bind<belay_similarities_into>("similaritiesInto"),
+      bind<find_matches>("findMatches"),
+      bind<select_one_to_one>("selectOneToOne"),
+  };
+}
+
+// A row that does not match its Java declaration fails here, when the library loads.
+void register_natives(JavaVM* vm, JNIEnv* env) {
+  jclass natives = find_class(env, "Native");
+  start(vm, env, natives);
+  for (Binding& binding : bindings()) {
+    const JNINativeMethod method{const_cast<char*>(binding.name), binding.descriptor.data(),
+                                 binding.entry};  // NOLINT(*-const-cast)
+    checked(env, env->RegisterNatives(natives, &method, 1));
+  }
+}
+
+}  // namespace
+}  // namespace belay::jni
+
+extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
+  void* env = nullptr;
+  if (vm->GetEnv(&env, JNI_VERSION_10) != JNI_OK) {
+    return JNI_ERR;
+  }
+  try {
+    belay::jni::register_natives(vm, static_cast<JNIEnv*>(env));
+    return JNI_VERSION_10;
+  } catch (...) {
+    return JNI_ERR;
+  }
+}

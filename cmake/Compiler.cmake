@@ -1,0 +1,51 @@
+# Language levels, output folders, sanitizers, and the target belay_warnings.
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  message(FATAL_ERROR "Belay runs on Linux x86-64, not on ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(BELAY_CCACHE ccache)
+  if(BELAY_CCACHE)
+    set(CMAKE_C_COMPILER_LAUNCHER "${BELAY_CCACHE}")
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${BELAY_CCACHE}")
+  endif()
+endif()
+
+if(BELAY_SANITIZE)
+  string(REPLACE "address" "address,undefined" sanitizers "${BELAY_SANITIZE}")
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${sanitizers})
+endif()
+
+add_library(belay_warnings INTERFACE)
+target_compile_options(belay_warnings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wformat=2
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-Woverloaded-virtual>"
+  $<$<BOOL:${BELAY_WERROR}>:-Werror>)
+
+# Makes a shared library that needs nothing but glibc, and exports only what its version script lists.
+function(belay_seal target version_script)
+  # It is never unloaded, since its threads and the driver's may still be running its code.
+  target_link_options(${target} PRIVATE
+    "LINKER:--version-script=${version_script}" LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,relro,-z,now)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${version_script}")
+  if(NOT BELAY_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
+  endif()
+endfunction()

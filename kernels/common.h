@@ -1,0 +1,63 @@
+// What every file here starts from. These files compile under NVRTC, which has no standard library; the headers also
+// compile on the host, so that both sides share each argument struct and each scalar definition.
+#pragma once
+
+#ifdef __CUDACC__
+#define BELAY_SHARED __device__ __forceinline__
+#else
+#include <cmath>
+// Always inlined, so that builds for different instruction sets cannot end up sharing one copy.
+#define BELAY_SHARED inline __attribute__((always_inline))
+#endif
+
+namespace belay::kernels {
+
+// The same types as <cstdint>'s on 64-bit Linux.
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned int;
+using u64 = unsigned long;
+
+inline constexpr u32 kWarpThreads = 32;
+
+template <class T>
+BELAY_SHARED constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+BELAY_SHARED constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+// A matrix in device memory. Strides are in elements.
+template <class T>
+struct Strided {
+  T* data;
+  u64 row_stride;
+  u64 column_stride;
+
+  BELAY_SHARED T& operator()(u64 row, u64 column) const { return data[row * row_stride + column * column_stride]; }
+};
+
+#ifdef __CUDACC__
+
+using u128 = unsigned __int128;
+
+__device__ inline u32 lane_index() { return threadIdx.x % kWarpThreads; }
+__device__ inline u32 warp_index() { return threadIdx.x / kWarpThreads; }
+__device__ inline u64 grid_thread_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline u64 grid_threads() { return u64{gridDim.x} * blockDim.x; }
+
+// Every lane gets the sum, added in the same order each time.
+template <class T>
+__device__ T warp_sum(T value) {
+  for (u32 distance = kWarpThreads / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(~0U, value, distance);
+  }
+  return value;
+}
+
+#endif
+
+}  // namespace belay::kernels

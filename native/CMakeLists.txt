@@ -1,0 +1,52 @@
+# belay_internal is everything below the C API, and belay_capi is that API. libbelay.so and the JNI library link both.
+
+add_library(belay_options INTERFACE)
+target_include_directories(belay_options INTERFACE . "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/capi")
+target_link_libraries(belay_options INTERFACE belay_fmt belay_cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# Without contraction a definition that host and device share rounds alike on both.
+add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS */*.simd.cpp)
+file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
+list(REMOVE_ITEM sources ${simd_sources} ${capi_sources})
+
+file(GLOB kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_SOURCE_DIR}/kernels/*.h" "${PROJECT_SOURCE_DIR}/kernels/*.cu")
+list(TRANSFORM kernel_names PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE kernel_files)
+add_custom_command(OUTPUT kernel_sources.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${kernel_names}"
+          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp" -P "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
+  DEPENDS ${kernel_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
+  COMMENT "Embedding the kernel sources" VERBATIM)
+
+add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
+target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_utf8proc belay_xxhash belay_warnings)
+
+# See cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
+set(instruction_sets baseline avx2 avx512)
+set(levels x86-64 x86-64-v3 x86-64-v4)
+foreach(isa level IN ZIP_LISTS instruction_sets levels)
+  add_library(belay_${isa} OBJECT ${simd_sources})
+  target_compile_options(belay_${isa} PRIVATE -O3 -march=${level} -fno-sanitize=undefined)
+  target_compile_definitions(belay_${isa} PRIVATE
+    BELAY_ISA=${isa} Eigen=belay_eigen_${isa} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+  target_link_libraries(belay_${isa} PRIVATE belay_options belay_eigen belay_highway belay_warnings)
+  target_sources(belay_internal PRIVATE $<TARGET_OBJECTS:belay_${isa}>)
+endforeach()
+# g++ 12 warns inside its own AVX-512 intrinsics wherever they are inlined.
+target_compile_options(belay_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+
+add_library(belay_capi OBJECT ${capi_sources})
+target_link_libraries(belay_capi PUBLIC belay_internal PRIVATE belay_warnings)
+
+add_library(belay SHARED)
+target_link_libraries(belay PRIVATE belay_capi)
+add_library(belay::belay ALIAS belay)
+set_target_properties(belay PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(belay PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/capi>")
+belay_seal(belay "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map")

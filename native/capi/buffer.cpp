@@ -1,0 +1,76 @@
+#include "capi/handles.h"
+#include "matrix/copy.h"
+#include "matrix/transfer.h"
+
+using namespace belay;
+using namespace belay::capi;
+
+namespace {
+
+constexpr std::string_view kRole = "the buffer";
+
+ExpectedArray expected(const View& buffer) { return {kRole, buffer.type(), 1, buffer.count(), true}; }
+
+}  // namespace
+
+belay_error* belay_buffer_create(belay_stream stream, belay_type type, uint64_t count, belay_buffer* buffer) {
+  return guarded("buffer_create", [&] {
+    belay_buffer& result = required(buffer, "buffer");
+    const OnStream on(stream);
+    result = on.publish<belay_buffer>(
+        std::make_shared<View>(View::allocate(on.stream(), ElementType(type), 1, count, Purpose::kBuffer)));
+  });
+}
+
+belay_error* belay_buffer_share(belay_buffer buffer, belay_buffer* shared) {
+  return share("buffer_share", buffer, kRole, shared);
+}
+
+belay_error* belay_buffer_destroy(belay_buffer buffer) { return destroy("buffer_destroy", buffer, kRole); }
+
+belay_span belay_span_of(belay_buffer buffer) { return {buffer, 0, 0, 0}; }
+
+belay_error* belay_span_slice(belay_span span, uint64_t first, uint64_t count, belay_span* slice) {
+  return guarded("span_slice", [&] {
+    require_within(first, count, resolve_view(span, kRole).count(), "elements");
+    required(slice, "slice") = {span.buffer, BELAY_SPAN_SLICED, (span.flags == 0 ? 0 : span.first) + first, count};
+  });
+}
+
+belay_error* belay_span_get_info(belay_span span, belay_span_info* info) {
+  return guarded("span_get_info", [&] {
+    const View view = resolve_view(span, kRole);
+    write_result(info, {.size = 0, .count = view.count(), .type = view.type().code()}, "info");
+  });
+}
+
+belay_error* belay_buffer_write(belay_stream stream, belay_span target, belay_source source) {
+  return guarded("buffer_write", [&] {
+    const OnStream on(stream);
+    const View view = on.view(target, kRole);
+    const Source host(source);
+    host.require_fit(expected(view));
+    matrix::write(on.stream(), view, host);
+  });
+}
+
+belay_error* belay_buffer_read(belay_span source, belay_sink sink) {
+  return guarded("buffer_read", [&] {
+    const View view = resolve_view(source, kRole);
+    const Sink host(sink);
+    host.require_fit(expected(view));
+    matrix::read(view, host);
+  });
+}
+
+belay_error* belay_buffer_copy(belay_stream stream, belay_span target, belay_span source) {
+  return guarded("buffer_copy", [&] {
+    const OnStream on(stream);
+    const View to = on.view(target, "the target buffer");
+    const View from = on.view(source, "the source buffer");
+    if (to.count() != from.count()) {
+      fail(BELAY_ERROR_SHAPE, "the target has {} elements and the source has {}", to.count(), from.count());
+    }
+    matrix::copy(on.stream(), to, from);
+  });
+}

@@ -1,0 +1,67 @@
+#include <new>
+#include <string>
+#include <system_error>
+
+#include "capi/boundary.h"
+
+struct belay_error {
+  belay_error_code code;
+  std::string message;
+};
+
+namespace belay::capi {
+namespace {
+
+// For when not even an error can be allocated. Its empty message needs no memory; see belay_error_get_message.
+belay_error* no_memory() noexcept {
+  static belay_error error{BELAY_ERROR_OUT_OF_MEMORY, {}};
+  return &error;
+}
+
+belay_error* make_error(belay_error_code code, const char* operation, const char* cause) noexcept {
+  try {
+    return new belay_error{code, format_text("{}: {}", operation, cause)};
+  } catch (...) {
+    return no_memory();
+  }
+}
+
+constexpr const char* kNoHostMemory = "the host is out of memory";
+
+}  // namespace
+
+belay_error* current_error(const char* operation) noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return make_error(error.code(), operation, error.what());
+  } catch (const std::bad_alloc&) {
+    return make_error(BELAY_ERROR_OUT_OF_MEMORY, operation, kNoHostMemory);
+  } catch (const std::system_error& error) {
+    const bool exhausted = error.code() == std::errc::resource_unavailable_try_again;
+    return make_error(exhausted ? BELAY_ERROR_OUT_OF_MEMORY : BELAY_ERROR_INTERNAL, operation, error.what());
+  } catch (const std::exception& error) {
+    return make_error(BELAY_ERROR_INTERNAL, operation, error.what());
+  } catch (...) {
+    return make_error(BELAY_ERROR_INTERNAL, operation, "an exception that is not Belay's");
+  }
+}
+
+}  // namespace belay::capi
+
+using namespace belay::capi;
+
+belay_error_code belay_error_get_code(const belay_error* error) { return error == nullptr ? 0 : error->code; }
+
+const char* belay_error_get_message(const belay_error* error) {
+  if (error == nullptr) {
+    return "";
+  }
+  return error == no_memory() ? kNoHostMemory : error->message.c_str();
+}
+
+void belay_error_destroy(belay_error* error) {
+  if (error != no_memory()) {
+    delete error;
+  }
+}

@@ -1,0 +1,96 @@
+#include "capi/handles.h"
+#include "matrix/copy.h"
+#include "matrix/transfer.h"
+
+using namespace belay;
+using namespace belay::capi;
+
+namespace {
+
+constexpr std::string_view kRole = "the matrix";
+
+ExpectedArray expected(const View& view) { return {kRole, view.type(), view.rows(), view.columns()}; }
+
+enum class Axis : uint8_t { kRows, kColumns };
+
+belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
+  const View resolved = resolve_view(view, kRole);
+  const bool rows = axis == Axis::kRows;
+  require_within(first, count, rows ? resolved.rows() : resolved.columns(), rows ? "rows" : "columns");
+
+  const bool transposed = (view.flags & BELAY_VIEW_TRANSPOSED) != 0;
+  if ((view.flags & BELAY_VIEW_SLICED) == 0) {
+    const View whole = transposed ? resolved.transposed() : resolved;
+    view = {view.matrix, view.flags | BELAY_VIEW_SLICED, 0, whole.rows(), 0, whole.columns()};
+  }
+  const bool stored_rows = rows != transposed;
+  (stored_rows ? view.first_row : view.first_column) += first;
+  (stored_rows ? view.rows : view.columns) = count;
+  return view;
+}
+
+}  // namespace
+
+belay_error* belay_matrix_create(belay_stream stream, belay_type type, uint64_t rows, uint64_t columns,
+                                 belay_matrix* matrix) {
+  return guarded("matrix_create", [&] {
+    belay_matrix& result = required(matrix, "matrix");
+    const OnStream on(stream);
+    result = on.publish_matrix(View::allocate(on.stream(), ElementType(type), rows, columns, Purpose::kMatrix));
+  });
+}
+
+belay_error* belay_matrix_share(belay_matrix matrix, belay_matrix* shared) {
+  return share("matrix_share", matrix, kRole, shared);
+}
+
+belay_error* belay_matrix_destroy(belay_matrix matrix) { return destroy("matrix_destroy", matrix, kRole); }
+
+belay_view belay_view_of(belay_matrix matrix) { return {matrix, 0, 0, 0, 0, 0}; }
+
+belay_view belay_view_transpose(belay_view view) {
+  view.flags ^= BELAY_VIEW_TRANSPOSED;
+  return view;
+}
+
+belay_error* belay_view_slice_rows(belay_view view, uint64_t first, uint64_t count, belay_view* slice) {
+  return guarded("view_slice_rows", [&] { required(slice, "slice") = ::slice(view, Axis::kRows, first, count); });
+}
+
+belay_error* belay_view_slice_columns(belay_view view, uint64_t first, uint64_t count, belay_view* slice) {
+  return guarded("view_slice_columns", [&] { required(slice, "slice") = ::slice(view, Axis::kColumns, first, count); });
+}
+
+belay_error* belay_view_get_info(belay_view view, belay_view_info* info) {
+  return guarded("view_get_info", [&] {
+    const View own = resolve_view(view, kRole);
+    write_result(info, {.size = 0, .rows = own.rows(), .columns = own.columns(), .type = own.type().code()}, "info");
+  });
+}
+
+belay_error* belay_matrix_write(belay_stream stream, belay_view target, belay_source source) {
+  return guarded("matrix_write", [&] {
+    const OnStream on(stream);
+    const View view = on.view(target, kRole);
+    const Source host(source);
+    host.require_fit(expected(view));
+    matrix::write(on.stream(), view, host);
+  });
+}
+
+belay_error* belay_matrix_read(belay_view source, belay_sink sink) {
+  return guarded("matrix_read", [&] {
+    const View view = resolve_view(source, kRole);
+    const Sink host(sink);
+    host.require_fit(expected(view));
+    matrix::read(view, host);
+  });
+}
+
+belay_error* belay_matrix_copy(belay_stream stream, belay_view target, belay_view source) {
+  return guarded("matrix_copy", [&] {
+    const OnStream on(stream);
+    const View to = on.view(target, "the target matrix");
+    matrix::copy(on.stream(), to, on.view(source, "the source matrix"));
+  });
+}

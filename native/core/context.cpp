@@ -1,0 +1,92 @@
+#include "core/context.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "system/system.h"
+
+namespace belay {
+namespace {
+
+constexpr uint64_t kMaxPooledStagingBytes = 256 * kMiB;
+
+size_t thread_count(uint64_t asked) {
+  if (asked > limits::kCpuThreads) {
+    fail(BELAY_ERROR_LIMIT, "{} threads are more than the limit of {}", asked, limits::kCpuThreads);
+  }
+  return asked == 0 ? system::usable_threads() : asked;
+}
+
+// Sanitizers see an overrun or a use after free only if each allocation is exact and its own.
+uint64_t unless_pooling_is_off(uint64_t bytes) { return system::environment("BELAY_MEMORY_POOL") == "0" ? 0 : bytes; }
+
+MemoryPool::Options device_pool_options(const Backend& backend, uint64_t limit_bytes) {
+  const DeviceInfo& device = backend.device();
+  return {.name = device.id,
+          .limit_bytes = limit_bytes == 0 ? device.memory_bytes : std::min(limit_bytes, device.memory_bytes),
+          .max_pooled_bytes = unless_pooling_is_off(backend.traits().max_pooled_bytes),
+          .smallest_block_bytes = 512,
+          .classes_per_doubling = 8};
+}
+
+// Page-locking is slow and staging is short-lived, so it has few, coarse classes.
+MemoryPool::Options staging_pool_options() {
+  return {.name = "the host's staging memory",
+          .limit_bytes = system::usable_memory_bytes(),
+          .max_pooled_bytes = unless_pooling_is_off(kMaxPooledStagingBytes),
+          .smallest_block_bytes = 4 * kKiB,
+          .classes_per_doubling = 1};
+}
+
+}  // namespace
+
+Context::Context(std::unique_ptr<Backend> backend, Options options)
+    : backend_(std::move(backend)),
+      traits_(backend_->traits()),
+      threads_(thread_count(options.cpu_threads)),
+      work_streams_(*this, traits_.max_streams),
+      read_streams_(*this, traits_.max_streams),
+      join_stream_(*this, 1),
+      device_pool_(backend_->device_memory(), device_pool_options(*backend_, options.memory_limit_bytes)),
+      staging_pool_(backend_->staging_memory(), staging_pool_options()) {}
+
+Context::~Context() {
+  ignoring_failure([this] { wait(); });
+}
+
+void Context::wait() {
+  for (Stream* stream : all_streams()) {
+    stream->wait();
+  }
+}
+
+std::unique_ptr<Marker> Context::mark_all() {
+  const StreamPool::Lease join(join_stream_);
+  for (Stream* stream : all_streams()) {
+    join.stream().run_after(*stream);
+  }
+  return join.stream().mark(Timing::kTimed);
+}
+
+void Context::check_health() {
+  const StreamPool::Lease at_least_one(join_stream_);
+  for (Stream* stream : all_streams()) {
+    stream->poll();
+  }
+}
+
+void Context::trim() {
+  device_pool_.trim(0);
+  staging_pool_.trim(0);
+}
+
+std::vector<Stream*> Context::all_streams() {
+  std::vector<Stream*> streams;
+  for (StreamPool* pool : {&work_streams_, &read_streams_, &join_stream_}) {
+    pool->list(streams);
+  }
+  return streams;
+}
+
+}  // namespace belay

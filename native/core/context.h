@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/backend.h"
+#include "core/basics.h"
+#include "core/memory_pool.h"
+#include "core/stream_pool.h"
+#include "core/thread_pool.h"
+
+namespace belay {
+
+// One device, with the memory, streams and threads that Belay holds on it. Everything made in a context keeps it alive
+// and it refers to none of them, so no order of closing can leave a dangling reference.
+class Context : public std::enable_shared_from_this<Context>, Immovable {
+ public:
+  // Zero means all there is.
+  struct Options {
+    uint64_t memory_limit_bytes = 0;
+    uint64_t cpu_threads = 0;
+  };
+
+  Context(std::unique_ptr<Backend> backend, Options options);
+  ~Context();
+
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] bool is_host() const { return traits_.is_host; }
+
+  ThreadPool& threads() { return threads_; }
+  MemoryPool& device_pool() { return device_pool_; }
+  MemoryPool& staging_pool() { return staging_pool_; }
+
+  // The streams that callers submit to.
+  StreamPool& work_streams() { return work_streams_; }
+
+  // Streams for reading data that is ready, so that such a read never queues behind a caller's work.
+  StreamPool& read_streams() { return read_streams_; }
+
+  // Guards the history of every allocation; see Stream.
+  std::mutex& ordering_mutex() { return ordering_mutex_; }
+
+  // These concern the work queued so far on all streams.
+  void wait();
+  std::unique_ptr<Marker> mark_all();
+
+  // Throws if the device has failed.
+  void check_health();
+
+  void trim();
+
+ private:
+  std::vector<Stream*> all_streams();
+
+  // Destroyed from the bottom up: the pools' blocks refer to streams, and everything refers to the back end.
+  const std::unique_ptr<Backend> backend_;
+  const Backend::Traits traits_;
+  ThreadPool threads_;
+  std::mutex ordering_mutex_;
+  StreamPool work_streams_;
+  StreamPool read_streams_;
+  StreamPool join_stream_;  // runs after all others, for mark_all
+  MemoryPool device_pool_;
+  MemoryPool staging_pool_;
+};
+
+}  // namespace belay

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <shared_mutex>
+#include <string_view>
+
+#include "core/basics.h"
+
+namespace belay {
+
+class Context;
+
+enum class Kind : uint8_t { kContext = 1, kStream, kEvent, kBuffer, kMatrix, kNetwork, kStringSet, kMatchList };
+
+// Turns handles into objects. A handle packs a kind, a generation and a slot; a slot's generation rises each time it is
+// freed and never wraps, so a stale handle can never name a later object.
+//
+// Objects are shared: destroying a handle only drops the table's reference, and calls in progress hold their own.
+class HandleTable : Immovable {
+ public:
+  // The object is listed last so that it goes first: it may refer to its context without keeping it alive.
+  struct Entry {
+    std::shared_ptr<Context> context;
+    uint64_t context_handle = 0;
+    std::shared_ptr<void> object;
+  };
+
+  static HandleTable& instance() { return immortal<HandleTable>(); }
+
+  uint64_t insert_context(std::shared_ptr<Context> context);
+
+  // Refuses if the entry's context has been closed meanwhile.
+  uint64_t insert(Kind kind, Entry entry);
+
+  // `role` names the handle in errors, as in "the left matrix".
+  [[nodiscard]] Entry find(Kind kind, uint64_t handle, std::string_view role) const;
+
+  // Erasing a context erases all its handles.
+  void erase(Kind kind, uint64_t handle, std::string_view role);
+
+ private:
+  struct Slot {
+    uint32_t generation = 1;
+    uint32_t next_free = 0;
+    Kind kind{};  // zero while the slot is free
+    Entry entry;
+  };
+
+  // These need the lock.
+  [[nodiscard]] uint32_t slot_of(Kind kind, uint64_t handle, std::string_view role) const;
+  uint64_t occupy(Kind kind, Entry& entry);
+  Entry vacate(uint32_t index);
+
+  static constexpr uint32_t kNoSlot = UINT32_MAX;
+
+  mutable std::shared_mutex mutex_;
+  std::deque<Slot> slots_;
+  uint32_t first_free_ = kNoSlot;
+};
+
+}  // namespace belay

@@ -1,0 +1,23 @@
+// Every limit that a caller can meet. docs/limits.md states the same ones.
+#pragma once
+
+#include <cstdint>
+
+namespace belay::limits {
+
+inline constexpr uint64_t kHandles = uint64_t{1} << 24;
+inline constexpr uint64_t kArrayBytes = uint64_t{1} << 48;
+inline constexpr uint64_t kCpuThreads = 1024;
+
+// Neurons, inputs or outputs.
+inline constexpr uint64_t kNetworkExtent = uint64_t{1} << 24;
+
+inline constexpr uint64_t kStringsPerSet = uint64_t{1} << 30;
+inline constexpr uint64_t kCodePointsPerSet = uint64_t{1} << 31;
+
+// A float holds every length up to this exactly, so a similarity is one correctly rounded division.
+inline constexpr uint64_t kStringLength = uint64_t{1} << 24;
+
+inline constexpr uint64_t kDefaultMatches = 100'000'000;
+
+}  // namespace belay::limits

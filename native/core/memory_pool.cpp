@@ -1,0 +1,176 @@
+#include "core/memory_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <ranges>
+
+#include "core/error.h"
+
+namespace belay {
+namespace {
+
+// With this many busy blocks in a size class, the oldest is reused rather than the pool grown further.
+constexpr size_t kMaxBusyBlocks = 64;
+
+// Large blocks are rounded to this at most, so that they waste next to nothing.
+constexpr size_t kLargestStepBytes = 8 * kMiB;
+
+}  // namespace
+
+size_t MemoryPool::capacity_for(size_t bytes) const {
+  if (options_.max_pooled_bytes == 0) {
+    return bytes;
+  }
+  const size_t step = std::bit_floor(bytes) / options_.classes_per_doubling;
+  return round_up(bytes, std::clamp(step, options_.smallest_block_bytes, kLargestStepBytes));
+}
+
+Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream* stream) {
+  const size_t capacity = capacity_for(bytes);
+  {
+    const std::lock_guard lock(mutex_);
+    if (bytes > options_.limit_bytes - used_.bytes) {
+      fail(BELAY_ERROR_OUT_OF_MEMORY, "{} more would pass the limit of {} on {}; {}", describe_bytes(bytes),
+           describe_bytes(options_.limit_bytes), options_.name, describe_use());
+    }
+    add_use(bytes, purpose);
+    if (std::optional<Block> block = bytes == 0 ? Block{} : take_pooled(capacity, stream)) {
+      peak_used_bytes_ = std::max(peak_used_bytes_, used_.bytes);
+      return std::move(*block);
+    }
+  }
+  return take_new(bytes, capacity, purpose);
+}
+
+std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream* stream) {
+  const auto size_class = pooled_.find(capacity);
+  if (size_class == pooled_.end() || size_class->second.empty()) {
+    return std::nullopt;
+  }
+  std::vector<Block>& blocks = size_class->second;
+
+  // Newest first: it is the likeliest to be in the device's cache.
+  const auto candidates = blocks | std::views::reverse | std::views::take(kMaxBusyBlocks);
+  const auto settled = std::ranges::find_if(candidates, [&](const Block& b) { return b.history.is_settled(stream); });
+  auto chosen = blocks.begin();
+  if (settled != candidates.end()) {
+    chosen += &*settled - blocks.data();
+  } else if (blocks.size() < kMaxBusyBlocks && pooled_bytes_ + capacity <= options_.max_pooled_bytes &&
+             used_.bytes + pooled_bytes_ <= options_.limit_bytes) {
+    return std::nullopt;
+  }
+  Block block = std::move(*chosen);
+  blocks.erase(chosen);
+  pooled_bytes_ -= capacity;
+  return block;
+}
+
+// The use is already on the books, so that concurrent callers cannot pass the limit together.
+Block MemoryPool::take_new(size_t bytes, size_t capacity, Purpose purpose) {
+  std::byte* address = nullptr;
+  try {
+    trim(options_.limit_bytes - stats().used_bytes);
+    address = memory_.allocate(capacity);
+    if (address == nullptr) {
+      trim(0);
+      address = memory_.allocate(capacity);
+    }
+  } catch (...) {
+    const std::lock_guard lock(mutex_);
+    remove_use(bytes, purpose);
+    throw;
+  }
+  const std::lock_guard lock(mutex_);
+  if (address == nullptr) {
+    remove_use(bytes, purpose);
+    fail(BELAY_ERROR_OUT_OF_MEMORY, "{} has no room for {} more; {}", options_.name, describe_bytes(bytes),
+         describe_use());
+  }
+  peak_used_bytes_ = std::max(peak_used_bytes_, used_.bytes);
+  return {address, capacity, {}};
+}
+
+void MemoryPool::give_back(Block block, size_t bytes, Purpose purpose) noexcept {
+  bool kept = false;
+  bool overfull = false;
+  {
+    const std::lock_guard lock(mutex_);
+    remove_use(bytes, purpose);
+    if (block.address == nullptr) {
+      return;
+    }
+    if (const size_t capacity = block.capacity; capacity <= options_.max_pooled_bytes) {
+      ignoring_failure([&] {
+        pooled_[capacity].push_back(std::move(block));
+        pooled_bytes_ += capacity;
+        kept = true;
+      });
+    }
+    overfull = pooled_bytes_ > options_.max_pooled_bytes;
+  }
+  if (!kept) {
+    release(block);
+  }
+  if (overfull) {
+    trim(options_.max_pooled_bytes);
+  }
+}
+
+void MemoryPool::trim(uint64_t keep_bytes) noexcept {
+  std::unique_lock lock(mutex_);
+  while (pooled_bytes_ > keep_bytes) {
+    const auto largest = std::prev(pooled_.end());
+    if (largest->second.empty()) {
+      pooled_.erase(largest);
+      continue;
+    }
+    Block block = std::move(largest->second.back());
+    largest->second.pop_back();
+    pooled_bytes_ -= block.capacity;
+    lock.unlock();
+    release(block);
+    lock.lock();
+  }
+}
+
+void MemoryPool::release(Block& block) noexcept {
+  ignoring_failure([&] { block.history.wait(); });
+  memory_.release(block.address);
+}
+
+MemoryPool::Stats MemoryPool::stats() const {
+  const std::lock_guard lock(mutex_);
+  return {used_.bytes, peak_used_bytes_, pooled_bytes_, used_.count};
+}
+
+void MemoryPool::add_use(size_t bytes, Purpose purpose) {
+  for (Tally* tally : {&used_, &used_by_purpose_[static_cast<size_t>(purpose)]}) {
+    tally->bytes += bytes;
+    ++tally->count;
+  }
+}
+
+void MemoryPool::remove_use(size_t bytes, Purpose purpose) {
+  for (Tally* tally : {&used_, &used_by_purpose_[static_cast<size_t>(purpose)]}) {
+    tally->bytes -= bytes;
+    --tally->count;
+  }
+}
+
+std::string MemoryPool::describe_use() const {
+  constexpr std::array<std::array<const char*, 2>, kPurposes> kNouns{{{"buffer", "buffers"},
+                                                                      {"matrix", "matrices"},
+                                                                      {"network", "networks"},
+                                                                      {"string table", "string tables"},
+                                                                      {"temporary", "temporaries"}}};
+  std::string holders;
+  for (size_t purpose = 0; purpose < kPurposes; ++purpose) {
+    if (const Tally& tally = used_by_purpose_[purpose]; tally.count > 0) {
+      holders += format_text("{}{} in {} {}", holders.empty() ? "" : ", ", describe_bytes(tally.bytes), tally.count,
+                             kNouns[purpose][tally.count == 1 ? 0 : 1]);
+    }
+  }
+  return "this context holds " + (holders.empty() ? "nothing" : holders);
+}
+
+}  // namespace belay

@@ -1,0 +1,165 @@
+#include "core/stream.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/allocation.h"
+#include "core/context.h"
+#include "core/error.h"
+
+namespace belay {
+
+// What has to be queued ahead of one piece of work.
+struct Stream::Plan {
+  // Memory that had never been written before this submission.
+  struct Fresh {
+    Allocation* allocation;
+    ByteRange range;
+    bool needs_zeros;
+  };
+
+  Submissions conflicts;
+  std::vector<Fresh> fresh;
+};
+
+Ticket Stream::submit(std::span<const Access> accesses, Work work) {
+  const std::lock_guard submitting(submit_mutex_);
+  const Ticket ticket = queued_ + 1;
+  Plan plan;
+  try {
+    {
+      const std::lock_guard ordering(context_.ordering_mutex());
+      for (const Access& access : accesses) {
+        claim(access, ticket, plan);
+      }
+    }
+    for (const Submission& earlier : plan.conflicts) {
+      follow(earlier);
+    }
+    for (const Plan::Fresh& fresh : plan.fresh) {
+      if (fresh.needs_zeros) {
+        queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
+      }
+    }
+    work(*queue_);
+  } catch (...) {
+    undo_claims(plan);
+    publish(ticket);
+    throw;
+  }
+  publish(ticket);
+  return ticket;
+}
+
+void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
+  if (access.range.empty()) {
+    return;
+  }
+  Allocation& allocation = *access.allocation;
+  const auto note = [&](ByteRange range, bool writes) {
+    allocation.history().find_conflicts(range, writes, plan.conflicts);
+    allocation.history().record({this, ticket}, range, writes);
+  };
+
+  if (access.range.end > allocation.initialised_bytes()) {
+    const ByteRange fresh{allocation.initialised_bytes(), access.range.end};
+    const bool covered = access.mode == Access::kOverwrite && access.range.begin <= fresh.begin;
+    if (!covered) {
+      note(fresh, true);
+    }
+    plan.fresh.push_back({&allocation, fresh, !covered});
+    allocation.set_initialised_bytes(fresh.end);
+  }
+  note(access.range, access.mode != Access::kRead);
+}
+
+// The work failed, so memory that was claimed as initialised may still hold its last owner's data.
+void Stream::undo_claims(const Plan& plan) noexcept {
+  for (auto fresh = plan.fresh.rbegin(); fresh != plan.fresh.rend(); ++fresh) {
+    {
+      const std::lock_guard ordering(context_.ordering_mutex());
+      Submissions others;
+      ignoring_failure([&] { fresh->allocation->history().find_conflicts(fresh->range, true, others); });
+      const bool unseen = std::ranges::all_of(others, [&](const Submission& other) { return other.stream == this; });
+      if (unseen && fresh->allocation->initialised_bytes() == fresh->range.end) {
+        fresh->allocation->set_initialised_bytes(fresh->range.begin);
+        continue;
+      }
+    }
+    // Another thread has already built on the claim, so it has to be made true.
+    ignoring_failure([&] {
+      for (const Submission& earlier : plan.conflicts) {
+        follow(earlier);
+      }
+      queue_->zero(fresh->allocation->address() + fresh->range.begin, fresh->range.size());
+    });
+  }
+}
+
+void Stream::follow(Submission earlier) {
+  Stream& other = *earlier.stream;
+  if (&other == this || other.has_finished(earlier.ticket)) {
+    return;
+  }
+  Ticket& followed = followed_[&other];
+  if (followed >= earlier.ticket) {
+    return;
+  }
+  other.wait_until_queued(earlier.ticket);
+  const Ticket covered = other.queued_;
+  queue_->run_after(*other.queue_);
+  followed = covered;
+}
+
+void Stream::publish(Ticket ticket) noexcept {
+  {
+    const std::lock_guard ordering(context_.ordering_mutex());
+    queued_ = ticket;
+  }
+  if (context_.is_host()) {
+    note_finished(ticket);
+  }
+  queued_changed_.notify_all();
+}
+
+void Stream::wait_until_queued(Ticket ticket) {
+  if (queued_ < ticket) {
+    std::unique_lock ordering(context_.ordering_mutex());
+    queued_changed_.wait(ordering, [&] { return queued_ >= ticket; });
+  }
+}
+
+std::unique_ptr<Marker> Stream::mark(Timing timing) {
+  std::unique_ptr<Marker> marker;
+  submit({}, [&](Queue& queue) { marker = queue.mark(timing); });
+  return marker;
+}
+
+void Stream::run_after(Stream& other) {
+  submit({}, [&](Queue&) { follow({&other, other.queued_}); });
+}
+
+void Stream::wait(Ticket ticket) {
+  if (has_finished(ticket)) {
+    return;
+  }
+  wait_until_queued(ticket);
+  const Ticket covered = queued_;
+  queue_->wait();
+  note_finished(covered);
+}
+
+void Stream::poll() {
+  const Ticket covered = queued_;
+  if (queue_->is_idle()) {
+    note_finished(covered);
+  }
+}
+
+void Stream::note_finished(Ticket ticket) {
+  Ticket known = finished_;
+  while (known < ticket && !finished_.compare_exchange_weak(known, ticket)) {
+  }
+}
+
+}  // namespace belay

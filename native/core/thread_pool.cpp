@@ -1,0 +1,108 @@
+#include "core/thread_pool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include "core/error.h"
+#include "system/system.h"
+
+namespace belay {
+
+struct ThreadPool::Loop {
+  size_t count;
+  FunctionRef<void(size_t)> task;
+  std::atomic<size_t> next = 0;
+
+  // Guarded by the pool's lock.
+  size_t helpers = 0;
+  std::exception_ptr failure = nullptr;
+};
+
+ThreadPool::~ThreadPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  loop_added_.notify_all();
+  for (std::thread& helper : helpers_) {
+    helper.join();
+  }
+}
+
+void ThreadPool::for_each(size_t count, FunctionRef<void(size_t)> task) {
+  if (count <= 1 || threads_ == 1) {
+    for (size_t index = 0; index < count; ++index) {
+      task(index);
+    }
+    return;
+  }
+
+  Loop loop{count, task};
+  const size_t wanted = std::min(count, threads_) - 1;
+  {
+    const std::lock_guard lock(mutex_);
+    start_helpers(wanted);
+    loops_.push_back(&loop);
+  }
+  for (size_t woken = 0; woken < wanted; ++woken) {
+    loop_added_.notify_one();
+  }
+  run(loop);
+
+  std::unique_lock lock(mutex_);
+  std::erase(loops_, &loop);
+  helper_left_.wait(lock, [&] { return loop.helpers == 0; });
+  if (loop.failure) {
+    std::rethrow_exception(loop.failure);
+  }
+}
+
+void ThreadPool::for_each_piece(size_t count, size_t grain, FunctionRef<void(size_t, size_t)> task) {
+  for_each(divide_up(count, grain), [&](size_t piece) { task(piece * grain, std::min(grain, count - piece * grain)); });
+}
+
+// If the system refuses a thread, the work is merely slower.
+void ThreadPool::start_helpers(size_t wanted) {
+  ignoring_failure([&] {
+    while (helpers_.size() < wanted) {
+      helpers_.emplace_back([this] { help(); });
+    }
+  });
+}
+
+void ThreadPool::help() {
+  system::name_this_thread("belay-worker");
+  std::unique_lock lock(mutex_);
+  while (true) {
+    loop_added_.wait(lock, [&] { return stopping_ || !loops_.empty(); });
+    if (stopping_) {
+      return;
+    }
+    Loop& loop = **std::ranges::min_element(loops_, {}, &Loop::helpers);
+    ++loop.helpers;
+    lock.unlock();
+    run(loop);
+    lock.lock();
+    std::erase(loops_, &loop);
+    if (--loop.helpers == 0) {
+      helper_left_.notify_all();
+    }
+  }
+}
+
+void ThreadPool::run(Loop& loop) {
+  try {
+    for (size_t index = loop.next++; index < loop.count; index = loop.next++) {
+      loop.task(index);
+    }
+  } catch (...) {
+    loop.next = loop.count;
+    const std::lock_guard lock(mutex_);
+    if (!loop.failure) {
+      loop.failure = std::current_exception();
+    }
+  }
+}
+
+}  // namespace belay

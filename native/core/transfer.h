@@ -1,0 +1,40 @@
+// Moves a contiguous range of bytes between the host and an allocation.
+//
+// Queued work never points at the caller's memory: on a GPU the bytes go through staging memory, a chunk at a time.
+// One thread cannot copy at the bus's rate, so a long transfer runs in several lanes, each of which copies one chunk on
+// the host while its other is on the bus.
+#pragma once
+
+#include <optional>
+
+#include "core/allocation.h"
+#include "core/basics.h"
+#include "core/stream_pool.h"
+
+namespace belay {
+
+// Copy `bytes` at `offset` from the start of the transfer. Pieces start on a multiple of every element size.
+using Fill = FunctionRef<void(std::byte* target, size_t offset, size_t bytes)>;
+using Drain = FunctionRef<void(const std::byte* source, size_t offset, size_t bytes)>;
+
+// With `concurrent`, the callback may run on several threads at once.
+void upload(Stream& stream, Allocation& target, ByteRange range, Fill fill, bool concurrent);
+void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, bool concurrent);
+
+// The same, for plain host memory.
+void upload(Stream& stream, Allocation& target, ByteRange range, const void* source);
+void download(Stream& stream, Allocation& source, ByteRange range, void* target);
+
+// The stream on which a range can be read soonest, waiting for no more than what its producers have queued.
+class ReadingStream : Immovable {
+ public:
+  ReadingStream(Allocation& source, ByteRange range);
+
+  [[nodiscard]] Stream& get() const { return *stream_; }
+
+ private:
+  std::optional<StreamPool::Lease> lease_;
+  Stream* stream_;
+};
+
+}  // namespace belay

@@ -1,0 +1,75 @@
+#include "core/view.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.h"
+#include "core/limits.h"
+
+namespace belay {
+
+View View::allocate(Stream& stream, ElementType type, uint64_t rows, uint64_t columns, Purpose purpose) {
+  // An empty array's other extent is bounded too, so that arithmetic on shapes never overflows.
+  if (std::max<uint64_t>(rows, 1) > limits::kArrayBytes / type.bytes() / std::max<uint64_t>(columns, 1)) {
+    const std::string shape =
+        purpose == Purpose::kBuffer ? std::to_string(columns) : format_text("{}x{}", rows, columns);
+    fail(BELAY_ERROR_LIMIT, "{} elements of {} are more than the limit of {} for one array", shape, type.name(),
+         describe_bytes(limits::kArrayBytes));
+  }
+  return {Allocation::on_device(stream, rows * columns * type.bytes(), purpose), type, rows, columns};
+}
+
+View View::transposed() const {
+  View view = *this;
+  std::swap(view.rows_, view.columns_);
+  std::swap(view.row_stride_, view.column_stride_);
+  return view;
+}
+
+View View::slice_rows(uint64_t first, uint64_t count) const {
+  require_within(first, count, rows_, "rows");
+  View view = *this;
+  view.offset_ += first * row_stride_;
+  view.rows_ = count;
+  return view;
+}
+
+View View::slice_columns(uint64_t first, uint64_t count) const {
+  require_within(first, count, columns_, "columns");
+  View view = *this;
+  view.offset_ += first * column_stride_;
+  view.columns_ = count;
+  return view;
+}
+
+bool View::is_contiguous() const {
+  return empty() || ((columns_ == 1 || column_stride_ == 1) && (rows_ == 1 || row_stride_ == columns_));
+}
+
+ByteRange View::byte_range() const {
+  if (empty()) {
+    return {};
+  }
+  const uint64_t last = offset_ + (rows_ - 1) * row_stride_ + (columns_ - 1) * column_stride_;
+  return {offset_ * type_.bytes(), (last + 1) * type_.bytes()};
+}
+
+bool View::may_overlap(const View& other) const {
+  return allocation_ == other.allocation_ && byte_range().overlaps(other.byte_range());
+}
+
+Access View::overwrite() const {
+  const ByteRange range = byte_range();
+  const bool has_gaps = range.size() != count() * type_.bytes();
+  return {allocation_.get(), range, has_gaps ? Access::kWrite : Access::kOverwrite};
+}
+
+std::string View::shape() const { return format_text("{}x{}", rows_, columns_); }
+
+void require_within(uint64_t first, uint64_t count, uint64_t size, std::string_view noun) {
+  if (first > size || count > size - first) {
+    fail(BELAY_ERROR_INDEX, "{} {} from index {} were asked for, but there are {}", count, noun, first, size);
+  }
+}
+
+}  // namespace belay

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace belay::cuda {
+
+// The launches on one GPU that are not known to have finished. A fault surfaces at some later call, perhaps on another
+// thread, and these are its suspects.
+class LaunchLog {
+ public:
+  // `name` lives as long as the process.
+  void add(const void* queue, const char* name);
+
+  // Take the position before a wait; once that succeeds, the queue's launches up to there are cleared.
+  [[nodiscard]] uint64_t position() const;
+  void clear(const void* queue, uint64_t position);
+
+  // Each name once, or "" if there is none.
+  [[nodiscard]] std::string suspects() const;
+
+ private:
+  // A name's latest launch on a queue stands for its earlier ones, which bounds the log.
+  struct Entry {
+    const void* queue;
+    const char* name;
+    uint64_t position;
+  };
+
+  mutable std::mutex mutex_;
+  std::vector<Entry> entries_;
+  uint64_t position_ = 0;
+};
+
+}  // namespace belay::cuda

@@ -1,0 +1,40 @@
+// Finds NVIDIA's libraries: in BELAY_CUDA_PATH, then CUDA_HOME, on the loader path, and in the usual folders.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "system/shared_library.h"
+
+namespace belay::cuda {
+
+// `file` is a name such as "libnvrtc.so.13". These throw BELAY_ERROR_UNAVAILABLE, with `remedy` in the message.
+system::SharedLibrary open_library(const std::string& file, std::string_view remedy);
+
+// Opens the library only if there is no cheaper way to tell that it is there.
+void require_library(const std::string& file, std::string_view remedy);
+
+// What to do about a missing library of the toolkit.
+std::string toolkit_remedy(int major_version);
+
+template <class Function>
+void resolve(const system::SharedLibrary& library, const char* name, Function& function) {
+  function = reinterpret_cast<Function>(library.symbol(name));
+  if (function == nullptr) {
+    fail(BELAY_ERROR_UNAVAILABLE, "{} has no {}; Belay needs CUDA 12 or 13", library.path().string(), name);
+  }
+}
+
+// The function table of one library for CUDA 12 or 13, made at first need. A failure is tried again the next time.
+template <class Table>
+const Table& table_for(int major_version) {
+  if (major_version == 12) {
+    static const auto* const table = new Table(12);
+    return *table;
+  }
+  static const auto* const table = new Table(13);
+  return *table;
+}
+
+}  // namespace belay::cuda

@@ -1,0 +1,42 @@
+// NVRTC's functions, unchecked. The compiler checks them.
+#pragma once
+
+#include <nvrtc.h>
+
+#include <string>
+#include <vector>
+
+#define BELAY_NVRTC_FUNCTIONS(X)                    \
+  X(get_version, nvrtcVersion)                      \
+  X(get_error_string, nvrtcGetErrorString)          \
+  X(count_architectures, nvrtcGetNumSupportedArchs) \
+  X(get_architectures, nvrtcGetSupportedArchs)      \
+  X(create_program, nvrtcCreateProgram)             \
+  X(destroy_program, nvrtcDestroyProgram)           \
+  X(add_name_expression, nvrtcAddNameExpression)    \
+  X(compile_program, nvrtcCompileProgram)           \
+  X(get_log_size, nvrtcGetProgramLogSize)           \
+  X(get_log, nvrtcGetProgramLog)                    \
+  X(get_lowered_name, nvrtcGetLoweredName)          \
+  X(get_cubin_size, nvrtcGetCUBINSize)              \
+  X(get_cubin, nvrtcGetCUBIN)
+
+namespace belay::cuda {
+
+struct Nvrtc {
+  // Opens the library, or throws BELAY_ERROR_UNAVAILABLE. Use table_for<Nvrtc>.
+  explicit Nvrtc(int major_version);
+
+  int major = 0;
+  int minor = 0;
+  std::vector<int> architectures;  // ascending; 90 is sm_90
+
+  // Changes whenever the compiler might, which the version alone does not promise.
+  std::string identity;
+
+#define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
+  BELAY_NVRTC_FUNCTIONS(BELAY_MEMBER)
+#undef BELAY_MEMBER
+};
+
+}  // namespace belay::cuda

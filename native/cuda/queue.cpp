@@ -1,0 +1,132 @@
+#include "cuda/queue.h"
+
+#include <array>
+
+#include "core/error.h"
+
+namespace belay::cuda {
+namespace {
+
+CUdeviceptr device_address(const std::byte* address) { return reinterpret_cast<CUdeviceptr>(address); }
+
+class CudaEvent final : public Marker {
+ public:
+  CudaEvent(Gpu& gpu, CUstream stream, Timing timing) : gpu_(gpu) {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().event_create(&event_, timing == Timing::kTimed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
+               "creating an event");
+    const CUresult result = driver().event_record(event_, stream);
+    if (result != CUDA_SUCCESS) {
+      driver().event_destroy(event_);
+    }
+    gpu_.check(result, "recording an event");
+  }
+
+  // The driver keeps an event for as long as a stream waits for it.
+  ~CudaEvent() override {
+    ignoring_failure([this] {
+      const Gpu::Current current(gpu_);
+      driver().event_destroy(event_);
+    });
+  }
+
+  void hold_back(CUstream stream) {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().stream_wait_event(stream, event_, 0), "ordering two streams");
+  }
+
+  bool is_done() override {
+    const Gpu::Current current(gpu_);
+    return gpu_.check_done(driver().event_query(event_), "querying an event");
+  }
+
+  void wait() override {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().event_synchronize(event_), "waiting for an event");
+  }
+
+  std::chrono::nanoseconds since(Marker& start) override {
+    const Gpu::Current current(gpu_);
+    float milliseconds = 0;
+    gpu_.check(driver().event_elapsed(&milliseconds, dynamic_cast<CudaEvent&>(start).event_, event_), "timing events");
+    return std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double, std::milli>(milliseconds));
+  }
+
+ private:
+  Gpu& gpu_;
+  CUevent event_ = nullptr;
+};
+
+}  // namespace
+
+CudaQueue::CudaQueue(Gpu& gpu) : gpu_(gpu) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().stream_create(&stream_, CU_STREAM_NON_BLOCKING), "creating a stream");
+}
+
+CudaQueue::~CudaQueue() {
+  delete blas_.load();
+  ignoring_failure([this] {
+    const Gpu::Current current(gpu_);
+    driver().stream_destroy(stream_);
+  });
+}
+
+Blas& CudaQueue::blas() {
+  Blas* known = blas_;
+  if (known != nullptr) {
+    return *known;
+  }
+  auto made = std::make_unique<Blas>(gpu_, stream_);
+  return blas_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+}
+
+void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* arguments) {
+  if (shape.blocks > INT32_MAX) {
+    fail(BELAY_ERROR_LIMIT, "{} blocks are more than one launch can have", shape.blocks);
+  }
+  std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().launch(kernel.function, static_cast<unsigned>(shape.blocks), 1, 1, shape.threads, 1, 1,
+                             static_cast<unsigned>(shape.shared_bytes), stream_, parameters.data(), nullptr),
+             "launching a kernel");
+  gpu_.launches().add(stream_, kernel.name);
+}
+
+void CudaQueue::zero(std::byte* target, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().set_bytes(device_address(target), 0, bytes, stream_), "zeroing memory");
+}
+
+void CudaQueue::copy(std::byte* target, const std::byte* source, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().copy(device_address(target), device_address(source), bytes, stream_), "copying memory");
+}
+
+void CudaQueue::run_after(Queue& other) {
+  const Gpu::Current current(gpu_);
+  CudaEvent(gpu_, dynamic_cast<CudaQueue&>(other).stream_, Timing::kUntimed).hold_back(stream_);
+}
+
+void CudaQueue::run_after(Marker& marker) { dynamic_cast<CudaEvent&>(marker).hold_back(stream_); }
+
+std::unique_ptr<Marker> CudaQueue::mark(Timing timing) { return std::make_unique<CudaEvent>(gpu_, stream_, timing); }
+
+bool CudaQueue::is_idle() {
+  const Gpu::Current current(gpu_);
+  const uint64_t position = gpu_.launches().position();
+  const bool idle = gpu_.check_done(driver().stream_query(stream_), "querying a stream");
+  if (idle) {
+    gpu_.launches().clear(stream_, position);
+  }
+  return idle;
+}
+
+void CudaQueue::wait() {
+  const Gpu::Current current(gpu_);
+  const uint64_t position = gpu_.launches().position();
+  gpu_.check(driver().stream_synchronize(stream_), "waiting for a stream");
+  gpu_.launches().clear(stream_, position);
+}
+
+}  // namespace belay::cuda

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include "core/backend.h"
+#include "core/stream.h"
+#include "cuda/blas.h"
+#include "cuda/gpu.h"
+
+namespace belay::cuda {
+
+struct LaunchShape {
+  uint64_t blocks;
+  unsigned threads;
+  size_t shared_bytes = 0;
+};
+
+// A CUDA stream that does not synchronise with the default one.
+class CudaQueue final : public Queue {
+ public:
+  explicit CudaQueue(Gpu& gpu);
+  ~CudaQueue() override;
+
+  // The stream belongs to a context on a GPU.
+  static CudaQueue& of(const Stream& stream) {
+    return static_cast<CudaQueue&>(stream.queue());  // NOLINT(cppcoreguidelines-pro-type-static-cast-downcast)
+  }
+
+  [[nodiscard]] Gpu& gpu() const { return gpu_; }
+
+  // Both are slow the first time, so call them before the submission.
+  Kernel kernel(const KernelName& name) const { return gpu_.kernels().get(name); }
+  Blas& blas();
+
+  // A kernel's one parameter is a struct that host and device take from the same header, so they cannot disagree.
+  template <class Arguments>
+  void launch(Kernel kernel, LaunchShape shape, const Arguments& arguments) {
+    static_assert(std::is_trivially_copyable_v<Arguments>);
+    launch_with(kernel, shape, &arguments);
+  }
+
+  void zero(std::byte* target, size_t bytes) override;
+  void copy(std::byte* target, const std::byte* source, size_t bytes) override;
+  void run_after(Queue& other) override;
+  void run_after(Marker& marker) override;
+  std::unique_ptr<Marker> mark(Timing timing) override;
+  bool is_idle() override;
+  void wait() override;
+
+ private:
+  void launch_with(Kernel kernel, LaunchShape shape, const void* arguments);
+
+  Gpu& gpu_;
+  CUstream stream_ = nullptr;
+  std::atomic<Blas*> blas_ = nullptr;  // owned
+};
+
+}  // namespace belay::cuda

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/view.h"
+
+namespace belay::matrix {
+
+// The views must have one type and shape, and may overlap.
+void copy(Stream& stream, const View& target, const View& source);
+
+// A contiguous temporary with the view's elements.
+View snapshot(Stream& stream, const View& source);
+
+void require_same_type(std::string_view first_name, const View& first, std::string_view second_name,
+                       const View& second);
+
+}  // namespace belay::matrix

@@ -1,0 +1,18 @@
+// A result for every pair: a row for each left string, and a column for each right one.
+#pragma once
+
+#include "belay/similarity.h"
+#include "core/view.h"
+#include "similarity/string_set.h"
+
+namespace belay::similarity {
+
+View distances(Stream& stream, const StringSet& left, const StringSet& right, belay_distance metric);
+void distances_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+                    belay_distance metric);
+
+View similarities(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric);
+void similarities_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+                       belay_similarity metric);
+
+}  // namespace belay::similarity

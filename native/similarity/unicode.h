@@ -1,0 +1,20 @@
+// Decoding, normalising and splitting text.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "belay/string_set.h"
+#include "core/basics.h"
+#include "similarity/strings.h"
+
+namespace belay::similarity {
+
+// Refuses a null, malformed or overlong string, and gives its index.
+Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
+                             belay_normalization normalization);
+
+// The maximal runs between Unicode white space.
+void for_each_token(std::u32string_view string, FunctionRef<void(std::u32string_view)> visit);
+
+}  // namespace belay::similarity
