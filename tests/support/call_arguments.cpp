@@ -1,0 +1,160 @@
+#include "support/call_arguments.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/errors.h"
+#include "support/networks.h"
+#include "support/string_sets.h"
+
+namespace belay::test {
+namespace {
+
+constexpr int32_t kUnknown = 9999;
+constexpr uint8_t kPattern = 0x3C;  // four of them are a small, ordinary float
+constexpr size_t kExtraBytes = 16;
+
+}  // namespace
+
+Objects::Objects(belay_context context, belay_stream stream) {
+  Random random;
+  ids[kContext] = context.id;
+  ids[kStream] = stream.id;
+  for (const Role role : {kEvent, kOtherEvent}) {
+    belay_event event{};
+    check(belay_event_record(stream, &event));
+    ids[role] = event.id;
+  }
+  for (const Role role : {kBuffer, kOtherBuffer}) {
+    ids[role] = upload_buffer(stream, BELAY_F32, random.uniform(1, kExtent)).buffer.id;
+  }
+  for (const Role role : {kMatrix, kOtherMatrix, kTarget}) {
+    ids[role] = upload(stream, BELAY_F32, random.uniform(kExtent, kExtent)).matrix.id;
+  }
+  ids[kIntegerTarget] = upload(stream, BELAY_I32, Matrix(kExtent, kExtent, -1.0)).matrix.id;
+  ids[kNetwork] = upload(stream, random_network(random, kExtent, kExtent, kExtent)).id;
+  ids[kSet] = new_set(stream, {U"lip", U"rib", U"toe"}).id;
+  ids[kOtherSet] = new_set(stream, {U"hip", U"ear", U"eye"}).id;
+
+  const belay_match_query query = BELAY_MATCH_QUERY_INIT;
+  belay_match_list list{};
+  check(belay_find_matches(stream, {ids[kSet]}, {ids[kOtherSet]}, &query, &list));
+  ids[kMatchList] = list.id;
+}
+
+std::vector<double> Objects::contents() const {
+  std::vector<double> contents;
+  const auto append = [&](const Matrix& m) { contents.insert(contents.end(), m.values().begin(), m.values().end()); };
+  for (const Role role : {kBuffer, kOtherBuffer}) {
+    append(download(belay_span_of({ids[role]})));
+  }
+  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {
+    append(download(belay_view_of({ids[role]})));
+  }
+  for (const NetworkPart& part : kNetworkParts) {
+    append(download(belay_network{ids[kNetwork]}, part.id));
+  }
+  return contents;
+}
+
+void Objects::destroy_all_but_context() const {
+  for (const Role role : {kEvent, kOtherEvent}) {
+    check(belay_event_destroy({ids[role]}));
+  }
+  for (const Role role : {kBuffer, kOtherBuffer}) {
+    check(belay_buffer_destroy({ids[role]}));
+  }
+  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {
+    check(belay_matrix_destroy({ids[role]}));
+  }
+  for (const Role role : {kSet, kOtherSet}) {
+    check(belay_string_set_destroy({ids[role]}));
+  }
+  check(belay_network_destroy({ids[kNetwork]}));
+  check(belay_match_list_destroy({ids[kMatchList]}));
+  check(belay_stream_destroy({ids[kStream]}));
+}
+
+bool CallArguments::outputs_are_untouched() const {
+  return std::all_of(blocks_.begin(), blocks_.end(), [](const Block& block) { return block.now == block.before; });
+}
+
+uint64_t CallArguments::handle(Objects::Role role) {
+  return strikes(Fault::kHandle) ? substitutes_->ids[role] : objects_.ids[role];
+}
+
+int32_t CallArguments::enumerator(int32_t value) {
+  if (strikes(Fault::kUnknownEnumerator)) {
+    return kUnknown;
+  }
+  return strikes(Fault::kNegativeEnumerator) ? -1 : value;
+}
+
+template <class Transfer, class Callback>
+Transfer CallArguments::spoiled(Transfer transfer, Callback Transfer::* callback) {
+  const Callback refuse = [](void*, uint64_t, uint64_t, auto*) { return false; };
+  if (strikes(Fault::kTransferOfOtherType)) {
+    transfer.type = BELAY_I32;
+  } else if (strikes(Fault::kTransferOfUnknownType)) {
+    transfer.type = kUnknown;
+  } else if (strikes(Fault::kTransferTooShort)) {
+    --transfer.count;
+  } else if (strikes(Fault::kTransferTooLong)) {
+    ++transfer.count;
+  } else if (strikes(Fault::kTransferOfHugeCount)) {
+    transfer.count += uint64_t{1} << 62;  // in bytes, it wraps round to the right size
+  } else if (strikes(Fault::kTransferOfWrongLineLength)) {
+    transfer.line_length = 2;
+  } else if (strikes(Fault::kTransferOfUnknownLayout)) {
+    transfer.layout = kUnknown;
+  } else if (strikes(Fault::kTransferWithUnknownFlag)) {
+    transfer.flags = uint64_t{1} << 40;
+  } else if (strikes(Fault::kTransferWithoutData)) {
+    transfer.data = nullptr;
+  } else if (strikes(Fault::kTransferWithDataAndCallback)) {
+    transfer.*callback = refuse;
+  } else if (strikes(Fault::kFailingCallback)) {
+    transfer.data = nullptr;
+    transfer.*callback = refuse;
+  }
+  return transfer;
+}
+
+belay_source CallArguments::source(uint64_t count) {
+  return spoiled(belay_source_of(BELAY_F32, new_block(), count), &belay_source::fill);
+}
+
+belay_sink CallArguments::sink(uint64_t count, belay_type type) {
+  return spoiled(belay_sink_of(type, new_block(), count), &belay_sink::drain);
+}
+
+void* CallArguments::new_block() {
+  Block& block = blocks_.emplace_back();
+  block.before.fill(kPattern);
+  block.now = block.before;
+  return block.now.data();
+}
+
+void* CallArguments::new_struct(const void* value, size_t size, bool is_input) {
+  Block& block = blocks_.emplace_back();
+  block.before.fill(kPattern);
+  std::memcpy(block.before.data(), value, size);
+
+  uint64_t claimed = size;
+  if (strikes(Fault::kStructOfSizeZero)) {
+    claimed = 0;
+  } else if (strikes(Fault::kSmallerStruct)) {
+    claimed -= sizeof(uint64_t);
+  } else if (strikes(Fault::kLargerStruct)) {
+    std::memset(&block.before[size], 0, kExtraBytes);
+    claimed += kExtraBytes;
+  } else if (is_input && strikes(Fault::kLargerInputStructInUse)) {
+    std::memset(&block.before[size], 0, kExtraBytes - 1);  // so that the very last byte must be looked at
+    claimed += kExtraBytes;
+  }
+  std::memcpy(block.before.data(), &claimed, sizeof(claimed));
+  block.now = block.before;
+  return block.now.data();
+}
+
+}  // namespace belay::test

@@ -1,0 +1,156 @@
+// Arguments that can be spoiled one at a time. A call is written once, with valid arguments that it draws from here:
+//
+//   [](CallArguments& a) { return belay_buffer_create(a.stream(), a.enumerator(BELAY_F32), 4, a.out<belay_buffer>()); }
+//
+// and can then be made with any kind of fault, in each argument that can have that fault.
+#pragma once
+
+#include <belay.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+namespace belay::test {
+
+// One live object for each role that an argument can have. The same every time, so contents can be compared.
+struct Objects {
+  static constexpr uint64_t kExtent = 3;  // of every matrix, buffer, set and network dimension
+
+  enum Role : size_t {
+    kContext,
+    kStream,
+    kEvent,
+    kOtherEvent,
+    kBuffer,  // f32, as are the matrices unless they say otherwise
+    kOtherBuffer,
+    kMatrix,
+    kOtherMatrix,
+    kTarget,
+    kIntegerTarget,
+    kNetwork,
+    kSet,
+    kOtherSet,
+    kMatchList,
+    kRoles
+  };
+
+  // `context` must be the stream's.
+  Objects(belay_context context, belay_stream stream);
+
+  // Everything that a call could change, in one list.
+  std::vector<double> contents() const;
+
+  // Destroys everything but the context.
+  void destroy_all_but_context() const;
+
+  std::array<uint64_t, kRoles> ids{};
+};
+
+enum class Fault {
+  kNone,
+  kHandle,  // replaced by the substitute in the same role
+  kNullPointer,
+  kUnknownEnumerator,
+  kNegativeEnumerator,
+  kStructOfSizeZero,
+  kSmallerStruct,
+  kLargerStruct,  // with zeros in the extra members
+  kLargerInputStructInUse,
+  kTransferOfOtherType,
+  kTransferOfUnknownType,
+  kTransferTooShort,
+  kTransferTooLong,
+  kTransferOfHugeCount,
+  kTransferOfWrongLineLength,
+  kTransferOfUnknownLayout,
+  kTransferWithUnknownFlag,
+  kTransferWithoutData,
+  kTransferWithDataAndCallback,
+  kFailingCallback,
+};
+
+// Serves one call, and owns the memory that its arguments point to.
+class CallArguments {
+ public:
+  static constexpr size_t kNowhere = SIZE_MAX;
+
+  // The fault strikes only the argument at `site`, counted among those that can have it.
+  explicit CallArguments(const Objects& objects, Fault fault = Fault::kNone, size_t site = kNowhere,
+                         const Objects* substitutes = nullptr)
+      : objects_(objects), substitutes_(substitutes), fault_(fault), site_(site) {}
+
+  // After the call: how many of its arguments could have had the fault.
+  size_t sites() const { return sites_; }
+  bool outputs_are_untouched() const;
+
+  belay_context context() { return {handle(Objects::kContext)}; }
+  belay_stream stream() { return {handle(Objects::kStream)}; }
+  belay_event event() { return {handle(Objects::kEvent)}; }
+  belay_event other_event() { return {handle(Objects::kOtherEvent)}; }
+  belay_span span() { return belay_span_of({handle(Objects::kBuffer)}); }
+  belay_span other_span() { return belay_span_of({handle(Objects::kOtherBuffer)}); }
+  belay_view view() { return belay_view_of({handle(Objects::kMatrix)}); }
+  belay_view other_view() { return belay_view_of({handle(Objects::kOtherMatrix)}); }
+  belay_view target() { return belay_view_of({handle(Objects::kTarget)}); }
+  belay_view integer_target() { return belay_view_of({handle(Objects::kIntegerTarget)}); }
+  belay_network network() { return {handle(Objects::kNetwork)}; }
+  belay_string_set set() { return {handle(Objects::kSet)}; }
+  belay_string_set other_set() { return {handle(Objects::kOtherSet)}; }
+  belay_match_list match_list() { return {handle(Objects::kMatchList)}; }
+
+  int32_t enumerator(int32_t value);
+
+  // Of f32, unless a type of the same size is given.
+  belay_source source(uint64_t count);
+  belay_sink sink(uint64_t count, belay_type type = BELAY_F32);
+
+  // A pointer that may not be NULL.
+  template <class T>
+  T* required(T* pointer) {
+    return strikes(Fault::kNullPointer) ? nullptr : pointer;
+  }
+
+  template <class T>
+  T* out() {
+    return required(static_cast<T*>(new_block()));
+  }
+
+  // Structs that start with their size. An input may be NULL unless it is also passed through required().
+  template <class T>
+  const T* in(const T& value) {
+    return static_cast<const T*>(new_struct(&value, sizeof(T), true));
+  }
+
+  template <class T>
+  T* out_struct(const T& initial) {
+    return required(static_cast<T*>(new_struct(&initial, sizeof(T), false)));
+  }
+
+ private:
+  using Bytes = std::array<uint8_t, 256>;
+
+  struct Block {
+    alignas(std::max_align_t) Bytes now;
+    Bytes before;
+  };
+
+  bool strikes(Fault fault) { return fault == fault_ && sites_++ == site_; }
+  uint64_t handle(Objects::Role role);
+  void* new_block();
+  void* new_struct(const void* value, size_t size, bool is_input);
+
+  template <class Transfer, class Callback>
+  Transfer spoiled(Transfer transfer, Callback Transfer::* callback);
+
+  const Objects& objects_;
+  const Objects* substitutes_;
+  Fault fault_;
+  size_t site_;
+  size_t sites_ = 0;
+  std::deque<Block> blocks_;
+};
+
+}  // namespace belay::test

@@ -1,0 +1,125 @@
+#include "support/every_call.h"
+
+namespace belay::test {
+namespace {
+
+constexpr uint64_t kExtent = Objects::kExtent;
+
+constexpr belay_device_info kDeviceInfo = BELAY_DEVICE_INFO_INIT;
+constexpr belay_context_options kContextOptions = BELAY_CONTEXT_OPTIONS_INIT;
+constexpr belay_memory_stats kMemoryStats = BELAY_MEMORY_STATS_INIT;
+constexpr belay_span_info kSpanInfo = BELAY_SPAN_INFO_INIT;
+constexpr belay_view_info kViewInfo = BELAY_VIEW_INFO_INIT;
+constexpr belay_matmul_options kMatmulOptions = BELAY_MATMUL_OPTIONS_INIT;
+constexpr belay_network_shape kNetworkShape = BELAY_NETWORK_SHAPE_INIT;
+
+// Unlike other objects, this one would outlive the test's context.
+belay_error* create_context(CallArguments& a) {
+  belay_context* context = a.out<belay_context>();
+  belay_error* error = belay_context_create(a.required("cpu"), a.in(kContextOptions), context);
+  return error != nullptr ? error : belay_context_destroy(*context);
+}
+
+belay_error* create_network(CallArguments& a) {
+  belay_network_shape shape = kNetworkShape;
+  shape.neurons = shape.inputs = shape.outputs = kExtent;
+  shape.cell = a.enumerator(BELAY_CELL_SUMMED_GATE);
+  const belay_part_source parts[] = {{a.enumerator(BELAY_PART_CELL_STATE), a.source(kExtent)},
+                                     {a.enumerator(BELAY_PART_U_IN), a.source(kExtent * kExtent)}};
+  return belay_network_create(a.stream(), a.required(a.in(shape)), a.required(parts), 2, a.out<belay_network>());
+}
+
+belay_error* create_string_set(CallArguments& a) {
+  belay_string_set_options options = BELAY_STRING_SET_OPTIONS_INIT;
+  options.normalization = a.enumerator(BELAY_NORMALIZE_WORDS);
+  const belay_string strings[] = {{a.required("jaw"), 3}, {a.required(""), 0}};
+  return belay_string_set_create(a.stream(), a.enumerator(BELAY_UTF8), a.required(strings), 2, a.in(options),
+                                 a.out<belay_string_set>());
+}
+
+belay_error* find_matches(CallArguments& a) {
+  belay_match_query query = BELAY_MATCH_QUERY_INIT;
+  query.metric = a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN);
+  return belay_find_matches(a.stream(), a.set(), a.other_set(), a.required(a.in(query)), a.out<belay_match_list>());
+}
+
+#define CALL(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }}
+
+constexpr Call kCalls[] = {
+    CALL(belay_device_count, a.out<uint64_t>()),
+    CALL(belay_device_get, 0, a.out_struct(kDeviceInfo)),
+    CALL(belay_device_find, a.required("cpu"), a.out_struct(kDeviceInfo)),
+
+    {"belay_context_create", create_context},
+    CALL(belay_context_get_device, a.context(), a.out_struct(kDeviceInfo)),
+    CALL(belay_context_get_memory_stats, a.context(), a.out_struct(kMemoryStats)),
+    CALL(belay_context_check_health, a.context()),
+    CALL(belay_context_wait, a.context()),
+    CALL(belay_context_trim, a.context()),
+
+    CALL(belay_stream_create, a.context(), a.out<belay_stream>()),
+    CALL(belay_stream_share, a.stream(), a.out<belay_stream>()),
+    CALL(belay_stream_wait, a.stream()),
+    CALL(belay_stream_run_after, a.stream(), a.event()),
+
+    CALL(belay_event_record, a.stream(), a.out<belay_event>()),
+    CALL(belay_event_record_all, a.context(), a.out<belay_event>()),
+    CALL(belay_event_is_done, a.event(), a.out<bool>()),
+    CALL(belay_event_wait, a.event()),
+    CALL(belay_event_elapsed, a.event(), a.other_event(), a.out<int64_t>()),
+
+    CALL(belay_buffer_create, a.stream(), a.enumerator(BELAY_F32), kExtent, a.out<belay_buffer>()),
+    CALL(belay_buffer_share, a.span().buffer, a.out<belay_buffer>()),
+    CALL(belay_span_slice, a.span(), 1, 1, a.out<belay_span>()),
+    CALL(belay_span_get_info, a.span(), a.out_struct(kSpanInfo)),
+    CALL(belay_buffer_write, a.stream(), a.span(), a.source(kExtent)),
+    CALL(belay_buffer_read, a.span(), a.sink(kExtent)),
+    CALL(belay_buffer_copy, a.stream(), a.span(), a.other_span()),
+
+    CALL(belay_matrix_create, a.stream(), a.enumerator(BELAY_F32), kExtent, kExtent, a.out<belay_matrix>()),
+    CALL(belay_matrix_share, a.view().matrix, a.out<belay_matrix>()),
+    CALL(belay_view_slice_rows, a.view(), 1, 1, a.out<belay_view>()),
+    CALL(belay_view_slice_columns, a.view(), 1, 1, a.out<belay_view>()),
+    CALL(belay_view_get_info, a.view(), a.out_struct(kViewInfo)),
+    CALL(belay_matrix_write, a.stream(), a.target(), a.source(kExtent* kExtent)),
+    CALL(belay_matrix_read, a.view(), a.sink(kExtent* kExtent)),
+    CALL(belay_matrix_copy, a.stream(), a.target(), a.view()),
+
+    CALL(belay_matmul, a.stream(), a.view(), a.other_view(), a.out<belay_matrix>()),
+    CALL(belay_matmul_into, a.stream(), a.target(), a.view(), a.other_view(), a.in(kMatmulOptions)),
+
+    {"belay_network_create", create_network},
+    CALL(belay_network_share, a.network(), a.out<belay_network>()),
+    CALL(belay_network_get_shape, a.network(), a.out_struct(kNetworkShape)),
+    CALL(belay_network_get_part_count, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
+    CALL(belay_network_write, a.stream(), a.network(), a.enumerator(BELAY_PART_U_IN), a.source(kExtent* kExtent)),
+    CALL(belay_network_read, a.network(), a.enumerator(BELAY_PART_U_IN), a.sink(kExtent* kExtent)),
+    CALL(belay_network_step, a.stream(), a.network(), a.source(kExtent), a.sink(kExtent)),
+
+    {"belay_string_set_create", create_string_set},
+    CALL(belay_string_set_share, a.set(), a.out<belay_string_set>()),
+    CALL(belay_string_set_get_count, a.set(), a.out<uint64_t>()),
+    CALL(belay_string_set_get_length, a.set(), 0, a.out<uint64_t>()),
+    CALL(belay_string_set_read, a.set(), 0, a.sink(kExtent, BELAY_U32)),
+
+    CALL(belay_distances, a.stream(), a.set(), a.other_set(), a.enumerator(BELAY_DISTANCE_LEVENSHTEIN),
+         a.out<belay_matrix>()),
+    CALL(belay_distances_into, a.stream(), a.integer_target(), a.set(), a.other_set(),
+         a.enumerator(BELAY_DISTANCE_LEVENSHTEIN)),
+    CALL(belay_similarities, a.stream(), a.set(), a.other_set(), a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN),
+         a.out<belay_matrix>()),
+    CALL(belay_similarities_into, a.stream(), a.target(), a.set(), a.other_set(),
+         a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN)),
+    {"belay_find_matches", find_matches},
+    CALL(belay_match_list_get_count, a.match_list(), a.out<uint64_t>()),
+    CALL(belay_match_list_read, a.match_list(), 0, 2, a.out<belay_match>()),
+    CALL(belay_select_one_to_one, a.out<belay_match>(), 2, a.out<uint64_t>()),
+};
+
+#undef CALL
+
+}  // namespace
+
+std::span<const Call> every_call() { return kCalls; }
+
+}  // namespace belay::test

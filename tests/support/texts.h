@@ -1,0 +1,36 @@
+// Strings of code points: making them up, and encoding them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/random.h"
+
+namespace belay::test {
+
+using Text = std::u32string;
+using Texts = std::vector<Text>;
+
+inline constexpr std::u32string_view kLetters = U"abcdefghijklmnopqrstuvwxyz";
+
+// Consecutive code points, leaving out the surrogates and the white space.
+Text alphabet_of(size_t size, char32_t first = U'!');
+
+Text random_text(Random& random, std::u32string_view alphabet, size_t length);
+Texts random_texts(Random& random, std::u32string_view alphabet, size_t count, size_t min_length, size_t max_length);
+
+// After about one edit for every five code points, and as long as before. Unrelated strings are all about equally far
+// apart, which would hide many mistakes; relatives have long runs of matches on several diagonals.
+Text relative_of(Random& random, std::u32string_view alphabet, Text text);
+Texts relatives_of(Random& random, std::u32string_view alphabet, const Texts& texts);
+
+// Labels of one to `max_words` words each, joined by spaces.
+Texts random_labels(Random& random, const Texts& words, size_t count, size_t max_words);
+
+// A surrogate is encoded as if it were any other code point, which in UTF-8 is malformed.
+std::string to_utf8(std::u32string_view text);
+std::u16string to_utf16(std::u32string_view text);
+
+}  // namespace belay::test
