@@ -1,0 +1,143 @@
+package dev.belay.samples.align;
+
+import dev.belay.samples.table.Row;
+import dev.belay.samples.table.Schema;
+import dev.belay.samples.table.Source;
+import dev.belay.samples.table.Table;
+import dev.belay.samples.table.TableReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads the true pairs. The ids of the two sides show which column is which, and which row is a header. */
+final class ReferenceTable implements Schema {
+  private static final Pattern NUMBERED_NAME = Pattern.compile("(?i)(id|iri|uri|entity|class)[ _-]?[12]");
+
+  private final Labels left;
+  private final Labels right;
+
+  private record Columns(int left, int right) {
+    IdPair pairIn(Row row) {
+      return new IdPair(row.cell(left), row.cell(right));
+    }
+  }
+
+  private ReferenceTable(Labels left, Labels right) {
+    this.left = left;
+    this.right = right;
+  }
+
+  /** Returns at least one pair. Pairs with an id that its side lacks stay in, so that recall is never flattered. */
+  static Set<IdPair> read(Source source, Labels left, Labels right) {
+    ReferenceTable schema = new ReferenceTable(left, right);
+    return schema.pairsIn(TableReader.read(source, schema));
+  }
+
+  @Override
+  public String rowContents() {
+    return "a left id and a right id";
+  }
+
+  @Override
+  public int minColumns() {
+    return 2;
+  }
+
+  @Override
+  public boolean isHeader(Row row) {
+    return !hasKnownId(row) && row.cells().stream().filter(ReferenceTable::namesIds).count() >= 2;
+  }
+
+  private static boolean namesIds(String cell) {
+    return ColumnName.ID.matches(cell)
+        || ColumnName.LEFT.matches(cell)
+        || ColumnName.RIGHT.matches(cell)
+        || NUMBERED_NAME.matcher(cell).matches();
+  }
+
+  private Set<IdPair> pairsIn(Table table) {
+    Source source = table.source();
+    List<Row> rows = withoutUnusualHeader(table);
+    Columns columns = chooseColumns(table);
+    if (countKnown(rows, columns) == 0) {
+      throw source.error(
+          rows.get(0).line(), describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row fits the two tables");
+    }
+    if (table.columns() > 2 || !columns.equals(new Columns(0, 1))) {
+      source.warn(
+          rows.get(0).line(),
+          "left ids are taken from column " + (columns.left() + 1) + " and right ids from " + (columns.right() + 1));
+    }
+
+    Set<IdPair> pairs = new HashSet<>();
+    List<Row> repeated = new ArrayList<>();
+    List<Row> unknown = new ArrayList<>();
+    for (Row row : rows) {
+      IdPair pair = columns.pairIn(row);
+      if (pair.left().isEmpty() || pair.right().isEmpty()) {
+        throw source.error(row.line(), "the " + (pair.left().isEmpty() ? "left" : "right") + " id is missing");
+      } else if (!pairs.add(pair)) {
+        repeated.add(row);
+      } else if (!isKnown(pair)) {
+        unknown.add(row);
+      }
+    }
+    source.warn(repeated, "the pair is on an earlier row too, and counts once");
+    if (!unknown.isEmpty()) {
+      source.warn(unknown, describeUnknown(columns.pairIn(unknown.get(0))) + ", so the pair counts as missed");
+    }
+    return pairs;
+  }
+
+  /** A header may name the two sides instead, as "mouse" and "human" do. */
+  private List<Row> withoutUnusualHeader(Table table) {
+    List<Row> rows = table.rows();
+    Row first = rows.get(0);
+    boolean looksLikeNames = !hasKnownId(first) && first.cells().stream().noneMatch(ColumnName::hasDigit);
+    if (table.header().isPresent() || rows.size() == 1 || !looksLikeNames) {
+      return rows;
+    }
+    table.source().warn(first.line(), "skipped as a header, since it holds no id of either table");
+    return rows.subList(1, rows.size());
+  }
+
+  /** Keeps to the header, or to the first two columns, unless other columns fit the ids far better. */
+  private Columns chooseColumns(Table table) {
+    OptionalInt namedLeft = table.findColumn(ColumnName.LEFT::matches);
+    OptionalInt namedRight = table.findColumn(ColumnName.RIGHT::matches);
+    boolean named = namedLeft.isPresent() && namedRight.isPresent() && !namedLeft.equals(namedRight);
+    Columns best = named ? new Columns(namedLeft.getAsInt(), namedRight.getAsInt()) : new Columns(0, 1);
+    long toBeat = 2 * countKnown(table.rows(), best);
+    for (int i = 0; i < table.columns() && toBeat < table.rows().size(); i++) {
+      for (int j = 0; j < table.columns(); j++) {
+        long known = i == j ? 0 : countKnown(table.rows(), new Columns(i, j));
+        if (known > toBeat) {
+          best = new Columns(i, j);
+          toBeat = known;
+        }
+      }
+    }
+    return best;
+  }
+
+  private long countKnown(List<Row> rows, Columns columns) {
+    return rows.stream().map(columns::pairIn).filter(this::isKnown).count();
+  }
+
+  private boolean isKnown(IdPair pair) {
+    return left.hasId(pair.left()) && right.hasId(pair.right());
+  }
+
+  private boolean hasKnownId(Row row) {
+    return row.cells().stream().anyMatch(cell -> left.hasId(cell) || right.hasId(cell));
+  }
+
+  private String describeUnknown(IdPair pair) {
+    return left.hasId(pair.left())
+        ? Source.quote(pair.right()) + " is not an id of the right table"
+        : Source.quote(pair.left()) + " is not an id of the left table";
+  }
+}

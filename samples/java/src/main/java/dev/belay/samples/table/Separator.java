@@ -1,0 +1,21 @@
+package dev.belay.samples.table;
+
+import java.util.Locale;
+
+/** What stands between the cells of a row. */
+public enum Separator {
+  TAB('\t'),
+  COMMA(','),
+  SEMICOLON(';');
+
+  final char symbol;
+
+  Separator(char symbol) {
+    this.symbol = symbol;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Reads tables as people and spreadsheets save them. A file gives the rows that a clean one would or, where it could
+ * mean two things, a message with the line and the cause. Whatever is skipped or assumed is reported as a warning.
+ *
+ * <p>{@link dev.belay.samples.table.TableReader} decodes the text, splits it at each plausible separator, finds the
+ * header and the body, and keeps the one reading that works. What depends on the kind of table comes from a {@link
+ * dev.belay.samples.table.Schema}. Cells stay text, with their line, for the caller to interpret.
+ */
+package dev.belay.samples.table;

@@ -1,0 +1,167 @@
+package dev.belay.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belay.Device;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AlignTest {
+  private static final String LEFT = "L1\tclove hitch\nL2\tDynamic rope\nL3\tice axe\nL4\tcrampon\n";
+  private static final String RIGHT = "R1\trope, dynamic\nR2\tcrampons\nR3\tClove_Hitch\nR4\thelmet\n";
+  private static final String REFERENCE = "L1\tR3\nL2\tR1\nL3\tR4\nL4\tR4\n";
+  private static final String ALIGNMENT = "L1\tR3\t1.0000\nL2\tR1\t1.0000\nL4\tR2\t0.8750\n";
+  private static final String QUALITY = "precision 0.667, recall 0.500, F1 0.571";
+
+  @TempDir Path folder;
+
+  @Test
+  void printsPairsAsResultsAndEverythingElseAsNotes() {
+    Run run = evaluate(REFERENCE).succeeded();
+    assertThat(run.out()).isEqualTo(ALIGNMENT);
+    assertThat(run.err()).contains("device: cpu", "time: ", QUALITY).doesNotContain("warning");
+  }
+
+  @Test
+  void theMetricAndTheThresholdDecideWhatMatches() {
+    assertThat(align(LEFT, RIGHT, "--metric=levenshtein").out()).isEqualTo("L1\tR3\t1.0000\nL4\tR2\t0.8750\n");
+    assertThat(align(LEFT, RIGHT, "--threshold=0.875").out()).isEqualTo(ALIGNMENT);
+    assertThat(align(LEFT, RIGHT, "--threshold=0.9").out()).isEqualTo("L1\tR3\t1.0000\nL2\tR1\t1.0000\n");
+  }
+
+  @Test
+  void theBestPairWinsAndTiesGoToTheEarlierRow() {
+    assertThat(align("L1\tslings\nL2\tsling\nL3\tsling\n", "R1\tsling\n").out()).isEqualTo("L2\tR1\t1.0000\n");
+  }
+
+  @Test
+  void findingNothingScoresZero() {
+    Run run = align("L1\tnut\n", "R1\tpiton\n", "--reference=" + write("reference", "L1\tR1\n")).succeeded();
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("precision 0.000, recall 0.000, F1 0.000");
+  }
+
+  @Test
+  void tooManyCandidatesAreRefusedWithTheFlagsToChange() {
+    align(LEFT, RIGHT, "--threshold=0", "--max-matches=15").assertMistake("15", "--max-matches");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,label\nL1,clove hitch\n",
+        "Preferred Name;Class ID\nclove hitch;L1\n",
+        ",termId,notes,prefLabel\n0,L1,checked,clove hitch\n",
+        "Term ID\tTerm\nL1\t\"clove\nhitch\"\n"
+      })
+  void aHeaderSaysWhichColumnsToUse(String left) {
+    assertThat(align(left, RIGHT).succeeded().out()).isEqualTo("L1\tR3\t1.0000\n");
+  }
+
+  @Test
+  void aFirstRowThatOnlyResemblesAHeaderIsData() {
+    assertThat(align("ID_1\tname tag\n", "R1\tname tag\n").out()).isEqualTo("ID_1\tR1\t1.0000\n");
+  }
+
+  @Test
+  void aPossibleHeaderInOtherWordsIsPointedOut() {
+    Run run = align("Nummer\tBezeichnung\n" + LEFT, RIGHT).succeeded();
+    assertThat(run.out()).isEqualTo(ALIGNMENT);
+    assertThat(run.err()).contains("left, line 1: read as data");
+  }
+
+  @Test
+  void labelsBeforeIdsNeedAHeader() {
+    align("clove hitch\tL1\nice axe\tL2\n", RIGHT).assertMistake("left, line 1", "swap the columns");
+  }
+
+  @Test
+  void aRepeatedIdHasSynonymsAndIsStillUsedOnce() {
+    Run run = align("L1\tcrampon\nL2\tpiton\nL1\thelmet\n", RIGHT).succeeded();
+    assertThat(run.out()).isEqualTo("L1\tR4\t1.0000\n");
+    assertThat(run.err()).contains("left, line 3", "synonyms");
+  }
+
+  @Test
+  void labelsWithoutWordsDoNotMatchEachOther() {
+    Run run = align(LEFT + "L5\t\nL6\t???\n", RIGHT + "R5\t-\n").succeeded();
+    assertThat(run.out()).isEqualTo(ALIGNMENT);
+    assertThat(run.err()).contains("left, line 5 and 1 more", "right, line 5", "matches nothing");
+  }
+
+  @Test
+  void idsInAnyScriptArePrintedAsTheyAre() {
+    assertThat(align("绳%s🧗\tрюкзак\n", "é\"1\tРЮКЗАК\n").out()).isEqualTo("绳%s🧗\té\"1\t1.0000\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"L\t2\"", "\"L\n2\"", "L\u001b[31m2", "L\u20282", ""})
+  void anIdThatWouldBreakARowIsRefused(String id) {
+    align("L1,nut\n" + id + ",helmet\nL3,cam\n", RIGHT).assertMistake("left, line 2", "the id");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "left,right\nL1,R3\nL2,R1\nL3,R4\nL4,R4\n",
+        "ours;theirs\nL1;R3\nL2;R1\nL3;R4\nL4;R4\n",
+        "entity1,entity2,measure\nL1,R3,1\nL2,R1,1\nL3,R4,1\nL4,R4,1\n",
+        "R3\tL1\nR1\tL2\nR4\tL3\nR4\tL4\n",
+        ",idA,idB\n0,L1,R3\n1,L2,R1\n2,L3,R4\n3,L4,R4\n"
+      })
+  void aReferenceMayBeLaidOutInManyWays(String reference) {
+    assertThat(evaluate(reference).succeeded().err()).contains(QUALITY);
+  }
+
+  @Test
+  void whenBothSidesUseTheSameIdsTheReferencesHeaderDecides() {
+    Path reference = write("reference", "target,source\n2,1\n");
+    assertThat(align("1\tnut\n2\tcam\n", "1\thex\n2\tnut\n", "--reference=" + reference).err()).contains("F1 1.000");
+  }
+
+  @Test
+  void aRepeatedReferencePairCountsOnce() {
+    assertThat(evaluate(REFERENCE + "L1\tR3\n").err()).contains("reference, line 5", "counts once", QUALITY);
+  }
+
+  @Test
+  void aReferencePairWithAnUnknownIdIsReportedAndCountsAsMissed() {
+    assertThat(evaluate(REFERENCE + "L3\tR9\n").succeeded().err())
+        .contains("reference, line 5: 'R9' is not an id of the right table", "recall 0.400");
+  }
+
+  @Test
+  void aReferenceForOtherTablesIsRefused() {
+    evaluate("X1\tY1\nX2\tY2\n").assertMistake("reference, line 1", "'X1' is not an id of the left table");
+  }
+
+  @Test
+  void aReferencePairNeedsBothIds() {
+    evaluate(REFERENCE + "L3\t\n").assertMistake("reference, line 5", "right id is missing");
+  }
+
+  private Run evaluate(String reference) {
+    return align(LEFT, RIGHT, "--reference=" + write("reference", reference));
+  }
+
+  private Run align(String left, String right, String... options) {
+    Stream<Object> command = Stream.of("align", write("left", left), write("right", right));
+    return Run.on(Device.cpu(), Stream.concat(command, Arrays.stream(options)).toArray());
+  }
+
+  private Path write(String name, String text) {
+    try {
+      return Files.writeString(folder.resolve(name), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.belay.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.belay.Device;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@ParameterizedClass(name = "on {0}")
+@MethodSource("dev.belay.Device#all")
+class SamplesTest {
+  @Parameter Device device;
+
+  @Test
+  void theTourShowsRightResults() {
+    Run run = Run.on(device, "tour").succeeded();
+    assertThat(run.err()).contains("device: " + device);
+    assertThat(run.out())
+        .containsSubsequence(
+            "[[14.0, 32.0], [32.0, 77.0]]",
+            "0.8333 dry, 0.1667 wet",
+            "step 1: 0.335",
+            "step 3: 0.755",
+            "1.000  Figure-eight knot = knot (figure eight)",
+            "0.944  locking carabiner = Karabiner, locking",
+            "0.900  Crème solaire = creme solaire",
+            "left is 2x3 and right is 2x3",
+            "the device still works");
+  }
+
+  @Test
+  void devicesListsEveryDeviceWithItsReason() {
+    String out = Run.on(device, "devices").succeeded().out();
+    for (Device each : Device.all()) {
+      assertThat(out).contains(each.toString(), each.isUsable() ? each.details() : each.reason().orElseThrow());
+    }
+    Device best = Device.best();
+    assertThat(out).containsSubsequence("best: " + best.id(), best.reason().orElseThrow(), device.id() + " is healthy");
+  }
+
+  @Test
+  void churnAgreesWithPlainJavaAndEndsWithTheHealthQuery() {
+    Run run = Run.on(device, "churn", "--tasks", 100, "--steps", 12).succeeded();
+    assertThat(run.out()).startsWith("100 of 100 networks agree").endsWith("the device is healthy\n");
+    assertThat(run.err()).contains("50 of 100 networks done");
+  }
+
+  @Test
+  void churnDoesNotDependOnTheThreadCount() {
+    String alone = Run.on(device, "churn", "--tasks", 8, "--threads", 1, "--seed", 7).succeeded().out();
+    assertThat(Run.on(device, "churn", "--tasks", 8, "--threads", 8, "--seed", 7).out()).isEqualTo(alone);
+  }
+
+  @ParameterizedTest(name = "{0} by {3}")
+  @CsvSource({
+    "anatomy, mouse, human, monge-elkan, 0.835",
+    "anatomy, mouse, human, levenshtein, 0.803",
+    "dblp-acm, dblp, acm, monge-elkan, 0.977"
+  })
+  void alignReachesTheKnownF1(String name, String left, String right, String metric, String f1) {
+    String root = System.getenv("BELAY_DATA_DIR");
+    assumeTrue(root != null && Files.isDirectory(Path.of(root, name)), "BELAY_DATA_DIR holds no " + name + "/");
+    Function<String, Path> file = stem -> Path.of(root, name, stem + ".tsv");
+    Run run =
+        Run.on(
+            device,
+            "align",
+            file.apply(left),
+            file.apply(right),
+            "--metric=" + metric,
+            "--reference=" + file.apply("reference"));
+    assertThat(run.succeeded().err()).contains("F1 " + f1).doesNotContain("warning");
+  }
+}
