@@ -1,0 +1,62 @@
+package dev.belay;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The outcome of a program in a JVM of its own.
+ *
+ * @param output standard output and standard error together
+ */
+record ChildJvm(int exitStatus, String output) {
+  private static final long PATIENCE_SECONDS = 90;
+
+  /** Runs a class's main method on this JVM's runtime, with only the library and the tests on its class path. */
+  static ChildJvm run(Path folder, Map<String, String> environment, List<String> options, Class<?> main, String... args)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
+    command.addAll(List.of("-cp", locationOf(Device.class) + File.pathSeparator + locationOf(main)));
+    command.addAll(options);
+    command.add(main.getName());
+    command.addAll(List.of(args));
+
+    Path log = Files.createTempFile(folder, "output", ".txt");
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().putAll(environment);
+    // The JVM announces these on standard error.
+    builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        throw new AssertionError(main.getSimpleName() + " hangs, having printed: " + Files.readString(log));
+      }
+      return new ChildJvm(process.exitValue(), Files.readString(log));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  static ChildJvm run(Path folder, List<String> options, Class<?> main, String... args)
+      throws IOException, InterruptedException {
+    return run(folder, Map.of(), options, main, args);
+  }
+
+  /** Returns the jar or folder that a class came from. */
+  static Path locationOf(Class<?> type) {
+    try {
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.belay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Life inside someone else's JVM. The children run under -Xcheck:jni, so a complaint of its would show too. */
+class EmbeddingTest extends OnEachDevice {
+  private static final int EXIT_STATUS = 42;
+
+  @TempDir Path folder;
+
+  @Test
+  void twoClassLoadersEachGetAWorkingLibrary() throws Exception {
+    String library = ChildJvm.locationOf(Device.class).toString();
+    String tests = ChildJvm.locationOf(Application.class).toString();
+    assertThat(ChildJvm.run(folder, List.of(), Container.class, deviceId, library, tests))
+        .isEqualTo(new ChildJvm(0, "9.0 refused\n".repeat(4)));
+  }
+
+  @Test
+  void returningFromMainWithOpenHandlesEndsTheJvm() throws Exception {
+    assertThat(ChildJvm.run(folder, List.of(), LeavesEverythingOpen.class, deviceId))
+        .isEqualTo(new ChildJvm(0, "49151.0\n"));
+  }
+
+  @Test
+  void exitingAmidCallsKeepsTheStatusAndLetsAShutdownHookWork() throws Exception {
+    assertThat(ChildJvm.run(folder, List.of(), ExitsAmidCalls.class, deviceId))
+        .isEqualTo(new ChildJvm(EXIT_STATUS, "9.0\n"));
+  }
+
+  /** Deploys the application twice, as an application server would, and uses the two in turn. */
+  static final class Container {
+    public static void main(String[] arguments) throws Exception {
+      URL[] path = {Path.of(arguments[1]).toUri().toURL(), Path.of(arguments[2]).toUri().toURL()};
+      List<Runnable> applications = new ArrayList<>();
+      for (int i = 0; i < 2; i++) {
+        Class<?> type = new URLClassLoader(path, null).loadClass(Application.class.getName());
+        applications.add((Runnable) type.getConstructor(String.class).newInstance(arguments[0]));
+      }
+      applications.forEach(Runnable::run);
+      applications.forEach(Runnable::run);
+    }
+  }
+
+  /** The catch works only if the glue throws this class loader's own exception class. */
+  public static final class Application implements Runnable {
+    private final Scope scope;
+
+    public Application(String deviceId) {
+      scope = Context.open(Device.of(deviceId)).scope();
+    }
+
+    @Override
+    public void run() {
+      Matrix three = scope.column(3f);
+      System.out.print(scope.matmul(three, three).toFloatArray()[0]);
+      try {
+        scope.matmul(three, scope.column(1f, 2f));
+      } catch (ShapeException e) {
+        System.out.println(" refused");
+      }
+    }
+  }
+
+  /** The transfer is large enough to involve native threads, which must not keep the JVM waiting. */
+  static final class LeavesEverythingOpen {
+    public static void main(String[] arguments) {
+      Scope scope = Context.open(Device.of(arguments[0])).scope();
+      scope.network(new NetworkShape(Cell.SUMMED_GATE, 2, 2, 2));
+      scope.strings(List.of("open"), Normalization.words());
+      float[][] rows = new float[256][];
+      Arrays.fill(rows, Plain.counting(49_152));
+      Matrix matrix = scope.matrix(rows);
+      System.out.println(matrix.toFloatRows()[255][49_151]);
+      scope.matmul(matrix, matrix.transpose());
+    }
+  }
+
+  static final class ExitsAmidCalls {
+    public static void main(String[] arguments) throws InterruptedException {
+      Context context = Context.open(Device.of(arguments[0]));
+      Matrix three = context.scope().column(3f);
+      Runnable hook = () -> System.out.println(context.scope().matmul(three, three).toFloatArray()[0]);
+      Runtime.getRuntime().addShutdownHook(new Thread(hook));
+
+      CountDownLatch busy = new CountDownLatch(3);
+      for (int i = 0; i < 3; i++) {
+        Thread daemon = new Thread(() -> multiplyForever(context, busy));
+        daemon.setDaemon(true);
+        daemon.start();
+      }
+      busy.await();
+      System.exit(EXIT_STATUS);
+    }
+
+    private static void multiplyForever(Context context, CountDownLatch busy) {
+      float[] values = new float[64 * 65_536];
+      while (true) {
+        try (Scope scope = context.scope()) {
+          Matrix matrix = scope.matrix(64, 65_536, values);
+          scope.matmul(matrix, matrix.transpose()).toFloatArray();
+        }
+        busy.countDown();
+      }
+    }
+  }
+}
