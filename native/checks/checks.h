@@ -1,0 +1,211 @@
+// Bounds checks for users' kernels, by rewriting their PTX. Nothing here calls the driver.
+//
+//   once per module   rewrite(), then assemble the result as the unchecked PTX would be, with --fmad=false
+//   per launch        bind(), and pass Binding::parameter as one more parameter after the kernel's own
+//   after it ends     decode(), if FaultRecord::is_set()
+//
+// A bad access is not performed. Its thread writes the record, if it is the first, sets the stop word and exits; loops
+// that may be waiting for another thread poll that word. Nothing about a launch is kept in the module, so launches may
+// overlap. The checked code finds module variables and the size of dynamic shared memory by itself.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace belay::checks {
+
+// ---- Rewriting
+
+enum class Action : uint8_t { kRead, kWrite, kAtomic, kCall, kFree, kAssert, kTrap };
+enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kParameter };
+
+struct SourceLine {
+  std::string file;  // empty if the PTX has no line information; `line` is then a line of the PTX
+  uint32_t line = 0;
+};
+
+// Where a pointer lies among a kernel's parameters.
+struct Slot {
+  uint32_t parameter = 0;  // from 0
+  uint32_t offset = 0;     // in bytes, within a struct that is passed by value
+
+  bool operator==(const Slot&) const = default;
+};
+
+// A place in the code that can fault.
+struct Site {
+  uint32_t id = 0;    // unique in the module
+  SourceLine source;  // for code inlined from CUDA's own headers, the line that called it
+  Action action = Action::kRead;
+  Space space = Space::kGeneric;
+  uint32_t bytes = 0;  // the access's width; 0 for the actions that have none
+  uint32_t alignment = 1;
+
+  // What the address was traced to. With neither, it is looked up as the kernel runs.
+  std::vector<Slot> slots;
+  std::vector<uint32_t> variables;  // in KernelPlan::variables
+};
+
+// Something that a kernel can reach and that is not checked.
+struct Gap {
+  SourceLine source;
+  std::string what;  // such as "the instruction tex.2d.v4.f32.s32" or "a call of the external function f"
+};
+
+struct Variable {
+  std::string symbol;  // as in the PTX, so often mangled; a function's stack frame is "__local_depot" and a number
+  Space space = Space::kGlobal;
+  uint64_t bytes = 0;  // 0 for dynamic shared memory
+  std::string text;    // if it is a string literal
+};
+
+// One pair of bounds in the hidden parameter. Only bind() needs to understand it.
+struct Bound {
+  enum class Use : uint8_t { kRead, kWrite, kTableMask };
+
+  Slot slot;
+  Use use = Use::kRead;
+  uint32_t span = 1;  // the bytes that must fit from the address that is compared
+
+  bool operator==(const Bound&) const = default;
+};
+
+// It covers the kernel and every function that it can reach.
+struct KernelPlan {
+  std::string name;               // of the .entry
+  std::vector<Site> sites;        // by id
+  uint32_t checked_accesses = 0;  // the sites that read or write memory
+  std::vector<Gap> gaps;          // the kernel is fully checked only if there are none
+
+  bool allocates = false;     // it calls malloc or free, so Launch::heap_state is required
+  bool is_recursive = false;  // so Launch::stack_bytes is required
+  bool looks_up = false;      // some address is looked up as it runs
+
+  uint32_t parameter_bytes = 0;  // of the hidden parameter, which is aligned to 8
+  std::vector<Bound> bounds;
+  std::shared_ptr<const std::vector<Variable>> variables;  // the module's
+};
+
+struct Options {
+  // Checks need registers. If the checked kernel cannot run a block that the unchecked one can, rewrite with that
+  // block's size here: each kernel without launch bounds of its own then keeps to the registers that it allows.
+  uint32_t max_threads = 0;
+
+  // A cap per thread, for a cooperative launch that needs the unchecked kernel's occupancy. 0 is none, as above.
+  uint32_t max_registers = 0;
+};
+
+struct Rewritten {
+  std::string ptx;
+  std::vector<KernelPlan> kernels;  // in the module's order
+};
+
+// The same text and options give the same result; the plans do not depend on the options. Throws as ptx::parse does.
+Rewritten rewrite(std::string_view ptx, const Options& options = {});
+
+// ---- Launching
+
+// Memory that one launch may touch. Regions may overlap, and may be empty.
+struct Region {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  bool writable = false;
+  Slot slot;                      // holds `address`; for an entry of a table, the table's address
+  std::optional<uint32_t> entry;  // its index in a T** table, which is a region too, with the same slot
+};
+
+// What the first faulting thread writes, in pinned and mapped host memory. All zero before the launch.
+struct alignas(8) FaultRecord {
+  uint32_t site = 0;   // its id, plus 1
+  uint32_t place = 0;  // the rest is for decode()
+  uint64_t address = 0;
+  uint64_t base = 0;
+  uint64_t extent = 0;
+  std::array<uint32_t, 3> thread{};
+  std::array<uint32_t, 3> block{};
+  std::array<uint32_t, 2> unused{};
+
+  [[nodiscard]] bool is_set() const { return site != 0; }
+};
+
+// The size of the zeroed device block, one per GPU, in which checked kernels note what malloc has handed out.
+// `heap_bytes` is CU_LIMIT_MALLOC_HEAP_SIZE. The block takes between an eighth and a quarter of that.
+uint64_t heap_state_bytes(uint64_t heap_bytes);
+
+// All addresses are the device's.
+struct Launch {
+  std::span<const Region> regions;  // a null pointer has none
+  uint64_t record = 0;              // a FaultRecord
+
+  // Four bytes of device memory, zero before the launch and changed only by a fault. A launch that finds it set records
+  // nothing, and may stop early.
+  uint64_t stop_word = 0;
+
+  // May be 0 until the GPU's first launch of a plan that allocates. From then on pass it to every launch, since any
+  // kernel may be handed a pointer into the heap.
+  uint64_t heap_state = 0;
+  uint64_t heap_bytes = 0;  // as given to heap_state_bytes()
+
+  // CU_LIMIT_STACK_SIZE. Recursion that would exceed it is a fault. Checked frames are larger than unchecked ones, so
+  // raise the limit to at least kRecursiveStackBytes for a plan that is recursive.
+  uint64_t stack_bytes = 0;
+};
+
+inline constexpr uint64_t kRecursiveStackBytes = 4096;
+
+struct Binding {
+  std::vector<std::byte> parameter;  // KernelPlan::parameter_bytes of them
+
+  // Empty unless the kernel looks addresses up among many regions. Else upload it, aligned to 8, keep it until the
+  // launch ends, and call set_table_address().
+  std::vector<std::byte> table;
+
+  void set_table_address(uint64_t address);
+};
+
+Binding bind(const KernelPlan& plan, const Launch& launch);
+
+// ---- Reporting
+
+enum class FaultKind : uint8_t {
+  kOutOfBounds,  // of `region`, or of the global or constant `variable`
+  kReadOnly,     // a write to `region`, or to the constant `variable`
+  kNull,         // a failed malloc that is then used, too
+  kWild,         // near nothing that the launch was given
+  kMisaligned,
+  kShared,  // outside the shared `variable`, or without one the block's shared memory
+  kLocal,   // outside the stack frame, or an atomic operation on it
+  kHeap,    // in the device heap, but in no live allocation: an overrun, or a use after free
+  kBadFree,
+  kBadCall,  // through a pointer to no function of that signature
+  kStackOverflow,
+  kAssert,
+  kTrap,
+};
+
+struct Fault {
+  FaultKind kind = FaultKind::kWild;
+  Site site;
+  std::array<uint32_t, 3> thread{};
+  std::array<uint32_t, 3> block{};
+  uint64_t address = 0;
+
+  std::optional<size_t> region;  // in the launch's regions
+  std::string variable;          // else a Variable::symbol, or empty
+  int64_t offset = 0;            // of the access in that region or variable, in bytes
+  uint64_t extent = 0;           // the bytes of that region or variable
+
+  std::string expression;  // of a failed assert
+};
+
+// `regions` are those that were bound. Empty if the launch had no fault.
+std::optional<Fault> decode(const FaultRecord& record, const KernelPlan& plan, std::span<const Region> regions);
+
+}  // namespace belay::checks
