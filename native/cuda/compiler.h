@@ -1,12 +1,20 @@
-// The one way to get device code: source in, cubin out, through NVRTC and the disk cache. It needs no GPU.
+// The one way to get device code: through NVRTC, nvJitLink and the disk cache, on a thread with a large stack. It needs
+// no GPU. Everywhere, an `architecture` of 90 is sm_90, and code that does not compile throws a CompileError.
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace belay::cuda {
 
 struct Nvrtc;
+struct NvJitLink;
+
+// Belay's own kernels go straight to a cubin.
 
 struct Program {
   std::string source;                // may include anything under kernels/
@@ -18,7 +26,44 @@ struct Binary {
   std::vector<std::string> symbols;  // of the program's kernels, in their order
 };
 
-// `architecture` is 90 for sm_90. Throws BELAY_ERROR_COMPILE with the log.
 Binary compile(const Nvrtc& nvrtc, const Program& program, int architecture);
+
+// Users' kernels take two steps, so that their PTX can be rewritten in between.
+
+struct Header {
+  std::string name;  // as it is included
+  std::string text;
+};
+
+struct Unit {
+  std::string name;  // for messages; it is not a place to look for headers
+  std::string text;
+  std::vector<Header> headers;
+  std::vector<std::string> options;      // the architecture among them
+  std::vector<std::string> expressions;  // each names a kernel or a variable, and instantiates it if need be
+
+  // Gives a digest of every file that the text might include, or nothing if they cannot be told; then the result is
+  // not cached. It is asked again after compiling, in case one was edited meanwhile.
+  std::function<std::optional<std::string>()> digest_of_files;
+};
+
+struct Translation {
+  std::string ptx;
+  std::vector<std::string> symbols;  // of the unit's expressions, in their order
+  std::string log;                   // warnings
+};
+
+Translation translate(const Nvrtc& nvrtc, const Unit& unit);
+
+struct Assembly {
+  std::string name;       // for messages
+  std::string_view code;  // PTX, or a fatbin whose framing has been checked
+  bool is_fatbin = false;
+  std::vector<std::string> options;  // nvJitLink's, the architecture among them
+  std::filesystem::path library;     // a static one to link with; may be empty
+};
+
+// Gives a cubin.
+std::string assemble(const NvJitLink& linker, const Assembly& assembly);
 
 }  // namespace belay::cuda

@@ -1,8 +1,11 @@
 // Finds NVIDIA's libraries: in BELAY_CUDA_PATH, then CUDA_HOME, on the loader path, and in the usual folders.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/error.h"
 #include "system/shared_library.h"
@@ -16,7 +19,17 @@ system::SharedLibrary open_library(const std::string& file, std::string_view rem
 void require_library(const std::string& file, std::string_view remedy);
 
 // What to do about a missing library of the toolkit.
-std::string toolkit_remedy(int major_version);
+std::string toolkit_remedy(int major_version, std::string_view parts = "NVRTC and cuBLAS");
+
+// The folders of the first toolkit that has headers, looking first beside `library_folder`. Empty if there is none.
+std::vector<std::filesystem::path> find_header_folders(const std::filesystem::path& library_folder);
+
+// `file` is a name such as "libcudadevrt.a". Looks in the same order.
+std::optional<std::filesystem::path> find_static_library(const std::filesystem::path& library_folder,
+                                                         const std::string& file);
+
+// Changes when the file is replaced, without the cost of reading it.
+std::string file_identity(const std::filesystem::path& file);
 
 template <class Function>
 void resolve(const system::SharedLibrary& library, const char* name, Function& function) {

@@ -1,7 +1,5 @@
 #include "cuda/nvrtc.h"
 
-#include <filesystem>
-
 #include "core/error.h"
 #include "cuda/libraries.h"
 
@@ -24,16 +22,15 @@ Nvrtc::Nvrtc(int major_version) {
   check(count_architectures(&count));
   architectures.resize(static_cast<size_t>(count));
   check(get_architectures(architectures.data()));
+  folder = library.path().parent_path();
 
   // NVRTC asks the loader for this by name, which fails off the loader path unless it is loaded already.
   const std::string builtins = format_text("libnvrtc-builtins.so.{}.{}", major, minor);
-  if (std::string problem; !system::SharedLibrary::open(library.path().parent_path() / builtins, problem)) {
+  if (std::string problem; !system::SharedLibrary::open(folder / builtins, problem)) {
     open_library(builtins, remedy);
   }
 
-  std::error_code unreadable;
-  identity = format_text("{}.{} {} {}", major, minor, std::filesystem::file_size(library.path(), unreadable),
-                         std::filesystem::last_write_time(library.path(), unreadable).time_since_epoch().count());
+  identity = format_text("{}.{} {}", major, minor, file_identity(library.path()));
 }
 
 }  // namespace belay::cuda

@@ -3,6 +3,7 @@
 
 #include <nvrtc.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@
   X(get_log_size, nvrtcGetProgramLogSize)           \
   X(get_log, nvrtcGetProgramLog)                    \
   X(get_lowered_name, nvrtcGetLoweredName)          \
+  X(get_ptx_size, nvrtcGetPTXSize)                  \
+  X(get_ptx, nvrtcGetPTX)                           \
   X(get_cubin_size, nvrtcGetCUBINSize)              \
   X(get_cubin, nvrtcGetCUBIN)
 
@@ -27,9 +30,14 @@ struct Nvrtc {
   // Opens the library, or throws BELAY_ERROR_UNAVAILABLE. Use table_for<Nvrtc>.
   explicit Nvrtc(int major_version);
 
+  [[nodiscard]] bool is_at_least(int other_major, int other_minor) const {
+    return major != other_major ? major > other_major : minor >= other_minor;
+  }
+
   int major = 0;
   int minor = 0;
   std::vector<int> architectures;  // ascending; 90 is sm_90
+  std::filesystem::path folder;    // of the library
 
   // Changes whenever the compiler might, which the version alone does not promise.
   std::string identity;

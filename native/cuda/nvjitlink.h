@@ -1,0 +1,36 @@
+// nvJitLink's functions, unchecked. The compiler checks them.
+#pragma once
+
+#include <nvJitLink.h>
+
+#include <string>
+
+#define BELAY_NVJITLINK_FUNCTIONS(X)             \
+  X(create, nvJitLinkCreate)                     \
+  X(destroy, nvJitLinkDestroy)                   \
+  X(add_data, nvJitLinkAddData)                  \
+  X(add_file, nvJitLinkAddFile)                  \
+  X(complete, nvJitLinkComplete)                 \
+  X(get_log_size, nvJitLinkGetErrorLogSize)      \
+  X(get_log, nvJitLinkGetErrorLog)               \
+  X(get_cubin_size, nvJitLinkGetLinkedCubinSize) \
+  X(get_cubin, nvJitLinkGetLinkedCubin)
+
+namespace belay::cuda {
+
+struct NvJitLink {
+  // Opens the library, or throws BELAY_ERROR_UNAVAILABLE. Use table_for<NvJitLink>.
+  explicit NvJitLink(int major_version);
+
+  int major = 0;
+  int minor = 0;  // 0 for 12.0 to 12.2, which do not say
+
+  // Changes whenever the assembler might, which the version alone does not promise.
+  std::string identity;
+
+#define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
+  BELAY_NVJITLINK_FUNCTIONS(BELAY_MEMBER)
+#undef BELAY_MEMBER
+};
+
+}  // namespace belay::cuda
