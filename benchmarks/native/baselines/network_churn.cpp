@@ -1,8 +1,10 @@
 // Fifty threads each take a prepared network, allocate and upload it, step it, check its output and free it. Each
-// thread keeps its stream and cuBLAS handle from task to task.
+// thread has a stream and a cuBLAS handle, made beforehand.
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
+#include <future>
 #include <random>
 #include <vector>
 
@@ -34,6 +36,28 @@ void run_task(const VectorOps& ops, const HostNetwork& host) {
   host.require_first_output(output);
 }
 
+// One task for each network, shared among a thread for each element of `ops`.
+void run_batch(const std::vector<VectorOps>& ops, const std::vector<HostNetwork>& networks) {
+  int device = 0;
+  check(cudaGetDevice(&device), "cudaGetDevice");
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](const VectorOps& own) {
+    check(cudaSetDevice(device), "cudaSetDevice");
+    for (std::size_t i = next++; i < networks.size(); i = next++) {
+      run_task(own, networks[i]);
+    }
+  };
+
+  std::vector<std::future<void>> workers;
+  workers.reserve(ops.size());
+  for (const VectorOps& own : ops) {
+    workers.push_back(std::async(std::launch::async, work, std::cref(own)));
+  }
+  for (std::future<void>& worker : workers) {
+    worker.get();
+  }
+}
+
 }  // namespace
 
 double network_churn(const Timing& timing) {
@@ -45,18 +69,7 @@ double network_churn(const Timing& timing) {
     ops.emplace_back(kernels);
   }
 
-  // cuBLAS loads a kernel when a shape first needs it. A short warm-up might not reach every shape, or every handle.
-  for (std::size_t i = 0; i < kNetworks; ++i) {
-    run_task(ops[i % ops.size()], networks[i]);
-  }
-
-  int device = 0;
-  check(cudaGetDevice(&device), "cudaGetDevice");
-  std::atomic<std::size_t> next = 0;
-  return calls_per_second(timing, kThreads, [&](int thread) {
-    check(cudaSetDevice(device), "cudaSetDevice");  // A new thread starts on device 0.
-    run_task(ops[static_cast<std::size_t>(thread)], networks[next++ % kNetworks]);
-  });
+  return calls_per_second(timing, [&] { run_batch(ops, networks); }) * kNetworks;
 }
 
 }  // namespace baselines

@@ -1,9 +1,7 @@
 #include "support/timing.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
-#include <future>
 #include <vector>
 
 namespace baselines {
@@ -41,41 +39,6 @@ double median(std::vector<double> values) {
 
 double calls_per_second(const Timing& timing, const std::function<void()>& call) {
   return median(measured_rates(timing, call));
-}
-
-double calls_per_second(const Timing& timing, int threads, const std::function<void(int)>& call) {
-  std::atomic<int> measuring = threads;
-  const auto work = [&](int thread) {
-    std::vector<double> rates;
-    try {
-      rates = measured_rates(timing, [&] { call(thread); });
-    } catch (...) {
-      measuring = 0;
-      throw;
-    }
-    --measuring;
-    while (measuring > 0) {
-      call(thread);
-    }
-    return rates;
-  };
-
-  std::vector<std::future<std::vector<double>>> workers;
-  workers.reserve(static_cast<std::size_t>(threads));
-  try {
-    for (int thread = 0; thread < threads; ++thread) {
-      workers.push_back(std::async(std::launch::async, work, thread));
-    }
-  } catch (...) {
-    measuring = 0;  // Or the threads that did start would wait for ever on those that did not.
-    throw;
-  }
-
-  std::vector<double> totals(static_cast<std::size_t>(timing.iterations));
-  for (auto& worker : workers) {
-    std::ranges::transform(totals, worker.get(), totals.begin(), std::plus());
-  }
-  return median(totals);
 }
 
 }  // namespace baselines

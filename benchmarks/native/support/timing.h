@@ -15,7 +15,4 @@ struct Timing {
 
 double calls_per_second(const Timing& timing, const std::function<void()>& call);
 
-// The total over the threads. Each passes its own index to the call, and keeps up its load until all are measured.
-double calls_per_second(const Timing& timing, int threads, const std::function<void(int)>& call);
-
 }  // namespace baselines
