@@ -81,6 +81,7 @@ class AlignTest {
   @Test
   void labelsBeforeIdsNeedAHeader() {
     align("clove hitch\tL1\nice axe\tL2\n", RIGHT).assertMistake("left, line 1", "swap the columns");
+    align(LEFT, "Clove_Hitch\tR1\nHelmet\tR2\n").assertMistake("right, line 1", "swap the columns");
   }
 
   @Test
@@ -146,6 +147,7 @@ class AlignTest {
   @Test
   void aReferencePairNeedsBothIds() {
     evaluate(REFERENCE + "L3\t\n").assertMistake("reference, line 5", "right id is missing");
+    evaluate("left,right\n,R1\n").assertMistake("reference, line 2", "left id is missing");
   }
 
   private Run evaluate(String reference) {

@@ -78,24 +78,24 @@ final class LabelTable implements Schema {
     List<Row> rows = table.rows();
     Row first = rows.get(0);
     String fix = "add a header that names the columns id and label";
-    if (2 * countWithSpaces(rows, 0) > rows.size() && countWithSpaces(rows, 1) == 0 && allHaveDigits(rows, 1)) {
+    if (countLikeIds(rows, 1) == rows.size() && 2 * countLikeIds(rows, 0) < rows.size()) {
       String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
       throw table.source().error(first.line(), found + " like an id; swap the columns, or " + fix);
     }
     if (table.columns() > 2) {
       table.source().warn(first.line(), "only the first two of " + table.columns() + " columns are used; else " + fix);
     }
-    if (rows.size() > 2 && !ColumnName.hasDigit(first.cell(0)) && allHaveDigits(rows.subList(1, rows.size()), 0)) {
+    if (rows.size() > 2 && !looksLikeId(first.cell(0)) && countLikeIds(rows, 0) == rows.size() - 1) {
       table.source().warn(first.line(), "read as data; if it is a header, name the columns id and label");
     }
   }
 
-  private static long countWithSpaces(List<Row> rows, int column) {
-    return rows.stream().filter(row -> row.cell(column).contains(" ")).count();
+  private static long countLikeIds(List<Row> rows, int column) {
+    return rows.stream().filter(row -> looksLikeId(row.cell(column))).count();
   }
 
-  private static boolean allHaveDigits(List<Row> rows, int column) {
-    return rows.stream().allMatch(row -> ColumnName.hasDigit(row.cell(column)));
+  private static boolean looksLikeId(String cell) {
+    return ColumnName.hasDigit(cell) && !cell.contains(" ");
   }
 
   /** Ids are printed as they are, so one with a tab or a line break would forge cells or rows of the results. */

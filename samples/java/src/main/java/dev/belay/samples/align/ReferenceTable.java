@@ -62,6 +62,7 @@ final class ReferenceTable implements Schema {
     Source source = table.source();
     List<Row> rows = withoutUnusualHeader(table);
     Columns columns = chooseColumns(table);
+    rows.forEach(row -> requireBothIds(source, row, columns));
     if (countKnown(rows, columns) == 0) {
       throw source.error(
           rows.get(0).line(), describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row fits the two tables");
@@ -77,9 +78,7 @@ final class ReferenceTable implements Schema {
     List<Row> unknown = new ArrayList<>();
     for (Row row : rows) {
       IdPair pair = columns.pairIn(row);
-      if (pair.left().isEmpty() || pair.right().isEmpty()) {
-        throw source.error(row.line(), "the " + (pair.left().isEmpty() ? "left" : "right") + " id is missing");
-      } else if (!pairs.add(pair)) {
+      if (!pairs.add(pair)) {
         repeated.add(row);
       } else if (!isKnown(pair)) {
         unknown.add(row);
@@ -90,6 +89,13 @@ final class ReferenceTable implements Schema {
       source.warn(unknown, describeUnknown(columns.pairIn(unknown.get(0))) + ", so the pair counts as missed");
     }
     return pairs;
+  }
+
+  private static void requireBothIds(Source source, Row row, Columns columns) {
+    IdPair pair = columns.pairIn(row);
+    if (pair.left().isEmpty() || pair.right().isEmpty()) {
+      throw source.error(row.line(), "the " + (pair.left().isEmpty() ? "left" : "right") + " id is missing");
+    }
   }
 
   /** A header may name the two sides instead, as "mouse" and "human" do. */
