@@ -42,7 +42,7 @@ endforeach()
 target_compile_options(belay_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
 
 add_library(belay_capi OBJECT ${capi_sources})
-target_link_libraries(belay_capi PUBLIC belay_internal PRIVATE belay_warnings)
+target_link_libraries(belay_capi PUBLIC belay_internal PRIVATE belay_utf8proc belay_warnings)
 
 add_library(belay SHARED)
 target_link_libraries(belay PRIVATE belay_capi)

@@ -1,3 +1,5 @@
+#include <utf8proc.h>
+
 #include <new>
 #include <string>
 #include <system_error>
@@ -18,9 +20,23 @@ belay_error* no_memory() noexcept {
   return &error;
 }
 
+// A message may quote the caller's bytes, or a path, in any encoding.
+std::string as_utf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    utf8proc_int32_t code_point = 0;
+    const auto length =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code_point);
+    const size_t taken = length > 0 ? static_cast<size_t>(length) : 1;
+    valid += length > 0 ? text.substr(0, taken) : format_text("\\x{:02X}", static_cast<uint8_t>(text.front()));
+    text.remove_prefix(taken);
+  }
+  return valid;
+}
+
 belay_error* make_error(belay_error_code code, const char* operation, const char* cause) noexcept {
   try {
-    return new belay_error{code, format_text("{}: {}", operation, cause)};
+    return new belay_error{code, format_text("{}: {}", operation, as_utf8(cause))};
   } catch (...) {
     return no_memory();
   }

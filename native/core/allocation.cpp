@@ -4,22 +4,22 @@
 
 namespace belay {
 
-Allocation::Allocation(Context& context, MemoryPool& pool, size_t bytes, Purpose purpose, const Stream* stream)
-    : context_(context.shared_from_this()),
+Allocation::Allocation(Stream& stream, MemoryPool& pool, size_t bytes, Purpose purpose)
+    : context_(stream.context().shared_from_this()),
       pool_(pool),
       bytes_(bytes),
       purpose_(purpose),
       block_(pool.take(bytes, purpose, stream)) {}
 
 std::shared_ptr<Allocation> Allocation::on_device(Stream& stream, size_t bytes, Purpose purpose) {
-  Context& context = stream.context();
-  return std::make_shared<Allocation>(context, context.device_pool(), bytes, purpose, &stream);
+  auto allocation = std::make_shared<Allocation>(stream, stream.context().device_pool(), bytes, purpose);
+  allocation->never_written_.add({0, bytes});
+  return allocation;
 }
 
-std::unique_ptr<Allocation> Allocation::for_staging(Context& context, size_t bytes) {
-  auto staging = std::make_unique<Allocation>(context, context.staging_pool(), bytes, Purpose::kTemporary, nullptr);
+std::unique_ptr<Allocation> Allocation::for_staging(Stream& stream, size_t bytes) {
+  auto staging = std::make_unique<Allocation>(stream, stream.context().staging_pool(), bytes, Purpose::kTemporary);
   staging->history().wait();
-  staging->set_initialised_bytes(bytes);  // the host writes it, out of the ordering's sight
   return staging;
 }
 

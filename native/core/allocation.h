@@ -13,14 +13,15 @@ namespace belay {
 class Allocation : Immovable {
  public:
   // Use the two functions below.
-  Allocation(Context& context, MemoryPool& pool, size_t bytes, Purpose purpose, const Stream* stream);
+  Allocation(Stream& stream, MemoryPool& pool, size_t bytes, Purpose purpose);
   ~Allocation() { pool_.give_back(std::move(block_), bytes_, purpose_); }
 
   // Device memory that reads as zeros until written. `stream` is the one likely to use it first.
   static std::shared_ptr<Allocation> on_device(Stream& stream, size_t bytes, Purpose purpose);
 
-  // Host memory that queued work can reach. No work is using it, and its contents are undefined.
-  static std::unique_ptr<Allocation> for_staging(Context& context, size_t bytes);
+  // Host memory that queued work can reach. No work is using it, and its contents are undefined. If `stream` has many
+  // uploads outstanding this waits for it, and never for another stream.
+  static std::unique_ptr<Allocation> for_staging(Stream& stream, size_t bytes);
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] std::byte* address() const { return block_.address; }
@@ -42,16 +43,15 @@ class Allocation : Immovable {
 
   History& history() { return block_.history; }
 
-  // Bytes from here on have never been written. The first work to reach them zeroes them or overwrites them.
-  [[nodiscard]] size_t initialised_bytes() const { return initialised_bytes_; }
-  void set_initialised_bytes(size_t bytes) { initialised_bytes_ = bytes; }
+  // The first work to reach any of these bytes zeroes or overwrites them.
+  RangeSet& never_written() { return never_written_; }
 
   const std::shared_ptr<Context> context_;
   MemoryPool& pool_;
   const size_t bytes_;
   const Purpose purpose_;
   Block block_;
-  size_t initialised_bytes_ = 0;
+  RangeSet never_written_;
 };
 
 }  // namespace belay

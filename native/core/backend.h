@@ -73,9 +73,11 @@ class Backend : Immovable {
     uint64_t max_pooled_bytes;
   };
 
+  // `device` lives as long as the process.
+  explicit Backend(const DeviceInfo& device) : device_(device) {}
   virtual ~Backend() = default;
 
-  [[nodiscard]] virtual const DeviceInfo& device() const = 0;
+  [[nodiscard]] const DeviceInfo& device() const { return device_; }
   [[nodiscard]] virtual Traits traits() const = 0;
 
   virtual Memory& device_memory() = 0;
@@ -87,6 +89,9 @@ class Backend : Immovable {
 
   // Throws if a fault has been seen. Costs one load.
   virtual void require_alive() const = 0;
+
+ private:
+  const DeviceInfo& device_;
 };
 
 }  // namespace belay

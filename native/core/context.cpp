@@ -27,7 +27,8 @@ MemoryPool::Options device_pool_options(const Backend& backend, uint64_t limit_b
           .limit_bytes = limit_bytes == 0 ? device.memory_bytes : std::min(limit_bytes, device.memory_bytes),
           .max_pooled_bytes = unless_pooling_is_off(backend.traits().max_pooled_bytes),
           .smallest_block_bytes = 512,
-          .classes_per_doubling = 8};
+          .classes_per_doubling = 8,
+          .host_writes_first = false};
 }
 
 // Page-locking is slow and staging is short-lived, so it has few, coarse classes.
@@ -36,7 +37,8 @@ MemoryPool::Options staging_pool_options() {
           .limit_bytes = system::usable_memory_bytes(),
           .max_pooled_bytes = unless_pooling_is_off(kMaxPooledStagingBytes),
           .smallest_block_bytes = 4 * kKiB,
-          .classes_per_doubling = 1};
+          .classes_per_doubling = 1,
+          .host_writes_first = true};
 }
 
 }  // namespace
@@ -79,6 +81,18 @@ void Context::check_health() {
 void Context::trim() {
   device_pool_.trim(0);
   staging_pool_.trim(0);
+}
+
+void Context::making_room(FunctionRef<void()> call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
+      throw;
+    }
+    trim();
+    call();
+  }
 }
 
 std::vector<Stream*> Context::all_streams() {

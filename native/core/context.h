@@ -50,6 +50,9 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   void trim();
 
+  // For a call that takes device memory behind the pool's back: if that runs out, empties the pool and tries once more.
+  void making_room(FunctionRef<void()> call);
+
  private:
   std::vector<Stream*> all_streams();
 

@@ -22,6 +22,11 @@ void Submissions::add(Submission submission) {
   }
 }
 
+bool Submissions::covers(Submission submission) const {
+  const auto same = std::ranges::find(entries_, submission.stream, &Submission::stream);
+  return same != entries_.end() && same->ticket >= submission.ticket;
+}
+
 bool History::Use::is_finished() const { return submission.stream->has_finished(submission.ticket); }
 
 void History::find_conflicts(ByteRange range, bool writes, Submissions& conflicts) const {

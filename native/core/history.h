@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/range_set.h"
+
 namespace belay {
 
 class Stream;
@@ -22,23 +24,15 @@ class Submissions {
  public:
   void add(Submission submission);
 
+  // Whether the submission is one of these, or comes before one on its stream.
+  [[nodiscard]] bool covers(Submission submission) const;
+
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
   [[nodiscard]] size_t size() const { return entries_.size(); }
 
  private:
   std::vector<Submission> entries_;
-};
-
-struct ByteRange {
-  size_t begin = 0;
-  size_t end = 0;
-
-  [[nodiscard]] size_t size() const { return end - begin; }
-  [[nodiscard]] bool empty() const { return begin == end; }
-  [[nodiscard]] bool overlaps(ByteRange other) const {
-    return !empty() && !other.empty() && begin < other.end && other.begin < end;
-  }
 };
 
 // The reads and writes of one block of memory that may not have finished.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <ranges>
+#include <iterator>
 
 #include "core/error.h"
 
@@ -10,7 +10,7 @@ namespace belay {
 namespace {
 
 // With this many busy blocks in a size class, the oldest is reused rather than the pool grown further.
-constexpr size_t kMaxBusyBlocks = 64;
+constexpr ptrdiff_t kMaxBusyBlocks = 32;
 
 // Large blocks are rounded to this at most, so that they waste next to nothing.
 constexpr size_t kLargestStepBytes = 8 * kMiB;
@@ -25,7 +25,7 @@ size_t MemoryPool::capacity_for(size_t bytes) const {
   return round_up(bytes, std::clamp(step, options_.smallest_block_bytes, kLargestStepBytes));
 }
 
-Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream* stream) {
+Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream& stream) {
   const size_t capacity = capacity_for(bytes);
   {
     const std::lock_guard lock(mutex_);
@@ -42,21 +42,30 @@ Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream* stream) {
   return take_new(bytes, capacity, purpose);
 }
 
-std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream* stream) {
+std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream& stream) {
   const auto size_class = pooled_.find(capacity);
   if (size_class == pooled_.end() || size_class->second.empty()) {
     return std::nullopt;
   }
   std::vector<Block>& blocks = size_class->second;
 
-  // Newest first: it is the likeliest to be in the device's cache.
-  const auto candidates = blocks | std::views::reverse | std::views::take(kMaxBusyBlocks);
-  const auto settled = std::ranges::find_if(candidates, [&](const Block& b) { return b.history.is_settled(stream); });
-  auto chosen = blocks.begin();
-  if (settled != candidates.end()) {
-    chosen += &*settled - blocks.data();
-  } else if (blocks.size() < kMaxBusyBlocks && pooled_bytes_ + capacity <= options_.max_pooled_bytes &&
-             used_.bytes + pooled_bytes_ <= options_.limit_bytes) {
+  // Newest first: it is the likeliest to be in a cache.
+  const Stream* const ordered_anyway = options_.host_writes_first ? nullptr : &stream;
+  const auto ready = std::find_if(blocks.rbegin(), blocks.rend(),
+                                  [&](const Block& block) { return block.history.is_settled(ordered_anyway); });
+  auto chosen = ready == blocks.rend() ? blocks.end() : std::prev(ready.base());
+
+  if (chosen == blocks.end()) {
+    // The host would stall on a busy block, which is fair only if the work on it is the caller's own.
+    const auto is_reusable = [&](const Block& block) {
+      return !options_.host_writes_first || block.history.is_settled(&stream);
+    };
+    const bool may_grow = std::ranges::count_if(blocks, is_reusable) < kMaxBusyBlocks &&
+                          pooled_bytes_ + capacity <= options_.max_pooled_bytes &&
+                          used_.bytes + pooled_bytes_ <= options_.limit_bytes;
+    chosen = may_grow ? blocks.end() : std::ranges::find_if(blocks, is_reusable);
+  }
+  if (chosen == blocks.end()) {
     return std::nullopt;
   }
   Block block = std::move(*chosen);

@@ -33,6 +33,7 @@ class MemoryPool : Immovable {
     uint64_t max_pooled_bytes;  // 0 turns pooling and rounding off
     size_t smallest_block_bytes;
     unsigned classes_per_doubling;
+    bool host_writes_first;  // so a block's next owner has to wait for all work on it
   };
 
   struct Stats {
@@ -45,8 +46,8 @@ class MemoryPool : Immovable {
   MemoryPool(Memory& memory, Options options) : memory_(memory), options_(std::move(options)) {}
   ~MemoryPool() { trim(0); }
 
-  // Prefers a block that `stream` can use without waiting for another stream; if that is null, one with no work on it.
-  Block take(size_t bytes, Purpose purpose, const Stream* stream);
+  // Prefers a block that can be used on `stream` without any wait.
+  Block take(size_t bytes, Purpose purpose, const Stream& stream);
   void give_back(Block block, size_t bytes, Purpose purpose) noexcept;
 
   // Releases pooled blocks, largest first, each after its queued work.
@@ -67,7 +68,7 @@ class MemoryPool : Immovable {
   void release(Block& block) noexcept;
 
   // These need the lock.
-  std::optional<Block> take_pooled(size_t capacity, const Stream* stream);
+  std::optional<Block> take_pooled(size_t capacity, const Stream& stream);
   void add_use(size_t bytes, Purpose purpose);
   void remove_use(size_t bytes, Purpose purpose);
   [[nodiscard]] std::string describe_use() const;

@@ -9,6 +9,9 @@
 
 namespace belay {
 
+// An allocation whose unwritten bytes are in more pieces than this has them all zeroed, which keeps every claim quick.
+constexpr size_t kMaxFreshPieces = 64;
+
 // What has to be queued ahead of one piece of work.
 struct Stream::Plan {
   // Memory that had never been written before this submission.
@@ -61,37 +64,41 @@ void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
     allocation.history().record({this, ticket}, range, writes);
   };
 
-  if (access.range.end > allocation.initialised_bytes()) {
-    const ByteRange fresh{allocation.initialised_bytes(), access.range.end};
-    const bool covered = access.mode == Access::kOverwrite && access.range.begin <= fresh.begin;
-    if (!covered) {
-      note(fresh, true);
-    }
-    plan.fresh.push_back({&allocation, fresh, !covered});
-    allocation.set_initialised_bytes(fresh.end);
+  const auto take_fresh = [&](ByteRange range, bool needs_zeros) {
+    allocation.never_written().remove(range, [&](ByteRange piece) {
+      if (needs_zeros) {
+        note(piece, true);
+      }
+      plan.fresh.push_back({&allocation, piece, needs_zeros});
+    });
+  };
+
+  take_fresh(access.range, access.mode != Access::kOverwrite);
+  if (allocation.never_written().pieces() > kMaxFreshPieces) {
+    take_fresh({0, allocation.bytes()}, true);
   }
   note(access.range, access.mode != Access::kRead);
 }
 
-// The work failed, so memory that was claimed as initialised may still hold its last owner's data.
+// The work failed, so memory that it was to initialise may still hold its last owner's data.
 void Stream::undo_claims(const Plan& plan) noexcept {
-  for (auto fresh = plan.fresh.rbegin(); fresh != plan.fresh.rend(); ++fresh) {
-    {
-      const std::lock_guard ordering(context_.ordering_mutex());
-      Submissions others;
-      ignoring_failure([&] { fresh->allocation->history().find_conflicts(fresh->range, true, others); });
-      const bool unseen = std::ranges::all_of(others, [&](const Submission& other) { return other.stream == this; });
-      if (unseen && fresh->allocation->initialised_bytes() == fresh->range.end) {
-        fresh->allocation->set_initialised_bytes(fresh->range.begin);
-        continue;
-      }
-    }
-    // Another thread has already built on the claim, so it has to be made true.
+  for (const Plan::Fresh& fresh : plan.fresh) {
     ignoring_failure([&] {
+      {
+        const std::lock_guard ordering(context_.ordering_mutex());
+        Submissions users;
+        fresh.allocation->history().find_conflicts(fresh.range, true, users);
+        if (std::ranges::all_of(users,
+                                [&](Submission user) { return user.stream == this || plan.conflicts.covers(user); })) {
+          fresh.allocation->never_written().add(fresh.range);
+          return;
+        }
+      }
+      // Another thread has already built on the claim, so it has to be made true.
       for (const Submission& earlier : plan.conflicts) {
         follow(earlier);
       }
-      queue_->zero(fresh->allocation->address() + fresh->range.begin, fresh->range.size());
+      queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
     });
   }
 }

@@ -49,7 +49,7 @@ class Slot {
   // Waits for the copy, if there is one.
   std::byte* settle() {
     if (!staging_) {
-      staging_ = Allocation::for_staging(stream_.context(), kChunkBytes);
+      staging_ = Allocation::for_staging(stream_, kChunkBytes);
     }
     if (const std::unique_ptr<Marker> marker = std::move(copied_)) {
       marker->wait();
@@ -136,7 +136,7 @@ void upload(Stream& stream, Allocation& target, ByteRange range, Fill fill, bool
   if (context.is_host()) {
     transfer_in_place(stream, access, fill, concurrent);
   } else if (range.size() <= kChunkBytes) {
-    const auto staging = Allocation::for_staging(context, range.size());
+    const auto staging = Allocation::for_staging(stream, range.size());
     fill(staging->address(), 0, range.size());
     submit_copy(stream, access, *staging);
   } else {
@@ -154,7 +154,7 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
   if (context.is_host()) {
     transfer_in_place(stream, access, drain, concurrent);
   } else if (range.size() <= kChunkBytes) {
-    const auto staging = Allocation::for_staging(context, range.size());
+    const auto staging = Allocation::for_staging(stream, range.size());
     stream.wait(submit_copy(stream, access, *staging));
     drain(staging->address(), 0, range.size());
   } else {

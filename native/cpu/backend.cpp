@@ -47,7 +47,7 @@ class InlineQueue final : public Queue {
 
 class CpuBackend final : public Backend {
  public:
-  [[nodiscard]] const DeviceInfo& device() const override { return cpu::device(); }
+  using Backend::Backend;
   [[nodiscard]] Traits traits() const override {
     return {.is_host = true,
             .max_streams = kMaxStreams,
@@ -76,6 +76,6 @@ const DeviceInfo& device() {
   return *info;
 }
 
-std::unique_ptr<Backend> make_backend() { return std::make_unique<CpuBackend>(); }
+std::unique_ptr<Backend> make_backend(const DeviceInfo& device) { return std::make_unique<CpuBackend>(device); }
 
 }  // namespace belay::cpu

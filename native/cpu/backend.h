@@ -10,6 +10,6 @@ namespace belay::cpu {
 
 const DeviceInfo& device();
 
-std::unique_ptr<Backend> make_backend();
+std::unique_ptr<Backend> make_backend(const DeviceInfo& device);
 
 }  // namespace belay::cpu

@@ -71,9 +71,11 @@ class PinnedMemory final : public Memory {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(Gpu& gpu) : gpu_(gpu), device_memory_(gpu), staging_memory_(gpu) { gpu.activate(); }
+  CudaBackend(const DeviceInfo& device, Gpu& gpu)
+      : Backend(device), gpu_(gpu), device_memory_(gpu), staging_memory_(gpu) {
+    gpu.activate();
+  }
 
-  [[nodiscard]] const DeviceInfo& device() const override { return gpu_.info(); }
   [[nodiscard]] Traits traits() const override {
     return {.is_host = false, .max_streams = kMaxStreams, .max_pooled_bytes = device().memory_bytes / kMaxPooledShare};
   }
@@ -93,9 +95,12 @@ struct Inventory {
     try {
       int count = 0;
       const CUresult result = driver().device_get_count(&count);
-      if (result != CUDA_SUCCESS || count == 0) {
-        fail(BELAY_ERROR_UNAVAILABLE, "the NVIDIA driver lists no GPU: {}; check nvidia-smi",
+      if (result != CUDA_SUCCESS) {
+        fail(BELAY_ERROR_UNAVAILABLE, "the NVIDIA driver cannot list its GPUs: {}; check nvidia-smi",
              driver().describe(result));
+      }
+      if (count == 0) {
+        fail(BELAY_ERROR_UNAVAILABLE, "the NVIDIA driver lists no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
       }
       for (int ordinal = 0; ordinal < count; ++ordinal) {
         devices.push_back(gpus.emplace_back(ordinal).info());
@@ -115,7 +120,7 @@ const std::vector<DeviceInfo>& devices() { return immortal<Inventory>().devices;
 
 std::unique_ptr<Backend> make_backend(const DeviceInfo& device) {
   const auto is_it = [&](const Gpu& gpu) { return gpu.info().id == device.id; };
-  return std::make_unique<CudaBackend>(*std::ranges::find_if(immortal<Inventory>().gpus, is_it));
+  return std::make_unique<CudaBackend>(device, *std::ranges::find_if(immortal<Inventory>().gpus, is_it));
 }
 
 }  // namespace belay::cuda

@@ -58,10 +58,10 @@ template <class T, class Function>
 void Blas::run_gemm(const char* name, Function function, const Gemm<T>& gemm) {
   const auto operation = [](const Operand<T>& operand) { return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
   const Gpu::Current current(gpu_);
+  const LaunchLog::Launching launching(gpu_.launches(), stream_, name);
   check(function(handle_, operation(gemm.a), operation(gemm.b), gemm.m, gemm.n, gemm.k, &gemm.alpha, gemm.a.data,
                  gemm.a.stride, gemm.b.data, gemm.b.stride, &gemm.beta, gemm.c, gemm.c_stride),
         name);
-  gpu_.launches().add(stream_, name);
 }
 
 void Blas::check(int status, const char* action) {

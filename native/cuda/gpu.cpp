@@ -16,7 +16,14 @@ constexpr int kNewestToolkit = 13;
 
 // After any of these the driver fails every call on the device until the process ends.
 bool is_fault(CUresult result) {
-  switch (result) {
+  // By number, since CUDA 12.0's header lacks their names.
+  constexpr int kContained = 226;
+  constexpr int kTensorMemoryLeak = 721;
+  switch (static_cast<int>(result)) {
+    case kContained:
+    case kTensorMemoryLeak:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
     case CUDA_ERROR_MISALIGNED_ADDRESS:
@@ -124,7 +131,11 @@ const Nvrtc& Gpu::nvrtc() const { return table_for<Nvrtc>(toolkit_version_); }
 void Gpu::activate() {
   require_alive();
   if (CUcontext context = nullptr; context_ == nullptr) {
-    check(driver().primary_context_retain(&context, device_), "opening the GPU");
+    const CUresult result = driver().primary_context_retain(&context, device_);
+    if (result == CUDA_ERROR_DEVICE_UNAVAILABLE) {
+      fail(BELAY_ERROR_UNAVAILABLE, "{} is in exclusive mode, and another process has it", info_.id);
+    }
+    check(result, "opening the GPU");
     context_ = context;
   }
 }

@@ -6,11 +6,21 @@
 
 namespace belay::cuda {
 
-void LaunchLog::add(const void* queue, const char* name) {
-  const std::lock_guard lock(mutex_);
-  const auto same = std::ranges::find_if(entries_, [&](const Entry& e) { return e.queue == queue && e.name == name; });
-  Entry& entry = same == entries_.end() ? entries_.emplace_back() : *same;
-  entry = {queue, name, ++position_};
+LaunchLog::Launching::Launching(LaunchLog& log, const void* queue, const char* name) : log_(log), queue_(queue) {
+  const std::lock_guard lock(log.mutex_);
+  const auto same =
+      std::ranges::find_if(log.entries_, [&](const Entry& e) { return e.queue == queue && e.name == name; });
+  (same == log.entries_.end() ? log.entries_.emplace_back() : *same) = {queue, name, kBeingLaunched};
+}
+
+// A queue has one launching call at a time.
+LaunchLog::Launching::~Launching() {
+  const std::lock_guard lock(log_.mutex_);
+  for (Entry& entry : log_.entries_) {
+    if (entry.queue == queue_ && entry.position == kBeingLaunched) {
+      entry.position = ++log_.position_;
+    }
+  }
 }
 
 uint64_t LaunchLog::position() const {

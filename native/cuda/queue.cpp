@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/context.h"
 #include "core/error.h"
 
 namespace belay::cuda {
@@ -11,7 +12,8 @@ CUdeviceptr device_address(const std::byte* address) { return reinterpret_cast<C
 
 class CudaEvent final : public Marker {
  public:
-  CudaEvent(Gpu& gpu, CUstream stream, Timing timing) : gpu_(gpu) {
+  CudaEvent(Gpu& gpu, CUstream stream, Timing timing)
+      : gpu_(gpu), stream_(stream), launches_before_(gpu.launches().position()) {
     const Gpu::Current current(gpu_);
     gpu_.check(driver().event_create(&event_, timing == Timing::kTimed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
                "creating an event");
@@ -43,6 +45,7 @@ class CudaEvent final : public Marker {
   void wait() override {
     const Gpu::Current current(gpu_);
     gpu_.check(driver().event_synchronize(event_), "waiting for an event");
+    gpu_.launches().clear(stream_, launches_before_);
   }
 
   std::chrono::nanoseconds since(Marker& start) override {
@@ -54,6 +57,8 @@ class CudaEvent final : public Marker {
 
  private:
   Gpu& gpu_;
+  CUstream stream_;
+  uint64_t launches_before_;
   CUevent event_ = nullptr;
 };
 
@@ -65,7 +70,8 @@ CudaQueue::CudaQueue(Gpu& gpu) : gpu_(gpu) {
 }
 
 CudaQueue::~CudaQueue() {
-  delete blas_.load();
+  blas_.reset();
+  gpu_.launches().clear(stream_, gpu_.launches().position());
   ignoring_failure([this] {
     const Gpu::Current current(gpu_);
     driver().stream_destroy(stream_);
@@ -73,12 +79,23 @@ CudaQueue::~CudaQueue() {
 }
 
 Blas& CudaQueue::blas() {
-  Blas* known = blas_;
-  if (known != nullptr) {
-    return *known;
+  const std::lock_guard lock(blas_mutex_);
+  if (!blas_) {
+    blas_ = std::make_unique<Blas>(gpu_, stream_);
   }
-  auto made = std::make_unique<Blas>(gpu_, stream_);
-  return blas_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+  return *blas_;
+}
+
+Kernel kernel_for(const Stream& stream, const KernelName& name) {
+  Kernel kernel{};
+  stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name); });
+  return kernel;
+}
+
+Blas& blas_for(const Stream& stream) {
+  Blas* blas = nullptr;
+  stream.context().making_room([&] { blas = &CudaQueue::of(stream).blas(); });
+  return *blas;
 }
 
 void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* arguments) {
@@ -87,10 +104,10 @@ void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* argume
   }
   std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
   const Gpu::Current current(gpu_);
+  const LaunchLog::Launching launching(gpu_.launches(), stream_, kernel.name);
   gpu_.check(driver().launch(kernel.function, static_cast<unsigned>(shape.blocks), 1, 1, shape.threads, 1, 1,
                              static_cast<unsigned>(shape.shared_bytes), stream_, parameters.data(), nullptr),
              "launching a kernel");
-  gpu_.launches().add(stream_, kernel.name);
 }
 
 void CudaQueue::zero(std::byte* target, size_t bytes) {

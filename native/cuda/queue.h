@@ -1,8 +1,8 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <type_traits>
 
 #include "core/backend.h"
@@ -31,8 +31,7 @@ class CudaQueue final : public Queue {
 
   [[nodiscard]] Gpu& gpu() const { return gpu_; }
 
-  // Both are slow the first time, so call them before the submission.
-  Kernel kernel(const KernelName& name) const { return gpu_.kernels().get(name); }
+  // Slow the first time; see blas_for.
   Blas& blas();
 
   // A kernel's one parameter is a struct that host and device take from the same header, so they cannot disagree.
@@ -55,7 +54,12 @@ class CudaQueue final : public Queue {
 
   Gpu& gpu_;
   CUstream stream_ = nullptr;
-  std::atomic<Blas*> blas_ = nullptr;  // owned
+  std::mutex blas_mutex_;
+  std::unique_ptr<Blas> blas_;
 };
+
+// Both are slow the first time, so call them before the submission.
+Kernel kernel_for(const Stream& stream, const KernelName& name);
+Blas& blas_for(const Stream& stream);
 
 }  // namespace belay::cuda

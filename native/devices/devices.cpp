@@ -64,7 +64,7 @@ std::unique_ptr<Backend> open(const DeviceInfo& device) {
   if (!device.usable) {
     fail(BELAY_ERROR_UNAVAILABLE, "{} is unusable: {}", device.id, device.reason);
   }
-  return device.kind == BELAY_DEVICE_CPU ? cpu::make_backend() : cuda::make_backend(device);
+  return device.kind == BELAY_DEVICE_CPU ? cpu::make_backend(device) : cuda::make_backend(device);
 }
 
 }  // namespace belay::devices

@@ -47,7 +47,7 @@ class CudaEngine final : public Engine {
                                 ? divide_up(target.rows(), kCopyTileEdge) * divide_up(target.columns(), kCopyTileEdge)
                                 : divide_up(target.count(), kernels::kCopyThreads);
     CudaQueue& queue = CudaQueue::of(stream);
-    const cuda::Kernel kernel = queue.kernel(copy_kernel(target.type().bytes(), transposing));
+    const cuda::Kernel kernel = cuda::kernel_for(stream, copy_kernel(target.type().bytes(), transposing));
     stream.submit({source.read(), target.overwrite()}, [&](Queue&) {
       with_unsigned_of_width(target.type().bytes(), [&]<class T>(T) {
         queue.launch(
@@ -58,7 +58,7 @@ class CudaEngine final : public Engine {
   }
 
   void multiply(Stream& stream, const Product& product) const override {
-    Blas& blas = CudaQueue::of(stream).blas();
+    Blas& blas = cuda::blas_for(stream);
     stream.submit(product.accesses(), [&](Queue&) {
       if (product.target.type().code() == BELAY_F32) {
         blas.run(gemm_for<float>(product));

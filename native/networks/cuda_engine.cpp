@@ -13,7 +13,7 @@ class CudaEngine final : public Engine {
  public:
   Ticket step(Stream& stream, const Step& step) const override {
     cuda::CudaQueue& queue = cuda::CudaQueue::of(stream);
-    const cuda::Kernel kernel = queue.kernel(step_kernel());
+    const cuda::Kernel kernel = cuda::kernel_for(stream, step_kernel());
     const cuda::LaunchShape shape{divide_up(step.layout.neurons, kernels::kStepNeuronsPerBlock), kernels::kStepThreads};
     kernels::StepArguments arguments = step.arguments();
 

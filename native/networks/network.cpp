@@ -125,7 +125,7 @@ void Network::step(Stream& stream, const Source& input, const Sink& output) cons
 
   const size_t input_bytes = layout.inputs * sizeof(float);
   const size_t output_bytes = layout.outputs * sizeof(float);
-  const auto staging = Allocation::for_staging(stream.context(), input_bytes + output_bytes);
+  const auto staging = Allocation::for_staging(stream, input_bytes + output_bytes);
   input.copy_to(staging->address(), 0, input_bytes);
   stream.wait(engine_for(stream).step(stream, {layout, *memory_, *staging}));
   output.copy_from(staging->address() + input_bytes, 0, output_bytes);

@@ -10,7 +10,7 @@ namespace {
 
 uint64_t checked_extent(uint64_t value, std::string_view noun) {
   if (value == 0) {
-    fail(BELAY_ERROR_ARGUMENT, "the network has 0 {}, but needs at least 1", noun);
+    fail(BELAY_ERROR_SHAPE, "the network has 0 {}, but needs at least 1", noun);
   }
   if (value > limits::kNetworkExtent) {
     fail(BELAY_ERROR_LIMIT, "{} {} are more than the limit of {}", value, noun, limits::kNetworkExtent);

@@ -63,12 +63,12 @@ class Levenshtein {
   }
 
   void run() {
-    const cuda::Kernel encode = queue_.kernel(encode_kernel());
+    const cuda::Kernel encode = cuda::kernel_for(stream_, encode_kernel());
     std::vector<std::pair<LengthClass, cuda::Kernel>> classes;
     for (const LengthClass length_class : kLengthClasses) {
       if (job_.patterns.patterns(length_class).count > 0) {
-        classes.emplace_back(length_class,
-                             queue_.kernel(levenshtein_kernel(length_class, alphabet_.digits, name_of(sink_))));
+        classes.emplace_back(length_class, cuda::kernel_for(stream_, levenshtein_kernel(length_class, alphabet_.digits,
+                                                                                        name_of(sink_))));
       }
     }
 
@@ -122,7 +122,7 @@ class Levenshtein {
 template <class Sink>
 void run_monge_elkan(Stream& stream, const MongeElkanJob& job, const Sink& sink) {
   CudaQueue& queue = CudaQueue::of(stream);
-  const cuda::Kernel kernel = queue.kernel(monge_elkan_kernel(name_of(sink)));
+  const cuda::Kernel kernel = cuda::kernel_for(stream, monge_elkan_kernel(name_of(sink)));
   const kernels::TokenLists left = job.left.lists();
   const kernels::TokenLists right = job.right.lists();
   const uint64_t across = divide_up(right.count, kernels::kMongeElkanThreads);

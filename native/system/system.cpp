@@ -86,7 +86,7 @@ std::optional<std::filesystem::path> user_cache_folder() {
 
 bool make_private_folder(const std::filesystem::path& folder) {
   std::error_code ignored;  // whatever went wrong, stat gives the verdict
-  std::filesystem::create_directories(folder.parent_path(), ignored);
+  std::filesystem::create_directories((folder / "").parent_path().parent_path(), ignored);  // it may end in a slash
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status = {};
   return stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&

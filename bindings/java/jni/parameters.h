@@ -157,23 +157,6 @@ class Parameter<belay_sink> : public HostArrayParameter<&HostArray::sink> {
   using HostArrayParameter::HostArrayParameter;
 };
 
-// Only names, such as a device's, arrive this way: modified UTF-8 would garble text.
-template <>
-class Parameter<const char*> {
- public:
-  using Java = jstring;
-  static std::string descriptor() { return "Ljava/lang/String;"; }
-
-  Parameter(JNIEnv* env, jstring string) : text_(static_cast<size_t>(env->GetStringUTFLength(string)) + 1, '\0') {
-    env->GetStringUTFRegion(string, 0, env->GetStringLength(string), text_.data());
-    throw_if_pending(env);
-  }
-  [[nodiscard]] const char* get() const { return text_.c_str(); }
-
- private:
-  std::string text_;
-};
-
 // A copy of a whole primitive array.
 template <class Element, class JavaArray, char Letter, auto GetRegion>
 class ArrayParameter {
@@ -198,6 +181,21 @@ class Parameter<std::span<const jint>> : public ArrayParameter<jint, jintArray, 
 template <>
 class Parameter<std::span<const jchar>> : public ArrayParameter<jchar, jcharArray, 'C', &JNIEnv::GetCharArrayRegion> {
   using ArrayParameter::ArrayParameter;
+};
+
+// Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji.
+template <>
+class Parameter<const char*> {
+ public:
+  using Bytes = ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion>;
+  using Java = Bytes::Java;
+  static std::string descriptor() { return Bytes::descriptor(); }
+
+  Parameter(JNIEnv* env, Java array) : bytes_(env, array) {}
+  [[nodiscard]] const char* get() const { return reinterpret_cast<const char*>(bytes_.get().data()); }
+
+ private:
+  Bytes bytes_;
 };
 
 // An array of objects, each converted as a parameter of its own.

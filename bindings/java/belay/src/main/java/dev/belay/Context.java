@@ -35,7 +35,8 @@ public final class Context implements AutoCloseable {
   public static Context open(Device device, ContextOptions options) {
     Objects.requireNonNull(device, "device");
     Objects.requireNonNull(options, "options");
-    return new Context(device, Native.contextCreate(device.id(), options.memoryLimitBytes, options.cpuThreads));
+    byte[] id = Native.encode(device.id(), "id");
+    return new Context(device, Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads));
   }
 
   /** Returns the device that all of this context's work runs on. */

@@ -1,7 +1,6 @@
 package dev.belay;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
@@ -61,9 +60,8 @@ public final class Device {
    * @throws UnavailableException if there is no GPU of that number
    */
   public static Device of(String id) {
-    Objects.requireNonNull(id, "id");
     NativeLibrary.load();
-    return Native.deviceFind(id);
+    return Native.deviceFind(Native.encode(id, "id"));
   }
 
   /** Returns {@code cpu} or {@code cuda:N}. */

@@ -1,6 +1,7 @@
 package dev.belay;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 
 /**
  * The C API. Each method is bound to one row of the glue's table, which derives this signature from the C one.
@@ -17,9 +18,9 @@ final class Native {
 
   static native Device deviceGet(long index);
 
-  static native Device deviceFind(String id);
+  static native Device deviceFind(byte[] id);
 
-  static native long contextCreate(String device, long memoryLimitBytes, long cpuThreads);
+  static native long contextCreate(byte[] device, long memoryLimitBytes, long cpuThreads);
 
   static native void contextDestroy(long id);
 
@@ -126,6 +127,14 @@ final class Native {
       DeviceStream stream, StringSet left, StringSet right, int metric, double threshold, long maxMatches);
 
   static native int[] selectOneToOne(int[] matches);
+
+  /** Returns a C string. {@code what} names it if it holds a NUL, at which C would cut it short. */
+  static byte[] encode(String text, String what) {
+    if (Objects.requireNonNull(text, what).indexOf(0) >= 0) {
+      throw new IllegalArgumentException(what + " has a NUL character at index " + text.indexOf(0));
+    }
+    return (text + '\0').getBytes(StandardCharsets.UTF_8);
+  }
 
   /** For the glue: JNI's own strings are modified UTF-8, which garbles NUL and emoji. */
   private static String decode(byte[] utf8) {

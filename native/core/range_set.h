@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/basics.h"
+
+namespace belay {
+
+struct ByteRange {
+  size_t begin = 0;
+  size_t end = 0;
+
+  [[nodiscard]] size_t size() const { return end - begin; }
+  [[nodiscard]] bool empty() const { return begin == end; }
+  [[nodiscard]] bool overlaps(ByteRange other) const {
+    return !empty() && !other.empty() && begin < other.end && other.begin < end;
+  }
+};
+
+// A set of bytes, as a few ranges that do not overlap.
+class RangeSet {
+ public:
+  // The range must not overlap the set.
+  void add(ByteRange range);
+
+  // Calls removed(piece) for each piece of the set that lies within `range`, just before taking it out.
+  void remove(ByteRange range, FunctionRef<void(ByteRange)> removed);
+
+  [[nodiscard]] size_t pieces() const { return ranges_.size(); }
+
+ private:
+  std::vector<ByteRange> ranges_;  // in no order
+};
+
+}  // namespace belay
