@@ -22,12 +22,17 @@
 #include "belay/device.h"
 #include "belay/error.h"
 #include "belay/event.h"
+#include "belay/expression.h"
+#include "belay/fill.h"
 #include "belay/matmul.h"
 #include "belay/matrix.h"
 #include "belay/network.h"
+#include "belay/rearrange.h"
+#include "belay/reduction.h"
 #include "belay/similarity.h"
 #include "belay/stream.h"
 #include "belay/string_set.h"
 #include "belay/transfer.h"
+#include "belay/vectors.h"
 
 #endif

@@ -1,4 +1,5 @@
-/* Matrix products, for f32 and f64. The operands share one type; transpose one through its view. */
+/* Matrix products, for f32 and f64. The operands share one type; transpose one through its view. A vector is
+ * a matrix of one row or column. */
 #ifndef BELAY_MATMUL_H
 #define BELAY_MATMUL_H
 
@@ -21,6 +22,22 @@ BELAY_FALLIBLE belay_error* belay_matmul(belay_stream stream, belay_view left, b
 /* target = alpha (left x right) + beta target. The target may overlap the operands. `options` may be NULL. */
 BELAY_FALLIBLE belay_error* belay_matmul_into(belay_stream stream, belay_view target, belay_view left, belay_view right,
                                               const belay_matmul_options* options);
+
+enum { BELAY_BATCH_TRANSPOSED = 1 };
+
+/* Matrices of one shape, stacked: item i is the i-th of `count` equal runs of the view's rows. */
+typedef struct belay_batch {
+  belay_view stack;
+  uint64_t count; /* at least 1 */
+  uint64_t flags; /* BELAY_BATCH_TRANSPOSED transposes each item */
+} belay_batch;
+
+/* The same, item by item. An operand with one item is used for every item of the other. An item's result does not
+ * depend on the items around it. The new matrix is the stack of the products. */
+BELAY_FALLIBLE belay_error* belay_matmul_batch(belay_stream stream, belay_batch left, belay_batch right,
+                                               belay_matrix* products);
+BELAY_FALLIBLE belay_error* belay_matmul_batch_into(belay_stream stream, belay_batch target, belay_batch left,
+                                                    belay_batch right, const belay_matmul_options* options);
 
 BELAY_END_DECLS
 

@@ -23,9 +23,15 @@ public sealed class BufferView extends DeviceArray permits DeviceBuffer {
     return new BufferView(handle, type(), span[0], span[1]);
   }
 
+  /** Returns the size, type, device and the values at both ends, for which it waits. It never throws. */
   @Override
   public final String toString() {
-    return "buffer of %d %s on %s".formatted(count, type(), context().device().id());
+    return "buffer of %d %s on %s%s".formatted(count, type(), context().device().id(), Preview.of(this));
+  }
+
+  @Override
+  final long reshape(long rows, long columns) {
+    return Native.bufferReshape(this, rows, columns);
   }
 
   @Override

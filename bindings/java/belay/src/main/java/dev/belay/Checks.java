@@ -1,5 +1,7 @@
 package dev.belay;
 
+import java.util.Objects;
+
 /** The checks that the C API cannot make, because its sizes are unsigned and its arrays have no length limit. */
 final class Checks {
   /** A little below {@link Integer#MAX_VALUE}, which some JVMs refuse. */
@@ -26,6 +28,11 @@ final class Checks {
       throw new IndexOutOfBoundsException(what + " is negative: " + value);
     }
     return value;
+  }
+
+  static void operands(Object left, Object right) {
+    Objects.requireNonNull(left, "left");
+    Objects.requireNonNull(right, "right");
   }
 
   static int arrayLength(long count) {

@@ -26,7 +26,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Copies all elements into an existing array of the same size. */
   public final void read(HostArray target) {
-    HostArray sink = Objects.requireNonNull(target, "target").carrying(type);
+    HostArray sink = Objects.requireNonNull(target, "target").writable().carrying(type);
     Claim.runRetrying(() -> download(sink));
   }
 
@@ -71,6 +71,9 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
     read(HostArray.of(values));
     return values;
   }
+
+  /** Returns a new matrix handle. */
+  abstract long reshape(long rows, long columns);
 
   abstract void download(HostArray sink);
 

@@ -25,12 +25,18 @@ public enum ElementType {
   /** Java's {@code double}. */
   F64(10, Double.BYTES);
 
+  private static final ElementType[] BY_CODE = values();
+
   final int code;
   private final int bytes;
 
   ElementType(int code, int bytes) {
     this.code = code;
     this.bytes = bytes;
+  }
+
+  static ElementType of(int code) {
+    return BY_CODE[code - 1];
   }
 
   /** Returns the size of one element. */

@@ -1,15 +1,18 @@
 package dev.belay;
 
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ReadOnlyBufferException;
 import java.util.Objects;
 
 /**
- * A Java array as one side of a transfer, in either direction. It refers to the array and copies nothing. Its type and
+ * A Java array or NIO buffer as one side of a transfer, in either direction. It refers to the array and copies nothing. Its type and
  * length must be those of the other side, and Belay is done with the array when the transfer's call returns.
  */
 public final class HostArray {
   // The glue reads these fields.
   private final Object array;
+  private final boolean isNio;
   private final int typeCode;
   private final boolean columnMajor;
   private final long offset;
@@ -22,6 +25,7 @@ public final class HostArray {
 
   private HostArray(Object array, ElementType type, boolean columnMajor, long offset, long count, long lineLength) {
     this.array = array;
+    this.isNio = array instanceof NioElements;
     this.type = type;
     this.typeCode = type.code;
     this.columnMajor = columnMajor;
@@ -78,6 +82,37 @@ public final class HostArray {
     return nested(rows, ElementType.F64);
   }
 
+  /** As {@link #of(float[][])}. */
+  public static HostArray of(byte[][] rows) {
+    return nested(rows, ElementType.I8);
+  }
+
+  /** As {@link #of(float[][])}. */
+  public static HostArray of(short[][] rows) {
+    return nested(rows, ElementType.I16);
+  }
+
+  /** As {@link #of(float[][])}. */
+  public static HostArray of(int[][] rows) {
+    return nested(rows, ElementType.I32);
+  }
+
+  /** As {@link #of(float[][])}. */
+  public static HostArray of(long[][] rows) {
+    return nested(rows, ElementType.I64);
+  }
+
+  /**
+   * Wraps the elements from a buffer's position to its limit, neither of which a transfer moves. The buffer may be direct
+   * or not and of either byte order. Its class gives the type, so view bytes as floats through {@code asFloatBuffer}.
+   *
+   * @throws IllegalArgumentException for a {@link java.nio.CharBuffer}
+   */
+  public static HostArray of(Buffer values) {
+    NioElements elements = new NioElements(Objects.requireNonNull(values, "values"));
+    return new HostArray(elements, elements.type(), false, 0, values.remaining(), 0);
+  }
+
   /** Returns the same array, taken as holding a matrix column by column. Inner arrays are then columns. */
   public HostArray columnMajor() {
     return new HostArray(array, type, true, offset, count, lineLength);
@@ -94,6 +129,14 @@ public final class HostArray {
 
   ElementType type() {
     return type;
+  }
+
+  /** Returns this, if a transfer may write to it. */
+  HostArray writable() {
+    if (array instanceof NioElements elements && elements.isReadOnly()) {
+      throw new ReadOnlyBufferException();
+    }
+    return this;
   }
 
   long count() {

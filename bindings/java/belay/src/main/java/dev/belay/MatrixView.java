@@ -4,7 +4,7 @@ package dev.belay;
  * A matrix, or a rectangle of one, perhaps transposed. A view copies nothing, has nothing to close, and works while its
  * matrix is open. Writing to a view writes to the matrix.
  */
-public sealed class MatrixView extends DeviceArray permits Matrix {
+public sealed class MatrixView extends DeviceArray implements Expr permits Matrix {
   // The glue reads these fields: a rectangle of the matrix, and whether it is then transposed.
   private final long firstRow;
   private final long rowCount;
@@ -57,6 +57,45 @@ public sealed class MatrixView extends DeviceArray permits Matrix {
     return new MatrixView(handle, type(), rectangle, transposed);
   }
 
+  /**
+   * Returns this view as a stack of {@code count} matrices of one shape, for a batched product.
+   *
+   * @throws ShapeException if the rows do not split evenly
+   */
+  public final MatrixBatch batch(long count) {
+    if (rows() % Checks.positive(count, "count") != 0) {
+      throw new ShapeException("batch: %d rows do not split into %d equal items".formatted(rows(), count));
+    }
+    return new MatrixBatch(this, count, false);
+  }
+
+  /** Returns one element, of any type. Each call crosses the bus, so fetch many with {@link #read}. */
+  public final double get(long row, long column) {
+    return Native.matrixGet(this, Checks.index(row, "row"), Checks.index(column, "column"));
+  }
+
+  /** Returns the element of a 1 x 1 matrix, such as a reduction gives. */
+  public final double toDouble() {
+    if (size() != 1) {
+      throw new ShapeException("toDouble: the matrix is %dx%d, not 1x1".formatted(rows(), columns()));
+    }
+    return get(0, 0);
+  }
+
+  /** Returns the elements, which must be i32 or u32, as an array of rows. */
+  public final int[][] toIntRows() {
+    int[][] values = new int[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
+    read(HostArray.of(values));
+    return values;
+  }
+
+  /** Returns the elements, which must be i64 or u64, as an array of rows. */
+  public final long[][] toLongRows() {
+    long[][] values = new long[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
+    read(HostArray.of(values));
+    return values;
+  }
+
   /** Returns the elements, which must be f32, as an array of rows. */
   public final float[][] toFloatRows() {
     float[][] values = new float[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
@@ -71,9 +110,15 @@ public sealed class MatrixView extends DeviceArray permits Matrix {
     return values;
   }
 
+  /** Returns the shape, type, device and the values in the corners, for which it waits. It never throws. */
   @Override
   public final String toString() {
-    return "%dx%d %s matrix on %s".formatted(rows(), columns(), type(), context().device().id());
+    return "%dx%d %s matrix on %s%s".formatted(rows(), columns(), type(), context().device().id(), Preview.of(this));
+  }
+
+  @Override
+  final long reshape(long rows, long columns) {
+    return Native.matrixReshape(this, rows, columns);
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.util.Objects;
  * The C API. Each method is bound to one row of the glue's table, which derives this signature from the C one.
  *
  * <p>Objects cross as their wrappers, not as ids: the JVM then keeps them reachable for the whole call, so the cleaner
- * cannot close one under it. Only the destroy methods take ids, and they ignore one that is already closed.
+ * cannot close one under it. Ids cross only where there is no wrapper; the destroy methods ignore a closed one.
  *
  * <p>A method that can be reached without a {@link Device} must call {@link NativeLibrary#load} first.
  */
@@ -82,7 +82,56 @@ final class Native {
 
   static native void matrixRead(MatrixView source, HostArray sink);
 
-  static native void matrixCopy(DeviceStream stream, MatrixView target, MatrixView source);
+  static native long[] matrixInfo(long id);
+
+  static native void matrixFill(DeviceStream stream, MatrixView target, double value);
+
+  static native void matrixFillIdentity(DeviceStream stream, MatrixView target);
+
+  static native void matrixFillUniform(DeviceStream stream, MatrixView target, double low, double high, long seed);
+
+  static native void matrixFillNormal(DeviceStream stream, MatrixView target, double mean, double deviation, long seed);
+
+  static native double matrixGet(MatrixView source, long row, long column);
+
+  static native void matrixSet(DeviceStream stream, MatrixView target, long row, long column, double value);
+
+  static native long matrixClone(DeviceStream stream, MatrixView source);
+
+  static native long bufferClone(DeviceStream stream, BufferView source);
+
+  static native long matrixReshape(MatrixView source, long rows, long columns);
+
+  static native long bufferReshape(BufferView source, long rows, long columns);
+
+  static native long matrixFlatten(MatrixView source);
+
+  static native long matrixGatherRows(DeviceStream stream, MatrixView source, BufferView indices);
+
+  static native long matrixInsertRows(DeviceStream stream, MatrixView source, long index, MatrixView inserted);
+
+  static native long matrixInsertColumns(DeviceStream stream, MatrixView source, long index, MatrixView inserted);
+
+  static native long matrixRemoveRows(DeviceStream stream, MatrixView source, long first, long count);
+
+  static native long matrixRemoveColumns(DeviceStream stream, MatrixView source, long first, long count);
+
+  static native long evaluate(DeviceStream stream, FlatExpr expression);
+
+  static native void evaluateInto(DeviceStream stream, MatrixView target, FlatExpr expression);
+
+  static native long reduce(DeviceStream stream, FlatExpr source, int reduction, int per);
+
+  static native long dot(DeviceStream stream, MatrixView left, MatrixView right);
+
+  static native long compareRows(DeviceStream stream, MatrixView left, MatrixView right, int metric);
+
+  static native long[] nearestRows(DeviceStream stream, MatrixView left, MatrixView right, int metric, long k);
+
+  static native long matmulBatch(DeviceStream stream, MatrixBatch left, MatrixBatch right);
+
+  static native void matmulBatchInto(
+      DeviceStream stream, MatrixBatch target, MatrixBatch left, MatrixBatch right, double alpha, double beta);
 
   static native long matmul(DeviceStream stream, MatrixView left, MatrixView right);
 

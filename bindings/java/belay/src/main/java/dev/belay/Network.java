@@ -36,7 +36,8 @@ public final class Network extends DeviceObject implements Resource {
 
   /** Copies a part into an existing array of its size. */
   public void read(NetworkPart part, HostArray target) {
-    Native.networkRead(this, Objects.requireNonNull(part, "part").code, Objects.requireNonNull(target, "target"));
+    Objects.requireNonNull(part, "part");
+    Native.networkRead(this, part.code, Objects.requireNonNull(target, "target").writable());
   }
 
   /** Returns a part, row by row. */

@@ -1,0 +1,150 @@
+package dev.belay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+
+/** The part of a {@link Scope} that makes matrices and buffers and writes to them. */
+public sealed interface ArrayOperations permits Scope {
+  /** Returns a buffer of zeros. */
+  default DeviceBuffer buffer(ElementType type, long count) {
+    requireNonNull(type, "type");
+    Checks.size(count, "count");
+    return new DeviceBuffer(self().own(stream -> Native.bufferCreate(stream, type.code, count), Native::bufferDestroy), type, count);
+  }
+
+  /** Returns a buffer with the array's type and elements. */
+  default DeviceBuffer buffer(HostArray values) {
+    return filled(buffer(requireNonNull(values, "values").type(), values.count()), made -> write(made, values));
+  }
+
+  /** Returns a matrix of zeros. */
+  default Matrix zeros(ElementType type, long rows, long columns) {
+    requireNonNull(type, "type");
+    Checks.size(rows, "rows");
+    Checks.size(columns, "columns");
+    return self().ownMatrix(stream -> Native.matrixCreate(stream, type.code, rows, columns));
+  }
+
+  /** Returns a matrix with the array's type and elements, which must number {@code rows * columns}. */
+  default Matrix matrix(long rows, long columns, HostArray values) {
+    return filled(zeros(requireNonNull(values, "values").type(), rows, columns), made -> write(made, values));
+  }
+
+  /** Returns a matrix from a flat array that holds it row by row. */
+  default Matrix matrix(long rows, long columns, float[] values) {
+    return matrix(rows, columns, HostArray.of(values));
+  }
+
+  /** Returns a matrix from a flat array that holds it row by row. */
+  default Matrix matrix(long rows, long columns, double[] values) {
+    return matrix(rows, columns, HostArray.of(values));
+  }
+
+  /** Returns a matrix from rows of equal length. */
+  default Matrix matrix(float[][] rows) {
+    return fromRows(HostArray.of(rows), rows.length);
+  }
+
+  /** Returns a matrix from rows of equal length. */
+  default Matrix matrix(double[][] rows) {
+    return fromRows(HostArray.of(rows), rows.length);
+  }
+
+  /** Returns a matrix of one column. */
+  default Matrix column(float... values) {
+    return matrix(requireNonNull(values, "values").length, 1, values);
+  }
+
+  /** Returns a matrix of one column. */
+  default Matrix column(double... values) {
+    return matrix(requireNonNull(values, "values").length, 1, values);
+  }
+
+  /** Overwrites a matrix, buffer or view with an array of the same type and size. */
+  default void write(DeviceArray target, HostArray values) {
+    HostArray source = requireNonNull(values, "values").carrying(requireNonNull(target, "target").type());
+    self().run(stream -> target.upload(stream, source));
+  }
+
+  /** Overwrites a buffer or slice with another of the same type and size. The two may overlap. */
+  default void assign(BufferView target, BufferView source) {
+    requireNonNull(target, "target");
+    requireNonNull(source, "source");
+    self().run(stream -> Native.bufferCopy(stream, target, source));
+  }
+
+  /** Returns a matrix with the value in every element; see {@link #fill}. */
+  default Matrix constant(ElementType type, long rows, long columns, double value) {
+    return filled(zeros(type, rows, columns), made -> fill(made, value));
+  }
+
+  /** Returns a square matrix with ones on its diagonal. */
+  default Matrix identity(ElementType type, long size) {
+    return filled(zeros(type, size, size), this::fillIdentity);
+  }
+
+  /** Returns a matrix of uniform random numbers; see {@link #fillUniform}. */
+  default Matrix uniform(ElementType type, long rows, long columns, double low, double high, long seed) {
+    return filled(zeros(type, rows, columns), made -> fillUniform(made, low, high, seed));
+  }
+
+  /** Returns a matrix of normal random numbers; see {@link #fillNormal}. */
+  default Matrix normal(ElementType type, long rows, long columns, double mean, double deviation, long seed) {
+    return filled(zeros(type, rows, columns), made -> fillNormal(made, mean, deviation, seed));
+  }
+
+  /** Sets every element. For an integer type, a value that it cannot hold exactly is refused. */
+  default void fill(MatrixView target, double value) {
+    requireNonNull(target, "target");
+    self().run(stream -> Native.matrixFill(stream, target, value));
+  }
+
+  /** Sets ones where row and column are equal, and zeros elsewhere. The target need not be square. */
+  default void fillIdentity(MatrixView target) {
+    requireNonNull(target, "target");
+    self().run(stream -> Native.matrixFillIdentity(stream, target));
+  }
+
+  /**
+   * Fills an f32 or f64 matrix with numbers from {@code low}, inclusive, to {@code high}. An element depends only on the
+   * seed and on its index, counted row by row, and is the same on every device.
+   */
+  default void fillUniform(MatrixView target, double low, double high, long seed) {
+    requireNonNull(target, "target");
+    self().run(stream -> Native.matrixFillUniform(stream, target, low, high, seed));
+  }
+
+  /** As {@link #fillUniform}, from a normal distribution. Devices agree to within rounding. */
+  default void fillNormal(MatrixView target, double mean, double deviation, long seed) {
+    requireNonNull(target, "target");
+    self().run(stream -> Native.matrixFillNormal(stream, target, mean, deviation, seed));
+  }
+
+  /** Sets one element, as {@link #fill} would. Each call crosses the bus, so move many with {@link #write}. */
+  default void set(MatrixView target, long row, long column, double value) {
+    requireNonNull(target, "target");
+    Checks.index(row, "row");
+    Checks.index(column, "column");
+    self().run(stream -> Native.matrixSet(stream, target, row, column, value));
+  }
+
+  private Matrix fromRows(HostArray values, int rows) {
+    return matrix(rows, rows == 0 ? 0 : values.count() / rows, values);
+  }
+
+  /** Fills a new array, and leaves nothing behind if that is refused. */
+  private static <T extends Resource> T filled(T array, Consumer<T> fill) {
+    try {
+      fill.accept(array);
+      return array;
+    } catch (RuntimeException e) {
+      array.close();
+      throw e;
+    }
+  }
+
+  private Scope self() {
+    return (Scope) this;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.belay;
+
+import java.util.Objects;
+
+/** An operation on expressions, or a scalar. It keeps its inputs, and so their matrices, reachable. */
+final class ExprNode implements Expr {
+  private static final Expr[] NO_INPUTS = {};
+
+  final Op op;
+  final Expr[] inputs;
+  final int typeCode;
+  final double value;
+
+  /** Remembered for an expression that is run again. Its fields are final, so a race only repeats the work. */
+  FlatExpr flat;
+
+  private ExprNode(Op op, Expr[] inputs, int typeCode, double value) {
+    for (Expr input : inputs) {
+      Objects.requireNonNull(input, "an input of the expression is null");
+    }
+    this.op = op;
+    this.inputs = inputs;
+    this.typeCode = typeCode;
+    this.value = value;
+  }
+
+  static Expr scalar(double value) {
+    return new ExprNode(Op.SCALAR, NO_INPUTS, 0, value);
+  }
+
+  static Expr cast(Expr input, ElementType type) {
+    return new ExprNode(Op.CAST, new Expr[] {input}, Objects.requireNonNull(type, "type").code, 0);
+  }
+
+  static Expr apply(Op op, Expr... inputs) {
+    return new ExprNode(op, inputs, 0, 0);
+  }
+
+  @Override
+  public String toString() {
+    return op == Op.SCALAR ? Double.toString(value) : "an expression that ends in " + op + " and has not been evaluated";
+  }
+}

@@ -1,0 +1,119 @@
+package dev.belay;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The part of a {@link Scope} that runs an {@link Expr}, in one pass: into a matrix, or into a reduction.
+ *
+ * <p>A reduction's result is a matrix on the device, 1 x 1 unless a {@link Per} says otherwise; {@link
+ * MatrixView#toDouble} fetches it. Sums are accumulated in f64 and repeat bit for bit. As in NumPy, a NaN makes the result
+ * NaN and counts as both the least and the greatest value, an extreme needs at least one value, and an index over a whole
+ * matrix counts row by row.
+ */
+public sealed interface ExpressionOperations permits Scope {
+  /** Returns the expression's values as a new matrix. */
+  default Matrix evaluate(Expr expression) {
+    FlatExpr flat = FlatExpr.of(expression);
+    return self().ownMatrix(stream -> Native.evaluate(stream, flat));
+  }
+
+  /**
+   * Overwrites a matrix or view with an expression of its type, repeated over its shape if need be. The expression may
+   * use the target: the result is as if all its matrices had been read first.
+   */
+  default void assign(MatrixView target, Expr expression) {
+    requireNonNull(target, "target");
+    FlatExpr flat = FlatExpr.of(expression);
+    self().run(stream -> Native.evaluateInto(stream, target, flat));
+  }
+
+  /** Returns the sum. */
+  default Matrix sum(Expr values) {
+    return sum(values, Per.MATRIX);
+  }
+
+  /** As {@link #sum(Expr)}, for each row or column. */
+  default Matrix sum(Expr values, Per per) {
+    return reduce(values, Reduction.SUM, per);
+  }
+
+  /** Returns the mean, which is NaN for no values. */
+  default Matrix mean(Expr values) {
+    return mean(values, Per.MATRIX);
+  }
+
+  /** As {@link #mean(Expr)}, for each row or column. */
+  default Matrix mean(Expr values, Per per) {
+    return reduce(values, Reduction.MEAN, per);
+  }
+
+  /** Returns the least value. */
+  default Matrix min(Expr values) {
+    return min(values, Per.MATRIX);
+  }
+
+  /** As {@link #min(Expr)}, for each row or column. */
+  default Matrix min(Expr values, Per per) {
+    return reduce(values, Reduction.MIN, per);
+  }
+
+  /** Returns the greatest value. */
+  default Matrix max(Expr values) {
+    return max(values, Per.MATRIX);
+  }
+
+  /** As {@link #max(Expr)}, for each row or column. */
+  default Matrix max(Expr values, Per per) {
+    return reduce(values, Reduction.MAX, per);
+  }
+
+  /** Returns the first index of the least value, as i64. */
+  default Matrix argMin(Expr values) {
+    return argMin(values, Per.MATRIX);
+  }
+
+  /** As {@link #argMin(Expr)}, for each row or column. */
+  default Matrix argMin(Expr values, Per per) {
+    return reduce(values, Reduction.ARG_MIN, per);
+  }
+
+  /** Returns the first index of the greatest value, as i64. */
+  default Matrix argMax(Expr values) {
+    return argMax(values, Per.MATRIX);
+  }
+
+  /** As {@link #argMax(Expr)}, for each row or column. */
+  default Matrix argMax(Expr values, Per per) {
+    return reduce(values, Reduction.ARG_MAX, per);
+  }
+
+  /** Returns how many values are NaN or infinite, as i64. */
+  default Matrix countNonFinite(Expr values) {
+    return countNonFinite(values, Per.MATRIX);
+  }
+
+  /** As {@link #countNonFinite(Expr)}, for each row or column. */
+  default Matrix countNonFinite(Expr values, Per per) {
+    return reduce(values, Reduction.COUNT_NON_FINITE, per);
+  }
+
+  /** Returns the root of the sum of squares, without overflow or underflow on the way. */
+  default Matrix norm(Expr values) {
+    return norm(values, Per.MATRIX);
+  }
+
+  /** As {@link #norm(Expr)}, for each row or column. */
+  default Matrix norm(Expr values, Per per) {
+    return reduce(values, Reduction.NORM, per);
+  }
+
+  private Matrix reduce(Expr values, Reduction reduction, Per per) {
+    FlatExpr flat = FlatExpr.of(values);
+    int code = requireNonNull(per, "per").code;
+    return self().ownMatrix(stream -> Native.reduce(stream, flat, reduction.code, code));
+  }
+
+  private Scope self() {
+    return (Scope) this;
+  }
+}

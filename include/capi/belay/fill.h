@@ -1,0 +1,32 @@
+/* Filling matrices with constants and random numbers, and reaching single elements. */
+#ifndef BELAY_FILL_H
+#define BELAY_FILL_H
+
+#include "belay/error.h"
+#include "belay/matrix.h"
+#include "belay/stream.h"
+
+BELAY_BEGIN_DECLS
+
+/* For an integer type, a value that it cannot hold exactly is refused. */
+BELAY_FALLIBLE belay_error* belay_matrix_fill(belay_stream stream, belay_view target, double value);
+
+/* Ones where row and column are equal, and zeros elsewhere. The target need not be square. */
+BELAY_FALLIBLE belay_error* belay_matrix_fill_identity(belay_stream stream, belay_view target);
+
+/* For f32 and f64. An element depends only on the seed and on its index in the target, counted row by row. Uniform
+ * numbers lie in [low, high), or equal `low` if `high` does, and are the same on every device, bit for bit. */
+BELAY_FALLIBLE belay_error* belay_matrix_fill_uniform(belay_stream stream, belay_view target, double low, double high,
+                                                      uint64_t seed);
+BELAY_FALLIBLE belay_error* belay_matrix_fill_normal(belay_stream stream, belay_view target, double mean,
+                                                     double deviation, uint64_t seed);
+
+/* For any type, but a 64-bit integer that a double cannot hold exactly is refused. Each call crosses the bus, so move
+ * many elements with a transfer. */
+BELAY_FALLIBLE belay_error* belay_matrix_get(belay_view source, uint64_t row, uint64_t column, double* value);
+BELAY_FALLIBLE belay_error* belay_matrix_set(belay_stream stream, belay_view target, uint64_t row, uint64_t column,
+                                             double value);
+
+BELAY_END_DECLS
+
+#endif

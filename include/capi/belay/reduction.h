@@ -1,0 +1,48 @@
+/* Reductions of f32 and f64 values. An expression is reduced as it is computed, and never stored.
+ *
+ * Sums are accumulated in f64, in an order that depends only on how many values there are and how they lie, so a result
+ * repeats bit for bit.
+ */
+#ifndef BELAY_REDUCTION_H
+#define BELAY_REDUCTION_H
+
+#include "belay/error.h"
+#include "belay/expression.h"
+#include "belay/matrix.h"
+#include "belay/stream.h"
+
+BELAY_BEGIN_DECLS
+
+/* A NaN makes the result NaN, and counts as both the least and the greatest value. An extreme or its index needs at
+ * least one value. An index is the first that fits; over a whole matrix it counts row by row. */
+typedef int32_t belay_reduction;
+enum {
+  BELAY_REDUCE_SUM = 1,
+  BELAY_REDUCE_MEAN = 2, /* NaN for no values */
+  BELAY_REDUCE_MIN = 3,
+  BELAY_REDUCE_MAX = 4,
+  BELAY_REDUCE_ARGMIN = 5,           /* as i64 */
+  BELAY_REDUCE_ARGMAX = 6,           /* as i64 */
+  BELAY_REDUCE_COUNT_NON_FINITE = 7, /* as i64 */
+  BELAY_REDUCE_NORM = 8              /* the root of the sum of squares, without overflow or underflow on the way */
+};
+
+/* What gets a result of its own. */
+typedef int32_t belay_per;
+enum {
+  BELAY_PER_MATRIX = 0, /* 1 x 1 */
+  BELAY_PER_ROW = 1,    /* rows x 1 */
+  BELAY_PER_COLUMN = 2  /* 1 x columns */
+};
+
+BELAY_FALLIBLE belay_error* belay_reduce(belay_stream stream, belay_view source, belay_reduction reduction,
+                                         belay_per per, belay_matrix* result);
+BELAY_FALLIBLE belay_error* belay_reduce_expression(belay_stream stream, belay_expression source,
+                                                    belay_reduction reduction, belay_per per, belay_matrix* result);
+
+/* The dot product of two vectors of one length, each a row or a column, as a 1 x 1 matrix. */
+BELAY_FALLIBLE belay_error* belay_dot(belay_stream stream, belay_view left, belay_view right, belay_matrix* result);
+
+BELAY_END_DECLS
+
+#endif
