@@ -11,6 +11,7 @@ function(belay_header_library target header package)
   target_include_directories(${target} SYSTEM INTERFACE "${${target}_DIR}")
 endfunction()
 
+belay_header_library(belay_boost boost/math/special_functions/erf.hpp libboost-dev)
 belay_header_library(belay_eigen Eigen/Core libeigen3-dev eigen3)
 belay_header_library(belay_highway hwy/highway.h libhwy-dev)
 belay_header_library(belay_xxhash xxhash.h libxxhash-dev)

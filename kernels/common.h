@@ -5,7 +5,7 @@
 #ifdef __CUDACC__
 #define BELAY_SHARED __device__ __forceinline__
 #else
-#include <cmath>
+#include <math.h>  // NOLINT(*-deprecated-headers): it overloads the global names for float, as CUDA does
 // Always inlined, so that builds for different instruction sets cannot end up sharing one copy.
 #define BELAY_SHARED inline __attribute__((always_inline))
 #endif
@@ -17,6 +17,12 @@ using u8 = unsigned char;
 using u16 = unsigned short;
 using u32 = unsigned int;
 using u64 = unsigned long;
+using i8 = signed char;
+using i16 = short;
+using i32 = int;
+using i64 = long;
+using f32 = float;
+using f64 = double;
 
 inline constexpr u32 kWarpThreads = 32;
 

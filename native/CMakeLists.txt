@@ -9,6 +9,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Without contraction a definition that host and device share rounds alike on both.
 add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+# Nothing reads errno or the floating-point flags, and keeping them would stop loops from being vectorised.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 file(GLOB simd_sources CONFIGURE_DEPENDS */*.simd.cpp)
@@ -25,7 +27,7 @@ add_custom_command(OUTPUT kernel_sources.cpp
   COMMENT "Embedding the kernel sources" VERBATIM)
 
 add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
-target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_utf8proc belay_xxhash belay_warnings)
+target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_utf8proc belay_xxhash belay_warnings)
 
 # See cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)

@@ -9,6 +9,8 @@ void require_known_flags(uint64_t flags, uint64_t known) {
   }
 }
 
+}  // namespace
+
 View apply(const belay_view& view, View matrix) {
   require_known_flags(view.flags, BELAY_VIEW_SLICED | BELAY_VIEW_TRANSPOSED);
   if ((view.flags & BELAY_VIEW_SLICED) != 0) {
@@ -25,8 +27,6 @@ View apply(const belay_span& span, const View& buffer) {
   require_within(span.first, span.count, buffer.count(), "elements");
   return buffer.slice_columns(span.first, span.count);
 }
-
-}  // namespace
 
 View OnStream::view(const belay_view& view, std::string_view role) const {
   return apply(view, *resolve(view.matrix, role));

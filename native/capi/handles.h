@@ -100,6 +100,21 @@ class OnStream : public Resolved<belay_stream> {
   }
 };
 
+// The rectangle that a view or span names of its whole matrix or buffer.
+View apply(const belay_view& view, View matrix);
+View apply(const belay_span& span, const View& buffer);
+
+// The usual call that makes a matrix: `make` is given the stream and returns the matrix.
+template <class Make>
+belay_error* making_matrix(const char* operation, belay_stream stream, belay_matrix* result, std::string_view name,
+                           const Make& make) {
+  return guarded(operation, [&] {
+    belay_matrix& handle = required(result, name);
+    const OnStream on(stream);
+    handle = on.publish_matrix(make(on));
+  });
+}
+
 // For calls that have no stream.
 View resolve_view(const belay_view& view, std::string_view role);
 View resolve_view(const belay_span& span, std::string_view role);

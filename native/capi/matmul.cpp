@@ -5,13 +5,22 @@
 using namespace belay;
 using namespace belay::capi;
 
+namespace {
+
+matrix::Batch resolve_batch(const OnStream& on, const belay_batch& batch, std::string_view role) {
+  if (batch.flags > BELAY_BATCH_TRANSPOSED) {
+    fail(BELAY_ERROR_ARGUMENT, "a batch has unknown flags ({:#x})", batch.flags);
+  }
+  return {on.view(batch.stack, role), batch.count, batch.flags == BELAY_BATCH_TRANSPOSED};
+}
+
+}  // namespace
+
 belay_error* belay_matmul(belay_stream stream, belay_view left, belay_view right, belay_matrix* product) {
-  return guarded("matmul", [&] {
-    belay_matrix& result = required(product, "product");
-    const OnStream on(stream);
+  return making_matrix("matmul", stream, product, "product", [&](const OnStream& on) {
     const View a = on.view(left, "the left matrix");
     const View b = on.view(right, "the right matrix");
-    result = on.publish_matrix(matrix::matmul(on.stream(), a, b));
+    return matrix::matmul(on.stream(), a, b);
   });
 }
 
@@ -23,6 +32,26 @@ belay_error* belay_matmul_into(belay_stream stream, belay_view target, belay_vie
     const View c = on.view(target, "the target matrix");
     const View a = on.view(left, "the left matrix");
     const View b = on.view(right, "the right matrix");
-    matrix::matmul_into(on.stream(), c, a, b, given.alpha, given.beta);
+    matrix::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
+  });
+}
+
+belay_error* belay_matmul_batch(belay_stream stream, belay_batch left, belay_batch right, belay_matrix* products) {
+  return making_matrix("matmul_batch", stream, products, "products", [&](const OnStream& on) {
+    const matrix::Batch a = resolve_batch(on, left, "the left matrix");
+    const matrix::Batch b = resolve_batch(on, right, "the right matrix");
+    return matrix::matmul(on.stream(), a, b);
+  });
+}
+
+belay_error* belay_matmul_batch_into(belay_stream stream, belay_batch target, belay_batch left, belay_batch right,
+                                     const belay_matmul_options* options) {
+  return guarded("matmul_batch_into", [&] {
+    const auto given = read_optional<belay_matmul_options>(options, BELAY_MATMUL_OPTIONS_INIT, "options");
+    const OnStream on(stream);
+    const matrix::Batch c = resolve_batch(on, target, "the target matrix");
+    const matrix::Batch a = resolve_batch(on, left, "the left matrix");
+    const matrix::Batch b = resolve_batch(on, right, "the right matrix");
+    matrix::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
   });
 }

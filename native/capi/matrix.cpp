@@ -1,5 +1,6 @@
 #include "capi/handles.h"
 #include "matrix/copy.h"
+#include "matrix/rearrange.h"
 #include "matrix/transfer.h"
 
 using namespace belay;
@@ -11,7 +12,7 @@ constexpr std::string_view kRole = "the matrix";
 
 ExpectedArray expected(const View& view) { return {kRole, view.type(), view.rows(), view.columns()}; }
 
-enum class Axis : uint8_t { kRows, kColumns };
+using matrix::Axis;
 
 belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
   const View resolved = resolve_view(view, kRole);
@@ -33,10 +34,8 @@ belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
 
 belay_error* belay_matrix_create(belay_stream stream, belay_type type, uint64_t rows, uint64_t columns,
                                  belay_matrix* matrix) {
-  return guarded("matrix_create", [&] {
-    belay_matrix& result = required(matrix, "matrix");
-    const OnStream on(stream);
-    result = on.publish_matrix(View::allocate(on.stream(), ElementType(type), rows, columns, Purpose::kMatrix));
+  return making_matrix("matrix_create", stream, matrix, "matrix", [&](const OnStream& on) {
+    return View::allocate(on.stream(), ElementType(type), rows, columns, Purpose::kMatrix);
   });
 }
 

@@ -9,6 +9,14 @@ inline constexpr uint64_t kHandles = uint64_t{1} << 24;
 inline constexpr uint64_t kArrayBytes = uint64_t{1} << 48;
 inline constexpr uint64_t kCpuThreads = 1024;
 
+inline constexpr uint64_t kExpressionNodes = 256;
+
+// Matrices and scalars together. They travel in a launch's 4 KiB of parameters.
+inline constexpr uint64_t kExpressionInputs = 128;
+
+// The k of a search for each row's best k.
+inline constexpr uint64_t kNeighbors = 4096;
+
 // Neurons, inputs or outputs.
 inline constexpr uint64_t kNetworkExtent = uint64_t{1} << 24;
 

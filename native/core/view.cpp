@@ -26,6 +26,22 @@ View View::transposed() const {
   return view;
 }
 
+View View::reshaped(uint64_t rows, uint64_t columns) const {
+  uint64_t elements = 0;
+  if (__builtin_mul_overflow(rows, columns, &elements) || elements != count()) {
+    fail(BELAY_ERROR_SHAPE, "the {} elements of a {} array cannot be taken as {}x{}", count(), shape(), rows, columns);
+  }
+  if (std::max(rows, columns) > limits::kArrayBytes / type_.bytes()) {
+    fail(BELAY_ERROR_LIMIT, "{}x{} has an extent beyond the limit for one array", rows, columns);
+  }
+  if (!is_contiguous()) {
+    fail(BELAY_ERROR_SHAPE, "the {} view is not contiguous row by row; make a copy of it first", shape());
+  }
+  View view(allocation_, type_, rows, columns);
+  view.offset_ = offset_;
+  return view;
+}
+
 View View::slice_rows(uint64_t first, uint64_t count) const {
   require_within(first, count, rows_, "rows");
   View view = *this;

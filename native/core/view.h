@@ -41,6 +41,9 @@ class View {
 
   [[nodiscard]] View transposed() const;
 
+  // The same elements, row by row. Refuses another count, or a view that is not contiguous.
+  [[nodiscard]] View reshaped(uint64_t rows, uint64_t columns) const;
+
   // These refuse a range outside the view.
   [[nodiscard]] View slice_rows(uint64_t first, uint64_t count) const;
   [[nodiscard]] View slice_columns(uint64_t first, uint64_t count) const;

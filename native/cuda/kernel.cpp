@@ -11,11 +11,11 @@ Program KernelName::program() const {
   return {format_text("#include \"kernels/{}\"\nusing namespace belay::kernels;\n", file), {function}};
 }
 
-Kernel KernelTable::get(const KernelName& name) {
+Kernel KernelTable::get(const std::string& name, FunctionRef<Program()> program) {
   std::shared_future<Kernel> kernel;
   {
     const std::shared_lock lock(mutex_);
-    if (const auto known = kernels_.find(name.function); known != kernels_.end()) {
+    if (const auto known = kernels_.find(name); known != kernels_.end()) {
       kernel = known->second;
     }
   }
@@ -25,12 +25,12 @@ Kernel KernelTable::get(const KernelName& name) {
 
   std::promise<Kernel> promise;
   std::unique_lock lock(mutex_);
-  const auto [entry, is_mine] = kernels_.try_emplace(name.function, promise.get_future());
+  const auto [entry, is_mine] = kernels_.try_emplace(name, promise.get_future());
   kernel = entry->second;
   lock.unlock();
   if (is_mine) {
     try {
-      promise.set_value({load(name.program()), entry->first.c_str()});
+      promise.set_value({load(program()), entry->first.c_str()});
     } catch (...) {
       promise.set_exception(std::current_exception());
       lock.lock();

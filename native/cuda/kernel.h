@@ -6,7 +6,9 @@
 #include <map>
 #include <shared_mutex>
 #include <string>
+#include <type_traits>
 
+#include "core/basics.h"
 #include "core/text.h"
 #include "cuda/compiler.h"
 
@@ -22,8 +24,11 @@ struct KernelName {
   [[nodiscard]] Program program() const;
 };
 
-// The name of the unsigned type of that width in kernel code, such as "u32".
-inline std::string unsigned_type_name(size_t bytes) { return format_text("u{}", 8 * bytes); }
+// The name that kernel code has for an unsigned or floating type, such as "u32".
+template <class T>
+std::string type_name() {
+  return format_text("{}{}", std::is_floating_point_v<T> ? 'f' : 'u', 8 * sizeof(T));
+}
 
 // Loaded, and valid for the life of the process.
 struct Kernel {
@@ -36,8 +41,9 @@ class KernelTable {
  public:
   explicit KernelTable(Gpu& gpu) : gpu_(gpu) {}
 
-  // Threads that need the same kernel wait for one compilation; no other is held up.
-  Kernel get(const KernelName& name);
+  // `name` identifies the one kernel of the program, which is asked for only the first time. Threads that need the same
+  // kernel wait for one compilation; no other is held up.
+  Kernel get(const std::string& name, FunctionRef<Program()> program);
 
  private:
   CUfunction load(const Program& program);

@@ -86,10 +86,14 @@ Blas& CudaQueue::blas() {
   return *blas_;
 }
 
-Kernel kernel_for(const Stream& stream, const KernelName& name) {
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program) {
   Kernel kernel{};
-  stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name); });
+  stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name, program); });
   return kernel;
+}
+
+Kernel kernel_for(const Stream& stream, const KernelName& name) {
+  return kernel_for(stream, name.function, [&] { return name.program(); });
 }
 
 Blas& blas_for(const Stream& stream) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,12 @@ struct LaunchShape {
   unsigned threads;
   size_t shared_bytes = 0;
 };
+
+// For a kernel whose threads loop over the items, so that any number of them fits one launch.
+inline LaunchShape looping_over(uint64_t items, unsigned threads) {
+  constexpr uint64_t kMaxBlocks = uint64_t{1} << 16;
+  return {std::min(divide_up(items, threads), kMaxBlocks), threads};
+}
 
 // A CUDA stream that does not synchronise with the default one.
 class CudaQueue final : public Queue {
@@ -58,7 +65,8 @@ class CudaQueue final : public Queue {
   std::unique_ptr<Blas> blas_;
 };
 
-// Both are slow the first time, so call them before the submission.
+// These are slow the first time, so call them before the submission.
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program);
 Kernel kernel_for(const Stream& stream, const KernelName& name);
 Blas& blas_for(const Stream& stream);
 

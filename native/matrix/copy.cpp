@@ -39,6 +39,13 @@ View snapshot(Stream& stream, const View& source) {
   return copy;
 }
 
+void require_floating_pair(const View& left, const View& right) {
+  require_same_type("left", left, "right", right);
+  if (!left.type().is_floating()) {
+    fail(BELAY_ERROR_TYPE, "left and right hold {}, but a product needs f32 or f64", left.type().name());
+  }
+}
+
 void require_same_type(std::string_view first_name, const View& first, std::string_view second_name,
                        const View& second) {
   if (first.type() != second.type()) {

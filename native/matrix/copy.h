@@ -10,6 +10,9 @@ void copy(Stream& stream, const View& target, const View& source);
 // A contiguous temporary with the view's elements.
 View snapshot(Stream& stream, const View& source);
 
+// Both are f32, or both f64.
+void require_floating_pair(const View& left, const View& right);
+
 void require_same_type(std::string_view first_name, const View& first, std::string_view second_name,
                        const View& second);
 

@@ -1,13 +1,17 @@
-// What a back end does for matrices. Everything that reaches it has been validated, is not empty, and has a target
-// whose rows are contiguous and that overlaps no input.
+// What a back end does for matrices. Everything that reaches it has been validated, and has a target that is not empty
+// and overlaps no input.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <variant>
 #include <vector>
 
 #include "core/context.h"
 #include "core/view.h"
+#include "kernels/generators.h"
+#include "matrix/batch.h"
 
 namespace belay::cuda {
 struct KernelName;
@@ -15,16 +19,21 @@ struct KernelName;
 
 namespace belay::matrix {
 
-// target = alpha (left x right) + beta target
+// target = alpha (left x right) + beta target, item by item. The target's items have contiguous rows.
 struct Product {
-  View target;
-  View left;
-  View right;
+  Batch target;
+  Batch left;
+  Batch right;
+  uint64_t depth;  // how much of the inner extent counts: all of it, or 0
   double alpha;
   double beta;
 
+  // An item's result may not then depend on how many there are, even if that is one.
+  bool is_batched;
+
   [[nodiscard]] std::array<Access, 3> accesses() const {
-    return {left.read(), right.read(), beta == 0 ? target.overwrite() : target.update()};
+    return {left.stack().read(), right.stack().read(),
+            beta == 0 ? target.stack().overwrite() : target.stack().update()};
   }
 };
 
@@ -34,14 +43,23 @@ inline int64_t leading_stride(const View& view) {
                                                          : std::max({view.column_stride(), view.rows(), uint64_t{1}}));
 }
 
+using Generator =
+    std::variant<kernels::Constant<uint8_t>, kernels::Constant<uint16_t>, kernels::Constant<uint32_t>,
+                 kernels::Constant<uint64_t>, kernels::Uniform<float>, kernels::Uniform<double>, kernels::Normal<float>,
+                 kernels::Normal<double>, kernels::GatheredRows<uint8_t>, kernels::GatheredRows<uint16_t>,
+                 kernels::GatheredRows<uint32_t>, kernels::GatheredRows<uint64_t>>;
+
 class Engine : Immovable {
  public:
   virtual ~Engine() = default;
 
-  // For views that are not both contiguous.
+  // For views that are not both contiguous. The target's rows are.
   virtual void copy(Stream& stream, const View& target, const View& source) const = 0;
 
-  // The inner extent may be 0.
+  // `accesses` are the target's and the generator's.
+  virtual void generate(Stream& stream, const View& target, const Generator& generator,
+                        std::span<const Access> accesses) const = 0;
+
   virtual void multiply(Stream& stream, const Product& product) const = 0;
 };
 

@@ -1,12 +1,21 @@
 #pragma once
 
 #include "core/view.h"
+#include "matrix/batch.h"
 
 namespace belay::matrix {
 
-View matmul(Stream& stream, const View& left, const View& right);
-
 // target = alpha (left x right) + beta target. The target may overlap the operands, and is not read if beta is 0.
-void matmul_into(Stream& stream, const View& target, const View& left, const View& right, double alpha, double beta);
+struct Scaling {
+  double alpha = 1;
+  double beta = 0;
+};
+
+View matmul(Stream& stream, const View& left, const View& right);
+void matmul_into(Stream& stream, const View& target, const View& left, const View& right, Scaling scaling);
+
+// The result is the stack of the products.
+View matmul(Stream& stream, const Batch& left, const Batch& right);
+void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling);
 
 }  // namespace belay::matrix

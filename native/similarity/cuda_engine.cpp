@@ -17,7 +17,7 @@ std::string name_of(const kernels::ScoreSink& /*sink*/) { return "ScoreSink"; }
 std::string name_of(const kernels::MatchSink& /*sink*/) { return "MatchSink"; }
 template <class T>
 std::string name_of(const kernels::DistanceSink<T>& /*sink*/) {
-  return format_text("DistanceSink<{}>", cuda::unsigned_type_name(sizeof(T)));
+  return format_text("DistanceSink<{}>", cuda::type_name<T>());
 }
 
 uint32_t word_bits(LengthClass length_class) {

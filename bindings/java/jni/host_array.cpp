@@ -1,6 +1,7 @@
 #include "host_array.h"
 
 #include <algorithm>
+#include <array>
 #include <new>
 #include <type_traits>
 
@@ -15,18 +16,23 @@ constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
 struct Fields {
   explicit Fields(JNIEnv* env)
       : array(find_field(env, "HostArray", "array", "Ljava/lang/Object;")),
+        is_nio(find_field(env, "HostArray", "isNio", "Z")),
         type_code(find_field(env, "HostArray", "typeCode", "I")),
         column_major(find_field(env, "HostArray", "columnMajor", "Z")),
         offset(find_field(env, "HostArray", "offset", "J")),
         count(find_field(env, "HostArray", "count", "J")),
-        line_length(find_field(env, "HostArray", "lineLength", "J")) {}
+        line_length(find_field(env, "HostArray", "lineLength", "J")),
+        move_nio(checked(env, env->GetMethodID(find_class(env, "NioElements"), "move", "(ILjava/nio/ByteBuffer;Z)V"))) {
+  }
 
   jfieldID array;
+  jfieldID is_nio;
   jfieldID type_code;
   jfieldID column_major;
   jfieldID offset;
   jfieldID count;
   jfieldID line_length;
+  jmethodID move_nio;
 };
 
 const Fields& fields(JNIEnv* env) {
@@ -68,7 +74,7 @@ Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first
   }
 }
 
-// The wrapper has checked every bound, so this is a last defence.
+// The wrapper has checked every bound, but a buffer's memory may have been closed or unmapped.
 bool succeeded(JNIEnv* env) {
   const bool failed = env->ExceptionCheck() != JNI_FALSE;
   if (failed) {
@@ -77,11 +83,33 @@ bool succeeded(JNIEnv* env) {
   return !failed;
 }
 
+uint64_t element_bytes(belay_type type) {
+  constexpr std::array<uint64_t, BELAY_F64> kBytes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+  return kBytes[static_cast<size_t>(type - BELAY_I8)];
+}
+
+// NioElements does the copy, to or from a view of the staging memory that does not outlive its call.
+template <class Staging>
+bool move_nio(JNIEnv* env, jobject elements, uint64_t first, uint64_t bytes, Staging* staging) {
+  constexpr uint64_t kMaxBytes = INT32_MAX;
+  jobject view =
+      bytes <= kMaxBytes ? env->NewDirectByteBuffer(const_cast<void*>(staging), static_cast<jlong>(bytes)) : nullptr;
+  if (!succeeded(env) || view == nullptr) {
+    return false;
+  }
+  env->CallVoidMethod(elements, fields(env).move_nio, static_cast<jint>(first), view,
+                      static_cast<jboolean>(!std::is_const_v<Staging>));
+  const bool moved = succeeded(env);
+  env->DeleteLocalRef(view);
+  return moved;
+}
+
 }  // namespace
 
 HostArray::HostArray(JNIEnv* env, jobject wrapper)
     : env_(env),
       array_(env->GetObjectField(wrapper, fields(env).array)),
+      is_nio_(env->GetBooleanField(wrapper, fields(env).is_nio) != JNI_FALSE),
       type_(env->GetIntField(wrapper, fields(env).type_code)),
       layout_(env->GetBooleanField(wrapper, fields(env).column_major) != JNI_FALSE ? BELAY_COLUMN_MAJOR
                                                                                    : BELAY_ROW_MAJOR),
@@ -104,15 +132,11 @@ HostArray::~HostArray() {
 }
 
 belay_source HostArray::source() {
-  return {type_,   layout_,          count_, line_length_,
-          nullptr, move_piece<void>, this,   flags()};
+  return {type_, layout_, count_, line_length_, nullptr, move_piece<void>, this, flags()};
 }
 
 belay_sink HostArray::sink() {
-  return {type_,   layout_,
-          count_,  line_length_,
-          nullptr, move_piece<const void>,
-          this,    flags()};
+  return {type_, layout_, count_, line_length_, nullptr, move_piece<const void>, this, flags()};
 }
 
 template <class Staging>
@@ -121,6 +145,9 @@ bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* 
   JNIEnv* const env = host.concurrent_ ? current_env() : host.env_;
   if (env == nullptr) {
     return false;
+  }
+  if (host.is_nio_) {
+    return move_nio(env, host.array_, host.offset_ + first, count * element_bytes(host.type_), staging);
   }
   if (host.line_length_ == 0) {
     move_region(env, host.type_, host.array_, host.offset_ + first, count, staging);

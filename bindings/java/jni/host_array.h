@@ -32,6 +32,7 @@ class HostArray {
 
   JNIEnv* env_;
   jobject array_;  // a global reference if other threads may use it
+  bool is_nio_;
   belay_type type_;
   belay_layout layout_;
   uint64_t offset_;

@@ -26,12 +26,14 @@ belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uin
   return belay_context_create(device, &options, context);
 }
 
-belay_error* matmul_into(belay_stream stream, belay_view target, belay_view left, belay_view right, double alpha,
-                         double beta) {
+belay_error* matrix_info(uint64_t id, belay_view_info* info) { return belay_view_get_info(belay_view_of({id}), info); }
+
+template <class Operand, auto Multiply>
+belay_error* matmul_into(belay_stream stream, Operand target, Operand left, Operand right, double alpha, double beta) {
   belay_matmul_options options = BELAY_MATMUL_OPTIONS_INIT;
   options.alpha = alpha;
   options.beta = beta;
-  return belay_matmul_into(stream, target, left, right, &options);
+  return Multiply(stream, target, left, right, &options);
 }
 
 belay_error* network_create(belay_stream stream, belay_cell cell, uint64_t neurons, uint64_t inputs, uint64_t outputs,
@@ -131,9 +133,37 @@ std::vector<Binding> bindings() {
       bind<belay_view_slice_columns>("viewSliceColumns"),
       bind<belay_matrix_write>("matrixWrite"),
       bind<belay_matrix_read>("matrixRead"),
-      bind<belay_matrix_copy>("matrixCopy"),
+      bind<matrix_info>("matrixInfo"),
+
+      bind<belay_matrix_fill>("matrixFill"),
+      bind<belay_matrix_fill_identity>("matrixFillIdentity"),
+      bind<belay_matrix_fill_uniform>("matrixFillUniform"),
+      bind<belay_matrix_fill_normal>("matrixFillNormal"),
+      bind<belay_matrix_get>("matrixGet"),
+      bind<belay_matrix_set>("matrixSet"),
+
+      bind<belay_matrix_clone>("matrixClone"),
+      bind<belay_buffer_clone>("bufferClone"),
+      bind<belay_matrix_reshape>("matrixReshape"),
+      bind<belay_buffer_reshape>("bufferReshape"),
+      bind<belay_matrix_flatten>("matrixFlatten"),
+      bind<belay_matrix_gather_rows>("matrixGatherRows"),
+      bind<belay_matrix_insert_rows>("matrixInsertRows"),
+      bind<belay_matrix_insert_columns>("matrixInsertColumns"),
+      bind<belay_matrix_remove_rows>("matrixRemoveRows"),
+      bind<belay_matrix_remove_columns>("matrixRemoveColumns"),
+
+      bind<belay_evaluate>("evaluate"),
+      bind<belay_evaluate_into>("evaluateInto"),
+      bind<belay_reduce_expression>("reduce"),
+
       bind<belay_matmul>("matmul"),
-      bind<matmul_into>("matmulInto"),
+      bind<matmul_into<belay_view, belay_matmul_into>>("matmulInto"),
+      bind<belay_matmul_batch>("matmulBatch"),
+      bind<matmul_into<belay_batch, belay_matmul_batch_into>>("matmulBatchInto"),
+      bind<belay_dot>("dot"),
+      bind<belay_compare_rows>("compareRows"),
+      bind<belay_nearest_rows>("nearestRows"),
 
       bind<network_create>("networkCreate"),
       bind<belay_network_share>("networkShare"),

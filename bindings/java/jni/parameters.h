@@ -4,6 +4,7 @@
 
 #include <jni.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <span>
@@ -133,6 +134,61 @@ class Parameter<belay_view> {
  private:
   static constexpr const char* kClass = "MatrixView";
   belay_view view_{};
+};
+
+template <>
+class Parameter<belay_batch> {
+ public:
+  using Java = jobject;
+  static std::string descriptor() { return descriptor_of(kClass); }
+
+  Parameter(JNIEnv* env, jobject batch) {
+    static auto* const stack = find_field(env, kClass, "stack", "Ldev/belay/MatrixView;");
+    static auto* const count = find_field(env, kClass, "count", "J");
+    static auto* const transposed = find_field(env, kClass, "transposed", "Z");
+    batch_ = {Parameter<belay_view>(env, env->GetObjectField(batch, stack)).get(), read_size(env, batch, count),
+              env->GetBooleanField(batch, transposed) != JNI_FALSE ? uint64_t{BELAY_BATCH_TRANSPOSED} : 0};
+  }
+  [[nodiscard]] belay_batch get() const { return batch_; }
+
+ private:
+  static constexpr const char* kClass = "MatrixBatch";
+  belay_batch batch_{};
+};
+
+// FlatExpr lays the nodes out as C does, and keeps the operands reachable.
+template <>
+class Parameter<belay_expression> {
+ public:
+  using Java = jobject;
+  static std::string descriptor() { return descriptor_of(kClass); }
+
+  Parameter(JNIEnv* env, jobject flat) {
+    static auto* const words_field = find_field(env, kClass, "words", "[I");
+    static auto* const operands_field = find_field(env, kClass, "operands", "[Ldev/belay/MatrixView;");
+    auto* const words = static_cast<jintArray>(env->GetObjectField(flat, words_field));
+    const jsize length = env->GetArrayLength(words);
+    nodes_.resize(static_cast<size_t>(length) * sizeof(jint) / sizeof(belay_node));
+    env->GetIntArrayRegion(words, 0, length, reinterpret_cast<jint*>(nodes_.data()));
+    throw_if_pending(env);
+
+    auto* const operands = static_cast<jobjectArray>(env->GetObjectField(flat, operands_field));
+    operands_.resize(static_cast<size_t>(env->GetArrayLength(operands)));
+    for (size_t index = 0; index < operands_.size(); ++index) {
+      jobject view = checked(env, env->GetObjectArrayElement(operands, static_cast<jsize>(index)));
+      operands_[index] = Parameter<belay_view>(env, view).get();
+      env->DeleteLocalRef(view);
+    }
+  }
+  [[nodiscard]] belay_expression get() const {
+    return {nodes_.data(), nodes_.size(), operands_.data(), operands_.size()};
+  }
+
+ private:
+  static_assert(sizeof(belay_node) == 8 * sizeof(jint) && offsetof(belay_node, value) == 6 * sizeof(jint));
+  static constexpr const char* kClass = "FlatExpr";
+  std::vector<belay_node> nodes_;
+  std::vector<belay_view> operands_;
 };
 
 template <auto Describe>

@@ -37,6 +37,8 @@ template <>
 struct Result<int64_t> : PrimitiveResult<int64_t, jlong, 'J'> {};
 template <>
 struct Result<uint64_t> : PrimitiveResult<uint64_t, jlong, 'J'> {};
+template <>
+struct Result<double> : PrimitiveResult<double, jdouble, 'D'> {};
 template <Handle T>
 struct Result<T> : PrimitiveResult<T, jlong, 'J'> {};
 
@@ -65,6 +67,20 @@ struct Result<belay_view> : SizesResult {
   static Java convert(JNIEnv* env, const belay_view& view) {
     return pack(env, {view.first_row, view.rows, view.first_column, view.columns});
   }
+};
+
+template <>
+struct Result<belay_view_info> : SizesResult {
+  static belay_view_info initial() { return BELAY_VIEW_INFO_INIT; }
+  static Java convert(JNIEnv* env, const belay_view_info& info) {
+    return pack(env, {static_cast<uint64_t>(info.type), info.rows, info.columns});
+  }
+};
+
+template <>
+struct Result<belay_neighbors> : SizesResult {
+  static belay_neighbors initial() { return {}; }
+  static Java convert(JNIEnv* env, const belay_neighbors& best) { return pack(env, {best.indices.id, best.scores.id}); }
 };
 
 template <>

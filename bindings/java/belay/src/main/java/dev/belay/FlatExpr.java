@@ -10,17 +10,17 @@ final class FlatExpr {
   /** The native limit, checked here too because it bounds the recursion and the searches. */
   private static final int MAX_NODES = 256;
 
-  /** A node is its operation, three inputs, its type and the bits of its value. */
-  private static final int WORDS = 6;
+  /** A {@code belay_node}: its operation, three inputs, its type, padding, and its value with the low half first. */
+  private static final int WORDS = 8;
 
   // The glue reads these fields.
-  private final long[] nodes;
+  private final int[] words;
   private final MatrixView[] operands;
 
   private FlatExpr(Expr root) {
     Builder builder = new Builder();
     builder.add(root, 1);
-    nodes = Arrays.copyOf(builder.words, WORDS * builder.added.size());
+    words = Arrays.copyOf(builder.words, WORDS * builder.added.size());
     operands = builder.operands.toArray(new MatrixView[0]);
   }
 
@@ -39,7 +39,7 @@ final class FlatExpr {
   private static final class Builder {
     private final List<Expr> added = new ArrayList<>();
     private final List<MatrixView> operands = new ArrayList<>();
-    private long[] words = new long[WORDS * 8];
+    private int[] words = new int[WORDS * 8];
 
     /** Returns the node's index. Most expressions have a few nodes, for which a search beats hashing. */
     int add(Expr expression, int depth) {
@@ -48,14 +48,16 @@ final class FlatExpr {
         return known;
       }
       requireWithinLimit(depth);
-      long[] own = new long[WORDS];
+      int[] own = new int[WORDS];
       if (expression instanceof ExprNode node) {
         own[0] = node.op.code;
         for (int i = 0; i < node.inputs.length; i++) {
           own[1 + i] = add(node.inputs[i], depth + 1);
         }
         own[4] = node.typeCode;
-        own[5] = Double.doubleToRawLongBits(node.value);
+        long bits = Double.doubleToRawLongBits(node.value);
+        own[6] = (int) bits;
+        own[7] = (int) (bits >>> Integer.SIZE);
       } else {
         own[0] = Op.OPERAND.code;
         own[1] = operands.size();
@@ -64,7 +66,7 @@ final class FlatExpr {
       return append(expression, own);
     }
 
-    private int append(Expr expression, long[] own) {
+    private int append(Expr expression, int[] own) {
       int index = added.size();
       requireWithinLimit(index + 1);
       if (WORDS * index == words.length) {

@@ -1,0 +1,97 @@
+#include "matrix/rearrange.h"
+
+#include "capi/handles.h"
+
+using namespace belay;
+using namespace belay::capi;
+using matrix::Axis;
+
+namespace {
+
+constexpr std::string_view kMatrixRole = "the source matrix";
+constexpr std::string_view kBufferRole = "the source buffer";
+
+belay_error* inserting(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t index,
+                       const belay_view& inserted, belay_matrix* result) {
+  return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
+    const View view = on.view(source, kMatrixRole);
+    return matrix::insert(on.stream(), view, axis, index, on.view(inserted, "the inserted matrix"));
+  });
+}
+
+belay_error* removing(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t first,
+                      uint64_t count, belay_matrix* result) {
+  return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
+    return matrix::remove(on.stream(), on.view(source, kMatrixRole), axis, first, count);
+  });
+}
+
+}  // namespace
+
+belay_error* belay_matrix_clone(belay_stream stream, belay_view source, belay_matrix* copy) {
+  return making_matrix("matrix_clone", stream, copy, "copy", [&](const OnStream& on) {
+    return matrix::clone(on.stream(), resolve_view(source, kMatrixRole), Purpose::kMatrix);
+  });
+}
+
+belay_error* belay_buffer_clone(belay_stream stream, belay_span source, belay_buffer* copy) {
+  return guarded("buffer_clone", [&] {
+    belay_buffer& result = required(copy, "copy");
+    const OnStream on(stream);
+    result = on.publish<belay_buffer>(
+        std::make_shared<View>(matrix::clone(on.stream(), resolve_view(source, kBufferRole), Purpose::kBuffer)));
+  });
+}
+
+belay_error* belay_matrix_reshape(belay_view source, uint64_t rows, uint64_t columns, belay_matrix* reshaped) {
+  return guarded("matrix_reshape", [&] {
+    belay_matrix& result = required(reshaped, "reshaped");
+    const Resolved own(source.matrix, kMatrixRole);
+    result = own.publish<belay_matrix>(std::make_shared<View>(apply(source, *own).reshaped(rows, columns)));
+  });
+}
+
+belay_error* belay_buffer_reshape(belay_span source, uint64_t rows, uint64_t columns, belay_matrix* reshaped) {
+  return guarded("buffer_reshape", [&] {
+    belay_matrix& result = required(reshaped, "reshaped");
+    const Resolved own(source.buffer, kBufferRole);
+    result = own.publish<belay_matrix>(std::make_shared<View>(apply(source, *own).reshaped(rows, columns)));
+  });
+}
+
+belay_error* belay_matrix_flatten(belay_view source, belay_buffer* flat) {
+  return guarded("matrix_flatten", [&] {
+    belay_buffer& result = required(flat, "flat");
+    const Resolved own(source.matrix, kMatrixRole);
+    const View view = apply(source, *own);
+    result = own.publish<belay_buffer>(std::make_shared<View>(view.reshaped(1, view.count())));
+  });
+}
+
+belay_error* belay_matrix_gather_rows(belay_stream stream, belay_view source, belay_span indices,
+                                      belay_matrix* result) {
+  return making_matrix("matrix_gather_rows", stream, result, "result", [&](const OnStream& on) {
+    const View view = on.view(source, kMatrixRole);
+    return matrix::gather_rows(on.stream(), view, on.view(indices, "the index buffer"));
+  });
+}
+
+belay_error* belay_matrix_insert_rows(belay_stream stream, belay_view source, uint64_t index, belay_view inserted,
+                                      belay_matrix* result) {
+  return inserting("matrix_insert_rows", stream, source, Axis::kRows, index, inserted, result);
+}
+
+belay_error* belay_matrix_insert_columns(belay_stream stream, belay_view source, uint64_t index, belay_view inserted,
+                                         belay_matrix* result) {
+  return inserting("matrix_insert_columns", stream, source, Axis::kColumns, index, inserted, result);
+}
+
+belay_error* belay_matrix_remove_rows(belay_stream stream, belay_view source, uint64_t first, uint64_t count,
+                                      belay_matrix* result) {
+  return removing("matrix_remove_rows", stream, source, Axis::kRows, first, count, result);
+}
+
+belay_error* belay_matrix_remove_columns(belay_stream stream, belay_view source, uint64_t first, uint64_t count,
+                                         belay_matrix* result) {
+  return removing("matrix_remove_columns", stream, source, Axis::kColumns, first, count, result);
+}

@@ -1,0 +1,18 @@
+// New matrices from the elements of others. See belay/rearrange.h.
+#pragma once
+
+#include "core/view.h"
+
+namespace belay::matrix {
+
+enum class Axis : uint8_t { kRows, kColumns };
+
+// The source may be of another context.
+View clone(Stream& stream, const View& source, Purpose purpose);
+
+View gather_rows(Stream& stream, const View& source, const View& indices);
+
+View insert(Stream& stream, const View& source, Axis axis, uint64_t index, const View& inserted);
+View remove(Stream& stream, const View& source, Axis axis, uint64_t first, uint64_t count);
+
+}  // namespace belay::matrix
