@@ -11,9 +11,11 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { EXIT_USAGE = 2 };
+#define NAME_COUNT 3
+#define EXIT_USAGE 2
+#define DEVICE_PREFIX "--device="
 
-static const char USAGE[] =
+static const char usage[] =
     "Usage: belay_c_tour [--device DEVICE] [--help]\n"
     "Runs a product, a network step and a match, and checks the results.\n"
     "  --device DEVICE  best (the default), cpu, cuda or cuda:N\n";
@@ -93,8 +95,6 @@ static bool step_network(belay_stream stream) {
   return ok(belay_network_destroy(network)) && good;
 }
 
-enum { NAME_COUNT = 3 };
-
 static bool create_names(belay_stream stream, const char* const names[NAME_COUNT], belay_string_set* set) {
   belay_string strings[NAME_COUNT];
   for (size_t i = 0; i < NAME_COUNT; ++i) {
@@ -159,11 +159,10 @@ static bool tour(const char* device_id) {
 }
 
 int main(int argc, char** argv) {
-  static const char DEVICE_PREFIX[] = "--device=";
   const char* device_id = "best";
   for (int i = 1; i < argc; ++i) {
     if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-      fputs(USAGE, stdout);
+      fputs(usage, stdout);
       return EXIT_SUCCESS;
     }
     if (strncmp(argv[i], DEVICE_PREFIX, strlen(DEVICE_PREFIX)) == 0) {
