@@ -9,7 +9,10 @@ readonly BUNDLE
 BELAY_DATA_DIR=$(realpath -m "${BELAY_DATA_DIR:-$BUNDLE/data}")
 export BELAY_DATA_DIR
 
+readonly ALL_TESTS_SKIPPED=77 # An exit code of the native tests.
+
 passed=()
+skipped=()
 failed=()
 
 say() {
@@ -53,6 +56,8 @@ step() {
 note_result() {
   if (($2 == 0)); then
     passed+=("$1")
+  elif (($2 == ALL_TESTS_SKIPPED)); then
+    skipped+=("$1")
   else
     failed+=("$1 (exit code $2)")
   fi
@@ -69,6 +74,7 @@ has_tests() {
 summarise() {
   echo
   ((${#passed[@]} == 0)) || printf 'passed: %s\n' "${passed[@]}"
+  ((${#skipped[@]} == 0)) || printf 'skipped: %s\n' "${skipped[@]}"
   ((${#failed[@]} == 0)) || printf 'FAILED: %s\n' "${failed[@]}"
   ((${#passed[@]} + ${#failed[@]} > 0)) || die "nothing ran"
   ((${#failed[@]} == 0))
