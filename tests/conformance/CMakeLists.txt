@@ -38,11 +38,13 @@ endfunction()
 
 # The suites whose code depends on the instruction set.
 set(computing "Matmul*/cpu:Network*/cpu:Similarity*/cpu:String*/cpu:Match*/cpu")
+# Tests that are slow for the sake of size alone, and so run only once.
+set(large "HugeArray*:*TwelveThousand*")
 
 add_conformance_run(host "-*/*")
 add_conformance_run(cpu "*/cpu-Anatomy*")
-add_conformance_run(cpu.baseline "${computing}" BELAY_CPU_ISA=baseline)
-add_conformance_run(cpu.avx2 "${computing}" BELAY_CPU_ISA=avx2)
-add_conformance_run(cpu.unpooled "*/cpu-Anatomy*:HugeArray*" BELAY_MEMORY_POOL=0)
+add_conformance_run(cpu.baseline "${computing}-${large}" BELAY_CPU_ISA=baseline)
+add_conformance_run(cpu.avx2 "${computing}-${large}" BELAY_CPU_ISA=avx2)
+add_conformance_run(cpu.unpooled "*/cpu-Anatomy*:${large}" BELAY_MEMORY_POOL=0)
 add_conformance_run(gpu "*/cuda_*-Anatomy*")
 add_conformance_run(real_data "Anatomy*")

@@ -1,7 +1,6 @@
 // Known figures on the OAEI Anatomy track's labels: the Adult Mouse Anatomy against the NCI Thesaurus. The files are
 // read from $BELAY_DATA_DIR/anatomy, and the figures come from plain dynamic programming over all pairs.
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <numeric>
 #include <set>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "support/device_test.h"
+#include "support/environment.h"
 #include "support/string_sets.h"
 
 namespace belay::test {
@@ -30,8 +30,8 @@ struct Table {
 };
 
 std::string data_path(const char* name) {
-  const char* folder = std::getenv("BELAY_DATA_DIR");
-  return folder == nullptr ? "" : std::string(folder) + "/anatomy/" + name;
+  const std::string folder = environment("BELAY_DATA_DIR");
+  return folder.empty() ? "" : folder + "/anatomy/" + name;
 }
 
 class AnatomyFixture : public DeviceTest {

@@ -1,6 +1,7 @@
 // Destroying and sharing handles of every kind. How functions refuse bad handles is in argument_test.cpp.
 #include <atomic>
 #include <set>
+#include <vector>
 
 #include "support/call_arguments.h"
 #include "support/concurrency.h"

@@ -196,7 +196,7 @@ void multiply_once(belay_context context) {
   while (calls < 3) {
     std::this_thread::yield();
   }
-  std::exit(kExitStatus);
+  std::exit(kExitStatus);  // NOLINT(concurrency-mt-unsafe): exiting under a running thread is the point
 }
 
 TEST_P(ExitTest, KeepsItsStatusWithOpenHandlesABusyThreadAndAHandlerThatComputes) {

@@ -194,6 +194,18 @@ TEST_P(MatrixTest, CopiesSingleRowsColumnsAndElements) {
   }
 }
 
+// More tiles of 32 rows than a CUDA grid's second dimension can count.
+TEST_P(MatrixTest, TransposesMillionsOfRowsInOneCopy) {
+  const Matrix tall = random.small_integers(2'200'000, 2, 100);
+  const belay_view source = upload(stream, BELAY_I8, tall);
+  const belay_view wide = new_matrix(stream, BELAY_I8, 2, tall.rows());
+  const belay_view tall_again = new_matrix(stream, BELAY_I8, tall.rows(), 2);
+  ASSERT_THAT(belay_matrix_copy(stream, wide, transposed(source)), Succeeds());
+  ASSERT_THAT(belay_matrix_copy(stream, tall_again, transposed(wide)), Succeeds());
+  EXPECT_THAT(download(wide), Equals(tall.transposed()));
+  EXPECT_THAT(download(tall_again), Equals(tall));
+}
+
 TEST_P(MatrixTest, CopiesBetweenOverlappingViews) {
   struct Move {
     const char* name;

@@ -1,9 +1,7 @@
 // Memory statistics, the limit, the pool, and sizes that overflow.
-#include <cstdlib>
-#include <string_view>
-
 #include "support/concurrency.h"
 #include "support/device_test.h"
+#include "support/environment.h"
 #include "support/every_call.h"
 #include "support/networks.h"
 #include "support/string_sets.h"
@@ -15,11 +13,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 constexpr uint64_t kMiB = 1 << 20;
-
-bool pool_is_off() {
-  const char* value = std::getenv("BELAY_MEMORY_POOL");
-  return value != nullptr && std::string_view(value) == "0";
-}
 
 BELAY_DEVICE_SUITE(MemoryTest, DeviceTest);
 
@@ -185,7 +178,7 @@ TEST_P(MemoryTest, StaysFlatOverManyRoundsOfEveryKindOfWork) {
 
 TEST_P(MemoryTest, FreedMemoryIsPooledAndReusedUnlessThePoolIsOff) {
   destroy(new_buffer(stream, BELAY_U8, kMiB));
-  EXPECT_EQ(settled_memory_stats(context).pooled_bytes, pool_is_off() ? 0 : kMiB);
+  EXPECT_EQ(settled_memory_stats(context).pooled_bytes, environment("BELAY_MEMORY_POOL") == "0" ? 0 : kMiB);
   new_buffer(stream, BELAY_U8, kMiB);
   EXPECT_EQ(settled_memory_stats(context).pooled_bytes, 0U);
 }

@@ -61,7 +61,7 @@ TEST_P(NetworkTest, StepsSmallShapesAroundEveryVectorWidth) {
 }
 
 TEST_P(NetworkTest, StepsInputsOfAnyLength) {
-  for (const size_t inputs : {800U, 959U, 960U, 961U, 999U, 1000U, 1001U, 1023U, 1024U, 1025U, 4097U}) {
+  for (const size_t inputs : {800U, 999U, 1000U, 1001U, 1023U, 1024U, 1025U, 4095U, 4096U, 4097U, 8192U}) {
     expect_shape_works(17, inputs, 4, inputs % 2 == 0 ? BELAY_ROW_MAJOR : BELAY_COLUMN_MAJOR);
   }
   expect_shape_works(1, 12'289, 1);

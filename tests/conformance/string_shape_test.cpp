@@ -188,8 +188,7 @@ TEST_P(StringAlphabetTest, TwoAndTwentySixLetters) {
 }
 
 TEST_P(StringAlphabetTest, AroundAHundredSymbolsAndAroundAByte) {
-  for (const size_t size :
-       {90U, 91U, 92U, 93U, 94U, 95U, 96U, 97U, 98U, 99U, 100U, 127U, 128U, 254U, 255U, 256U, 257U}) {
+  for (const size_t size : {90U, 94U, 95U, 96U, 97U, 100U, 127U, 128U, 255U, 256U, 257U}) {
     SCOPED_TRACE(testing::Message() << size << " symbols");
     const Text alphabet = alphabet_of(size);
     Texts left = partition(random, alphabet, 1, 40);
@@ -201,7 +200,7 @@ TEST_P(StringAlphabetTest, AroundAHundredSymbolsAndAroundAByte) {
 }
 
 TEST_P(StringAlphabetTest, ThousandsOfSymbols) {
-  for (const size_t size : {2300U, 2335U, 2336U, 2337U, 2368U, 2400U, 10'000U}) {
+  for (const size_t size : {2302U, 2303U, 2304U, 2305U, 2400U, 10'000U}) {
     SCOPED_TRACE(testing::Message() << size << " symbols");
     const Text alphabet = alphabet_of(size, U'\u4E00');
     Texts left = partition(random, alphabet, 1, 70);
@@ -212,17 +211,26 @@ TEST_P(StringAlphabetTest, ThousandsOfSymbols) {
   }
 }
 
-TEST_P(StringAlphabetTest, TensOfThousandsOfSymbolsOnBothSides) {
-  for (const size_t size : {40'000U, 66'000U}) {
-    SCOPED_TRACE(testing::Message() << size << " symbols");
-    const Texts left = partition(random, alphabet_of(size), 1, 200);
-    expect_right_scores(left, rearranged(random, left), {.both_ways = false, .spot_check = true});
-  }
+TEST_P(StringAlphabetTest, FortyThousandSymbolsOnBothSides) {
+  const Texts left = partition(random, alphabet_of(40'000), 1, 200);
+  expect_right_scores(left, rearranged(random, left), {.both_ways = false, .spot_check = true});
 }
 
-TEST_P(StringAlphabetTest, FourHundredThousandSymbolsAgainstAFewOfThem) {
-  const Texts left = partition(random, alphabet_of(400'000), 1, 150);
-  expect_right_scores(left, rearranged(random, Texts(left.begin(), left.begin() + 12)), {.spot_check = true});
+// Symbols are numbered in digits, and 32^3 and 24^4 are the numbers at which one more digit is needed.
+TEST_P(StringAlphabetTest, UpToFourHundredThousandSymbolsAgainstAFewOfThem) {
+  for (const size_t size : {32'767U, 32'768U, 331'775U, 331'776U, 400'000U}) {
+    SCOPED_TRACE(testing::Message() << size << " symbols");
+    const Text alphabet = alphabet_of(size);
+    Texts many = partition(random, alphabet, 1, 150);
+    // The first and last symbols, which have the extreme numbers, in a string of each width.
+    Texts few;
+    for (const size_t length : {6U, 40U, 70U, 130U}) {
+      few.push_back(alphabet.substr(0, length / 2) + alphabet.substr(size - length / 2));
+    }
+    many.insert(many.begin(), few.begin(), few.end());
+    few.insert(few.end(), many.begin() + 4, many.begin() + 8);
+    expect_right_scores(rearranged(random, few), many, {.both_ways = size == 400'000, .spot_check = true});
+  }
 }
 
 TEST_P(StringAlphabetTest, SymbolsThatOnlyOneSideHasMatchNothing) {
@@ -277,6 +285,29 @@ TEST_P(StringTokenTest, TwelveThousandDistinctTokensOnEachSide) {
   expect_right_scores(labels_covering(random, Texts(words.begin(), words.begin() + 12'000)),
                       labels_covering(random, Texts(words.begin() + 6000, words.end())),
                       {.both_ways = false, .spot_check = true, .threshold = 0.35});
+}
+
+// The less memory a context may use, the more bands and batches a comparison takes.
+TEST_P(StringTokenTest, ScoresAreTheSameUnderATightMemoryLimit) {
+  const Texts words = distinct_words(random, 2000);
+  Texts left = labels_covering(random, words);
+  Texts right = labels_covering(random, relatives_of(random, kLetters, words));
+  left.emplace_back();
+  left.push_back(random_text(random, kLetters, 20'000));
+  for (const Text& word : random_texts(random, kLetters, 100, 129, 200)) {
+    right.push_back(word);
+  }
+
+  const belay_stream tight = open_context({.memory_limit_bytes = 4 << 20}).stream;
+  const belay_string_set tight_left = new_set(tight, left);
+  const belay_string_set tight_right = new_set(tight, right);
+  for (const belay_similarity metric : kSimilarities) {
+    SCOPED_TRACE(similarity_name(metric));
+    const Matrix expected = similarity_matrix(stream, new_set(stream, left), new_set(stream, right), metric);
+    EXPECT_THAT(similarity_matrix(tight, tight_left, tight_right, metric), Equals(expected));
+    EXPECT_THAT(find_matches(tight, tight_left, tight_right, query_for(metric, 0.3)),
+                AreMatches(matches_among(expected, 0.3)));
+  }
 }
 
 }  // namespace

@@ -38,14 +38,16 @@ class TransferFixture : public DeviceTest {
  protected:
   // Writes and reads a rectangle of a new matrix, and checks the write by reading the whole matrix plainly.
   void expect_long_transfers_work(size_t rows, size_t columns, const Rectangle& part, belay_layout layout) {
-    const belay_view whole = new_matrix(stream, BELAY_U32, rows, columns);
+    // There is no room for a second copy, so whatever is rearranged on the device must go in bands.
+    const OpenContext limited = open_context({.memory_limit_bytes = rows * columns * sizeof(uint32_t) * 3 / 2});
+    const belay_view whole = new_matrix(limited.stream, BELAY_U32, rows, columns);
     const belay_view view = sliced(whole, part);
     const Words written = counting(part.rows * part.columns);
 
     CallbackTransfer fill;
     belay_source source = fill.serve(source_of(written), BELAY_TRANSFER_CONCURRENT);
     source.layout = layout;
-    ASSERT_THAT(belay_matrix_write(stream, view, source), Succeeds());
+    ASSERT_THAT(belay_matrix_write(limited.stream, view, source), Succeeds());
     EXPECT_TRUE(fill.moved_each_element_once());
 
     Words expected(rows * columns);
@@ -64,7 +66,7 @@ class TransferFixture : public DeviceTest {
     sink.layout = layout;
     ASSERT_THAT(belay_matrix_read(view, sink), Succeeds());
     EXPECT_TRUE(are_equal(read, written));
-    destroy(whole);
+    check(belay_context_destroy(limited.context));
   }
 };
 
@@ -197,7 +199,6 @@ TEST_P(TransferTest, MovesRowsThatAreLongerThanAPiece) {
   expect_long_transfers_work(3, 2'200'000, {1, 2, 1, 2'199'997}, BELAY_COLUMN_MAJOR);
 }
 
-// More tiles of 32 rows than a CUDA grid's second dimension can count.
 TEST_P(TransferTest, MovesMillionsOfShortRows) {
   expect_long_transfers_work(2'200'000, 3, {1, 2'199'997, 1, 2}, BELAY_ROW_MAJOR);
   expect_long_transfers_work(2'200'000, 3, {1, 2'199'997, 1, 2}, BELAY_COLUMN_MAJOR);

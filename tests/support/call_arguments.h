@@ -1,6 +1,6 @@
 // Arguments that can be spoiled one at a time. A call is written once, with valid arguments that it draws from here:
 //
-//   [](CallArguments& a) { return belay_buffer_create(a.stream(), a.enumerator(BELAY_F32), 4, a.out<belay_buffer>()); }
+//   belay_buffer_create(a.stream(), a.enumerator(BELAY_F32), 4, a.out<belay_buffer>())
 //
 // and can then be made with any kind of fault, in each argument that can have that fault.
 #pragma once

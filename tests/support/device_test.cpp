@@ -1,17 +1,12 @@
 #include "support/device_test.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
-#include <string_view>
+
+#include "support/environment.h"
 
 namespace belay::test {
 namespace {
-
-bool gpu_is_required() {
-  const char* value = std::getenv("BELAY_REQUIRE_GPU");
-  return value != nullptr && std::string_view(value) == "1";
-}
 
 // The driver shuts a GPU down with its last context, and starting it again takes longer than most tests.
 class GpuKeeper : public testing::Environment {
@@ -33,6 +28,7 @@ class GpuKeeper : public testing::Environment {
   std::map<std::string, belay_context> contexts_;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it registers itself before main(), as tests do
 auto* const gpu_keeper = static_cast<GpuKeeper*>(testing::AddGlobalTestEnvironment(new GpuKeeper));
 
 }  // namespace
@@ -54,7 +50,8 @@ void DeviceTest::SetUp() {
   belay_device_info info = BELAY_DEVICE_INFO_INIT;
   check(belay_device_find(device(), &info));
   if (!info.usable) {
-    ASSERT_FALSE(gpu_is_required()) << "BELAY_REQUIRE_GPU=1, but " << device() << " is unusable: " << info.reason;
+    ASSERT_NE(environment("BELAY_REQUIRE_GPU"), "1")
+        << "a GPU is required, but " << device() << " is unusable: " << info.reason;
     GTEST_SKIP() << device() << " is unusable: " << info.reason;
   }
   if (on_gpu()) {

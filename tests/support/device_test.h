@@ -61,6 +61,8 @@ std::string device_test_suffix(const testing::TestParamInfo<std::string>& info);
 
 }  // namespace belay::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are class names
 #define BELAY_DEVICE_SUITE(Suite, Fixture) \
   class Suite : public Fixture {};         \
   INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::ValuesIn(::belay::test::device_ids()), ::belay::test::device_test_suffix)
+// NOLINTEND(bugprone-macro-parentheses)
