@@ -1,0 +1,29 @@
+# Belay's CUDA code through the C API: on a fake driver, and on a real GPU that faults.
+add_subdirectory(fake)
+
+# An object library, since linking it is what prepares a program's environment.
+add_library(belay_test_process OBJECT process.cpp)
+target_compile_definitions(belay_test_process PRIVATE "BELAY_CUDA_ROOT=\"${BELAY_CUDA_ROOT}\"")
+target_link_libraries(belay_test_process PUBLIC belay_test_support PRIVATE belay_warnings)
+
+add_executable(belay_driver_tests
+  device_list_test.cpp
+  device_loss_test.cpp
+  failure_test.cpp
+  fake_test.cpp
+  fixture.cpp
+  ordering_test.cpp
+  resource_test.cpp)
+target_link_libraries(belay_driver_tests PRIVATE belay_fake_gpu belay_test_process belay_warnings ${CMAKE_DL_LIBS})
+add_dependencies(belay_driver_tests belay_fake_libraries)
+
+add_executable(belay_fault_tests real_fault_test.cpp)
+target_link_libraries(belay_fault_tests PRIVATE belay_cuda_headers belay_test_process belay_warnings ${CMAKE_DL_LIBS})
+
+foreach(target IN ITEMS belay_test_process belay_driver_tests belay_fault_tests)
+  target_compile_options(${target} PRIVATE -O1)
+endforeach()
+
+add_test(NAME driver.fake COMMAND belay_driver_tests --gtest_brief=1)
+add_test(NAME driver.real_fault COMMAND belay_fault_tests)
+set_tests_properties(driver.real_fault PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
