@@ -4,12 +4,14 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <future>
+#include <set>
 #include <string>
 #include <utility>
 
-#include "driver/process.h"
 #include "system/system.h"
 #include "unit/scratch_folder.h"
 #include "unit/toolkit.h"
@@ -108,24 +110,31 @@ TEST_F(CompilerTest, DeeplyNestedSourceCompilesFromAThreadWithASmallStack) {
   EXPECT_THAT(binary.symbols, SizeIs(1));
 }
 
-// NVRTC would raise the limit at a process's first compilation.
-TEST(CompilerProcessTest, LeavesTheStackLimitAlone) {
+rlimit stack_limit() {
+  rlimit limit{};
+  EXPECT_EQ(getrlimit(RLIMIT_STACK, &limit), 0);
+  return limit;
+}
+
+// NVRTC would raise the limit only while it compiles, so it is watched meanwhile.
+TEST_F(CompilerTest, LeavesTheStackLimitAlone) {
   if (std::pair(nvrtc().major, nvrtc().minor) < std::pair(12, 4)) {
     GTEST_SKIP() << "NVRTC before 12.4 cannot be told to";
   }
-  in_new_process([] {
-    const ScratchFolder empty_cache;
-    setenv("BELAY_CACHE_DIR", empty_cache.path().c_str(), 1);  // NOLINT(concurrency-mt-unsafe): there is one thread
-    rlimit before{};
-    ASSERT_EQ(getrlimit(RLIMIT_STACK, &before), 0);
-    before.rlim_cur = std::min<rlim_t>(before.rlim_max / 2, 4 * kMiB);
-    ASSERT_EQ(setrlimit(RLIMIT_STACK, &before), 0);
+  const rlimit usual = stack_limit();
+  const rlimit lowered{std::min<rlim_t>(usual.rlim_cur / 2, 4 * kMiB), usual.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_STACK, &lowered), 0);
 
-    compile(nvrtc(), two_kernels(), oldest());
-    rlimit after{};
-    ASSERT_EQ(getrlimit(RLIMIT_STACK, &after), 0);
-    EXPECT_EQ(after.rlim_cur, before.rlim_cur);
-  });
+  auto compiling = std::async(std::launch::async, [] { compile(nvrtc(), two_kernels(), oldest()); });
+  std::set<rlim_t> seen;
+  while (compiling.wait_for(std::chrono::microseconds(100)) != std::future_status::ready) {
+    seen.insert(stack_limit().rlim_cur);
+  }
+  seen.insert(stack_limit().rlim_cur);
+  EXPECT_EQ(setrlimit(RLIMIT_STACK, &usual), 0);
+
+  compiling.get();
+  EXPECT_THAT(seen, testing::ElementsAre(lowered.rlim_cur));
 }
 
 }  // namespace
