@@ -1,8 +1,9 @@
 #pragma once
 
-#include <atomic>
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <type_traits>
 
 #include "core/backend.h"
@@ -18,6 +19,12 @@ struct LaunchShape {
   size_t shared_bytes = 0;
 };
 
+// For a kernel whose threads loop over the items, so that any number of them fits one launch.
+inline LaunchShape looping_over(uint64_t items, unsigned threads) {
+  constexpr uint64_t kMaxBlocks = uint64_t{1} << 16;
+  return {std::min(divide_up(items, threads), kMaxBlocks), threads};
+}
+
 // A CUDA stream that does not synchronise with the default one.
 class CudaQueue final : public Queue {
  public:
@@ -31,8 +38,7 @@ class CudaQueue final : public Queue {
 
   [[nodiscard]] Gpu& gpu() const { return gpu_; }
 
-  // Both are slow the first time, so call them before the submission.
-  Kernel kernel(const KernelName& name) const { return gpu_.kernels().get(name); }
+  // Slow the first time; see blas_for.
   Blas& blas();
 
   // A kernel's one parameter is a struct that host and device take from the same header, so they cannot disagree.
@@ -55,7 +61,13 @@ class CudaQueue final : public Queue {
 
   Gpu& gpu_;
   CUstream stream_ = nullptr;
-  std::atomic<Blas*> blas_ = nullptr;  // owned
+  std::mutex blas_mutex_;
+  std::unique_ptr<Blas> blas_;
 };
+
+// These are slow the first time, so call them before the submission.
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program);
+Kernel kernel_for(const Stream& stream, const KernelName& name);
+Blas& blas_for(const Stream& stream);
 
 }  // namespace belay::cuda

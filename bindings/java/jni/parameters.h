@@ -4,6 +4,7 @@
 
 #include <jni.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <span>
@@ -135,6 +136,61 @@ class Parameter<belay_view> {
   belay_view view_{};
 };
 
+template <>
+class Parameter<belay_batch> {
+ public:
+  using Java = jobject;
+  static std::string descriptor() { return descriptor_of(kClass); }
+
+  Parameter(JNIEnv* env, jobject batch) {
+    static auto* const stack = find_field(env, kClass, "stack", "Ldev/belay/MatrixView;");
+    static auto* const count = find_field(env, kClass, "count", "J");
+    static auto* const transposed = find_field(env, kClass, "transposed", "Z");
+    batch_ = {Parameter<belay_view>(env, env->GetObjectField(batch, stack)).get(), read_size(env, batch, count),
+              env->GetBooleanField(batch, transposed) != JNI_FALSE ? uint64_t{BELAY_BATCH_TRANSPOSED} : 0};
+  }
+  [[nodiscard]] belay_batch get() const { return batch_; }
+
+ private:
+  static constexpr const char* kClass = "MatrixBatch";
+  belay_batch batch_{};
+};
+
+// FlatExpr lays the nodes out as C does, and keeps the operands reachable.
+template <>
+class Parameter<belay_expression> {
+ public:
+  using Java = jobject;
+  static std::string descriptor() { return descriptor_of(kClass); }
+
+  Parameter(JNIEnv* env, jobject flat) {
+    static auto* const words_field = find_field(env, kClass, "words", "[I");
+    static auto* const operands_field = find_field(env, kClass, "operands", "[Ldev/belay/MatrixView;");
+    auto* const words = static_cast<jintArray>(env->GetObjectField(flat, words_field));
+    const jsize length = env->GetArrayLength(words);
+    nodes_.resize(static_cast<size_t>(length) * sizeof(jint) / sizeof(belay_node));
+    env->GetIntArrayRegion(words, 0, length, reinterpret_cast<jint*>(nodes_.data()));
+    throw_if_pending(env);
+
+    auto* const operands = static_cast<jobjectArray>(env->GetObjectField(flat, operands_field));
+    operands_.resize(static_cast<size_t>(env->GetArrayLength(operands)));
+    for (size_t index = 0; index < operands_.size(); ++index) {
+      jobject view = checked(env, env->GetObjectArrayElement(operands, static_cast<jsize>(index)));
+      operands_[index] = Parameter<belay_view>(env, view).get();
+      env->DeleteLocalRef(view);
+    }
+  }
+  [[nodiscard]] belay_expression get() const {
+    return {nodes_.data(), nodes_.size(), operands_.data(), operands_.size()};
+  }
+
+ private:
+  static_assert(sizeof(belay_node) == 8 * sizeof(jint) && offsetof(belay_node, value) == 6 * sizeof(jint));
+  static constexpr const char* kClass = "FlatExpr";
+  std::vector<belay_node> nodes_;
+  std::vector<belay_view> operands_;
+};
+
 template <auto Describe>
 class HostArrayParameter {
  public:
@@ -155,23 +211,6 @@ class Parameter<belay_source> : public HostArrayParameter<&HostArray::source> {
 template <>
 class Parameter<belay_sink> : public HostArrayParameter<&HostArray::sink> {
   using HostArrayParameter::HostArrayParameter;
-};
-
-// Only names, such as a device's, arrive this way: modified UTF-8 would garble text.
-template <>
-class Parameter<const char*> {
- public:
-  using Java = jstring;
-  static std::string descriptor() { return "Ljava/lang/String;"; }
-
-  Parameter(JNIEnv* env, jstring string) : text_(static_cast<size_t>(env->GetStringUTFLength(string)) + 1, '\0') {
-    env->GetStringUTFRegion(string, 0, env->GetStringLength(string), text_.data());
-    throw_if_pending(env);
-  }
-  [[nodiscard]] const char* get() const { return text_.c_str(); }
-
- private:
-  std::string text_;
 };
 
 // A copy of a whole primitive array.
@@ -198,6 +237,21 @@ class Parameter<std::span<const jint>> : public ArrayParameter<jint, jintArray, 
 template <>
 class Parameter<std::span<const jchar>> : public ArrayParameter<jchar, jcharArray, 'C', &JNIEnv::GetCharArrayRegion> {
   using ArrayParameter::ArrayParameter;
+};
+
+// Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji.
+template <>
+class Parameter<const char*> {
+ public:
+  using Bytes = ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion>;
+  using Java = Bytes::Java;
+  static std::string descriptor() { return Bytes::descriptor(); }
+
+  Parameter(JNIEnv* env, Java array) : bytes_(env, array) {}
+  [[nodiscard]] const char* get() const { return reinterpret_cast<const char*>(bytes_.get().data()); }
+
+ private:
+  Bytes bytes_;
 };
 
 // An array of objects, each converted as a parameter of its own.
