@@ -43,19 +43,6 @@ std::string shortened(std::string_view text) {
   return std::string(text.substr(0, end)) + "...";
 }
 
-CompileError make_error(std::string_view tool, std::string_view complaint, size_t count, Diagnostic diagnostic) {
-  std::string message = diagnostic.file;
-  if (diagnostic.line > 0) {
-    message += format_text(", line {}", diagnostic.line);
-  }
-  message += (message.empty() ? "" : ": ") + shortened(complaint);
-  if (!diagnostic.source_line.empty()) {
-    message += "\n    " + shortened(diagnostic.source_line);
-  }
-  message += count > 1 ? format_text("\n(the first of {} errors from {})", count, tool) : format_text("\n({})", tool);
-  return {message, std::move(diagnostic)};
-}
-
 // In "FILE(LINE): error: TEXT", where the "): " is. The word may also be "catastrophic error" or "error #20-D".
 size_t find_error_mark(std::string_view line) {
   if (line.starts_with(' ')) {  // quoted source
@@ -78,6 +65,18 @@ std::string_view quoted_source(const std::vector<std::string_view>& lines, size_
 
 }  // namespace
 
+CompileError error_from(std::string_view remark, std::string_view complaint, Diagnostic diagnostic) {
+  std::string message = diagnostic.file;
+  if (diagnostic.line > 0) {
+    message += format_text(", line {}", diagnostic.line);
+  }
+  message += (message.empty() ? "" : ": ") + shortened(complaint);
+  if (!diagnostic.source_line.empty()) {
+    message += "\n    " + shortened(diagnostic.source_line);
+  }
+  return {format_text("{}\n({})", message, remark), std::move(diagnostic)};
+}
+
 CompileError error_from_nvrtc(std::string_view tool, const std::string& log) {
   const std::vector<std::string_view> lines = lines_of(log);
   const auto is_located = [](std::string_view line) { return find_error_mark(line) != kNowhere; };
@@ -87,7 +86,7 @@ CompileError error_from_nvrtc(std::string_view tool, const std::string& log) {
     const auto other = std::ranges::find_if(lines, [](std::string_view line) {
       return !line.starts_with(' ') && (line.find("rror") != kNowhere || line.find("fatal") != kNowhere);
     });
-    return make_error(tool, other == lines.end() ? trimmed(log) : *other, 1, std::move(diagnostic));
+    return error_from(tool, other == lines.end() ? trimmed(log) : *other, std::move(diagnostic));
   }
 
   const size_t mark = find_error_mark(*first);
@@ -95,8 +94,9 @@ CompileError error_from_nvrtc(std::string_view tool, const std::string& log) {
   diagnostic.file = first->substr(0, open);
   diagnostic.line = number_at(first->substr(open + 1));
   diagnostic.source_line = quoted_source(lines, static_cast<size_t>(first - lines.begin()));
-  return make_error(tool, trimmed(first->substr(first->find(':', mark + 2) + 1)),
-                    static_cast<size_t>(std::ranges::count_if(lines, is_located)), std::move(diagnostic));
+  const auto count = std::ranges::count_if(lines, is_located);
+  return error_from(count > 1 ? format_text("the first of {} errors from {}", count, tool) : tool,
+                    trimmed(first->substr(first->find(':', mark + 2) + 1)), std::move(diagnostic));
 }
 
 // The lines are such as "ptxas application ptx input, line 9; error   : TEXT", and the linker's "error   : TEXT".
@@ -113,9 +113,9 @@ CompileError error_from_assembler(std::string_view tool, const std::string& log,
       diagnostic.line = number_at(line.substr(place + kLine.size()));
       diagnostic.source_line = line_of(ptx, diagnostic.line);
     }
-    return make_error(tool, trimmed(line.substr(line.find(':', mark) + 1)), 1, std::move(diagnostic));
+    return error_from(tool, trimmed(line.substr(line.find(':', mark) + 1)), std::move(diagnostic));
   }
-  return make_error(tool, trimmed(line_of(log, 1)), 1, std::move(diagnostic));
+  return error_from(tool, trimmed(line_of(log, 1)), std::move(diagnostic));
 }
 
 std::string_view line_of(std::string_view text, uint32_t line) {

@@ -30,6 +30,9 @@ class CompileError : public Error {
   std::shared_ptr<const Diagnostic> diagnostic_;  // shared, since copying an exception must not throw
 };
 
+// The message has the place, the complaint and the source line, and then `remark` in brackets.
+CompileError error_from(std::string_view remark, std::string_view complaint, Diagnostic diagnostic);
+
 // These read a failed run's log, and give a message that leads with its first error. `tool` is such as "NVRTC 13.0".
 CompileError error_from_nvrtc(std::string_view tool, const std::string& log);
 CompileError error_from_assembler(std::string_view tool, const std::string& log, const std::string& name,

@@ -186,7 +186,7 @@ std::string cache_key(const Nvrtc& nvrtc, const Unit& unit, Output output, std::
 }
 
 Compiled run_nvrtc(const Nvrtc& nvrtc, const Unit& unit, Output output) {
-  const std::optional<std::string> digest = unit.digest_of_files();
+  const std::optional<std::string>& digest = unit.digest_of_files;
   const CompileCache cache = digest ? CompileCache::for_this_user() : CompileCache(std::nullopt);
   const std::string key = cache_key(nvrtc, unit, output, digest.value_or(""));
   if (const auto cached = cache.load(key)) {
@@ -194,7 +194,7 @@ Compiled run_nvrtc(const Nvrtc& nvrtc, const Unit& unit, Output output) {
   }
   Compiled compiled;
   run_on_compiler_thread([&] { compiled = Compilation(nvrtc, unit).run(output); });
-  if (unit.digest_of_files() == digest) {
+  if (digest && unit.files_are_unchanged()) {
     cache.store(key, encode(compiled));
   }
   return compiled;
@@ -262,7 +262,8 @@ Binary compile(const Nvrtc& nvrtc, const Program& program, int architecture) {
             .options = {format_text("--gpu-architecture=sm_{}", architecture), "--std=c++20", "--fmad=false",
                         "--device-int128"},
             .expressions = program.kernels,
-            .digest_of_files = [] { return ""; }};
+            .digest_of_files = "",
+            .files_are_unchanged = [] { return true; }};
   for (const SourceFile& file : kernel_sources()) {
     unit.headers.push_back({file.name, file.text});
   }

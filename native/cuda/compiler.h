@@ -42,9 +42,11 @@ struct Unit {
   std::vector<std::string> options;      // the architecture among them
   std::vector<std::string> expressions;  // each names a kernel or a variable, and instantiates it if need be
 
-  // Gives a digest of every file that the text might include, or nothing if they cannot be told; then the result is
-  // not cached. It is asked again after compiling, in case one was edited meanwhile.
-  std::function<std::optional<std::string>()> digest_of_files;
+  // Of every file that the text might include. If they cannot be told, there is none and the result is not cached.
+  std::optional<std::string> digest_of_files;
+
+  // Asked after compiling: a result is not cached under a digest that may no longer describe it.
+  std::function<bool()> files_are_unchanged;
 };
 
 struct Translation {

@@ -21,6 +21,7 @@ NvJitLink::NvJitLink(int major_version) : major(major_version) {
   if (get_version != nullptr && get_version(&its_major, &its_minor) == NVJITLINK_SUCCESS) {
     minor = static_cast<int>(its_minor);
   }
+  folder = library.path().parent_path();
   identity = format_text("{}.{} {}", major, minor, file_identity(library.path()));
 }
 

@@ -3,6 +3,7 @@
 
 #include <nvJitLink.h>
 
+#include <filesystem>
 #include <string>
 
 #define BELAY_NVJITLINK_FUNCTIONS(X)             \
@@ -23,7 +24,8 @@ struct NvJitLink {
   explicit NvJitLink(int major_version);
 
   int major = 0;
-  int minor = 0;  // 0 for 12.0 to 12.2, which do not say
+  int minor = 0;                 // 0 for 12.0 to 12.2, which do not say
+  std::filesystem::path folder;  // of the library
 
   // Changes whenever the assembler might, which the version alone does not promise.
   std::string identity;

@@ -72,8 +72,6 @@ class Image : Immovable {
  private:
   class Cubins;
 
-  [[nodiscard]] Cubin assemble(std::string_view ptx) const;
-
   std::unique_ptr<const Contents> contents_;
   std::unique_ptr<Cubins> cubins_;
 };

@@ -12,6 +12,9 @@ inline constexpr uint64_t kSourceBytes = uint64_t{16} << 20;
 // 2.7 KiB of stack for each, and has 256 MiB.
 inline constexpr uint64_t kSourceNesting = 50'000;
 
+// CUDA's own, for all of one kernel's parameters.
+inline constexpr uint64_t kParameterBytes = 32'764;
+
 // Of a cubin or a fatbin.
 inline constexpr uint64_t kBinaryBytes = uint64_t{1} << 30;
 

@@ -52,8 +52,8 @@ struct Parameter {
 
 enum class SignatureOrigin {
   kCompiler,
-  kMangledName,  // a pointer's struct has no size, and an enum cannot always be told from a struct
-  kSizes,        // kNumber for PTX's floating types, kInteger, kStruct for its byte arrays; in a cubin, kUnknown
+  kMangledName,  // a pointer's struct has no size, and a named type passed by value has the kind that kSizes gives
+  kSizes,        // PTX's .f types are kNumber, .u and .s kInteger, and arrays kStruct; the rest is kUnknown
 };
 
 struct KernelInfo {

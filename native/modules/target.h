@@ -8,4 +8,7 @@ struct Target {
   int toolkit = 0;       // 12 or 13; 0 for the newest that is installed
 };
 
+// Stands in for an architecture of 0 where the code does not ask for another.
+inline constexpr int kDefaultArchitecture = 90;
+
 }  // namespace belay::modules

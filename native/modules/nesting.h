@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "modules/tokens.h"
+
+namespace belay::modules {
+
+// Refuses, with BELAY_ERROR_LIMIT, source that is nested so deeply that NVRTC might run out of stack, which would end
+// the process. It sees the text as it is written, not what macros expand to.
+void require_bounded_nesting(std::string_view file, std::span<const Token> tokens);
+
+}  // namespace belay::modules

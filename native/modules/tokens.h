@@ -1,0 +1,24 @@
+// C++ source as tokens, without preprocessing: enough to read a declaration or to measure nesting.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace belay::modules {
+
+struct Token {
+  std::string_view text;  // a word, a number, a literal, "::" or one other character
+  uint32_t line = 0;
+  bool in_directive = false;  // from the # to the end of its line
+
+  [[nodiscard]] bool is_word() const;
+  bool operator==(std::string_view other) const { return text == other; }
+};
+
+bool is_word_character(char c);
+
+// Takes any bytes.
+std::vector<Token> tokenize(std::string_view text);
+
+}  // namespace belay::modules
