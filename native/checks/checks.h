@@ -41,8 +41,9 @@ struct Slot {
 
 // A place in the code that can fault.
 struct Site {
-  uint32_t id = 0;    // unique in the module
-  SourceLine source;  // for code inlined from CUDA's own headers, the line that called it
+  uint32_t id = 0;             // unique in the module
+  SourceLine source;           // for code inlined from CUDA's own headers, the line that called it
+  bool is_in_toolkit = false;  // `source` is in those headers even so; decode() then gives the caller's line
   Action action = Action::kRead;
   Space space = Space::kGeneric;
   uint32_t bytes = 0;  // the access's width; 0 for the actions that have none
@@ -130,7 +131,7 @@ struct alignas(8) FaultRecord {
   uint64_t extent = 0;
   std::array<uint32_t, 3> thread{};
   std::array<uint32_t, 3> block{};
-  std::array<uint32_t, 2> unused{};
+  uint32_t caller = 0;
 
   [[nodiscard]] bool is_set() const { return site != 0; }
 };

@@ -6,6 +6,7 @@
 namespace belay::limits {
 
 inline constexpr uint64_t kPtxBytes = uint64_t{64} << 20;
+inline constexpr uint64_t kPtxFunctions = 32'768;
 
 // Of blocks, and of brackets in an operand.
 inline constexpr uint64_t kPtxNesting = 64;

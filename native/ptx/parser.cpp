@@ -133,6 +133,9 @@ class Parser {
     const auto [known, is_new] =
         scope_.functions.emplace(function.name, static_cast<uint32_t>(module_.functions.size()));
     if (is_new) {
+      if (module_.functions.size() == limits::kPtxFunctions) {
+        tokens_.refuse(format_text("a module may have at most {} functions", limits::kPtxFunctions));
+      }
       module_.functions.emplace_back();
     }
     Function& stored = module_.functions[known->second];

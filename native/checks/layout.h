@@ -1,0 +1,82 @@
+// What the host and the checked code share, besides the FaultRecord.
+#pragma once
+
+#include <cstdint>
+
+namespace belay::checks {
+
+// The hidden parameter is a LaunchHeader, then a BoundValue for each of the plan's bounds, then, if the kernel looks
+// addresses up, room for kInlineEntries of TableEntry.
+struct LaunchHeader {
+  uint64_t record;
+  uint64_t stop_word;
+  uint64_t heap_state;
+  uint64_t heap_mask;  // the number of its marks, less 1
+  uint64_t table;      // 0 if the entries are in this parameter, at `table_offset`
+  uint32_t table_offset;
+  uint32_t table_entries;
+  uint64_t stack_bytes;
+};
+
+// An access is good if address - base < limit, unsigned. Both are 0 for a slot that has no region.
+struct BoundValue {
+  uint64_t base;
+  uint64_t limit;
+};
+
+// Entries are sorted by `start`, which is distinct. In each pair the first is for reading and the second for writing.
+struct TableEntry {
+  uint64_t start;
+  uint64_t end[2];
+  uint64_t reach[2];  // the greatest `end` so far, since regions may overlap
+};
+
+inline constexpr uint32_t kInlineEntries = 8;
+
+// The heap's state is this, and then a byte, its mark, for each granule of the heap. A mark is the number of the
+// granule's bytes that are allocated, plus kFirstGranule at the start of an allocation. Marks are indexed by the low
+// bits of the address, so the heap's own address, which the driver does not tell, is not needed.
+struct HeapHeader {
+  uint64_t inverted_start;  // of all that was ever allocated; inverted so that zero is an empty range
+  uint64_t end;
+};
+
+inline constexpr uint32_t kGranuleBytes = 16;  // malloc's alignment
+inline constexpr uint32_t kFirstGranule = 0x80;
+
+// FaultRecord::place: what the device knows about the address.
+enum Place : uint32_t {
+  kNowhere,
+  kAnchored,  // it was derived from the pointer in `base`
+  kInShared,
+  kInLocal,
+  kInHeap,
+  kBelowStack,
+  kFirstVariable,  // plus the index of the variable that `base` and `extent` describe
+};
+
+// What a look-up asks: these flags, with the access's bytes and its alignment less 1 shifted in.
+enum Query : uint32_t {
+  kWrites = 1,
+  kMayBeGlobal = 2,
+  kMayBeShared = 4,
+  kMayBeLocal = 8,
+};
+
+inline constexpr uint32_t kQueryAlignmentShift = 8;
+inline constexpr uint32_t kQueryBytesShift = 16;
+
+// A function links one of these into a list, in local memory, for each of its variables that a look-up may meet.
+struct FrameNode {
+  uint64_t start;  // a generic address
+  uint64_t bytes;
+  uint32_t next;  // a local address, or kNoFrame
+  uint32_t is_writable;
+};
+
+inline constexpr uint32_t kNoFrame = ~uint32_t{0};
+
+// The shared window's addresses have the block's rank in its cluster above these bits.
+inline constexpr uint32_t kSharedOffsetMask = 0xFFFFFF;
+
+}  // namespace belay::checks

@@ -1,0 +1,18 @@
+#pragma once
+
+#define KERNEL extern "C" __global__ void
+
+struct Pair {
+  const float* in;
+  int unused;
+  float* out;
+};
+
+__device__ __forceinline__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// The same pointer, but one that neither the compiler nor the rewriter can trace.
+template <class T>
+__device__ __forceinline__ T* untraced(T* pointer) {
+  T* volatile slots[2] = {pointer, pointer};
+  return slots[threadIdx.x % 2];
+}
