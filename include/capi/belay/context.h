@@ -43,7 +43,7 @@ BELAY_FALLIBLE belay_error* belay_context_get_memory_stats(belay_context context
 /* Asks the device whether it still works, without waiting for queued work: NULL if so, else the reason. */
 BELAY_FALLIBLE belay_error* belay_context_check_health(belay_context context);
 
-/* Waits for the work queued so far on all streams. */
+/* Waits for the work queued so far on all streams. Reports a kernel's fault as belay_stream_wait does. */
 BELAY_FALLIBLE belay_error* belay_context_wait(belay_context context);
 
 /* Gives pooled and idle staging memory back to the system, after the work that last used it. */

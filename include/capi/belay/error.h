@@ -24,7 +24,8 @@ enum {
   BELAY_ERROR_CALLBACK = 11,     /* a callback of the caller's reported failure */
   BELAY_ERROR_DRIVER = 12,       /* a call to NVIDIA's libraries failed, and the device still works */
   BELAY_ERROR_DEVICE_LOST = 13,  /* the device faulted; only a new process can use it again */
-  BELAY_ERROR_INTERNAL = 14      /* a bug in Belay */
+  BELAY_ERROR_INTERNAL = 14,     /* a bug in Belay */
+  BELAY_ERROR_KERNEL_FAULT = 15  /* a checked kernel was stopped short of a bad access; see belay/launch.h */
 };
 
 /* 0 for NULL. */
@@ -32,6 +33,17 @@ BELAY_API belay_error_code belay_error_get_code(const belay_error* error);
 
 /* UTF-8, valid until the error is destroyed; "" for NULL. The wording may change between versions. */
 BELAY_API const char* belay_error_get_message(const belay_error* error);
+
+/* The first thing that a compiler objected to. The strings are UTF-8, and valid until the error is destroyed. */
+typedef struct belay_diagnostic {
+  const char* file;        /* "" if the compiler named none */
+  uint64_t line;           /* from 1; 0 with no file */
+  const char* source_line; /* "" if it is not at hand */
+  const char* log;         /* all that the compiler said */
+} belay_diagnostic;
+
+/* All empty unless the code is BELAY_ERROR_COMPILE. */
+BELAY_API belay_diagnostic belay_error_get_diagnostic(const belay_error* error);
 
 /* Does nothing for NULL. */
 BELAY_API void belay_error_destroy(belay_error* error);

@@ -20,7 +20,8 @@ BELAY_FALLIBLE belay_error* belay_stream_share(belay_stream stream, belay_stream
 /* Queued work still runs, and objects made through the stream live on. */
 BELAY_API belay_error* belay_stream_destroy(belay_stream stream);
 
-/* Waits for the work queued so far. Reading a result needs no such call. */
+/* Waits for the work queued so far. Reading a result needs no such call. Reports, once, the first fault of a
+ * kernel launched through this stream since the last such wait. */
 BELAY_FALLIBLE belay_error* belay_stream_wait(belay_stream stream);
 
 BELAY_END_DECLS

@@ -106,6 +106,14 @@ public final class Context implements AutoCloseable {
     return new MemoryStats(Native.contextMemoryStats(this));
   }
 
+  /**
+   * Sets the memory that kernels' {@code malloc} draws on. It belongs to the whole process, and is fixed from the GPU's
+   * first launch of a kernel that allocates.
+   */
+  public void setHeapBytes(long bytes) {
+    Native.contextSetHeapSize(this, Checks.positive(bytes, "the heap's size"));
+  }
+
   /** Gives pooled memory back to the system, for other programs and libraries to use. */
   public void trim() {
     Native.contextTrim(this);

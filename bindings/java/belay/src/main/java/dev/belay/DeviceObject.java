@@ -1,7 +1,8 @@
 package dev.belay;
 
 /** Something that lives in a {@link Context}, or a view of such a thing. It keeps its context reachable. */
-public abstract sealed class DeviceObject permits DeviceArray, DeviceStream, Event, Network, StringSet {
+public abstract sealed class DeviceObject
+    permits DeviceArray, DeviceStream, Event, KernelModule, Network, StringSet {
   final Handle handle;
 
   /** The handle's id, repeated here so that the glue gets it in one field read. */

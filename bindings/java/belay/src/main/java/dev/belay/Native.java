@@ -177,6 +177,31 @@ final class Native {
 
   static native int[] selectOneToOne(int[] matches);
 
+  static native long moduleCreate(
+      DeviceStream stream, int format, byte[] code, byte[] name, int checks, int[] settingKinds, byte[][] settings);
+
+  static native long moduleShare(KernelModule module);
+
+  static native void moduleDestroy(long id);
+
+  static native String moduleLog(KernelModule module);
+
+  static native void moduleWrite(DeviceStream stream, KernelModule module, byte[] variable, HostArray source);
+
+  static native void moduleRead(KernelModule module, byte[] variable, HostArray sink);
+
+  static native long moduleKernelCount(KernelModule module);
+
+  static native long moduleFindKernel(KernelModule module, byte[] name);
+
+  static native long[] kernelInfo(Kernel kernel);
+
+  static native String kernelText(Kernel kernel, int which);
+
+  static native void contextSetHeapSize(Context context, long bytes);
+
+  static native void launch(DeviceStream stream, Kernel kernel, Grid grid, Argument[] arguments);
+
   /** Returns a C string. {@code what} names it if it holds a NUL, at which C would cut it short. */
   static byte[] encode(String text, String what) {
     if (Objects.requireNonNull(text, what).indexOf(0) >= 0) {
@@ -190,8 +215,9 @@ final class Native {
     return new String(utf8, StandardCharsets.UTF_8);
   }
 
-  /** For the glue: the exception for a {@code belay_error_code}. */
-  private static RuntimeException failure(int code, String message) {
+  /** For the glue: the exception for a {@code belay_error_code}. The last four are its {@code belay_diagnostic}. */
+  private static RuntimeException failure(
+      int code, String message, String file, int line, String sourceLine, String log) {
     return switch (code) {
       case 1 -> new IllegalArgumentException(message);
       case 2 -> new ShapeException(message);
@@ -202,9 +228,10 @@ final class Native {
       case 7 -> new MemoryExhaustedException(message);
       case 8 -> new LimitException(message);
       case 9 -> new UnavailableException(message);
-      case 10 -> new CompileException(message);
+      case 10 -> new CompileException(message, file, line, sourceLine, log);
       case 12 -> new DriverException(message);
       case 13 -> new DeviceLostException(message);
+      case 15 -> new KernelFaultException(message);
       default -> new BelayException(message);
     };
   }

@@ -18,6 +18,7 @@ public final class Scope
     implements AutoCloseable,
         ArrayOperations,
         ExpressionOperations,
+        KernelOperations,
         NetworkOperations,
         ProductOperations,
         RearrangeOperations,
@@ -82,6 +83,12 @@ public final class Scope
     return new StringSet(shared, set.size(), set.normalization());
   }
 
+  /** Returns a second handle to the same kernels and variables, owned by this scope and closed separately. */
+  public KernelModule share(KernelModule module) {
+    requireOwnContext(module, "module");
+    return new KernelModule(own(unused -> Native.moduleShare(module), Native::moduleDestroy));
+  }
+
   @Override
   public void close() {
     ledger.close();
@@ -89,7 +96,11 @@ public final class Scope
 
   // Waiting and timing
 
-  /** Waits for the work queued so far on this scope's stream. Reading a result needs no such call. */
+  /**
+   * Waits for the work queued so far on this scope's stream. Reading a result needs no such call.
+   *
+   * @throws KernelFaultException if a kernel launched on the stream has faulted since the last wait
+   */
   public void await() {
     ledger.requireOpen();
     stream.await();

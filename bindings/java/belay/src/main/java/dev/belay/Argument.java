@@ -1,0 +1,196 @@
+package dev.belay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** An argument for {@link Scope#launch} that no plain Java value stands for. Immutable. */
+public final class Argument {
+  // The values of belay_argument_kind and its flags.
+  private static final int NULL = 1;
+  private static final int INTEGER = 2;
+  private static final int F32 = 3;
+  private static final int F64 = 4;
+  private static final int SPAN = 5;
+  private static final int VIEW = 6;
+  private static final int STRINGS = 7;
+  private static final int SCRATCH = 8;
+  private static final int TABLE = 9;
+  private static final int STRUCT = 10;
+  private static final int READ_ONLY = 1;
+  private static final int UNSIGNED = 2;
+
+  // The glue reads these fields.
+  private final int kind;
+  private final int flags;
+  private final long offset;
+  private final long bits;
+
+  /** A view, a string set, or a struct's bytes. */
+  private final Object value;
+
+  private final Argument[] members;
+
+  private Argument(int kind, int flags, long offset, long bits, Object value, Argument[] members) {
+    this.kind = kind;
+    this.flags = flags;
+    this.offset = offset;
+    this.bits = bits;
+    this.value = value;
+    this.members = members;
+  }
+
+  /** Marks an array as a const pointer would: the launch is ordered as a read of it, and a write to it is a fault. */
+  public static Argument readOnly(DeviceArray array) {
+    return new Argument(convert(requireNonNull(array, "array")).kind, READ_ONLY, 0, 0, array, null);
+  }
+
+  /** Returns zeroed memory for any pointer parameter, shared by all threads and freed after the launch. */
+  public static Argument scratchBytes(long bytes) {
+    return scalar(SCRATCH, Checks.size(bytes, "bytes"));
+  }
+
+  /** Returns a null pointer. Java's own null is refused, since it is more often a mistake. */
+  public static Argument nullPointer() {
+    return scalar(NULL, 0);
+  }
+
+  /** Returns the integer whose bits these are, taken as unsigned. */
+  public static Argument unsigned(long bits) {
+    return new Argument(INTEGER, UNSIGNED, 0, bits, null, null);
+  }
+
+  /** Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer. */
+  public static Argument table(List<?> entries) {
+    return new Argument(TABLE, 0, 0, 0, null, all(requireNonNull(entries, "entries").toArray(), "entry"));
+  }
+
+  /** Starts a struct that is passed by value. Only its size can be checked against the kernel's. */
+  public static StructBuilder struct() {
+    return new StructBuilder();
+  }
+
+  static Argument[] all(Object[] values, String noun) {
+    Argument[] arguments = new Argument[values.length];
+    for (int i = 0; i < values.length; i++) {
+      arguments[i] = convert(values[i]);
+      if (arguments[i] == null) {
+        throw refusal(values[i], noun + " " + (i + 1));
+      }
+    }
+    return arguments;
+  }
+
+  private static RuntimeException refusal(Object value, String what) {
+    if (value == null) {
+      return new NullPointerException(what + " is null; for a null pointer use Argument.nullPointer()");
+    }
+    String advice = value.getClass().isArray() ? "; a kernel cannot reach Java's memory, so put it in a buffer" : "";
+    return new IllegalArgumentException(
+        what + " is a " + value.getClass().getSimpleName() + ", which a kernel cannot take" + advice);
+  }
+
+  /** Returns null for what is no argument. */
+  private static Argument convert(Object value) {
+    if (value instanceof Argument argument) {
+      return argument;
+    } else if (value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte) {
+      return scalar(INTEGER, ((Number) value).longValue());
+    } else if (value instanceof Boolean truth) {
+      return scalar(INTEGER, truth ? 1 : 0);
+    } else if (value instanceof Float number) {
+      return scalar(F32, Float.floatToRawIntBits(number));
+    } else if (value instanceof Double number) {
+      return scalar(F64, Double.doubleToRawLongBits(number));
+    } else if (value instanceof DeviceArray) {
+      return new Argument(value instanceof MatrixView ? VIEW : SPAN, 0, 0, 0, value, null);
+    }
+    return value instanceof StringSet ? new Argument(STRINGS, 0, 0, 0, value, null) : null;
+  }
+
+  private static Argument scalar(int kind, long bits) {
+    return new Argument(kind, 0, 0, bits, null, null);
+  }
+
+  /** Lays out a struct's members in order, each aligned to its own size, and pads the whole, as C does. */
+  public static final class StructBuilder {
+    private final List<Argument> pointers = new ArrayList<>();
+    private byte[] bytes = new byte[0];
+    private int alignment = 1;
+
+    private StructBuilder() {}
+
+    /** Adds a {@code char} or {@code bool}. */
+    public StructBuilder addByte(byte member) {
+      room(Byte.BYTES).put(member);
+      return this;
+    }
+
+    /** Adds a {@code short}. */
+    public StructBuilder addShort(short member) {
+      room(Short.BYTES).putShort(member);
+      return this;
+    }
+
+    /** Adds an {@code int}. */
+    public StructBuilder addInt(int member) {
+      room(Integer.BYTES).putInt(member);
+      return this;
+    }
+
+    /** Adds a {@code long} or {@code size_t}. */
+    public StructBuilder addLong(long member) {
+      room(Long.BYTES).putLong(member);
+      return this;
+    }
+
+    /** Adds a {@code float}. */
+    public StructBuilder addFloat(float member) {
+      return addInt(Float.floatToRawIntBits(member));
+    }
+
+    /** Adds a {@code double}. */
+    public StructBuilder addDouble(double member) {
+      return addLong(Double.doubleToRawLongBits(member));
+    }
+
+    /** Adds a pointer: a buffer, a matrix, or an argument for a pointer. */
+    public StructBuilder addPointer(Object member) {
+      Argument own = convert(member);
+      if (own == null) {
+        throw refusal(member, "the member");
+      }
+      pointers.add(new Argument(own.kind, own.flags, room(Long.BYTES).position(), own.bits, own.value, own.members));
+      return this;
+    }
+
+    /** Pads to a multiple of a power of two, as before or after a nested struct, or for an {@code alignas}. */
+    public StructBuilder align(int multiple) {
+      if (multiple < 1 || multiple > Short.MAX_VALUE || Integer.bitCount(multiple) != 1) {
+        throw new IllegalArgumentException("an alignment is a small power of two, which " + multiple + " is not");
+      }
+      alignment = Math.max(alignment, multiple);
+      bytes = padded(multiple);
+      return this;
+    }
+
+    /** Returns the struct as it is now. */
+    public Argument build() {
+      return new Argument(STRUCT, 0, 0, 0, padded(alignment), pointers.toArray(new Argument[0]));
+    }
+
+    private ByteBuffer room(int size) {
+      int at = align(size).bytes.length;
+      bytes = Arrays.copyOf(bytes, at + size);
+      return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).position(at);
+    }
+
+    private byte[] padded(int multiple) {
+      return Arrays.copyOf(bytes, (bytes.length + multiple - 1) / multiple * multiple);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.belay;
+
+/** Whether the memory accesses of a module's kernels are checked. */
+public enum BoundsChecks {
+  /** The default. A kernel that cannot be checked in full is not launched; {@link Kernel#gaps} says why. */
+  REQUIRED(0),
+  /** Such a kernel is launched, with whatever checks it can have. */
+  WHERE_POSSIBLE(1),
+  /** Full speed. A bad access can then corrupt memory, or end GPU use for the whole JVM. */
+  OFF(2);
+
+  final int code;
+
+  BoundsChecks(int code) {
+    this.code = code;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.belay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Code for {@link Scope#compile(ModuleSource)}, and how to build it. Immutable. */
+public final class ModuleSource {
+  /** The lists of {@code belay_module_options}, in its order. A header is two settings: its name, then its text. */
+  private enum Kind {
+    OPTION,
+    DEFINE,
+    HEADER,
+    INCLUDE_FOLDER,
+    INSTANCE
+  }
+
+  private record Setting(Kind kind, byte[] text) {}
+
+  private final boolean compiled;
+  private final byte[] code;
+  private final String name;
+  private final BoundsChecks checks;
+  private final List<Setting> settings;
+
+  private ModuleSource(boolean compiled, byte[] code, String name, BoundsChecks checks, List<Setting> settings) {
+    this.compiled = compiled;
+    this.code = code;
+    this.name = name;
+    this.checks = checks;
+    this.settings = settings;
+  }
+
+  /** Takes CUDA C++ source. */
+  public static ModuleSource cuda(String source) {
+    return of(false, requireNonNull(source, "source").getBytes(StandardCharsets.UTF_8), "kernel.cu");
+  }
+
+  /** Takes PTX. */
+  public static ModuleSource ptx(String ptx) {
+    return of(true, requireNonNull(ptx, "ptx").getBytes(StandardCharsets.UTF_8), "kernel.ptx");
+  }
+
+  /** Takes a cubin, a fatbin or PTX: the bytes tell which. */
+  public static ModuleSource compiled(byte[] code) {
+    return of(true, requireNonNull(code, "code").clone(), "kernel");
+  }
+
+  /**
+   * Reads a file now. One whose name ends in .ptx, .cubin or .fatbin is compiled code; any other is source, with its
+   * folder searched for headers.
+   *
+   * @throws UncheckedIOException if it cannot be read
+   */
+  public static ModuleSource file(Path file) {
+    try {
+      ModuleSource source = named(requireNonNull(file, "file").toString(), Files.readAllBytes(file));
+      return source.compiled ? source : source.withIncludeFolder(file.toAbsolutePath().getParent());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + file + ": " + e, e);
+    }
+  }
+
+  /**
+   * As {@link #file}, from {@link Class#getResourceAsStream}. Give its headers through {@link #withHeader}.
+   *
+   * @throws UncheckedIOException if it is missing or cannot be read
+   */
+  public static ModuleSource resource(Class<?> owner, String name) {
+    try (InputStream in = requireNonNull(owner, "owner").getResourceAsStream(requireNonNull(name, "name"))) {
+      if (in == null) {
+        throw new FileNotFoundException("it is missing, or its package is not open to the module dev.belay");
+      }
+      return named(name, in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the resource %s of %s: %s".formatted(name, owner.getName(), e.getMessage()), e);
+    }
+  }
+
+  /** Returns a copy that has this name in messages. */
+  public ModuleSource withName(String newName) {
+    return new ModuleSource(compiled, code, requireNonNull(newName, "newName"), checks, settings);
+  }
+
+  /** Returns a copy with another kind of checks. */
+  public ModuleSource withChecks(BoundsChecks newChecks) {
+    return new ModuleSource(compiled, code, name, requireNonNull(newChecks, "newChecks"), settings);
+  }
+
+  /** Returns a copy with {@link BoundsChecks#OFF}. */
+  public ModuleSource unchecked() {
+    return withChecks(BoundsChecks.OFF);
+  }
+
+  /** Returns a copy with one more option of NVRTC's, such as {@code --use_fast_math}. */
+  public ModuleSource withOption(String option) {
+    return with(Kind.OPTION, option, "option");
+  }
+
+  /** Returns a copy with one more macro. */
+  public ModuleSource withDefine(String macro, Object value) {
+    return with(Kind.DEFINE, requireNonNull(macro, "macro") + "=" + requireNonNull(value, "value"), "macro");
+  }
+
+  /** Returns a copy in which including {@code header} gives {@code text}. */
+  public ModuleSource withHeader(String header, String text) {
+    return with(Kind.HEADER, header, "header").with(Kind.HEADER, text, "text");
+  }
+
+  /** Returns a copy with one more folder to search for headers. */
+  public ModuleSource withIncludeFolder(Path folder) {
+    return with(Kind.INCLUDE_FOLDER, requireNonNull(folder, "folder").toString(), "folder");
+  }
+
+  /** Returns a copy that also builds this instance of a kernel template, such as {@code reduce<float, 256>}. */
+  public ModuleSource withInstance(String instance) {
+    return with(Kind.INSTANCE, instance, "instance");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  long create(DeviceStream stream) {
+    int[] kinds = settings.stream().mapToInt(setting -> setting.kind().ordinal()).toArray();
+    byte[][] texts = settings.stream().map(Setting::text).toArray(byte[][]::new);
+    return Native.moduleCreate(stream, compiled ? 2 : 1, code, Native.encode(name, "the name"), checks.code, kinds, texts);
+  }
+
+  private static ModuleSource of(boolean compiled, byte[] code, String name) {
+    return new ModuleSource(compiled, code, name, BoundsChecks.REQUIRED, List.of());
+  }
+
+  private static ModuleSource named(String name, byte[] code) {
+    return of(Stream.of(".ptx", ".cubin", ".fatbin").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith), code, name);
+  }
+
+  private ModuleSource with(Kind kind, String text, String what) {
+    List<Setting> more = new ArrayList<>(settings);
+    more.add(new Setting(kind, Native.encode(text, what)));
+    return new ModuleSource(compiled, code, name, checks, List.copyOf(more));
+  }
+}
