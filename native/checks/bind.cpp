@@ -88,7 +88,8 @@ Binding bind(const KernelPlan& plan, const Launch& launch) {
                             .table = 0,
                             .table_offset = static_cast<uint32_t>(offset),
                             .table_entries = static_cast<uint32_t>(table.size()),
-                            .stack_bytes = launch.stack_bytes};
+                            .stack_bytes = launch.stack_bytes,
+                            .grid_workspace = launch.grid_workspace};
   std::memcpy(binding.parameter.data(), &header, sizeof header);
   return binding;
 }

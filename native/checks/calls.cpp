@@ -1,6 +1,7 @@
 #include "checks/calls.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
 
 #include "checks/layout.h"
@@ -40,6 +41,9 @@ class CallChecker {
       } else if (is_trap(statement)) {
         draft_.jump_to_fault(statement.guard, draft_.add_site(statement, Action::kTrap).id, kNowhere);
         replace_with_code(statement);
+      } else if (statement.name == "mov" && statement.operands.size() == 2 &&
+                 is_among(statement.operands[1].text, "%envreg1 %envreg2")) {
+        redirect_workspace(statement);
       } else if (statement.name == "st" && statement.operands.size() == 2 &&
                  statement.operands[0].kind == Operand::Kind::kAddress &&
                  statement.operands[0].items[0].kind == Operand::Kind::kVariable) {
@@ -143,6 +147,16 @@ class CallChecker {
       draft_.call(Helper::kLookUp, statement.guard, site,
                   format_text("{}, 0, {}", message == nullptr ? "0" : message->text, 1U << kQueryBytesShift));
     }
+    replace_with_code(statement);
+  }
+
+  // Cooperative groups read the high and the low half of the grid's workspace from these two registers.
+  void redirect_workspace(const Statement& statement) {
+    Code& code = draft_.code;
+    const std::string address = code.new_register(64);
+    code.add_text(load_from_launch(draft_.function.is_kernel, address, offsetof(LaunchHeader, grid_workspace)) + '\n');
+    const std::string half = code.compute(64, "shr.u64", address, statement.operands[1].text == "%envreg1" ? 32 : 0);
+    code.add("{}cvt.u32.u64 {}, {}", guarded_by(statement.guard), statement.operands[0].text, half);
     replace_with_code(statement);
   }
 

@@ -1,4 +1,4 @@
-// Rewrites a function's calls and traps.
+// Rewrites a function's calls, and its other dealings with the driver: traps, and the workspace of a grid sync.
 #pragma once
 
 #include "checks/anchors.h"

@@ -96,7 +96,7 @@ struct KernelPlan {
 
 struct Options {
   // Checks need registers. If the checked kernel cannot run a block that the unchecked one can, rewrite with that
-  // block's size here: each kernel without launch bounds of its own then keeps to the registers that it allows.
+  // block's size here: every kernel then keeps to the registers that it allows.
   uint32_t max_threads = 0;
 
   // A cap per thread, for a cooperative launch that needs the unchecked kernel's occupancy. 0 is none, as above.
@@ -106,6 +106,10 @@ struct Options {
 struct Rewritten {
   std::string ptx;
   std::vector<KernelPlan> kernels;  // in the module's order
+
+  // If it is not 0, which it may be without any options, assemble with -maxrregcount of this: PTX can cap a kernel, but
+  // not a function that is recursive or called through a pointer.
+  uint32_t max_registers = 0;
 };
 
 // The same text and options give the same result; the plans do not depend on the options. Throws as ptx::parse does.
@@ -157,8 +161,14 @@ struct Launch {
   // CU_LIMIT_STACK_SIZE. Recursion that would exceed it is a fault. Checked frames are larger than unchecked ones, so
   // raise the limit to at least kRecursiveStackBytes for a plan that is recursive.
   uint64_t stack_bytes = 0;
+
+  // For a cooperative launch, kGridWorkspaceBytes of device memory, aligned to 4, that no launch in flight shares. Zero
+  // them at first and after a fault. For any other launch 0, which makes a grid sync a trap. It replaces the driver's
+  // workspace, which a fault would leave in the middle of a barrier for every later launch.
+  uint64_t grid_workspace = 0;
 };
 
+inline constexpr uint64_t kGridWorkspaceBytes = 8;
 inline constexpr uint64_t kRecursiveStackBytes = 4096;
 
 struct Binding {

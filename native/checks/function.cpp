@@ -43,6 +43,24 @@ std::vector<const ptx::Variable*> frame_variables(const Draft& draft) {
   return variables;
 }
 
+// From sm_80 the system reserves some shared memory, which cooperative groups use: after the block's own there, and
+// before it from sm_90. Code for older targets cannot ask about that, and takes the end of the dynamic part.
+void find_shared_end(Code& code, int architecture) {
+  const auto special = [&](std::string_view name) { return code.compute(32, "mov.u32", name); };
+  if (architecture < 80) {
+    const std::string start = special(kDynamicShared);
+    code.add("add.u32 %belay$shared_end, {}, {}", start, special("%dynamic_smem_size"));
+    return;
+  }
+  code.add("mov.u32 %belay$shared_end, %total_smem_size");
+  code.add("add.u32 %belay$shared_end, %belay$shared_end, {}", special("%reserved_smem_offset_cap"));
+  code.add("sub.u32 %belay$shared_end, %belay$shared_end, {}", special("%reserved_smem_offset_begin"));
+  if (architecture >= 90) {
+    code.add("mad.lo.u32 %belay$shared_end, {}, {}, %belay$shared_end", special("%cluster_ctarank"),
+             kSharedOffsetMask + 1);
+  }
+}
+
 void make_scope(Draft& draft, bool has_recursion) {
   Code& code = draft.code;
   code.add("mov.b32 %belay$frames, {}", kNoFrame);
@@ -53,8 +71,7 @@ void make_scope(Draft& draft, bool has_recursion) {
     code.add("cvta.param.u64 %belay$context, {}", code.compute(64, "mov.u64", kLaunchParameter));
   }
   if (draft.passes_scope || draft.uses_shared_end) {
-    const std::string start = code.compute(32, "mov.u32", kDynamicShared);
-    code.add("add.u32 %belay$shared_end, {}, {}", start, code.compute(32, "mov.u32", "%dynamic_smem_size"));
+    find_shared_end(code, draft.module.program.module().architecture);
   }
   if (has_recursion) {
     const uint64_t reserve =

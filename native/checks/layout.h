@@ -16,6 +16,7 @@ struct LaunchHeader {
   uint32_t table_offset;
   uint32_t table_entries;
   uint64_t stack_bytes;
+  uint64_t grid_workspace;
 };
 
 // An access is good if address - base < limit, unsigned. Both are 0 for a slot that has no region.
@@ -41,7 +42,8 @@ struct HeapHeader {
   uint64_t end;
 };
 
-inline constexpr uint32_t kGranuleBytes = 16;  // malloc's alignment
+inline constexpr uint32_t kGranuleShift = 4;
+inline constexpr uint32_t kGranuleBytes = 1 << kGranuleShift;  // malloc's alignment
 inline constexpr uint32_t kFirstGranule = 0x80;
 
 // FaultRecord::place: what the device knows about the address.

@@ -62,6 +62,12 @@ bool may_wait(const Draft& draft, const Statement& statement, const std::vector<
   return observes_other_threads(statement);
 }
 
+// bar.sync a, count or bar.red d, a, count, p
+bool waits_for_a_count(const Statement& statement) {
+  return is_among(statement.name, "bar barrier") && !statement.has(".arrive") &&
+         statement.operands.size() == (statement.has(".red") ? 4 : 2);
+}
+
 void add_poll(Draft& draft) {
   Code& code = draft.code;
   code.add("add.u32 {0}, {0}, 1", kPollCounter);
@@ -88,6 +94,9 @@ void add_polls(Draft& draft) {
   bool has_polled = false;  // on every way here from the last label
   for (size_t index = 0; index < statements.size(); ++index) {
     const Statement& statement = statements[index];
+    if (waits_for_a_count(statement)) {
+      draft.add_gap(statement, "a barrier with a thread count, where a fault could leave threads waiting");
+    }
     if (statement.kind == Statement::Kind::kLabel) {
       has_polled = false;
     } else if (!has_polled && is_in_loop[index] && may_wait(draft, statement, mentions)) {

@@ -76,7 +76,6 @@ void Program::survey(const ptx::Function& function) {
     has_unknown_local_ |= statement.name == "alloca";
     has_cluster_shared_ |= statement.name == "mapa";
     for (const Operand& operand : statement.operands) {
-      has_grid_workspace_ |= operand.text.starts_with("%envreg");
       if (operand.kind == Operand::Kind::kFunction && statement.name != "call") {
         address_taken_.push_back(operand.index);
       }
@@ -157,7 +156,8 @@ uint32_t Program::resolve_alias(uint32_t function) const {
 
 Position Program::position_of(const Statement& statement) const {
   constexpr uint32_t kLongestSearch = 256;
-  Position position{{{}, statement.line}, false};
+  // In a module with line information, only the toolkit's built-in functions have none.
+  Position position{{{}, statement.line}, !module_.files.empty()};
   uint32_t index = statement.location;
   for (uint32_t step = 0; index != ptx::kNone && step < kLongestSearch; ++step) {
     const ptx::Location& location = module_.locations[index];

@@ -49,9 +49,6 @@ class Program {
   [[nodiscard]] bool has_unknown_local() const { return has_unknown_local_; }
   [[nodiscard]] bool has_cluster_shared() const { return has_cluster_shared_; }
 
-  // Cooperative groups synchronise a grid through memory of the driver's, which %envreg1 and %envreg2 point to.
-  [[nodiscard]] bool has_grid_workspace() const { return has_grid_workspace_; }
-
   [[nodiscard]] uint64_t largest_frame_bytes() const { return largest_frame_bytes_; }
 
  private:
@@ -64,7 +61,6 @@ class Program {
   std::vector<uint32_t> address_taken_;
   bool has_unknown_local_ = false;
   bool has_cluster_shared_ = false;
-  bool has_grid_workspace_ = false;
   uint64_t largest_frame_bytes_ = 0;
 };
 

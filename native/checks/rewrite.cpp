@@ -6,6 +6,7 @@
 #include "checks/checks.h"
 #include "checks/function.h"
 #include "checks/layout.h"
+#include "checks/registers.h"
 #include "core/error.h"
 #include "ptx/tokenizer.h"
 
@@ -21,12 +22,6 @@ constexpr int kLeastArchitecture = 70;
 // Parameters of more than this need a later version still.
 constexpr uint64_t kSmallParameterBytes = 4096;
 constexpr Version kLargeParameterVersion{8, 1};
-
-// The same on every architecture so far. A block's warps are spread over four partitions, each with its own registers.
-constexpr uint64_t kRegistersPerBlock = 65'536;
-constexpr uint64_t kThreadsPerRound = 128;
-constexpr uint64_t kRegisterStep = 8;
-constexpr uint64_t kMostRegisters = 255;
 
 KernelPlan plan_for(const Program& program, uint32_t kernel, const std::vector<Findings>& findings) {
   KernelPlan plan;
@@ -64,22 +59,6 @@ uint64_t parameter_bytes(const ptx::Function& kernel, const KernelPlan& plan) {
     bytes = round_up(bytes, parameter.alignment) + parameter.bytes;
   }
   return round_up(bytes, alignof(LaunchHeader)) + plan.parameter_bytes;
-}
-
-void cap_registers(Edits& edits, const ptx::Function& kernel, const Options& options) {
-  uint64_t cap = options.max_registers == 0 ? kMostRegisters : options.max_registers;
-  if (options.max_threads != 0 && kernel.max_threads == 0) {
-    const uint64_t share = kRegistersPerBlock / round_up(options.max_threads, kThreadsPerRound);
-    cap = std::min(cap, share / kRegisterStep * kRegisterStep);
-  }
-  if (cap >= kMostRegisters) {
-    return;
-  }
-  if (kernel.max_registers.empty()) {
-    edits.insert_before(kernel.body, format_text(".maxnreg {}\n", cap));
-  } else if (cap < ptx::Token{ptx::Token::Kind::kNumber, kernel.max_registers}.integer().value_or(0)) {
-    edits.replace(kernel.max_registers, std::to_string(cap));
-  }
 }
 
 void raise_header(Edits& edits, const ptx::Module& module, Version version) {
@@ -124,6 +103,7 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
   }
 
   Rewritten result;
+  result.max_registers = cap_registers(draft.program, options, draft.edits);
   Version version = kLeastVersion;
   const auto variables = std::make_shared<const std::vector<Variable>>(std::move(draft.variables));
   for (uint32_t index = 0; index < module.functions.size(); ++index) {
@@ -134,7 +114,6 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
       extend_parameters(
           draft.edits, function,
           format_text(".param .align {} .b8 {}[{}]", alignof(LaunchHeader), kLaunchParameter, plan.parameter_bytes));
-      cap_registers(draft.edits, function, options);
       version = parameter_bytes(function, plan) > kSmallParameterBytes ? kLargeParameterVersion : version;
     } else if (module.functions[draft.program.resolve_alias(index)].is_defined()) {
       extend_parameters(draft.edits, function, hidden_parameters(function, true));

@@ -54,6 +54,7 @@ Substitutions constants() {
           BELAY_OFFSET(FaultRecord, caller),
           BELAY_OFFSET(LaunchHeader, heap_state),
           BELAY_OFFSET(LaunchHeader, heap_mask),
+          BELAY_OFFSET(LaunchHeader, grid_workspace),
           BELAY_OFFSET(LaunchHeader, table),
           BELAY_OFFSET(LaunchHeader, table_offset),
           BELAY_OFFSET(LaunchHeader, table_entries),
@@ -68,6 +69,7 @@ Substitutions constants() {
           BELAY_OFFSET(FrameNode, is_writable),
           BELAY_VALUE(sizeof(TableEntry)),
           BELAY_VALUE(sizeof(HeapHeader)),
+          BELAY_VALUE(kGranuleShift),
           BELAY_VALUE(kGranuleBytes),
           BELAY_VALUE(kFirstGranule),
           BELAY_VALUE(kNowhere),
@@ -75,6 +77,8 @@ Substitutions constants() {
           BELAY_VALUE(kInShared),
           BELAY_VALUE(kInLocal),
           BELAY_VALUE(kInHeap),
+          BELAY_VALUE(kFirstVariable),
+          BELAY_VALUE(kGridWorkspaceBytes),
           BELAY_VALUE(kWrites),
           BELAY_VALUE(kMayBeGlobal),
           BELAY_VALUE(kMayBeShared),
@@ -104,21 +108,17 @@ std::string substitute(std::string_view text, Substitutions substitutions) {
   return result += text;
 }
 
-std::string variable_tests(const ptx::Module& module) {
-  std::string tests;
-  for (size_t index = 0; index < module.variables.size(); ++index) {
-    const ptx::Variable& variable = module.variables[index];
-    const bool is_constant = variable.space == ptx::Space::kConst;
-    if ((is_constant || variable.space == ptx::Space::kGlobal) && variable.bytes != 0 &&
-        variable.type.kind != ptx::Type::Kind::kOpaque) {
-      tests += substitute(text::kVariableTest, {{"space", is_constant ? "const" : "global"},
-                                                {"name", std::string(variable.name)},
-                                                {"bytes", std::to_string(variable.bytes)},
-                                                {"allowed", is_constant ? "%may_read" : "%may"},
-                                                {"place", std::to_string(kFirstVariable + index)}});
-    }
+// A table and not code, with which the assembler would load every address into a register of its own.
+std::string variable_table(const ptx::Module& module) {
+  std::string table = "\n.global .align 8 .u64 belay$variable_table[] = {";
+  for (const ptx::Variable& variable : module.variables) {
+    const bool is_global = variable.space == ptx::Space::kGlobal;
+    const bool is_listed = (is_global || variable.space == ptx::Space::kConst) && variable.bytes != 0 &&
+                           variable.type.kind != ptx::Type::Kind::kOpaque;
+    table += is_listed ? format_text("generic({}), {}, {},\n", variable.name, variable.bytes, is_global ? 1 : 0)
+                       : "0, 0, 0,\n";
   }
-  return tests;
+  return table + "0};\n";
 }
 
 std::string callee_tests(const Program& program) {
@@ -134,10 +134,9 @@ Substitutions substitutions_for(const Program& program, Helper helper) {
   const auto only_if = [](bool is_wanted, std::string_view part) { return is_wanted ? substitute(part, {}) : ""; };
   switch (helper) {
     case Helper::kLookUp:
-      return {{"variables", variable_tests(program.module())},
+      return {{"variables", std::to_string(program.module().variables.size())},
               {"cluster", only_if(program.has_cluster_shared(), text::kClusterTest)},
-              {"unknown local", only_if(program.has_unknown_local(), "\t@%is_local ret;\n")},
-              {"grid workspace", only_if(program.has_grid_workspace(), text::kGridWorkspaceTest)}};
+              {"unknown local", only_if(program.has_unknown_local(), "\t@%is_local ret;\n")}};
     case Helper::kCheckCallee:
       return {{"callees", callee_tests(program)}};
     case Helper::kMalloc:
@@ -234,7 +233,7 @@ std::string declare_helpers(const Program& program, const Helpers& helpers) {
 }
 
 std::string define_helpers(const Program& program, const Helpers& helpers) {
-  std::string text;
+  std::string text = helpers.has(Helper::kLookUp) ? variable_table(program.module()) : "";
   for (size_t index = 0; index < std::size(kHelpers); ++index) {
     if (const auto helper = static_cast<Helper>(index); helpers.has(helper)) {
       text += format_text("\n{}\n{{\n{}{}{}{}{}}}\n", signature_of(kHelpers[index]), scope_declarations(), load_scope(),

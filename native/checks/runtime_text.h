@@ -55,8 +55,8 @@ inline constexpr std::string_view kHelperStart = R"(
 
 // Returns if the access is good. A misaligned one takes the whole way with nothing allowed, to find its place.
 inline constexpr std::string_view kLookUp = R"(
-  .reg .pred %is_aligned, %reads, %may, %may_read, %is_local;
-  .reg .b32 %query, %word, %low, %high, %middle, %entries, %frame;
+  .reg .pred %is_aligned, %reads, %may, %is_local;
+  .reg .b32 %query, %word, %low, %high, %middle, %frame;
   .reg .b64 %address, %last, %anchor, %key, %table, %entry, %column, %start, %end, %offset, %nearest, %heap, %mask;
   ld.param.b64 %address, [belay$address];
   ld.param.b64 %anchor, [belay$anchor];
@@ -76,7 +76,6 @@ inline constexpr std::string_view kLookUp = R"(
   selp.b64 %column, 0, 8, %reads;
   and.b32 %word, %query, `kMayBeGlobal`;
   setp.ne.and.u32 %may, %word, 0, %is_aligned;
-  and.pred %may_read, %may, %reads;
   setp.ne.u64 %p, %anchor, 0;
   @%p bra belay$regions;
 
@@ -145,7 +144,7 @@ belay$heap:
   setp.ge.u64 %p, %last, %end;
   @%p bra belay$variables;
   ld.u64 %mask, [%belay$context+`LaunchHeader::heap_mask`];
-  div.u64 %offset, %last, `kGranuleBytes`;
+  shr.u64 %offset, %last, `kGranuleShift`;
   and.b64 %offset, %offset, %mask;
   add.u64 %offset, %offset, %heap;
   ld.volatile.global.u8 %word, [%offset+`sizeof(HeapHeader)`];
@@ -155,11 +154,47 @@ belay$heap:
   setp.lt.and.u32 %p, %low, %word, %may;
   @%p ret;
 
-  // On the way it notes the nearest variable, for the report.
+  // The table has an address, a size and whether it is writable for each. The nearest is noted for the report.
 belay$variables:
   setp.eq.u32 %p, %belay$place, `kInHeap`;
   selp.b64 %nearest, 0, 4096, %p;
-`variables``grid workspace``cluster`  bra belay$frames_start;
+  mov.u64 %entry, belay$variable_table;
+  mov.b32 %middle, `kFirstVariable`;
+belay$next_variable:
+  .pragma "nounroll";
+  setp.eq.u32 %p, %middle, `kFirstVariable`+`variables`;
+  @%p bra belay$workspace;
+  ld.global.u64 %start, [%entry];
+  ld.global.u64 %mask, [%entry+8];
+  ld.global.u32 %word, [%entry+16];
+  add.u64 %end, %start, %mask;
+  setp.ne.or.u32 %p, %word, 0, %reads;
+  and.pred %p, %p, %may;
+  setp.ge.and.u64 %p, %address, %start, %p;
+  setp.lt.and.u64 %p, %last, %end, %p;
+  @%p ret;
+  sub.u64 %end, %end, 1;
+  max.u64 %offset, %address, %start;
+  min.u64 %key, %address, %end;
+  sub.u64 %offset, %offset, %key;
+  setp.ne.u64 %p, %mask, 0;
+  setp.lt.and.u64 %p, %offset, %nearest, %p;
+  @%p mov.b64 %nearest, %offset;
+  @%p mov.b32 %belay$place, %middle;
+  @%p mov.b64 %belay$base, %start;
+  @%p mov.b64 %belay$extent, %mask;
+  add.u64 %entry, %entry, 24;
+  add.u32 %middle, %middle, 1;
+  bra belay$next_variable;
+
+belay$workspace:
+  ld.u64 %start, [%belay$context+`LaunchHeader::grid_workspace`];
+  add.u64 %end, %start, `kGridWorkspaceBytes`;
+  setp.ne.and.u64 %p, %start, 0, %may;
+  setp.ge.and.u64 %p, %address, %start, %p;
+  setp.lt.and.u64 %p, %last, %end, %p;
+  @%p ret;
+`cluster`  bra belay$frames_start;
 
 belay$shared:
   mov.b32 %belay$place, `kInShared`;
@@ -199,33 +234,6 @@ belay$next_frame:
   bra belay$next_frame;
 )";
 
-// The distance is 0 inside the variable and at least 1 outside.
-inline constexpr std::string_view kVariableTest = R"(  cvta.`space`.u64 %start, `name`;
-  add.u64 %end, %start, `bytes`-1;
-  setp.ge.and.u64 %p, %address, %start, `allowed`;
-  setp.le.and.u64 %p, %last, %end, %p;
-  @%p ret;
-  max.u64 %offset, %address, %start;
-  min.u64 %key, %address, %end;
-  sub.u64 %offset, %offset, %key;
-  setp.lt.u64 %p, %offset, %nearest;
-  @%p mov.b64 %nearest, %offset;
-  @%p mov.b32 %belay$place, `place`;
-  @%p mov.b64 %belay$base, %start;
-  @%p mov.b64 %belay$extent, `bytes`;
-)";
-
-// The workspace is its own size and the barrier's counter, four bytes each.
-inline constexpr std::string_view kGridWorkspaceTest = R"(  mov.u32 %high, %envreg1;
-  mov.u32 %low, %envreg2;
-  mov.b64 %start, {%low, %high};
-  add.u64 %end, %start, 8;
-  setp.ne.and.u64 %p, %start, 0, %may;
-  setp.ge.and.u64 %p, %address, %start, %p;
-  setp.lt.and.u64 %p, %last, %end, %p;
-  @%p ret;
-)";
-
 inline constexpr std::string_view kClusterTest = R"(  isspacep.shared::cluster %p, %address;
   @%p ret;
 )";
@@ -258,7 +266,7 @@ inline constexpr std::string_view kMalloc = R"(
   max.u64 %word, %bytes, 1;
   add.u64 %word, %word, %pointer;
   red.global.max.u64 [%heap+`HeapHeader::end`], %word;
-  div.u64 %granule, %pointer, `kGranuleBytes`;
+  shr.u64 %granule, %pointer, `kGranuleShift`;
   mov.b32 %first, `kFirstGranule`;
 belay$mark:
   min.u64 %left, %bytes, `kGranuleBytes`;
@@ -294,7 +302,7 @@ inline constexpr std::string_view kFree = R"(
   setp.lt.or.u64 %p, %belay$address, %start, %p;
   setp.ge.or.u64 %p, %belay$address, %end, %p;
   @%p bra belay$fault;
-  div.u64 %granule, %belay$address, `kGranuleBytes`;
+  shr.u64 %granule, %belay$address, `kGranuleShift`;
   and.b64 %word, %granule, %mask;
   add.u64 %word, %word, %heap;
   ld.volatile.global.u8 %mark, [%word+`sizeof(HeapHeader)`];

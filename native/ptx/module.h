@@ -100,6 +100,7 @@ struct Function : Signature {
   std::string_view name;  // as the linker sees it, so mangled unless extern "C"
   bool is_kernel = false;
   uint64_t max_threads = 0;        // per block, from .maxntid or .reqntid; 0 if it has neither
+  uint64_t min_blocks = 1;         // per multiprocessor, from .minnctapersm
   std::string_view max_registers;  // the number after .maxnreg, if any
   uint32_t alias_of = kNone;       // from .alias
 

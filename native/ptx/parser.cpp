@@ -162,7 +162,7 @@ class Parser {
   bool parse_tuning(Function& function) {
     static constexpr std::string_view kTunings[] = {
         ".maxnreg",        ".maxntid",           ".reqntid",          ".minnctapersm",         ".maxnctapersm",
-        ".noreturn",       ".noinline",          ".abi_preserve",     ".abi_preserve_control", ".explicitcluster",
+        ".noreturn",       ".local_maxnreg",     ".abi_preserve",     ".abi_preserve_control", ".explicitcluster",
         ".maxclusterrank", ".reqnctapercluster", ".blocksareclusters"};
     if (tokens_.accept(".pragma")) {
       skip_pragma();
@@ -182,6 +182,8 @@ class Parser {
     }
     if (directive == ".maxntid" || directive == ".reqntid") {
       function.max_threads = product;
+    } else if (directive == ".minnctapersm") {
+      function.min_blocks = std::clamp<uint64_t>(product, 1, kDirectiveValue);
     }
     return true;
   }

@@ -8,7 +8,7 @@ namespace belay::kernels {
 
 template __global__ void copy_elements(CopyArguments<u32>);
 template __global__ void copy_transposing(CopyArguments<u32>);
-template __global__ void levenshtein<u64, 1>(LevenshteinArguments<MatchSink>);
+template __global__ void levenshtein<u64, 1>(LevenshteinArguments<ScoreSink>);
 template __global__ void levenshtein_striped<1>(LevenshteinArguments<ScoreSink>);
 template __global__ void monge_elkan(MongeElkanArguments<ScoreSink>);
 

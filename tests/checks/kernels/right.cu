@@ -275,6 +275,11 @@ KERNEL inline_assembly(const float* in, float* out, int n) {
   out[thread_index()] = value;
 }
 
+// Its bounds leave each thread 32 registers, for the look-ups too.
+KERNEL __launch_bounds__(1024, 2) few_registers(const float* in, float* out, int n) {
+  out[thread_index()] = *untraced(in + thread_index());
+}
+
 KERNEL struct_of_pointers(Pair pair, int n) { pair.out[thread_index()] = pair.in[n - 1 - thread_index()]; }
 
 __device__ __noinline__ void copy_one(const Pair& pair, int i) { pair.out[i] = pair.in[i]; }
@@ -292,7 +297,7 @@ KERNEL table_of_rows(float** rows, int count, int n) {
   }
 }
 
-// It needs nearly all the registers that a block of 1,024 threads may have.
+// It needs more registers than a large block may have, and more still when it is checked.
 KERNEL many_registers(const float* in, float* out, int n) {
   float sums[44] = {};
 #pragma unroll 1

@@ -43,9 +43,8 @@ KERNEL writes_its_input_untraced(const float* in, float* out, int n) {
   *untraced(const_cast<float*>(in) + 5) = 1;  // writes_its_input_untraced: read_only 0 20
 }
 
-KERNEL misaligned_vector(const float* in, float* out, int n) {
-  const float2 two = *reinterpret_cast<const float2*>(in + n / 1024);  // misaligned_vector: misaligned 0 4
-  out[thread_index()] = two.x + two.y;
+KERNEL misaligned_double(const float* in, float* out, int n) {
+  out[thread_index()] = *reinterpret_cast<const double*>(in + n / 1024);  // misaligned_double: misaligned 0 4
 }
 
 KERNEL misaligned_untraced(const float* in, float* out, int n) {
@@ -211,16 +210,6 @@ KERNEL others_wait_at_barriers(const float* in, float* out, int n) {
   value += __shfl_xor_sync(~0U, value, 1);
   __syncwarp();
   out[thread_index()] = value + __syncthreads_count(value > 1);
-}
-
-// A whole warp is missing from a barrier that counts its threads, while the rest of the block waits at another.
-KERNEL others_wait_at_a_counted_barrier(const float* in, float* out, int n) {
-  const float value = in[threadIdx.x < 32 ? n : 0];  // others_wait_at_a_counted_barrier: out_of_bounds 0 4096
-  if (threadIdx.x < 64) {
-    asm volatile("bar.sync 1, 64;" ::: "memory");
-  }
-  __syncthreads();
-  out[thread_index()] = value;
 }
 
 KERNEL others_wait_for_its_lock(const float* in, float* out, int n) {

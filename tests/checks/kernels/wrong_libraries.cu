@@ -69,3 +69,10 @@ KERNEL lane_goes_missing_before_a_product(const float* in, float* out, int n) {
   wmma::mma_sync(sum, left, right, sum);
   wmma::store_matrix_sync(out, sum, 16, wmma::mem_row_major);
 }
+
+// Its syncs must work even after another launch has faulted in the middle of one.
+KERNEL cooperative_fault_after_syncs(const float* in, float* out, int n) {
+  groups::this_grid().sync();
+  groups::this_grid().sync();
+  out[thread_index() + 1] = 1;  // cooperative_fault_after_syncs: out_of_bounds 1 4096
+}
