@@ -7,6 +7,10 @@ import dev.belay.samples.churn.Churn;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.Sample;
+import dev.belay.samples.kernels.Inspect;
+import dev.belay.samples.kernels.Mistakes;
+import dev.belay.samples.kernels.Scratch;
+import dev.belay.samples.kernels.Streams;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -24,7 +28,16 @@ import picocli.CommandLine.ScopeType;
     description = "Runs one of Belay's samples; with none named, the tour.",
     synopsisSubcommandLabel = "[SAMPLE]",
     commandListHeading = "Samples:%n",
-    subcommands = {Tour.class, Devices.class, Churn.class, Align.class})
+    subcommands = {
+      Tour.class,
+      Devices.class,
+      Churn.class,
+      Align.class,
+      Inspect.class,
+      Streams.class,
+      Scratch.class,
+      Mistakes.class
+    })
 public final class Main {
   @Option(
       names = "--device",

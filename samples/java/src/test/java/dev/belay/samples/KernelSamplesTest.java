@@ -1,0 +1,68 @@
+package dev.belay.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belay.Device;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The samples that launch kernels. */
+@ParameterizedClass(name = "on {0}")
+@MethodSource("dev.belay.Device#all")
+class KernelSamplesTest {
+  @Parameter Device device;
+
+  @Test
+  void streamsTimesBothWaysAndChecksThemOrAsksForAGpu() {
+    Run run = Run.on(device, "streams", "--streams", 4);
+    if (device.isGpu()) {
+      assertThat(run.succeeded().out())
+          .containsSubsequence("4 slices", "one stream", " ms", "a stream each", " ms", "speed-up", "results agree");
+    } else {
+      assertAsksForAGpu(run);
+    }
+  }
+
+  @Test
+  void streamsHasAnUpperLimit() {
+    Run.on(device, "streams", "--streams", 17).assertMistake("--streams", "at most 16");
+  }
+
+  @Test
+  void scratchShowsOwnAndSharedMatricesOrAsksForAGpu() {
+    Run run = Run.on(device, "scratch");
+    if (device.isGpu()) {
+      assertThat(run.succeeded().out())
+          .containsSubsequence("[1, 2, 3, 4, 5, 6, 7, 8]", "matrix[i] = 0;", "[36, 36, 36, 36, 36, 36, 36, 36]");
+    } else {
+      assertAsksForAGpu(run);
+    }
+  }
+
+  @Test
+  void mistakesShowsEachMessageAndThenARightResult() {
+    String out = Run.on(device, "mistakes").succeeded().out();
+    assertThat(out)
+        .containsSubsequence(
+            "left is 17x17 and right is 800x1",
+            "left is 800x17 and right is 800x1",
+            "ElementTypeException",
+            device.isGpu() ? "outputs[row * stride + neuron]" : "left out",
+            "145x145",
+            device.isGpu() ? "table[column] = column;" : "left out",
+            "no kernel \"compareLabels\"",
+            "compare_labels(int* distance",
+            "src.charAt(j)",
+            "21025 of 21025 elements are right",
+            "the device is healthy");
+    assertThat(out.lines().filter(line -> line.contains("Exception: "))).hasSize(device.isGpu() ? 9 : 7);
+  }
+
+  private static void assertAsksForAGpu(Run run) {
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).hasLineCount(1).startsWith("error: ").contains("needs a GPU");
+  }
+}
