@@ -18,9 +18,12 @@ import dev.belay.benchmarks.harness.Row;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.LevenshteinMatrix;
 import dev.belay.benchmarks.workloads.Matmul;
+import dev.belay.benchmarks.workloads.NaiveProduct;
 import dev.belay.benchmarks.workloads.NetworkChurn;
 import dev.belay.benchmarks.workloads.NetworkStep;
+import dev.belay.benchmarks.workloads.Saxpy;
 import dev.belay.benchmarks.workloads.Startup;
+import dev.belay.benchmarks.workloads.Stencil;
 import dev.belay.benchmarks.workloads.Transfer;
 import java.util.List;
 
@@ -50,6 +53,12 @@ final class Catalogue {
               .onGpu(absolute(30_000), absolute(45_000)),
           workload("S3", "anatomy-match", "Monge-Elkan, labels to matches", MILLISECONDS, timed(new AnatomyMatch()))
               .onGpu(absolute(15), absolute(3)),
+          workload("K1", "checked-saxpy", "saxpy on 2^26 floats", GIGABYTES_PER_SECOND, new Saxpy.Checked().timed())
+              .onGpu(new Saxpy.Unchecked().asRival(), speedUp(1 / 1.1), speedUp(1 / 1.05)),
+          workload("K1", "checked-stencil", "5-point, 2^26 floats", GIGABYTES_PER_SECOND, new Stencil.Checked().timed())
+              .onGpu(new Stencil.Unchecked().asRival(), speedUp(1 / 1.15), speedUp(1 / 1.05)),
+          workload("K1", "checked-product", "naive product of size 1024", TERAFLOPS, new NaiveProduct.Checked().timed())
+              .onGpu(new NaiveProduct.Unchecked().asRival(), speedUp(1 / 2.7), speedUp(1 / 1.3)),
           workload("T1", "startup-cold", "JVM start to first match, empty cache", SECONDS, Startup::withEmptyCache)
               .onGpu(absolute(4), absolute(2)),
           workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)

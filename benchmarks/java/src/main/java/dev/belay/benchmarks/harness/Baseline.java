@@ -19,7 +19,7 @@ import java.util.List;
  * @param label what the report calls it
  * @param program how to start the program
  */
-public record Baseline(String name, String label, Program program) {
+public record Baseline(String name, String label, Program program) implements Rival {
   private static final String NATIVE_PROPERTY = "belay.baselines";
 
   /** Finds a program. */
@@ -35,7 +35,8 @@ public record Baseline(String name, String label, Program program) {
   }
 
   /** Returns its measurement, which fails if the program answers in another unit. */
-  Measurement in(Unit unit) {
+  @Override
+  public Measurement in(Unit unit) {
     return settings -> speed(settings, unit);
   }
 

@@ -43,7 +43,7 @@ public final class Row {
   }
 
   /** Returns a copy that has a baseline and targets on a GPU. */
-  public Row onGpu(Baseline baseline, Target required, Target goal) {
+  public Row onGpu(Rival baseline, Target required, Target goal) {
     return new Row(id, name, description, unit, belay, Comparison.of(Optional.of(baseline), required, goal), onCpu);
   }
 
