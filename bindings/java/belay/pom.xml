@@ -40,6 +40,20 @@
       </resource>
     </resources>
 
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>${project.basedir}/../../../tests/checks/kernels</directory>
+        <targetPath>dev/belay/checks</targetPath>
+      </testResource>
+      <testResource>
+        <directory>${project.basedir}/../../../kernels</directory>
+        <targetPath>dev/belay/library/kernels</targetPath>
+      </testResource>
+    </testResources>
+
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
