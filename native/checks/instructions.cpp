@@ -250,12 +250,13 @@ std::vector<uint32_t> results_of(const Statement& statement) {
 }
 
 std::optional<ptx::Type> type_of(const Statement& instruction) {
-  for (auto modifier = instruction.modifiers.rbegin(); modifier != instruction.modifiers.rend(); ++modifier) {
-    if (const std::optional<ptx::Type> type = ptx::type_named(*modifier)) {
-      return type;
+  std::optional<ptx::Type> last;
+  for (const std::string_view modifier : instruction.modifiers) {
+    if (const std::optional<ptx::Type> type = ptx::type_named(modifier)) {
+      last = type;
     }
   }
-  return std::nullopt;
+  return last;
 }
 
 ptx::Space space_of(const Statement& instruction) {

@@ -226,11 +226,7 @@ Origins::Value Origins::evaluate(const Statement& statement, size_t lane) const 
     return (name == "add" ? sum : difference)(value_of(operands[1]), value_of(operands[2]));
   }
   if (operands.size() == 3 && is_among(name, "and or") && is_integer(operands[2])) {
-    // Aligning a pointer keeps it, and so does an `or` that stands for an addition. Its low bits are an offset.
-    const bool is_small = operands[2].value >= 0 && operands[2].value <= UINT16_MAX;
-    if (is_small || (name == "and" && operands[2].value < 0)) {
-      return name == "and" && is_small ? Value{kOffset, {}} : value_of(operands[1]);
-    }
+    return evaluate_mask(statement);
   }
   if (operands.size() == 4 && name == "selp") {
     return join(value_of(operands[1]), value_of(operands[2]));
@@ -239,6 +235,16 @@ Origins::Value Origins::evaluate(const Statement& statement, size_t lane) const 
     return sum(evaluate_other(statement), value_of(operands[3]));
   }
   return evaluate_other(statement);
+}
+
+// Aligning a pointer keeps it, and so does an `or` that stands for an addition. Its low bits are an offset.
+Origins::Value Origins::evaluate_mask(const Statement& statement) const {
+  const int64_t mask = statement.operands[2].value;
+  const bool is_and = statement.name == "and";
+  if (mask >= 0 && mask <= UINT16_MAX) {
+    return is_and ? Value{Value::Kind::kOffset, {}} : value_of(statement.operands[1]);
+  }
+  return is_and && mask < 0 ? value_of(statement.operands[1]) : evaluate_other(statement);
 }
 
 Origins::Value Origins::evaluate_conversion(const Statement& statement) const {

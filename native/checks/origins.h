@@ -75,6 +75,7 @@ class Origins {
   [[nodiscard]] std::optional<Origin> named_origin(const ptx::Operand& operand) const;
   [[nodiscard]] Value value_of(const ptx::Operand& operand) const;
   [[nodiscard]] Value evaluate(const ptx::Statement& statement, size_t lane) const;
+  [[nodiscard]] Value evaluate_mask(const ptx::Statement& statement) const;
   [[nodiscard]] Value evaluate_conversion(const ptx::Statement& statement) const;
   [[nodiscard]] Value evaluate_other(const ptx::Statement& statement) const;
   void note_pointer(const ptx::Operand& operand);

@@ -44,7 +44,10 @@ bool is_late_local(const ptx::Variable& variable) {
 }
 
 Program::Program(const ptx::Module& module)
-    : module_(module), facts_(module.functions.size()), address_taken_(module.functions_in_initializers) {
+    : module_(module),
+      facts_(module.functions.size()),
+      address_taken_(module.functions_in_initializers),
+      ends_function_(module.locations.size()) {
   for (const ptx::Function& function : module.functions) {
     shapes_.push_back(shape_of(function));
     survey(function);
@@ -65,6 +68,9 @@ Program::Program(const ptx::Module& module)
 }
 
 void Program::survey(const ptx::Function& function) {
+  if (!function.statements.empty() && function.statements.back().location != ptx::kNone) {
+    ends_function_[function.statements.back().location] = true;
+  }
   uint64_t frame_bytes = 0;
   for (const ptx::Variable& variable : function.variables) {
     has_unknown_local_ |= is_late_local(variable);
@@ -167,7 +173,12 @@ Position Program::position_of(const Statement& statement) const {
       continue;
     }
     position = {{file->second, location.line}, is_toolkit_file(file->second)};
-    index = position.is_in_toolkit ? location.inlined_at : ptx::kNone;
+    if (!position.is_in_toolkit) {
+      break;
+    }
+    // A debug build does not say where code was inlined, so the function's last line of the user's stands in.
+    const bool steps_back = location.inlined_at == ptx::kNone && index > 0 && !ends_function_[index - 1];
+    index = steps_back ? index - 1 : location.inlined_at;
   }
   return position;
 }

@@ -59,6 +59,7 @@ class Program {
   std::vector<Facts> facts_;
   std::vector<uint64_t> shapes_;
   std::vector<uint32_t> address_taken_;
+  std::vector<bool> ends_function_;  // by location
   bool has_unknown_local_ = false;
   bool has_cluster_shared_ = false;
   uint64_t largest_frame_bytes_ = 0;

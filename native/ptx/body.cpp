@@ -23,7 +23,7 @@ struct Block {
     for (size_t digits = 1; digits < name.size() && digits <= kRegisterDigits; ++digits) {
       const std::string_view suffix = name.substr(name.size() - digits);
       uint64_t number = 0;
-      if (std::from_chars(suffix.data(), suffix.data() + digits, number).ec != std::errc{}) {
+      if (std::from_chars(suffix.data(), suffix.data() + suffix.size(), number).ec != std::errc{}) {
         break;
       }
       const auto range = ranges.find(name.substr(0, name.size() - digits));
@@ -281,7 +281,8 @@ class BodyParser {
   }
 
   Operand resolve(std::string_view name) {
-    for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    for (size_t depth = blocks_.size(); depth > 0; --depth) {
+      Block* const block = &blocks_[depth - 1];
       auto known = block->variables.find(name);
       if (known == block->variables.end()) {
         const Declaration* const range = block->range_of(name);

@@ -62,7 +62,7 @@ class Parser {
     if (tokens_.accept(".address_size")) {
       module_.address_bits = static_cast<int>(tokens_.expect_integer(64));
     }
-    module_.header = {text_.data(), tokens_.here().data()};
+    module_.header = text_.substr(0, static_cast<size_t>(tokens_.here().data() - text_.data()));
   }
 
   void parse_item() {

@@ -28,9 +28,8 @@ std::optional<uint64_t> Token::integer() const {
     digits.remove_prefix(2);
   }
   uint64_t value = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
-  return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  return error == std::errc{} && stop == digits.data() + digits.size() ? std::optional(value) : std::nullopt;
 }
 
 Tokenizer::Tokenizer(std::string_view text) : rest_(text), taken_end_(text.data()) { scan(); }
@@ -76,7 +75,8 @@ uint64_t Tokenizer::expect_integer(uint64_t most) {
 }
 
 std::string_view Tokenizer::since(const Token& first) const {
-  return {first.text.data(), std::max(taken_end_, first.text.data())};
+  const char* const start = first.text.data();
+  return {start, std::max(taken_end_, start)};
 }
 
 void Tokenizer::refuse(std::string_view reason) const {

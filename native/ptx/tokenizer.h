@@ -45,7 +45,7 @@ class Tokenizer {
   [[nodiscard]] std::string_view since(const Token& first) const;
 
   // Empty, and just after the token that was taken last.
-  [[nodiscard]] std::string_view here() const { return {taken_end_, 0}; }
+  [[nodiscard]] std::string_view here() const { return {taken_end_, taken_end_}; }
 
   [[noreturn]] void refuse(std::string_view reason) const;
   [[noreturn]] void refuse_expecting(std::string_view description) const;

@@ -77,6 +77,13 @@ TEST(Plan, PlacesAnInlinedAccessOnTheUsersLine) {
   EXPECT_EQ(source.line, 1 + std::ranges::count(before, '\n'));
 }
 
+TEST(Plan, PlacesAnAccessOnTheUsersLineInADebugBuildToo) {
+  const std::string files = ".file 1 \"mine.cu\" .file 2 \"/cuda/include/cooperative_groups.h\"";
+  EXPECT_EQ(plan_for(".loc 1 7 1 .loc 2 900 1 st.u32 [%a], 0;", files).sites.at(0).source.line, 7U);
+  const std::string earlier = " .func earlier() { .loc 1 7 1 ret; }";
+  EXPECT_TRUE(plan_for(".loc 2 900 1 st.u32 [%a], 0;", files + earlier).sites.at(0).is_in_toolkit);
+}
+
 TEST(Plan, NeverPassesAnUncheckedKernelOffAsChecked) {
   const checks::Rewritten rewritten = checks::rewrite(ptx_of("unchecked"));
   ASSERT_EQ(rewritten.kernels.size(), 3U);

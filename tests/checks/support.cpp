@@ -36,7 +36,7 @@ std::string ptx_of(const std::string& name, int architecture, bool is_debug) {
 std::string cubin_of(const checks::Rewritten& rewritten, int architecture, bool is_debug) {
   cuda::Assembly assembly;
   assembly.name = "checked.ptx";
-  assembly.code = rewritten.ptx;
+  assembly.ptx = rewritten.ptx;
   assembly.options = {format_text("-arch=sm_{}", architecture), "-Xptxas=--fmad=false"};
   if (is_debug) {
     assembly.options.emplace_back("-g");
