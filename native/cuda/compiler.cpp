@@ -216,9 +216,8 @@ class Link : Immovable {
     }
     check(linker_.create(&handle_, static_cast<uint32_t>(options.size()), options.data()));
 
-    const std::string code(assembly_.code);  // PTX is read up to a NUL, whatever size is given
-    check(linker_.add_data(handle_, assembly_.is_fatbin ? NVJITLINK_INPUT_FATBIN : NVJITLINK_INPUT_PTX, code.c_str(),
-                           code.size(), assembly_.name.c_str()));
+    const std::string ptx(assembly_.ptx);  // it is read up to a NUL, whatever size is given
+    check(linker_.add_data(handle_, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size(), assembly_.name.c_str()));
     if (!assembly_.library.empty()) {
       check(linker_.add_file(handle_, NVJITLINK_INPUT_LIBRARY, assembly_.library.c_str()));
     }
@@ -244,7 +243,7 @@ class Link : Immovable {
     }
     throw error_from_assembler(format_text("nvJitLink {}.{}", linker_.major, linker_.minor),
                                log.empty() ? format_text("failed with code {}", static_cast<int>(result)) : log,
-                               assembly_.name, assembly_.is_fatbin ? "" : assembly_.code);
+                               assembly_.name, assembly_.ptx);
   }
 
   const NvJitLink& linker_;
@@ -267,8 +266,13 @@ Binary compile(const Nvrtc& nvrtc, const Program& program, int architecture) {
   for (const SourceFile& file : kernel_sources()) {
     unit.headers.push_back({file.name, file.text});
   }
-  Compiled compiled = run_nvrtc(nvrtc, unit, Output::kCubin);
-  return {std::move(compiled.code), std::move(compiled.symbols)};
+  try {
+    Compiled compiled = run_nvrtc(nvrtc, unit, Output::kCubin);
+    return {std::move(compiled.code), std::move(compiled.symbols)};
+  } catch (const CompileError& error) {
+    // The source is Belay's, so the message will go into a bug report, which needs the whole log.
+    throw CompileError(format_text("{}\n{}", error.what(), error.diagnostic().log), error.diagnostic());
+  }
 }
 
 Translation translate(const Nvrtc& nvrtc, const Unit& unit) {
@@ -278,7 +282,7 @@ Translation translate(const Nvrtc& nvrtc, const Unit& unit) {
 
 std::string assemble(const NvJitLink& linker, const Assembly& assembly) {
   const std::string library = assembly.library.empty() ? "" : file_identity(assembly.library);
-  std::vector<std::string_view> inputs{kEncodingVersion, "assembly", linker.identity, assembly.code, library};
+  std::vector<std::string_view> inputs{kEncodingVersion, "assembly", linker.identity, assembly.ptx, library};
   inputs.insert(inputs.end(), assembly.options.begin(), assembly.options.end());
   const std::string key = CompileCache::key_for(inputs);
 

@@ -58,9 +58,8 @@ struct Translation {
 Translation translate(const Nvrtc& nvrtc, const Unit& unit);
 
 struct Assembly {
-  std::string name;       // for messages
-  std::string_view code;  // PTX, or a fatbin whose framing has been checked
-  bool is_fatbin = false;
+  std::string name;  // for messages
+  std::string_view ptx;
   std::vector<std::string> options;  // nvJitLink's, the architecture among them
   std::filesystem::path library;     // a static one to link with; may be empty
 };

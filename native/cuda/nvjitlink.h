@@ -30,6 +30,7 @@ struct NvJitLink {
   // Changes whenever the assembler might, which the version alone does not promise.
   std::string identity;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
   BELAY_NVJITLINK_FUNCTIONS(BELAY_MEMBER)
 #undef BELAY_MEMBER

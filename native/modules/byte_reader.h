@@ -34,7 +34,8 @@ class ByteReader {
   template <class Record>
   [[nodiscard]] Record read(uint64_t offset, std::string_view what) const {
     Record record{};
-    std::memcpy(&record, part(offset, sizeof record, what).bytes_.data(), sizeof record);
+    const std::string_view stored = part(offset, sizeof record, what).bytes_;
+    std::memcpy(&record, stored.data(), stored.size());
     return record;
   }
 

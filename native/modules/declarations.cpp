@@ -93,6 +93,16 @@ std::vector<std::string> names_in(Tokens list, const MacroNames& macros) {
   return names;
 }
 
+std::string on_one_line(Tokens tokens) {
+  std::string text;
+  const char* previous_end = nullptr;
+  for (const Token& token : tokens) {
+    text += (token.text.data() == previous_end ? "" : " ") + std::string(token.text);
+    previous_end = token.text.data() + token.text.size();
+  }
+  return text;
+}
+
 // The namespaces that are open after these tokens.
 std::string scope_after(Tokens tokens) {
   std::string scope;
@@ -143,7 +153,7 @@ std::optional<Declaration> find_declaration(Tokens tokens, uint32_t line, std::s
     if (found) {
       return std::nullopt;
     }
-    found = Declaration{scope_after(tokens.first(i)), names_in(*list, macros)};
+    found = Declaration{scope_after(tokens.first(i)), names_in(*list, macros), on_one_line(*list)};
   }
   return found;
 }

@@ -22,6 +22,7 @@ void add_macro_names(std::span<const Token> tokens, MacroNames& names);
 struct Declaration {
   std::string scope;                    // "physics::", or empty
   std::vector<std::string> parameters;  // a name is empty where there is none, or there is doubt
+  std::string parameter_list;           // as written, but on one line
 };
 
 // Of the one function of that unqualified name that is defined on that line.

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "modules/byte_reader.h"
-#include "modules/limits.h"
 
 namespace belay::modules {
 namespace {
@@ -59,10 +58,6 @@ FatbinEntry entry_from(const EntryHeader& header, const ByteReader& payload) {
   payload.require(header.architecture < kArchitectures, "an entry is for no architecture");
   FatbinEntry entry{FatbinEntry::Kind::kOther, static_cast<int>(header.architecture),
                     (header.flags & (EntryHeader::kLz4 | EntryHeader::kZstd)) != 0, payload.bytes()};
-  if (entry.is_compressed) {
-    payload.require(header.compressed_bytes <= payload.size() && header.uncompressed_bytes <= limits::kBinaryBytes,
-                    "a compressed entry has impossible sizes");
-  }
   if (header.kind == EntryHeader::kCubin) {
     entry.kind = FatbinEntry::Kind::kCubin;
   } else if (header.kind == EntryHeader::kPtx) {

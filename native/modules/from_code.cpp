@@ -63,11 +63,12 @@ Contents contents_of_cubin(const std::string& name, std::string_view bytes, Targ
   return contents;
 }
 
-// Gives each usable form of a fatbin's code a turn, from the most useful.
+// Gives each usable form of a fatbin's code a turn, from the most useful. Compressed code is never used:
+// nvJitLink could unpack it, but crashes if it is damaged.
 class FatbinChooser {
  public:
   FatbinChooser(const std::string& name, std::string_view bytes, const Target& target)
-      : name_(name), bytes_(bytes), target_(target), entries_(read_fatbin(bytes)) {
+      : name_(name), target_(target), entries_(read_fatbin(bytes)) {
     std::ranges::stable_sort(entries_, std::greater{}, &FatbinEntry::architecture);
   }
 
@@ -75,15 +76,11 @@ class FatbinChooser {
     if (auto contents = from_ptx()) {
       return *std::move(contents);
     }
-    const FatbinEntry* compressed = find(Kind::kPtx, true);
-    if (compressed != nullptr && !ptx_failure_) {
+    if (find(Kind::kPtx, true) != nullptr && !ptx_failure_) {
       why_uncheckable_ = "its PTX is compressed; nvcc leaves it readable with --no-compress";
     }
     if (const FatbinEntry* cubin = find(Kind::kCubin, false)) {
       return contents_of_cubin(name_, cubin->bytes, target_, why_uncheckable_);
-    }
-    if (compressed != nullptr) {
-      return from_compressed_ptx(*compressed);
     }
     if (ptx_failure_) {
       std::rethrow_exception(ptx_failure_);
@@ -115,7 +112,7 @@ class FatbinChooser {
         const ptx::Module module = parse_with_diagnostic(name_, entry.bytes);
         Contents contents = contents_of_ptx(name_, entry.bytes, module, target_);
         cuda::assemble(tool_of<cuda::NvJitLink>(target_.toolkit),
-                       {name_, module.header, false, contents.assembler_options, {}});
+                       {name_, module.header, contents.assembler_options, {}});
         return contents;
       } catch (const Error& error) {
         ptx_failure_ = std::current_exception();
@@ -125,19 +122,11 @@ class FatbinChooser {
     return std::nullopt;
   }
 
-  [[nodiscard]] Contents from_compressed_ptx(const FatbinEntry& entry) const {
-    const int architecture =
-        target_.architecture != 0 ? target_.architecture : std::max(entry.architecture, kDefaultArchitecture);
-    const std::string cubin = cuda::assemble(tool_of<cuda::NvJitLink>(target_.toolkit),
-                                             {name_, bytes_, true, {format_text("-arch=sm_{}", architecture)}, {}});
-    return contents_of_cubin(name_, cubin, target_, why_uncheckable_);
-  }
-
   [[noreturn]] void refuse() const {
     constexpr size_t kLongestList = 400;
-    if (find(Kind::kCubin, true) != nullptr) {
+    if (find(Kind::kCubin, true) != nullptr || find(Kind::kPtx, true) != nullptr) {
       fail(BELAY_ERROR_ARGUMENT,
-           "the cubin in {} is compressed, so it cannot be inspected; nvcc leaves it readable with --no-compress",
+           "the code in {} is compressed, so it cannot be inspected; nvcc leaves it readable with --no-compress",
            name_);
     }
     std::string list;
@@ -155,7 +144,6 @@ class FatbinChooser {
   }
 
   const std::string& name_;
-  std::string_view bytes_;
   Target target_;
   std::vector<FatbinEntry> entries_;  // the newest architecture first
   std::string why_uncheckable_ = "it is a fatbin with no PTX for this device";

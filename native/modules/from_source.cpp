@@ -134,7 +134,7 @@ class SourceIndex {
   // A function's first .loc is the line of its name.
   [[nodiscard]] std::optional<Declaration> declaration_of(const ptx::Module& module, const ptx::Function& function,
                                                           std::string_view name) const {
-    constexpr std::string_view kDirective = "\t.loc";
+    constexpr std::string_view kDirective = "\t.loc\t";
     const size_t directive = function.body.find(kDirective);
     if (directive == std::string_view::npos) {
       return std::nullopt;
@@ -166,20 +166,24 @@ void name_parameters(KernelInfo& kernel, const Declaration& declaration) {
   }
 }
 
-// A name does not pick out one of several overloads, but the types in a symbol can be written out again.
-Question question_about(const KernelInfo& kernel, const std::string& scope, bool is_overloaded) {
+// A name does not pick out one of several overloads, but its types can be written out again: from the symbol, or else
+// from the source, if they mean the same outside all namespaces.
+Question question_about(const KernelInfo& kernel, const Declaration& declaration, bool is_overloaded) {
   Question question{Question::About::kKernel, kernel.requested_as};
-  if (kernel.name == kernel.symbol && !scope.empty()) {
-    question.spellings.push_back(scope + kernel.name);
+  if (kernel.name == kernel.symbol && !declaration.scope.empty()) {
+    question.spellings.push_back(declaration.scope + kernel.name);
   }
   question.spellings.push_back(kernel.name);
+
+  std::optional<std::string> types;
   if (kernel.origin == SignatureOrigin::kMangledName) {
-    std::string types;
-    for (const Parameter& parameter : kernel.parameters) {
-      types += (types.empty() ? "" : ", ") + parameter.type.text;
-    }
+    types = parameter_types(kernel);
+  } else if (kernel.name == kernel.symbol && declaration.scope.empty() && !declaration.parameters.empty()) {
+    types = declaration.parameter_list;
+  }
+  if (types) {
     question.spellings.insert(is_overloaded ? question.spellings.begin() : question.spellings.end(),
-                              format_text("(void (*)({}))0", types));
+                              format_text("(void (*)({}))0", *types));
   }
   return question;
 }
@@ -194,7 +198,7 @@ void accept_answer(KernelInfo& kernel, Answer answer) {
     kernel.parameters[i].type = std::move(answer.types[i]);
   }
   kernel.origin = SignatureOrigin::kCompiler;
-  if (kernel.name == kernel.symbol) {
+  if (kernel.name == kernel.symbol && answer.spelling.ends_with("::" + kernel.name)) {
     kernel.name = std::move(answer.spelling);
   }
 }
@@ -210,7 +214,7 @@ std::vector<Question> name_kernels(Inventory& inventory, const ptx::Module& modu
       KernelInfo& kernel = inventory.kernels[questions.size()];
       const Declaration declaration = index.declaration_of(module, function, kernel.name).value_or(Declaration{});
       name_parameters(kernel, declaration);
-      questions.push_back(question_about(kernel, declaration.scope, names.count(kernel.name) > 1));
+      questions.push_back(question_about(kernel, declaration, names.count(kernel.name) > 1));
     }
   }
   return questions;

@@ -29,7 +29,7 @@ std::filesystem::path device_runtime(const cuda::NvJitLink& linker, const std::s
 // `name` is that of the PTX, for messages.
 std::string assemble(const Contents& contents, const std::string& name, std::string_view ptx) {
   const auto& linker = tool_of<cuda::NvJitLink>(contents.target.toolkit);
-  return cuda::assemble(linker, {name, ptx, false, contents.assembler_options,
+  return cuda::assemble(linker, {name, ptx, contents.assembler_options,
                                  contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
 }
 

@@ -57,12 +57,9 @@ Match match(std::string_view wanted, const KernelInfo& kernel) {
   if (wanted == kernel.symbol && wanted.starts_with("_Z")) {
     return Match::kSymbol;
   }
-  std::string types;
-  for (const Parameter& parameter : kernel.parameters) {
-    types += (types.empty() ? "" : ",") + parameter.type.text;
-  }
-  Match best = std::min({match_name(wanted, kernel.name), match_name(wanted, kernel.name + "(" + types + ")"),
-                         match_name(wanted, describe(kernel))});
+  Match best =
+      std::min({match_name(wanted, kernel.name), match_name(wanted, kernel.name + "(" + parameter_types(kernel) + ")"),
+                match_name(wanted, describe(kernel))});
   for (const std::string& spelling : kernel.requested_as) {
     best = std::min(best, match_name(wanted, spelling));
   }

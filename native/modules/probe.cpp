@@ -44,7 +44,7 @@ template <class _T, class _I = typename __b_innermost<_T>::__b_type>
 using __b_fact = __b_list<_T, typename __b_underlying<_I>::__b_type, decltype(__b_size<_I>(0))>;
 
 template <class... _T> __device__ __b_list<__b_fact<_T>...>* __b_kernel(void (*)(_T...));
-template <class _T> using __b_variable = __b_list<__b_fact<_T>>*;
+template <class _T> __device__ __b_list<__b_fact<_T>>* __b_variable(_T*);
 template <class> __global__ void __b_answer() {}
 }
 )";
@@ -55,7 +55,7 @@ constexpr int kMostTries = 64;
 std::string expression_for(Question::About about, const std::string& spelling) {
   return about == Question::About::kKernel
              ? format_text("__belay::__b_answer<decltype(__belay::__b_kernel({}))>", spelling)
-             : format_text("__belay::__b_answer<__belay::__b_variable<decltype({})>>", spelling);
+             : format_text("__belay::__b_answer<decltype(__belay::__b_variable(&{}))>", spelling);
 }
 
 // The template arguments of what a pointer points at.

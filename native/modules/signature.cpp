@@ -17,4 +17,12 @@ std::string describe(const KernelInfo& kernel) {
   return text + ")";
 }
 
+std::string parameter_types(const KernelInfo& kernel) {
+  std::string text;
+  for (const Parameter& parameter : kernel.parameters) {
+    text += (text.empty() ? "" : ", ") + parameter.type.text;
+  }
+  return text;
+}
+
 }  // namespace belay::modules

@@ -77,4 +77,7 @@ struct VariableInfo {
 // "scale(float* v, float k, int n)".
 std::string describe(const KernelInfo& kernel);
 
+// "float*, float, int".
+std::string parameter_types(const KernelInfo& kernel);
+
 }  // namespace belay::modules

@@ -1,5 +1,5 @@
 // NVRTC declares most of C's functions by itself, so these supply mainly types, macros and the names in std. The
-// toolkit's headers define some of the same, so the types here are theirs and no macro replaces an earlier one.
+// toolkit's headers define some of the same, so those are spelt here as they are there, which avoids a warning.
 #include "modules/standard_headers.h"
 
 #include <sstream>
@@ -16,6 +16,7 @@ struct StandIn {
 };
 
 constexpr StandIn kStddef{"stddef", R"(
+#undef offsetof
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
 )",
                           "size_t ptrdiff_t"};
@@ -78,11 +79,11 @@ constexpr StandIn kLimits{"limits", R"(
 #define INT_MAX 0x7fffffff
 #define UINT_MAX 0xffffffff
 #define LONG_MIN (-LONG_MAX - 1)
-#define LONG_MAX 0x7fffffffffffffffL
-#define ULONG_MAX 0xffffffffffffffffUL
+#define LONG_MAX LLONG_MAX
+#define ULONG_MAX ULLONG_MAX
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 0x7fffffffffffffffLL
-#define ULLONG_MAX 0xffffffffffffffffULL
+#define ULLONG_MAX 0xffffffffffffffffUL
 )",
                           ""};
 
@@ -118,16 +119,16 @@ typedef unsigned long long uint64_t, uint_least64_t, uint_fast64_t, uintptr_t, u
 #define PTRDIFF_MIN INT64_MIN
 #define PTRDIFF_MAX INT64_MAX
 #define SIZE_MAX UINT64_MAX
-#define INT8_C(value) value
-#define INT16_C(value) value
-#define INT32_C(value) value
-#define INT64_C(value) value##LL
-#define INTMAX_C(value) value##LL
-#define UINT8_C(value) value
-#define UINT16_C(value) value
-#define UINT32_C(value) value##U
-#define UINT64_C(value) value##ULL
-#define UINTMAX_C(value) value##ULL
+#define INT8_C(X) ((::int_least8_t)(X))
+#define INT16_C(X) ((::int_least16_t)(X))
+#define INT32_C(X) ((::int_least32_t)(X))
+#define INT64_C(X) ((::int_least64_t)(X))
+#define INTMAX_C(X) ((::intmax_t)(X))
+#define UINT8_C(X) ((::uint_least8_t)(X))
+#define UINT16_C(X) ((::uint_least16_t)(X))
+#define UINT32_C(X) ((::uint_least32_t)(X))
+#define UINT64_C(X) ((::uint_least64_t)(X))
+#define UINTMAX_C(X) ((::uintmax_t)(X))
 )",
     "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t intmax_t uintmax_t "
     "int_least8_t int_least16_t int_least32_t int_least64_t uint_least8_t uint_least16_t uint_least32_t "
@@ -187,6 +188,12 @@ constexpr StandIn kMath{
     "pow powf remainder remainderf remquo remquof rint rintf round roundf scalbn scalbnf sin sinf sinh sinhf sqrt "
     "sqrtf tan tanf tanh tanhf tgamma tgammaf trunc truncf"};
 
+// Kernels written for nvcc often include this out of habit. The real one declares host functions, which NVRTC refuses.
+constexpr StandIn kDriver{"cuda", R"(
+#define CUDA_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+)",
+                          ""};
+
 std::string c_form(const StandIn& stand_in) {
   constexpr std::string_view kDefine = "#define ";
   std::string text;
@@ -214,7 +221,7 @@ std::string cpp_form(const StandIn& stand_in) {
 
 const std::vector<cuda::Header>& standard_headers() {
   static const auto* const headers = [] {
-    auto* all = new std::vector<cuda::Header>;
+    auto* all = new std::vector<cuda::Header>{{"cuda.h", c_form(kDriver)}};
     for (const StandIn& stand_in : {kAssert, kFloat, kLimits, kMath, kStddef, kStdint, kStdio, kStdlib, kString}) {
       all->push_back({format_text("{}.h", stand_in.stem), c_form(stand_in)});
       all->push_back({format_text("c{}", stand_in.stem), cpp_form(stand_in)});

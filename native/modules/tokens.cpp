@@ -58,8 +58,8 @@ size_t token_length(std::string_view text) {
     return text.starts_with("::") ? 2 : 1;
   }
   const bool is_number = is_digit(text.front());
-  const auto ends_it = [&](char c) { return !is_word_character(c) && !(is_number && (c == '.' || c == '\'')); };
-  const auto length = static_cast<size_t>(std::ranges::find_if(text, ends_it) - text.begin());
+  const auto belongs = [&](char c) { return is_word_character(c) || (is_number && (c == '.' || c == '\'')); };
+  const auto length = static_cast<size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
 
   const std::string_view word = text.substr(0, length);
   if ((word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R") &&

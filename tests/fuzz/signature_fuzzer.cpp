@@ -1,0 +1,60 @@
+// Any bytes, read as a mangled name and as the source of a kernel's declaration, give a bounded result.
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "core/error.h"
+#include "modules/declarations.h"
+#include "modules/limits.h"
+#include "modules/nesting.h"
+#include "modules/types.h"
+
+namespace {
+
+namespace modules = belay::modules;
+
+constexpr size_t kMostBytes = 4096;
+
+void require(bool condition) {
+  if (!condition) {
+    std::abort();
+  }
+}
+
+void read_as_symbol(std::string_view text) {
+  const modules::Symbol symbol(text);
+  require(symbol.name().empty() == text.empty());
+  require(symbol.name().size() <= belay::limits::kDemangledBytes);
+  if (const auto& parameters = symbol.parameters()) {
+    for (const modules::Term* term : *parameters) {
+      const modules::Type type = modules::type_of(*term);
+      require(type.is_const.size() == type.pointer_depth);
+      require(!type.element || type.innermost_bytes == type.element->bytes() * type.lanes);
+    }
+  }
+}
+
+void read_as_source(std::string_view text) {
+  const std::vector<modules::Token> tokens = modules::tokenize(text);
+  modules::require_bounded_nesting("k.cu", tokens);  // the input is too short to exceed it
+  modules::MacroNames macros;
+  modules::add_macro_names(tokens, macros);
+  if (const auto declaration = modules::find_declaration(tokens, 1, "k", macros)) {
+    for (const std::string& name : declaration->parameters) {
+      require(text.find(name) != std::string_view::npos && !macros.contains(name));
+    }
+  }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  if (size <= kMostBytes) {
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    read_as_symbol(text);
+    read_as_source(text);
+  }
+  return 0;
+}

@@ -1,0 +1,40 @@
+# Compiling and inspecting users' modules, below the C API. It needs the toolkit but no GPU.
+find_program(BELAY_PTXAS ptxas HINTS "${BELAY_CUDA_ROOT}/bin" REQUIRED)
+find_program(BELAY_FATBINARY fatbinary HINTS "${BELAY_CUDA_ROOT}/bin" REQUIRED)
+
+# The binary formats are NVIDIA's, so NVIDIA's tools write the examples.
+set(ptx "${CMAKE_CURRENT_SOURCE_DIR}/fixture.ptx")
+set(with_ptx "--image3=kind=ptx,sm=80,file=${ptx}")
+set(with_cubins --image3=kind=elf,sm=80,file=sm_80.cubin --image3=kind=elf,sm=90,file=sm_90.cubin)
+set(fixtures sm_80.cubin sm_90.cubin unlinked.cubin
+  usual.fatbin both.fatbin cubins.fatbin compressed_ptx.fatbin compressed_cubins.fatbin)
+add_custom_command(OUTPUT ${fixtures}
+  COMMAND "${BELAY_PTXAS}" -arch=sm_80 "${ptx}" -o sm_80.cubin
+  COMMAND "${BELAY_PTXAS}" -arch=sm_90 "${ptx}" -o sm_90.cubin
+  COMMAND "${BELAY_PTXAS}" -arch=sm_90 --compile-only "${ptx}" -o unlinked.cubin
+  COMMAND "${BELAY_FATBINARY}" --create=usual.fatbin -64 ${with_cubins} "${with_ptx}"
+  COMMAND "${BELAY_FATBINARY}" --create=both.fatbin -64 --compress=false ${with_cubins} "${with_ptx}"
+  COMMAND "${BELAY_FATBINARY}" --create=cubins.fatbin -64 --compress=false ${with_cubins}
+  COMMAND "${BELAY_FATBINARY}" --create=compressed_ptx.fatbin -64 --compress-all "${with_ptx}"
+  COMMAND "${BELAY_FATBINARY}" --create=compressed_cubins.fatbin -64 --compress-all ${with_cubins}
+  DEPENDS "${ptx}" COMMENT "Making the test cubins and fatbins" VERBATIM)
+add_custom_target(belay_module_fixtures DEPENDS ${fixtures})
+
+add_executable(belay_module_tests
+  binary_test.cpp
+  cache_test.cpp
+  compile_error_test.cpp
+  cubins_test.cpp
+  header_test.cpp
+  lookup_test.cpp
+  mangling_test.cpp
+  option_test.cpp
+  signature_test.cpp
+  support.cpp)
+add_dependencies(belay_module_tests belay_module_fixtures)
+target_link_libraries(belay_module_tests PRIVATE belay_internal belay_warnings GTest::gtest_main)
+target_compile_definitions(belay_module_tests PRIVATE "BELAY_FIXTURES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+target_compile_options(belay_module_tests PRIVATE -O0)  # the time goes to NVRTC
+
+add_test(NAME modules COMMAND belay_module_tests --gtest_brief=1)
+set_tests_properties(modules PROPERTIES ENVIRONMENT "BELAY_CUDA_PATH=${BELAY_CUDA_ROOT}")
