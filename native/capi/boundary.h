@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "belay/error.h"
@@ -22,6 +24,12 @@ belay_error* guarded(const char* operation, const Body& body) noexcept {
     return nullptr;
   } catch (...) {
     return current_error(operation);
+  }
+}
+
+inline void throw_if_fault(const std::optional<std::string>& fault) {
+  if (fault) {
+    throw Error(BELAY_ERROR_KERNEL_FAULT, *fault);
   }
 }
 

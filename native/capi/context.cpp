@@ -75,7 +75,11 @@ belay_error* belay_context_check_health(belay_context context) {
 }
 
 belay_error* belay_context_wait(belay_context context) {
-  return guarded("context_wait", [&] { Resolved(context, kRole)->wait(); });
+  return guarded("context_wait", [&] {
+    const Resolved own(context, kRole);
+    own->wait();
+    throw_if_fault(own->take_unreported_fault());
+  });
 }
 
 belay_error* belay_context_trim(belay_context context) {

@@ -5,10 +5,12 @@
 #include <system_error>
 
 #include "capi/boundary.h"
+#include "cuda/compile_error.h"
 
 struct belay_error {
   belay_error_code code;
   std::string message;
+  belay::cuda::Diagnostic diagnostic;
 };
 
 namespace belay::capi {
@@ -16,7 +18,7 @@ namespace {
 
 // For when not even an error can be allocated. Its empty message needs no memory; see belay_error_get_message.
 belay_error* no_memory() noexcept {
-  static belay_error error{BELAY_ERROR_OUT_OF_MEMORY, {}};
+  static belay_error error{BELAY_ERROR_OUT_OF_MEMORY, {}, {}};
   return &error;
 }
 
@@ -34,9 +36,13 @@ std::string as_utf8(std::string_view text) {
   return valid;
 }
 
-belay_error* make_error(belay_error_code code, const char* operation, const char* cause) noexcept {
+belay_error* make_error(belay_error_code code, const char* operation, const char* cause,
+                        const cuda::Diagnostic& diagnostic = {}) noexcept {
   try {
-    return new belay_error{code, format_text("{}: {}", operation, as_utf8(cause))};
+    return new belay_error{
+        code,
+        format_text("{}: {}", operation, as_utf8(cause)),
+        {as_utf8(diagnostic.file), diagnostic.line, as_utf8(diagnostic.source_line), as_utf8(diagnostic.log)}};
   } catch (...) {
     return no_memory();
   }
@@ -49,6 +55,8 @@ constexpr const char* kNoHostMemory = "the host is out of memory";
 belay_error* current_error(const char* operation) noexcept {
   try {
     throw;
+  } catch (const cuda::CompileError& error) {
+    return make_error(error.code(), operation, error.what(), error.diagnostic());
   } catch (const Error& error) {
     return make_error(error.code(), operation, error.what());
   } catch (const std::bad_alloc&) {
@@ -74,6 +82,14 @@ const char* belay_error_get_message(const belay_error* error) {
     return "";
   }
   return error == no_memory() ? kNoHostMemory : error->message.c_str();
+}
+
+belay_diagnostic belay_error_get_diagnostic(const belay_error* error) {
+  if (error == nullptr) {
+    return {"", 0, "", ""};
+  }
+  const auto& [file, line, source_line, log] = error->diagnostic;
+  return {file.c_str(), line, source_line.c_str(), log.c_str()};
 }
 
 void belay_error_destroy(belay_error* error) {

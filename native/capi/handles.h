@@ -10,6 +10,9 @@
 #include "core/handle_table.h"
 #include "core/view.h"
 
+namespace belay::launches {
+class Module;
+}
 namespace belay::networks {
 class Network;
 }
@@ -36,6 +39,7 @@ BELAY_HANDLE(belay_matrix, kMatrix, View);
 BELAY_HANDLE(belay_network, kNetwork, networks::Network);
 BELAY_HANDLE(belay_string_set, kStringSet, similarity::StringSet);
 BELAY_HANDLE(belay_match_list, kMatchList, std::vector<belay_match>);
+BELAY_HANDLE(belay_module, kModule, launches::Module);
 #undef BELAY_HANDLE
 
 template <class Handle>

@@ -19,7 +19,11 @@ belay_error* belay_stream_share(belay_stream stream, belay_stream* shared) {
 belay_error* belay_stream_destroy(belay_stream stream) { return destroy("stream_destroy", stream, "the stream"); }
 
 belay_error* belay_stream_wait(belay_stream stream) {
-  return guarded("stream_wait", [&] { OnStream(stream).stream().wait(); });
+  return guarded("stream_wait", [&] {
+    const OnStream on(stream);
+    on.stream().wait();
+    throw_if_fault(on.stream().take_unreported_fault(on->id()));
+  });
 }
 
 belay_error* belay_stream_run_after(belay_stream stream, belay_event event) {

@@ -1,6 +1,7 @@
 #include "core/allocation.h"
 
 #include "core/context.h"
+#include "core/error.h"
 
 namespace belay {
 
@@ -23,11 +24,27 @@ std::unique_ptr<Allocation> Allocation::for_staging(Stream& stream, size_t bytes
   return staging;
 }
 
-Submissions Allocation::pending_writes(ByteRange range) {
-  Submissions writes;
+Submissions Allocation::pending_conflicts(ByteRange range, bool writes) {
+  Submissions conflicts;
   const std::lock_guard ordering(context_->ordering_mutex());
-  history().find_conflicts(range, false, writes);
-  return writes;
+  history().find_conflicts(range, writes, conflicts);
+  return conflicts;
+}
+
+void Allocation::require_unpoisoned(ByteRange range) {
+  Suspects suspects;
+  {
+    const std::lock_guard ordering(context_->ordering_mutex());
+    provenance_.collect(range, suspects);
+  }
+  for (const auto& [stream, ticket] : suspects) {
+    stream->wait(ticket);
+    stream->settle();
+    if (stream->verdicts().has_faulted(ticket)) {
+      fail(BELAY_ERROR_KERNEL_FAULT, "{}\nThis data comes of that launch, and is poisoned until it is overwritten.",
+           stream->verdicts().fault_of(ticket));
+    }
+  }
 }
 
 }  // namespace belay

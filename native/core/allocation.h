@@ -4,6 +4,7 @@
 
 #include "core/basics.h"
 #include "core/memory_pool.h"
+#include "core/provenance.h"
 #include "core/stream.h"
 
 namespace belay {
@@ -34,14 +35,18 @@ class Allocation : Immovable {
 
   [[nodiscard]] Access whole(Access::Mode mode) { return {this, {0, bytes_}, mode}; }
 
-  // The streams whose writes to the range may not have finished.
-  [[nodiscard]] Submissions pending_writes(ByteRange range);
+  // The unfinished work that a read or a write of the range would have to wait for.
+  [[nodiscard]] Submissions pending_conflicts(ByteRange range, bool writes);
+
+  // Waits for the trials that the range depends on, and refuses it if one has faulted.
+  void require_unpoisoned(ByteRange range);
 
  private:
   // The rest is the ordering's own state, guarded by the context's ordering lock.
   friend class Stream;
 
   History& history() { return block_.history; }
+  Provenance& provenance() { return provenance_; }
 
   // The first work to reach any of these bytes zeroes or overwrites them.
   RangeSet& never_written() { return never_written_; }
@@ -52,6 +57,7 @@ class Allocation : Immovable {
   const Purpose purpose_;
   Block block_;
   RangeSet never_written_;
+  Provenance provenance_;
 };
 
 }  // namespace belay

@@ -71,6 +71,17 @@ std::unique_ptr<Marker> Context::mark_all() {
   return join.stream().mark(Timing::kTimed);
 }
 
+std::optional<std::string> Context::take_unreported_fault() {
+  std::optional<std::string> first;
+  for (Stream* stream : all_streams()) {
+    std::optional<std::string> fault = stream->take_unreported_fault(std::nullopt);
+    if (!first) {
+      first = std::move(fault);
+    }
+  }
+  return first;
+}
+
 void Context::check_health() {
   const StreamPool::Lease at_least_one(join_stream_);
   for (Stream* stream : all_streams()) {

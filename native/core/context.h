@@ -45,6 +45,9 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   void wait();
   std::unique_ptr<Marker> mark_all();
 
+  // The first of any stream; see Stream::take_unreported_fault.
+  std::optional<std::string> take_unreported_fault();
+
   // Throws if the device has failed.
   void check_health();
 

@@ -12,7 +12,17 @@ namespace belay {
 
 class Context;
 
-enum class Kind : uint8_t { kContext = 1, kStream, kEvent, kBuffer, kMatrix, kNetwork, kStringSet, kMatchList };
+enum class Kind : uint8_t {
+  kContext = 1,
+  kStream,
+  kEvent,
+  kBuffer,
+  kMatrix,
+  kNetwork,
+  kStringSet,
+  kMatchList,
+  kModule
+};
 
 // Turns handles into objects. A handle packs a kind, a generation and a slot; a slot's generation rises each time it is
 // freed and never wraps, so a stale handle can never name a later object.

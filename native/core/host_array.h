@@ -21,6 +21,7 @@ struct ExpectedArray {
 
 class HostArray {
  public:
+  [[nodiscard]] ElementType type() const { return type_; }
   [[nodiscard]] bool is_column_major() const { return column_major_; }
 
   // Whether several threads may move elements at once.

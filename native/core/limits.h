@@ -17,6 +17,9 @@ inline constexpr uint64_t kExpressionInputs = 128;
 // The k of a search for each row's best k.
 inline constexpr uint64_t kNeighbors = 4096;
 
+// The arguments of a launch, with the members of its tables and structs.
+inline constexpr uint64_t kLaunchArguments = uint64_t{1} << 16;
+
 // Neurons, inputs or outputs.
 inline constexpr uint64_t kNetworkExtent = uint64_t{1} << 24;
 

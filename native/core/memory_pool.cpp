@@ -171,6 +171,7 @@ std::string MemoryPool::describe_use() const {
                                                                       {"matrix", "matrices"},
                                                                       {"network", "networks"},
                                                                       {"string table", "string tables"},
+                                                                      {"module", "modules"},
                                                                       {"temporary", "temporaries"}}};
   std::string holders;
   for (size_t purpose = 0; purpose < kPurposes; ++purpose) {

@@ -15,7 +15,7 @@
 namespace belay {
 
 // What memory is held for, so that running out can say who has it.
-enum class Purpose : uint8_t { kBuffer, kMatrix, kNetwork, kStringSet, kTemporary };
+enum class Purpose : uint8_t { kBuffer, kMatrix, kNetwork, kStringSet, kModule, kTemporary };
 
 struct Block {
   std::byte* address = nullptr;

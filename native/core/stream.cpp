@@ -25,7 +25,7 @@ struct Stream::Plan {
   std::vector<Fresh> fresh;
 };
 
-Ticket Stream::submit(std::span<const Access> accesses, Work work) {
+Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work) {
   const std::lock_guard submitting(submit_mutex_);
   const Ticket ticket = queued_ + 1;
   Plan plan;
@@ -35,6 +35,7 @@ Ticket Stream::submit(std::span<const Access> accesses, Work work) {
       for (const Access& access : accesses) {
         claim(access, ticket, plan);
       }
+      pass_on_suspicion(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt);
     }
     for (const Submission& earlier : plan.conflicts) {
       follow(earlier);
@@ -45,6 +46,9 @@ Ticket Stream::submit(std::span<const Access> accesses, Work work) {
       }
     }
     work(*queue_);
+    if (trial != nullptr) {
+      verdicts_.expect(ticket, std::move(*trial));
+    }
   } catch (...) {
     undo_claims(plan);
     publish(ticket);
@@ -78,6 +82,29 @@ void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
     take_fresh({0, allocation.bytes()}, true);
   }
   note(access.range, access.mode != Access::kRead);
+}
+
+// Whatever the work writes may come of anything that it reads. The ordering lock is held.
+void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial) {
+  Suspects suspects;
+  if (own_trial) {
+    suspects.push_back({this, *own_trial});
+  }
+  for (const Access& access : accesses) {
+    if (access.mode != Access::kOverwrite) {
+      access.allocation->provenance().collect(access.range, suspects);
+    }
+  }
+  for (const Access& access : accesses) {
+    if (access.mode != Access::kRead) {
+      access.allocation->provenance().assign(access.range, suspects);
+    }
+  }
+}
+
+std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t> reporter) {
+  settle();
+  return verdicts_.take_unreported(reporter);
 }
 
 // The work failed, so memory that it was to initialise may still hold its last owner's data.

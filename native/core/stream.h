@@ -11,6 +11,7 @@
 #include "core/backend.h"
 #include "core/basics.h"
 #include "core/history.h"
+#include "core/verdicts.h"
 
 namespace belay {
 
@@ -50,10 +51,22 @@ class Stream : Immovable {
   // The one way to run work. It goes after all earlier work that conflicts with `accesses`, and sees zeros wherever
   // nothing was written yet. `work` runs under this stream's submit lock, so it must not compile, allocate device
   // memory or wait.
-  Ticket submit(std::span<const Access> accesses, Work work);
+  Ticket submit(std::span<const Access> accesses, Work work) { return submit(accesses, nullptr, work); }
   Ticket submit(std::initializer_list<Access> accesses, Work work) {
     return submit(std::span(accesses.begin(), accesses.size()), work);
   }
+
+  // The same, for work that may turn out to have faulted. That poisons what it writes, and all that comes of it.
+  Ticket submit_trial(std::span<const Access> accesses, Trial trial, Work work) {
+    return submit(accesses, &trial, work);
+  }
+
+  // Reaches a verdict on the trials that are known to have finished.
+  void settle() { verdicts_.settle(finished_); }
+  [[nodiscard]] const Verdicts& verdicts() const { return verdicts_; }
+
+  // For a caller's wait, once it is over. See Verdicts::take_unreported.
+  std::optional<std::string> take_unreported_fault(std::optional<uint64_t> reporter);
 
   std::unique_ptr<Marker> mark(Timing timing);
 
@@ -75,6 +88,8 @@ class Stream : Immovable {
  private:
   struct Plan;
 
+  Ticket submit(std::span<const Access> accesses, Trial* trial, Work work);
+  void pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial);
   void claim(const Access& access, Ticket ticket, Plan& plan);
   void undo_claims(const Plan& plan) noexcept;
   void follow(Submission earlier);
@@ -83,6 +98,7 @@ class Stream : Immovable {
 
   Context& context_;
   const std::unique_ptr<Queue> queue_;
+  Verdicts verdicts_;  // after the queue, since its trials use that
 
   std::mutex submit_mutex_;
 

@@ -25,13 +25,17 @@ class StreamPool : Immovable {
   // Counts as one user of a stream while it lives. It must not outlive the context.
   class Lease : Immovable {
    public:
-    explicit Lease(StreamPool& pool) : entry_(pool.acquire()) {}
+    explicit Lease(StreamPool& pool) : entry_(pool.acquire()), id_(++pool.leases_) {}
     ~Lease() { --entry_.users; }
 
     [[nodiscard]] Stream& stream() const { return entry_.stream; }
 
+    // Tells this user from the stream's others, past and present.
+    [[nodiscard]] uint64_t id() const { return id_; }
+
    private:
     Entry& entry_;
+    uint64_t id_;
   };
 
   StreamPool(Context& context, size_t max_streams) : context_(context), max_streams_(max_streams) {}
@@ -45,6 +49,7 @@ class StreamPool : Immovable {
 
   Context& context_;
   const size_t max_streams_;
+  std::atomic<uint64_t> leases_ = 0;
 
   std::mutex mutex_;
   std::deque<Entry> entries_;

@@ -54,6 +54,7 @@ class Slot {
     if (const std::unique_ptr<Marker> marker = std::move(copied_)) {
       marker->wait();
       stream_.note_finished(ticket_);
+      staging_->require_unpoisoned({0, staging_->bytes()});
     }
     return staging_->address();
   }
@@ -156,8 +157,10 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
   } else if (range.size() <= kChunkBytes) {
     const auto staging = Allocation::for_staging(stream, range.size());
     stream.wait(submit_copy(stream, access, *staging));
+    staging->require_unpoisoned({0, range.size()});
     drain(staging->address(), 0, range.size());
   } else {
+    source.require_unpoisoned(range);  // now, rather than with part of the host's array written
     Chunks chunks(range.size());
     chunks.run_lanes(context.threads(), concurrent, [&] { download_lane(stream, access, chunks, drain); });
   }
@@ -178,7 +181,7 @@ void download(Stream& stream, Allocation& source, ByteRange range, void* target)
 }
 
 ReadingStream::ReadingStream(Allocation& source, ByteRange range) {
-  const Submissions producers = source.pending_writes(range);
+  const Submissions producers = source.pending_conflicts(range, false);
   if (producers.size() == 1) {
     stream_ = producers.begin()->stream;  // right behind the write: one wait in all
     return;

@@ -8,40 +8,47 @@
 
 // Member, CUDA's name, and the version of its signature that CUDA 12.0 has. The headers' own names may stand for newer
 // versions that an older driver lacks.
-#define BELAY_DRIVER_FUNCTIONS(X)                           \
-  X(init, cuInit, 2000)                                     \
-  X(get_version, cuDriverGetVersion, 2020)                  \
-  X(get_error_name, cuGetErrorName, 6000)                   \
-  X(get_error_string, cuGetErrorString, 6000)               \
-  X(device_get_count, cuDeviceGetCount, 2000)               \
-  X(device_get, cuDeviceGet, 2000)                          \
-  X(device_get_name, cuDeviceGetName, 2000)                 \
-  X(device_get_attribute, cuDeviceGetAttribute, 2000)       \
-  X(device_total_memory, cuDeviceTotalMem, 3020)            \
-  X(primary_context_retain, cuDevicePrimaryCtxRetain, 7000) \
-  X(context_get_current, cuCtxGetCurrent, 4000)             \
-  X(context_push, cuCtxPushCurrent, 4000)                   \
-  X(context_pop, cuCtxPopCurrent, 4000)                     \
-  X(allocate, cuMemAlloc, 3020)                             \
-  X(free, cuMemFree, 3020)                                  \
-  X(allocate_host, cuMemHostAlloc, 2020)                    \
-  X(free_host, cuMemFreeHost, 2000)                         \
-  X(copy, cuMemcpyAsync, 4000)                              \
-  X(set_bytes, cuMemsetD8Async, 3020)                       \
-  X(stream_create, cuStreamCreate, 2000)                    \
-  X(stream_destroy, cuStreamDestroy, 4000)                  \
-  X(stream_query, cuStreamQuery, 2000)                      \
-  X(stream_synchronize, cuStreamSynchronize, 2000)          \
-  X(stream_wait_event, cuStreamWaitEvent, 3020)             \
-  X(event_create, cuEventCreate, 2000)                      \
-  X(event_destroy, cuEventDestroy, 4000)                    \
-  X(event_record, cuEventRecord, 2000)                      \
-  X(event_query, cuEventQuery, 2000)                        \
-  X(event_synchronize, cuEventSynchronize, 2000)            \
-  X(event_elapsed, cuEventElapsedTime, 2000)                \
-  X(module_load, cuModuleLoadData, 2000)                    \
-  X(module_unload, cuModuleUnload, 2000)                    \
-  X(module_get_function, cuModuleGetFunction, 2000)         \
+#define BELAY_DRIVER_FUNCTIONS(X)                                       \
+  X(init, cuInit, 2000)                                                 \
+  X(get_version, cuDriverGetVersion, 2020)                              \
+  X(get_error_name, cuGetErrorName, 6000)                               \
+  X(get_error_string, cuGetErrorString, 6000)                           \
+  X(device_get_count, cuDeviceGetCount, 2000)                           \
+  X(device_get, cuDeviceGet, 2000)                                      \
+  X(device_get_name, cuDeviceGetName, 2000)                             \
+  X(device_get_attribute, cuDeviceGetAttribute, 2000)                   \
+  X(device_total_memory, cuDeviceTotalMem, 3020)                        \
+  X(primary_context_retain, cuDevicePrimaryCtxRetain, 7000)             \
+  X(context_get_current, cuCtxGetCurrent, 4000)                         \
+  X(context_push, cuCtxPushCurrent, 4000)                               \
+  X(context_pop, cuCtxPopCurrent, 4000)                                 \
+  X(allocate, cuMemAlloc, 3020)                                         \
+  X(free, cuMemFree, 3020)                                              \
+  X(allocate_host, cuMemHostAlloc, 2020)                                \
+  X(free_host, cuMemFreeHost, 2000)                                     \
+  X(copy, cuMemcpyAsync, 4000)                                          \
+  X(set_bytes, cuMemsetD8Async, 3020)                                   \
+  X(stream_create, cuStreamCreate, 2000)                                \
+  X(stream_destroy, cuStreamDestroy, 4000)                              \
+  X(stream_query, cuStreamQuery, 2000)                                  \
+  X(stream_synchronize, cuStreamSynchronize, 2000)                      \
+  X(stream_wait_event, cuStreamWaitEvent, 3020)                         \
+  X(event_create, cuEventCreate, 2000)                                  \
+  X(event_destroy, cuEventDestroy, 4000)                                \
+  X(event_record, cuEventRecord, 2000)                                  \
+  X(event_query, cuEventQuery, 2000)                                    \
+  X(event_synchronize, cuEventSynchronize, 2000)                        \
+  X(event_elapsed, cuEventElapsedTime, 2000)                            \
+  X(module_load, cuModuleLoadData, 2000)                                \
+  X(module_unload, cuModuleUnload, 2000)                                \
+  X(module_get_function, cuModuleGetFunction, 2000)                     \
+  X(module_get_global, cuModuleGetGlobal, 3020)                         \
+  X(function_get_attribute, cuFuncGetAttribute, 2020)                   \
+  X(function_set_attribute, cuFuncSetAttribute, 9000)                   \
+  X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050) \
+  X(context_get_limit, cuCtxGetLimit, 3010)                             \
+  X(context_set_limit, cuCtxSetLimit, 3010)                             \
+  X(launch_cooperative, cuLaunchCooperativeKernel, 9000)                \
   X(launch, cuLaunchKernel, 4000)
 
 namespace belay::cuda {

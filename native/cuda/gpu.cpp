@@ -87,6 +87,12 @@ void Gpu::inspect(int ordinal) {
                   attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   info_.details =
       format_text("sm_{}, driver for CUDA {}.{}", architecture_, driver().version / 1000, driver().version % 1000 / 10);
+  const auto limit = [&](CUdevice_attribute which) { return static_cast<uint64_t>(attribute(which)); };
+  limits_ = {{limit(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), limit(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+              limit(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+             {limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+              limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+             limit(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)};
   if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED) {
     fail(BELAY_ERROR_UNAVAILABLE, "its compute mode is 'prohibited'; an administrator can change that with nvidia-smi");
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -28,6 +29,13 @@ class Gpu : Immovable {
     bool pushed_ = false;
   };
 
+  // What one launch may have, along x, y and z.
+  struct Limits {
+    std::array<uint64_t, 3> blocks;
+    std::array<uint64_t, 3> threads;
+    uint64_t shared_bytes;  // static and dynamic together, for a kernel that opts in
+  };
+
   // Only inspects the GPU. One that Belay cannot use says why in info().
   explicit Gpu(int ordinal);
 
@@ -35,6 +43,7 @@ class Gpu : Immovable {
   [[nodiscard]] int architecture() const { return architecture_; }        // 90 is sm_90
   [[nodiscard]] int toolkit_version() const { return toolkit_version_; }  // 12 or 13
   [[nodiscard]] const Nvrtc& nvrtc() const;
+  [[nodiscard]] const Limits& limits() const { return limits_; }
 
   // Retains the primary context. Everything below needs that.
   void activate();
@@ -70,6 +79,7 @@ class Gpu : Immovable {
   CUdevice device_ = 0;
   int architecture_ = 0;
   int toolkit_version_ = 0;
+  Limits limits_{};
 
   std::atomic<CUcontext> context_ = nullptr;
   KernelTable kernels_{*this};

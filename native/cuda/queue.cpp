@@ -79,11 +79,19 @@ CudaQueue::~CudaQueue() {
 }
 
 Blas& CudaQueue::blas() {
-  const std::lock_guard lock(blas_mutex_);
+  const std::lock_guard lock(making_mutex_);
   if (!blas_) {
     blas_ = std::make_unique<Blas>(gpu_, stream_);
   }
   return *blas_;
+}
+
+FaultSlots& CudaQueue::fault_slots(Backend& backend) {
+  const std::lock_guard lock(making_mutex_);
+  if (!fault_slots_) {
+    fault_slots_ = std::make_unique<FaultSlots>(backend);
+  }
+  return *fault_slots_;
 }
 
 Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program) {
@@ -107,10 +115,18 @@ void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* argume
     fail(BELAY_ERROR_LIMIT, "{} blocks are more than one launch can have", shape.blocks);
   }
   std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
+  launch_grid(kernel, {{static_cast<unsigned>(shape.blocks), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false},
+              parameters.data());
+}
+
+void CudaQueue::launch_grid(Kernel kernel, const Grid& grid, void** parameters) {
+  const auto call = [&](auto function, auto... extra) {
+    return function(kernel.function, grid.blocks[0], grid.blocks[1], grid.blocks[2], grid.threads[0], grid.threads[1],
+                    grid.threads[2], static_cast<unsigned>(grid.shared_bytes), stream_, parameters, extra...);
+  };
   const Gpu::Current current(gpu_);
   const LaunchLog::Launching launching(gpu_.launches(), stream_, kernel.name);
-  gpu_.check(driver().launch(kernel.function, static_cast<unsigned>(shape.blocks), 1, 1, shape.threads, 1, 1,
-                             static_cast<unsigned>(shape.shared_bytes), stream_, parameters.data(), nullptr),
+  gpu_.check(grid.is_cooperative ? call(driver().launch_cooperative) : call(driver().launch, nullptr),
              "launching a kernel");
 }
 

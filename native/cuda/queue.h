@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include "core/backend.h"
 #include "core/stream.h"
 #include "cuda/blas.h"
+#include "cuda/fault_slots.h"
 #include "cuda/gpu.h"
 
 namespace belay::cuda {
@@ -17,6 +19,17 @@ struct LaunchShape {
   uint64_t blocks;
   unsigned threads;
   size_t shared_bytes = 0;
+};
+
+// Any launch that fits the device.
+struct Grid {
+  std::array<unsigned, 3> blocks;
+  std::array<unsigned, 3> threads;
+  size_t shared_bytes;
+  bool is_cooperative;
+
+  [[nodiscard]] uint64_t block_count() const { return uint64_t{blocks[0]} * blocks[1] * blocks[2]; }
+  [[nodiscard]] uint64_t block_threads() const { return uint64_t{threads[0]} * threads[1] * threads[2]; }
 };
 
 // For a kernel whose threads loop over the items, so that any number of them fits one launch.
@@ -41,6 +54,11 @@ class CudaQueue final : public Queue {
   // Slow the first time; see blas_for.
   Blas& blas();
 
+  // Made at first need.
+  FaultSlots& fault_slots(Backend& backend);
+
+  void launch_grid(Kernel kernel, const Grid& grid, void** parameters);
+
   // A kernel's one parameter is a struct that host and device take from the same header, so they cannot disagree.
   template <class Arguments>
   void launch(Kernel kernel, LaunchShape shape, const Arguments& arguments) {
@@ -61,8 +79,9 @@ class CudaQueue final : public Queue {
 
   Gpu& gpu_;
   CUstream stream_ = nullptr;
-  std::mutex blas_mutex_;
+  std::mutex making_mutex_;  // for these two
   std::unique_ptr<Blas> blas_;
+  std::unique_ptr<FaultSlots> fault_slots_;
 };
 
 // These are slow the first time, so call them before the submission.

@@ -87,6 +87,11 @@ StringTable::StringTable(Stream& stream, const Strings& strings) : first_quads_(
   alphabet_ = numbering_for(words + alphabet_at, static_cast<uint32_t>(image.size() - alphabet_at));
 }
 
+ByteRange StringTable::text_range() const {
+  const auto begin = static_cast<size_t>(strings_.code_points - memory_->as<const uint32_t>()) * sizeof(uint32_t);
+  return {begin, begin + quads({0, size()}) * kQuadSymbols * sizeof(uint32_t)};
+}
+
 kernels::Patterns StringTable::patterns(LengthClass length_class) const {
   const auto index = static_cast<size_t>(length_class);
   return {strings_, alphabet_, indices_by_class_ + class_starts_[index],

@@ -29,6 +29,10 @@ class StringTable {
   [[nodiscard]] Access read() const { return memory_->whole(Access::kRead); }
   [[nodiscard]] const kernels::Alphabet& alphabet() const { return alphabet_; }
 
+  // Where kernels::DeviceStrings' two arrays lie in the memory that read() names.
+  [[nodiscard]] ByteRange extents_range() const { return {0, size() * sizeof(kernels::StringExtent)}; }
+  [[nodiscard]] ByteRange text_range() const;
+
   // In the strings' own order, except that the longer class is longest first.
   [[nodiscard]] kernels::Patterns patterns(LengthClass length_class) const;
 

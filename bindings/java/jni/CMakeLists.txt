@@ -8,7 +8,7 @@ endif()
 file(REAL_PATH "${BELAY_JAVAC}" javac)
 cmake_path(GET javac PARENT_PATH jdk_bin)
 
-add_library(belay_jni MODULE host_array.cpp jvm.cpp natives.cpp)
+add_library(belay_jni MODULE host_array.cpp jvm.cpp launch_parameters.cpp natives.cpp)
 set_target_properties(belay_jni PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/linux-x86_64" CXX_VISIBILITY_PRESET hidden)
 target_include_directories(belay_jni PRIVATE "${PROJECT_SOURCE_DIR}/include/capi")

@@ -45,11 +45,12 @@ class Attachment {
   JNIEnv* env_ = nullptr;
 };
 
-void raise(JNIEnv* env, belay_error_code code, std::string_view message) noexcept {
+void raise(JNIEnv* env, belay_error_code code, std::string_view message, const Refusal& details = {}) noexcept {
   try {
-    jstring text = new_string(env, message);
     env->Throw(static_cast<jthrowable>(
-        checked(env, env->CallStaticObjectMethod(bridge().natives, bridge().failure, code, text))));
+        checked(env, env->CallStaticObjectMethod(bridge().natives, bridge().failure, code, new_string(env, message),
+                                                 new_string(env, details.file), static_cast<jint>(details.line),
+                                                 new_string(env, details.source_line), new_string(env, details.log)))));
   } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): that one, an OutOfMemoryError, is thrown instead
   }
 }
@@ -66,7 +67,9 @@ void start(JavaVM* vm, JNIEnv* env, jclass natives) {
   bridge() = {
       vm, static_cast<jclass>(checked(env, env->NewWeakGlobalRef(natives))),
       checked(env, env->GetStaticMethodID(natives, "decode", "([B)Ljava/lang/String;")),
-      checked(env, env->GetStaticMethodID(natives, "failure", "(ILjava/lang/String;)Ljava/lang/RuntimeException;"))};
+      checked(env, env->GetStaticMethodID(natives, "failure",
+                                          "(ILjava/lang/String;Ljava/lang/String;ILjava/lang/String;Ljava/lang/String;)"
+                                          "Ljava/lang/RuntimeException;"))};
 }
 
 JNIEnv* current_env() noexcept {
@@ -105,7 +108,7 @@ void raise_current(JNIEnv* env) noexcept {
     throw;
   } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): it is pending already
   } catch (const Refusal& refusal) {
-    raise(env, refusal.code, refusal.message);
+    raise(env, refusal.code, refusal.message, refusal);
   } catch (const std::bad_alloc&) {
     raise(env, BELAY_ERROR_OUT_OF_MEMORY, "the host is out of memory");
   } catch (const std::exception& error) {
@@ -116,7 +119,8 @@ void raise_current(JNIEnv* env) noexcept {
 void throw_if_failed(belay_error* error) {
   if (error != nullptr) {
     const std::unique_ptr<belay_error, decltype(&belay_error_destroy)> owned(error, belay_error_destroy);
-    throw Refusal{belay_error_get_code(error), belay_error_get_message(error)};
+    const auto [file, line, source_line, log] = belay_error_get_diagnostic(error);
+    throw Refusal{belay_error_get_code(error), belay_error_get_message(error), file, line, source_line, log};
   }
 }
 

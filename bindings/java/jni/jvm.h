@@ -17,6 +17,12 @@ struct JavaException {};
 struct Refusal {
   belay_error_code code;
   std::string message;
+
+  // The error's belay_diagnostic.
+  std::string file{};
+  uint64_t line = 0;
+  std::string source_line{};
+  std::string log{};
 };
 
 void throw_if_pending(JNIEnv* env);

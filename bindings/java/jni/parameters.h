@@ -64,6 +64,9 @@ inline constexpr const char* kWrapper<belay_network> = "Network";
 template <>
 inline constexpr const char* kWrapper<belay_string_set> = "StringSet";
 
+template <>
+inline constexpr const char* kWrapper<belay_module> = "KernelModule";
+
 template <class T>
 concept Handle = kWrapper<T> != nullptr;
 
@@ -239,11 +242,16 @@ class Parameter<std::span<const jchar>> : public ArrayParameter<jchar, jcharArra
   using ArrayParameter::ArrayParameter;
 };
 
+template <>
+class Parameter<std::span<const jbyte>> : public ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion> {
+  using ArrayParameter::ArrayParameter;
+};
+
 // Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji.
 template <>
 class Parameter<const char*> {
  public:
-  using Bytes = ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion>;
+  using Bytes = Parameter<std::span<const jbyte>>;
   using Java = Bytes::Java;
   static std::string descriptor() { return Bytes::descriptor(); }
 
@@ -262,13 +270,13 @@ class Parameter<const std::vector<T>&> {
   static std::string descriptor() { return std::string("[") + Parameter<T>::descriptor(); }
 
   Parameter(JNIEnv* env, jobjectArray array) {
-    constexpr jint kReferencesPerElement = 2;
-    constexpr jint kOtherReferences = 16;
     const jsize length = env->GetArrayLength(array);
-    checked(env, env->EnsureLocalCapacity(kReferencesPerElement * length + kOtherReferences));
+
     values_.reserve(static_cast<size_t>(length));
     for (jsize index = 0; index < length; ++index) {
-      values_.push_back(elements_.emplace_back(env, checked(env, env->GetObjectArrayElement(array, index))).get());
+      jobject element = checked(env, env->GetObjectArrayElement(array, index));
+      values_.push_back(elements_.emplace_back(env, static_cast<typename Parameter<T>::Java>(element)).get());
+      env->DeleteLocalRef(element);
     }
   }
   [[nodiscard]] const std::vector<T>& get() const { return values_; }

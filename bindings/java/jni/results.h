@@ -93,6 +93,29 @@ struct Result<belay_memory_stats> : SizesResult {
 };
 
 template <>
+struct Result<belay_kernel_info> : SizesResult {
+  static belay_kernel_info initial() { return BELAY_KERNEL_INFO_INIT; }
+  static Java convert(JNIEnv* env, const belay_kernel_info& info) {
+    return pack(env, {static_cast<uint64_t>(info.signature_origin), info.checked_accesses});
+  }
+};
+
+// Java knows the module already.
+template <>
+struct Result<belay_kernel> : Result<uint64_t> {
+  static belay_kernel initial() { return {}; }
+  static Java convert(JNIEnv* /*env*/, const belay_kernel& kernel) { return static_cast<Java>(kernel.index); }
+};
+
+template <>
+struct Result<std::string> {
+  using Java = jstring;
+  static std::string descriptor() { return "Ljava/lang/String;"; }
+  static std::string initial() { return {}; }
+  static Java convert(JNIEnv* env, const std::string& text) { return new_string(env, text); }
+};
+
+template <>
 struct Result<belay_device_info> {
   using Java = jobject;
   static std::string descriptor() { return descriptor_of("Device"); }

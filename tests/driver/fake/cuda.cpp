@@ -86,6 +86,15 @@ int attribute_of(const Card& card, CUdevice_attribute attribute) {
       return card.architecture % 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
       return card.mode;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z:
+      return kMaxBlockThreads;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
+      return kMaxSharedBytes;
     default:
       throw Misuse("an attribute that the fake does not have");
   }
@@ -194,6 +203,19 @@ void add_kernels(Functions& functions) {
     static auto* const symbols = new std::deque<std::string>;
     *function = reinterpret_cast<CUfunction>(&symbols->emplace_back(symbol));
   });
+  BELAY_FAKE(cuFuncGetAttribute, 2020, kWork, [](int* value, CUfunction_attribute attribute, CUfunction) {
+    *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? static_cast<int>(kMaxBlockThreads) : 0;
+  });
+  BELAY_FAKE(cuFuncSetAttribute, 9000, kWork, [](CUfunction, CUfunction_attribute, int) {});
+
+  // Users' kernels need more of a GPU than this is, but the driver is refused if a function is missing.
+  const auto unsupported = [](auto...) { require(false, "this function is not modelled"); };
+  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork, unsupported);
+  BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork, unsupported);
+  BELAY_FAKE(cuCtxGetLimit, 3010, kWork, unsupported);
+  BELAY_FAKE(cuCtxSetLimit, 3010, kWork, unsupported);
+  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, unsupported);
+
   BELAY_FAKE(cuLaunchKernel, 4000, kWork,
              [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
                 unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, void**) {

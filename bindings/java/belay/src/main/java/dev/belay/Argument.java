@@ -66,7 +66,11 @@ public final class Argument {
 
   /** Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer. */
   public static Argument table(List<?> entries) {
-    return new Argument(TABLE, 0, 0, 0, null, all(requireNonNull(entries, "entries").toArray(), "entry"));
+    Argument[] members = all(requireNonNull(entries, "entries").toArray(), "entry");
+    if (Arrays.stream(members).anyMatch(member -> member.members != null)) {
+      throw new IllegalArgumentException("a table's entries must be arrays, scratch memory or null pointers");
+    }
+    return new Argument(TABLE, 0, 0, 0, null, members);
   }
 
   /** Starts a struct that is passed by value. Only its size can be checked against the kernel's. */
@@ -163,6 +167,9 @@ public final class Argument {
       Argument own = convert(member);
       if (own == null) {
         throw refusal(member, "the member");
+      }
+      if (own.kind == STRUCT) {
+        throw new IllegalArgumentException("a struct is no pointer; add a nested struct's members one by one");
       }
       pointers.add(new Argument(own.kind, own.flags, room(Long.BYTES).position(), own.bits, own.value, own.members));
       return this;

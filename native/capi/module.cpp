@@ -1,0 +1,161 @@
+#include "launches/module.h"
+
+#include <algorithm>
+
+#include "capi/handles.h"
+#include "launches/device_heap.h"
+
+using namespace belay;
+using namespace belay::capi;
+
+namespace {
+
+constexpr std::string_view kRole = "the module";
+
+template <class T>
+void append_texts(std::vector<T>& list, const char* const* texts, uint64_t count, std::string_view name) {
+  for (const char* text : required(texts, count, name)) {
+    list.emplace_back(&required(text, format_text("an entry of {}", name)));
+  }
+}
+
+std::shared_ptr<const modules::Image> build_image(belay_code_format format, std::string_view code,
+                                                  const belay_module_options& options, const modules::Target& target) {
+  modules::Source source;
+  append_texts(source.options, options.compiler_options, options.compiler_option_count, "compiler_options");
+  append_texts(source.defines, options.defines, options.define_count, "defines");
+  append_texts(source.include_folders, options.include_folders, options.include_folder_count, "include_folders");
+  append_texts(source.instances, options.instances, options.instance_count, "instances");
+  for (const belay_header& header : required(options.headers, options.header_count, "headers")) {
+    source.headers.push_back({&required(header.name, "a header's name"), &required(header.text, "a header's text")});
+  }
+
+  if (format == BELAY_CODE_COMPILED) {
+    if (!source.options.empty() || !source.defines.empty() || !source.include_folders.empty() ||
+        !source.instances.empty() || !source.headers.empty()) {
+      fail(BELAY_ERROR_ARGUMENT,
+           "options, defines, headers, folders and instances are for source, and this code is compiled");
+    }
+    return modules::Image::from_code(options.name != nullptr ? options.name : "kernel", code, target);
+  }
+  if (format != BELAY_CODE_CUDA) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a format of code", format);
+  }
+  if (options.name != nullptr) {
+    source.name = options.name;
+  }
+  source.text = code;
+  source.headers.push_back(launches::strings_header());
+  return modules::Image::from_source(source, target);
+}
+
+void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* length) {
+  uint64_t& result = required(length, "length");
+  const std::span room = required(text, capacity, "text");
+  if (!room.empty()) {
+    *std::ranges::copy(whole.substr(0, room.size() - 1), room.begin()).out = '\0';
+  }
+  result = whole.size();
+}
+
+std::string text_of(const launches::Module& module, uint64_t index, belay_kernel_text which) {
+  const modules::KernelInfo& kernel = module.kernel(index);
+  if (which == BELAY_KERNEL_NAME) {
+    return kernel.name;
+  }
+  if (which == BELAY_KERNEL_SIGNATURE) {
+    return describe(kernel);
+  }
+  if (which != BELAY_KERNEL_GAPS) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a text of a kernel", which);
+  }
+  std::string lines;
+  for (const std::string& gap : module.gaps(index)) {
+    lines.append(gap).push_back('\n');
+  }
+  return lines;
+}
+
+belay_signature_origin code_of(modules::SignatureOrigin origin) {
+  if (origin == modules::SignatureOrigin::kCompiler) {
+    return BELAY_SIGNATURE_FROM_COMPILER;
+  }
+  return origin == modules::SignatureOrigin::kMangledName ? BELAY_SIGNATURE_FROM_MANGLED_NAME
+                                                          : BELAY_SIGNATURE_FROM_SIZES;
+}
+
+}  // namespace
+
+belay_error* belay_module_create(belay_stream stream, belay_code_format format, const void* code, uint64_t bytes,
+                                 const belay_module_options* options, belay_module* module) {
+  return guarded("module_create", [&] {
+    belay_module& result = required(module, "module");
+    const auto given = read_optional<belay_module_options>(options, BELAY_MODULE_OPTIONS_INIT, "options");
+    const std::span text = required(static_cast<const char*>(code), bytes, "code");
+    const OnStream on(stream);
+    auto image = build_image(format, {text.data(), text.size()}, given, launches::target_of(on.stream()));
+    result = on.publish<belay_module>(std::make_shared<launches::Module>(on.stream(), std::move(image), given.checks));
+  });
+}
+
+belay_error* belay_module_share(belay_module module, belay_module* shared) {
+  return share("module_share", module, kRole, shared);
+}
+
+belay_error* belay_module_destroy(belay_module module) { return destroy("module_destroy", module, kRole); }
+
+belay_error* belay_module_get_log(belay_module module, char* text, uint64_t capacity, uint64_t* length) {
+  return guarded("module_get_log", [&] { give_text(Resolved(module, kRole)->image()->log(), text, capacity, length); });
+}
+
+belay_error* belay_module_write(belay_stream stream, belay_module module, const char* variable, belay_source source) {
+  return guarded("module_write", [&] {
+    const OnStream on(stream);
+    on.resolve(module, kRole)->write(on.stream(), &required(variable, "variable"), Source(source));
+  });
+}
+
+belay_error* belay_module_read(belay_module module, const char* variable, belay_sink sink) {
+  return guarded("module_read", [&] { Resolved(module, kRole)->read(&required(variable, "variable"), Sink(sink)); });
+}
+
+belay_error* belay_module_get_kernel_count(belay_module module, uint64_t* count) {
+  return guarded("module_get_kernel_count",
+                 [&] { required(count, "count") = Resolved(module, kRole)->image()->kernels().size(); });
+}
+
+belay_error* belay_module_find_kernel(belay_module module, const char* name, belay_kernel* kernel) {
+  return guarded("module_find_kernel", [&] {
+    const size_t index = Resolved(module, kRole)->image()->find_kernel(&required(name, "name"));
+    required(kernel, "kernel") = {module, index};
+  });
+}
+
+belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info) {
+  return guarded("kernel_get_info", [&] {
+    const Resolved module(kernel.module, kRole);
+    const modules::KernelInfo& own = module->kernel(kernel.index);
+    const checks::KernelPlan* const plan = module->plan(kernel.index);
+    write_result(info,
+                 {.size = 0,
+                  .parameters = own.parameters.size(),
+                  .checked_accesses = plan != nullptr ? plan->checked_accesses : 0,
+                  .gaps = module->gaps(kernel.index).size(),
+                  .signature_origin = code_of(own.origin)},
+                 "info");
+  });
+}
+
+belay_error* belay_kernel_get_text(belay_kernel kernel, belay_kernel_text which, char* text, uint64_t capacity,
+                                   uint64_t* length) {
+  return guarded("kernel_get_text", [&] {
+    give_text(text_of(*Resolved(kernel.module, kRole), kernel.index, which), text, capacity, length);
+  });
+}
+
+belay_error* belay_context_set_heap_size(belay_context context, uint64_t bytes) {
+  return guarded("context_set_heap_size", [&] {
+    const Resolved own(context, "the context");
+    launches::set_heap_size(*own, bytes);
+  });
+}

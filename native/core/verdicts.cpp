@@ -1,0 +1,80 @@
+#include "core/verdicts.h"
+
+#include <algorithm>
+
+namespace belay {
+namespace {
+
+constexpr size_t kMaxRememberedFaults = 1024;
+
+}  // namespace
+
+void Verdicts::expect(Ticket ticket, Trial trial) {
+  const std::lock_guard lock(mutex_);
+  pending_.emplace_back(ticket, std::move(trial));
+}
+
+void Verdicts::settle(Ticket finished) {
+  if (finished <= settled_) {
+    return;
+  }
+  const std::lock_guard lock(mutex_);
+  for (; !pending_.empty() && pending_.front().first <= finished; pending_.pop_front()) {
+    const auto& [ticket, trial] = pending_.front();
+    if (std::optional<std::string> fault = trial.inspect()) {
+      record(ticket, trial.reporter, std::move(*fault));
+    }
+  }
+  settled_ = std::max<Ticket>(settled_, finished);
+}
+
+void Verdicts::record(Ticket ticket, uint64_t reporter, std::string fault) {
+  faults_[ticket] = std::move(fault);
+  has_any_fault_ = true;
+  with_text_.push_back(ticket);
+  if (with_text_.size() > kMaxRememberedFaults) {
+    std::string().swap(faults_[with_text_.front()]);
+    with_text_.pop_front();
+  }
+  if (std::ranges::none_of(unreported_, [&](const auto& entry) { return entry.second == reporter; })) {
+    unreported_.emplace_back(ticket, reporter);
+  }
+  if (unreported_.size() > kMaxRememberedFaults) {
+    unreported_.pop_front();
+  }
+}
+
+bool Verdicts::has_faulted(Ticket ticket) const {
+  if (!has_any_fault_) {
+    return false;
+  }
+  const std::lock_guard lock(mutex_);
+  return faults_.contains(ticket);
+}
+
+std::string Verdicts::fault_of(Ticket ticket) const {
+  const std::lock_guard lock(mutex_);
+  return describe(ticket);
+}
+
+std::string Verdicts::describe(Ticket ticket) const {
+  const std::string& text = faults_.at(ticket);
+  return text.empty() ? "a kernel faulted, too many faults ago for its report to have been kept" : text;
+}
+
+std::optional<std::string> Verdicts::take_unreported(std::optional<uint64_t> reporter) {
+  if (!has_any_fault_) {
+    return std::nullopt;
+  }
+  const std::lock_guard lock(mutex_);
+  const auto is_due = [&](const auto& entry) { return !reporter || entry.second == *reporter; };
+  const auto first = std::ranges::find_if(unreported_, is_due);
+  if (first == unreported_.end()) {
+    return std::nullopt;
+  }
+  std::string fault = describe(first->first);
+  std::erase_if(unreported_, is_due);
+  return fault;
+}
+
+}  // namespace belay

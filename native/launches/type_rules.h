@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/element_type.h"
+#include "modules/signature.h"
+
+namespace belay::launches {
+
+// Whether elements of Belay's can stand for the innermost type of a pointer or an array. Signs may differ, as they may
+// in C: Java has no unsigned arrays. Anything can stand for a type that has no elements to compare.
+inline bool can_hold(const modules::Type& type, ElementType element) {
+  if (type.kind == modules::TypeKind::kFunction) {
+    return false;
+  }
+  return !type.element || type.kind == modules::TypeKind::kInteger ||
+         (type.element->is_floating() == element.is_floating() && type.element->bytes() == element.bytes());
+}
+
+}  // namespace belay::launches
