@@ -221,6 +221,15 @@ class ArgumentTest extends WithKernels {
     assertRefused(ElementTypeException.class, () -> scope.launch(basic("unpack"), ONE_THREAD, 1L), "integer 1");
   }
 
+  @Test
+  void aStructIsNoPointerAndTablesDoNotNest() {
+    Argument struct = Argument.struct().addInt(1).build();
+    Argument table = Argument.table(List.of(floats(1)));
+    assertRefused(IllegalArgumentException.class, () -> Argument.struct().addPointer(struct), "no pointer");
+    assertRefused(IllegalArgumentException.class, () -> Argument.table(List.of(table)), "entries must be");
+    assertRefused(IllegalArgumentException.class, () -> Argument.struct().align(3), "power of two");
+  }
+
   private static Argument.StructBuilder padded(DeviceBuffer out) {
     return Argument.struct().addByte((byte) 7).addDouble(0.1).addShort((short) 300).addPointer(out);
   }

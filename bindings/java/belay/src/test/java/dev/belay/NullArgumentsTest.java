@@ -49,6 +49,8 @@ class NullArgumentsTest extends OnEachDevice {
   /** One object of each type that has methods or is passed to one. */
   private List<Object> examples() {
     NetworkShape shape = new NetworkShape(Cell.SUMMED_GATE, 1, 1, 1);
+    ModuleSource source = WithKernels.resource("kernels/scale.ptx");
+    KernelModule module = scope.compile(source);
     return List.of(
         device,
         context,
@@ -70,6 +72,14 @@ class NullArgumentsTest extends OnEachDevice {
         Similarity.levenshtein(),
         Similarity.levenshtein().atLeast(1),
         new Match(0, 0, 1),
+        source,
+        module,
+        module.kernel("scale"),
+        Grid.of(1, 1),
+        Argument.nullPointer(),
+        new Object[0],
+        Device.class,
+        "name",
         List.of(),
         Map.of(),
         new float[1]);
