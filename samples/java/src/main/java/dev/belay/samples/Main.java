@@ -7,6 +7,7 @@ import dev.belay.samples.churn.Churn;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.Sample;
+import dev.belay.samples.recommend.Recommend;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -24,7 +25,7 @@ import picocli.CommandLine.ScopeType;
     description = "Runs one of Belay's samples; with none named, the tour.",
     synopsisSubcommandLabel = "[SAMPLE]",
     commandListHeading = "Samples:%n",
-    subcommands = {Tour.class, Devices.class, Churn.class, Align.class})
+    subcommands = {Tour.class, Devices.class, Churn.class, Align.class, Recommend.class})
 public final class Main {
   @Option(
       names = "--device",

@@ -3,6 +3,7 @@ package dev.belay.samples;
 import dev.belay.Cell;
 import dev.belay.Context;
 import dev.belay.Device;
+import dev.belay.Expr;
 import dev.belay.HostArray;
 import dev.belay.Match;
 import dev.belay.Matrix;
@@ -10,6 +11,7 @@ import dev.belay.Network;
 import dev.belay.NetworkPart;
 import dev.belay.NetworkShape;
 import dev.belay.Normalization;
+import dev.belay.Per;
 import dev.belay.Scope;
 import dev.belay.ShapeException;
 import dev.belay.Similarity;
@@ -32,6 +34,7 @@ final class Tour implements Sample {
       console.note("device: %s", device);
       device.reason().ifPresent(reason -> console.note("chosen because: %s", reason));
       matrices(scope, console);
+      expressions(scope, console);
       network(scope, console);
       matching(scope, console);
       return mistake(scope, console);
@@ -55,6 +58,18 @@ final class Tour implements Sample {
     }
     double[] chances = weather.toDoubleArray(); // Reading waits for the work that is still queued.
     console.result("  a Markov chain after 30 steps: %.4f dry, %.4f wet", chances[0], chances[1]);
+  }
+
+  private static void expressions(Scope scope, Console console) {
+    console.result("\nExpressions and reductions: the softmax of each row");
+    Matrix scores = scope.matrix(new double[][] {{1, 2, 3}, {1000, 1000, 999}});
+    // An expression computes nothing yet. The column of maxima will be repeated along the rows.
+    Expr weights = scores.minus(scope.max(scores, Per.ROW)).exp();
+    // The sum is one pass and the quotient another; the weights are never stored.
+    Matrix softmax = scope.evaluate(weights.dividedBy(scope.sum(weights, Per.ROW)));
+    for (double[] row : softmax.toDoubleRows()) {
+      console.result("  %.3f %.3f %.3f", row[0], row[1], row[2]);
+    }
   }
 
   private static void network(Scope scope, Console console) {

@@ -27,6 +27,8 @@ class SamplesTest {
         .containsSubsequence(
             "[[14.0, 32.0], [32.0, 77.0]]",
             "0.8333 dry, 0.1667 wet",
+            "0.090 0.245 0.665",
+            "0.422 0.422 0.155",
             "step 1: 0.335",
             "step 3: 0.755",
             "1.000  Figure-eight knot = knot (figure eight)",

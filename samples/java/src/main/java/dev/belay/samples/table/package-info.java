@@ -4,6 +4,7 @@
  *
  * <p>{@link dev.belay.samples.table.TableReader} decodes the text, splits it at each plausible separator, finds the
  * header and the body, and keeps the one reading that works. What depends on the kind of table comes from a {@link
- * dev.belay.samples.table.Schema}. Cells stay text, with their line, for the caller to interpret.
+ * dev.belay.samples.table.Schema}. Cells stay text, with their line, for the caller to interpret, as {@link
+ * dev.belay.samples.table.NumberColumn} does for numbers.
  */
 package dev.belay.samples.table;
