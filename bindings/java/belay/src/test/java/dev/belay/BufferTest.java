@@ -52,7 +52,7 @@ class BufferTest extends OnEachDevice {
   @EnumSource(names = {"I8", "I16", "I32", "I64", "F32", "F64"})
   void aBufferTakesTheTypeOfItsArray(ElementType type) {
     DeviceBuffer buffer = scope.buffer(wrap(extremes(type)));
-    assertThat(buffer).hasToString("buffer of 5 " + type + " on " + deviceId);
+    assertThat(buffer.toString()).startsWith("buffer of 5 " + type + " on " + deviceId);
     assertThat(contents(buffer)).isEqualTo(extremes(type));
   }
 

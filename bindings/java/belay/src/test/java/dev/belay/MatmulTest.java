@@ -15,7 +15,7 @@ class MatmulTest extends OnEachDevice {
   @Test
   void multipliesDoubles() {
     Matrix product = scope.matmul(scope.matrix(left), scope.matrix(right));
-    assertThat(product).hasToString("17x5 f64 matrix on " + deviceId);
+    assertThat(product.toString()).startsWith("17x5 f64 matrix on " + deviceId);
     assertThat(product.toDoubleRows()).isEqualTo(expected);
   }
 

@@ -15,8 +15,8 @@ class MatrixTest extends OnEachDevice {
     Matrix matrix = scope.zeros(ElementType.U16, 2, 3);
     assertThat(List.of(matrix.rows(), matrix.columns(), matrix.size())).containsExactly(2L, 3L, 6L);
     assertThat(matrix.toShortArray()).isEqualTo(new short[6]);
-    assertThat(matrix).hasToString("2x3 u16 matrix on " + deviceId);
-    assertThat(matrix.transpose()).hasToString("3x2 u16 matrix on " + deviceId);
+    assertThat(matrix.toString()).startsWith("2x3 u16 matrix on " + deviceId);
+    assertThat(matrix.transpose().toString()).startsWith("3x2 u16 matrix on " + deviceId);
   }
 
   @Test

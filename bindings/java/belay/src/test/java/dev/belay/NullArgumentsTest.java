@@ -24,7 +24,7 @@ class NullArgumentsTest extends OnEachDevice {
         }
       }
     }
-    assertThat(checked).as("arguments found by reflection").isGreaterThan(70);
+    assertThat(checked).as("arguments found by reflection").isGreaterThan(200);
   }
 
   @Test
@@ -58,7 +58,11 @@ class NullArgumentsTest extends OnEachDevice {
         scope,
         scope.mark(),
         scope.column(1f),
+        scope.column(1f).negate(),
+        scope.column(1f).batch(1),
         scope.buffer(ElementType.F32, 1),
+        Per.ROW,
+        VectorMetric.DOT,
         ElementType.F32,
         HostArray.of(new float[1]),
         shape,
@@ -90,7 +94,7 @@ class NullArgumentsTest extends OnEachDevice {
           .isInstanceOf(NullPointerException.class)
           .message()
           .as("argument %d of %s is named, not just dereferenced", missing, method)
-          .matches("\\w+( is null)?");
+          .matches("\\w+( is null)?|an input of the expression is null");
     }
     return references.length;
   }

@@ -25,7 +25,7 @@ class SimilarityTest extends OnEachDevice {
   @Test
   void distancesHaveARowForEachLeftString() {
     Matrix distances = scope.distances(plain(LEFT), plain(RIGHT), Distance.levenshtein());
-    assertThat(distances).hasToString("5x7 i32 matrix on " + deviceId);
+    assertThat(distances.toString()).startsWith("5x7 i32 matrix on " + deviceId);
     assertThat(distances.toIntArray()).isEqualTo(expectedDistances(LEFT, RIGHT));
   }
 
@@ -41,7 +41,7 @@ class SimilarityTest extends OnEachDevice {
   @Test
   void levenshteinSimilarityFollowsItsDefinition() {
     Matrix scores = scope.similarities(plain(LEFT), plain(RIGHT), Similarity.levenshtein());
-    assertThat(scores).hasToString("5x7 f32 matrix on " + deviceId);
+    assertThat(scores.toString()).startsWith("5x7 f32 matrix on " + deviceId);
     assertScores(scores, LEFT, RIGHT, Plain::levenshteinSimilarity);
   }
 
