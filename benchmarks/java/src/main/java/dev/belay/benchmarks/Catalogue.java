@@ -1,6 +1,7 @@
 package dev.belay.benchmarks;
 
 import static dev.belay.benchmarks.harness.Baseline.cuda;
+import static dev.belay.benchmarks.harness.Baseline.python;
 import static dev.belay.benchmarks.harness.Jmh.timed;
 import static dev.belay.benchmarks.harness.Row.ceiling;
 import static dev.belay.benchmarks.harness.Row.workload;
@@ -8,6 +9,7 @@ import static dev.belay.benchmarks.harness.Target.absolute;
 import static dev.belay.benchmarks.harness.Target.speedUp;
 import static dev.belay.benchmarks.harness.Unit.GCUPS;
 import static dev.belay.benchmarks.harness.Unit.GIGABYTES_PER_SECOND;
+import static dev.belay.benchmarks.harness.Unit.GIGAFLOPS;
 import static dev.belay.benchmarks.harness.Unit.MICROSECONDS;
 import static dev.belay.benchmarks.harness.Unit.MILLISECONDS;
 import static dev.belay.benchmarks.harness.Unit.SECONDS;
@@ -16,10 +18,12 @@ import static dev.belay.benchmarks.harness.Unit.TERAFLOPS;
 
 import dev.belay.benchmarks.harness.Row;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
+import dev.belay.benchmarks.workloads.FusedExpression;
 import dev.belay.benchmarks.workloads.LevenshteinMatrix;
 import dev.belay.benchmarks.workloads.Matmul;
 import dev.belay.benchmarks.workloads.NetworkChurn;
 import dev.belay.benchmarks.workloads.NetworkStep;
+import dev.belay.benchmarks.workloads.SmallOperation;
 import dev.belay.benchmarks.workloads.Startup;
 import dev.belay.benchmarks.workloads.Transfer;
 import java.util.List;
@@ -33,9 +37,15 @@ final class Catalogue {
   static final List<Row> ROWS =
       List.of(
           workload("M1", "matmul-f32", "square product of floats", TERAFLOPS, timed(new Matmul.Floats()))
-              .onGpu(cuda("matmul-f32", "raw cuBLAS"), speedUp(0.97), speedUp(1)),
+              .onGpu(cuda("matmul-f32", "raw cuBLAS"), speedUp(0.97), speedUp(1))
+              .gpuOnly(),
           workload("M1", "matmul-f64", "square product of doubles", TERAFLOPS, timed(new Matmul.Doubles()))
-              .onGpu(cuda("matmul-f64", "raw cuBLAS"), speedUp(0.97), speedUp(1)),
+              .onGpu(cuda("matmul-f64", "raw cuBLAS"), speedUp(0.97), speedUp(1))
+              .gpuOnly(),
+          workload("M2", "small-operation", "a small sum, queued", MICROSECONDS, timed(new SmallOperation()))
+              .onGpu(cuda("launch", "raw launch"), speedUp(1 / 2.0), speedUp(1 / 1.25)),
+          workload("M3", "fused", "2 / (1 + 1 / exp(x)) - 1", GIGABYTES_PER_SECOND, timed(new FusedExpression()))
+              .onGpu(cuda("device-copy", "device copy"), speedUp(0.85), speedUp(0.97)),
           workload("M4", "transfer-up", "256 MiB from a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Up()))
               .onGpu(cuda("pageable-upload", "pageable copy"), speedUp(1.3), absolute(45)),
           workload("M4", "transfer-down", "256 MiB to a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Down()))
@@ -54,6 +64,12 @@ final class Catalogue {
               .onGpu(absolute(4), absolute(2)),
           workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)
               .onGpu(absolute(1.5), absolute(0.7)),
+          workload("C2", "cpu-matmul-f32", "square product of floats", GIGAFLOPS, timed(new Matmul.Floats()))
+              .onCpu(python("matmul-f32", "NumPy"), speedUp(0.7), speedUp(1))
+              .cpuOnly(),
+          workload("C2", "cpu-matmul-f64", "square product of doubles", GIGAFLOPS, timed(new Matmul.Doubles()))
+              .onCpu(python("matmul-f64", "NumPy"), speedUp(0.7), speedUp(1))
+              .cpuOnly(),
           ceiling("launch", "a launch, queued", MICROSECONDS),
           ceiling("launch-and-wait", "a launch, waited for", MICROSECONDS),
           ceiling("device-copy", "a copy on the device, read plus written", GIGABYTES_PER_SECOND),

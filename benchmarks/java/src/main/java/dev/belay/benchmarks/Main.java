@@ -81,7 +81,9 @@ public final class Main implements Callable<Integer> {
       }
     }
     if (outcomes.isEmpty()) {
-      throw new ParameterException(spec.commandLine(), "the chosen workloads need a GPU, not " + settings.device());
+      String needed = settings.device().isGpu() ? "--device cpu" : "a GPU";
+      throw new ParameterException(
+          spec.commandLine(), "the chosen workloads need " + needed + ", not " + settings.device());
     }
     out.printf("%n%s%n%n%s%n", Report.heading(settings), Report.table(outcomes));
     return outcomes.stream().anyMatch(Outcome::failed) ? ExitCode.SOFTWARE : ExitCode.OK;

@@ -3,6 +3,7 @@ package dev.belay.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.belay.Device;
 import dev.belay.benchmarks.harness.Row;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,6 +19,14 @@ class CatalogueTest {
   @Test
   void selectsEverythingByDefaultAndNoTwoRowsShareAName() {
     assertThat(Catalogue.select(List.of())).isEqualTo(Catalogue.ROWS).extracting(Row::name).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theCpuTimesEachProductOnceAndNoCeiling() {
+    assertThat(Catalogue.select(List.of("M1", "M2", "C2", "ceiling")))
+        .filteredOn(row -> row.appliesTo(Device.cpu()))
+        .extracting(Row::name)
+        .containsExactly("small-operation", "cpu-matmul-f32", "cpu-matmul-f64");
   }
 
   @Test

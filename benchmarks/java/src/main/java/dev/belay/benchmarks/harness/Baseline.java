@@ -2,6 +2,7 @@ package dev.belay.benchmarks.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belay.Device;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.List;
  *
  * <p>The program is given {@code [--device ORDINAL] --warmups N --iterations N --iteration-ms N NAME}, with an ordinal
  * only for a GPU. It times by that schedule, checks its own result, and prints the line {@code NAME VALUE UNIT}.
+ * If it cannot run on this host, it prints why and exits with status 77.
  *
  * @param name what the program calls the figure
  * @param label what the report calls it
@@ -21,6 +23,8 @@ import java.util.List;
  */
 public record Baseline(String name, String label, Program program) {
   private static final String NATIVE_PROPERTY = "belay.baselines";
+  private static final String PYTHON_PROPERTY = "belay.pythonBaselines";
+  private static final int SKIPPED_STATUS = 77;
 
   /** Finds a program. */
   @FunctionalInterface
@@ -31,7 +35,12 @@ public record Baseline(String name, String label, Program program) {
 
   /** Returns a baseline of the native program, which uses NVIDIA's libraries directly. */
   public static Baseline cuda(String name, String label) {
-    return new Baseline(name, label, Baseline::nativeProgram);
+    return new Baseline(name, label, () -> List.of(pathIn(NATIVE_PROPERTY, "belay_baselines")));
+  }
+
+  /** Returns a baseline of the Python program, which runs on the CPU. */
+  public static Baseline python(String name, String label) {
+    return new Baseline(name, label, Baseline::pythonProgram);
   }
 
   /** Returns its measurement, which fails if the program answers in another unit. */
@@ -51,7 +60,10 @@ public record Baseline(String name, String label, Program program) {
 
     Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
+    if (process.waitFor() == SKIPPED_STATUS) {
+      throw new SkippedException(output.strip());
+    }
+    if (process.exitValue() != 0) {
       throw new IOException(String.join(" ", command) + " exited with status " + process.exitValue());
     }
     return unit.toSpeed(parse(output.strip(), unit));
@@ -68,12 +80,18 @@ public record Baseline(String name, String label, Program program) {
     throw new IOException("expected '%s VALUE %s' but the baseline printed '%s'".formatted(name, unit.symbol(), line));
   }
 
-  private static List<String> nativeProgram() throws SkippedException {
-    String path = System.getProperty(NATIVE_PROPERTY, "");
+  /** OpenBLAS gets as many threads as Belay has, and picks its own kernel whatever the environment says. */
+  private static List<String> pythonProgram() throws SkippedException {
+    String threads = "OPENBLAS_NUM_THREADS=" + Device.cpu().processors();
+    String script = pathIn(PYTHON_PROPERTY, "the script that starts baselines.py");
+    return List.of("env", "-u", "OPENBLAS_CORETYPE", "-u", "OPENBLAS_L2_SIZE", threads, script);
+  }
+
+  private static String pathIn(String property, String what) throws SkippedException {
+    String path = System.getProperty(property, "");
     if (!Files.isRegularFile(Path.of(path))) {
-      throw new SkippedException(
-          "-D%s must be the path of belay_baselines, but is '%s'".formatted(NATIVE_PROPERTY, path));
+      throw new SkippedException("-D%s must be the path of %s, but is '%s'".formatted(property, what, path));
     }
-    return List.of(Path.of(path).toAbsolutePath().toString());
+    return Path.of(path).toAbsolutePath().toString();
   }
 }

@@ -11,8 +11,10 @@ public final class Row {
   private final String description;
   private final Unit unit;
   private final Optional<Measurement> belay;
-  private final Comparison onGpu;
-  private final Comparison onCpu;
+
+  // Empty where the row does not run.
+  private final Optional<Comparison> onGpu;
+  private final Optional<Comparison> onCpu;
 
   private Row(
       String id,
@@ -20,8 +22,8 @@ public final class Row {
       String description,
       Unit unit,
       Optional<Measurement> belay,
-      Comparison onGpu,
-      Comparison onCpu) {
+      Optional<Comparison> onGpu,
+      Optional<Comparison> onCpu) {
     this.id = id;
     this.name = name;
     this.description = description;
@@ -33,28 +35,39 @@ public final class Row {
 
   /** Returns a row with no baseline and no target. The variants of one workload share its id. */
   public static Row workload(String id, String name, String description, Unit unit, Measurement belay) {
-    return new Row(id, name, description, unit, Optional.of(belay), Comparison.NONE, Comparison.NONE);
+    Optional<Comparison> none = Optional.of(Comparison.NONE);
+    return new Row(id, name, description, unit, Optional.of(belay), none, none);
   }
 
   /** Returns a row that shows a limit of the GPU itself, measured by the native baseline of that name. */
   public static Row ceiling(String name, String description, Unit unit) {
     Comparison alone = new Comparison(Optional.of(Baseline.cuda(name, "raw CUDA")), Optional.empty(), Optional.empty());
-    return new Row("ceiling", name, description, unit, Optional.empty(), alone, Comparison.NONE);
+    return new Row("ceiling", name, description, unit, Optional.empty(), Optional.of(alone), Optional.empty());
   }
 
   /** Returns a copy that has a baseline and targets on a GPU. */
   public Row onGpu(Baseline baseline, Target required, Target goal) {
-    return new Row(id, name, description, unit, belay, Comparison.of(Optional.of(baseline), required, goal), onCpu);
+    return with(Optional.of(Comparison.of(Optional.of(baseline), required, goal)), onCpu);
   }
 
   /** Returns a copy that has absolute targets on a GPU. */
   public Row onGpu(Target required, Target goal) {
-    return new Row(id, name, description, unit, belay, Comparison.of(Optional.empty(), required, goal), onCpu);
+    return with(Optional.of(Comparison.of(Optional.empty(), required, goal)), onCpu);
   }
 
   /** Returns a copy that has a baseline and targets on the CPU. */
   public Row onCpu(Baseline baseline, Target required, Target goal) {
-    return new Row(id, name, description, unit, belay, onGpu, Comparison.of(Optional.of(baseline), required, goal));
+    return with(onGpu, Optional.of(Comparison.of(Optional.of(baseline), required, goal)));
+  }
+
+  /** Returns a copy that is left out on the CPU. */
+  public Row gpuOnly() {
+    return with(onGpu, Optional.empty());
+  }
+
+  /** Returns a copy that is left out on a GPU. */
+  public Row cpuOnly() {
+    return with(Optional.empty(), onCpu);
   }
 
   /** Returns the short id, such as M1. */
@@ -79,12 +92,12 @@ public final class Row {
 
   /** Returns whether there is anything to measure on the device. */
   public boolean appliesTo(Device device) {
-    return belay.isPresent() || comparisonOn(device).baseline().isPresent();
+    return comparisonOn(device).isPresent();
   }
 
   /** Measures Belay and then its baseline, so that both meet the device in much the same state. */
   public Outcome run(Settings settings) {
-    Comparison comparison = comparisonOn(settings.device());
+    Comparison comparison = comparisonOn(settings.device()).orElseThrow();
     Reading own = belay.map(measurement -> Reading.take(measurement, settings)).orElse(Reading.NONE);
     Reading theirs = comparison.baseline().map(other -> Reading.take(other.in(unit), settings)).orElse(Reading.NONE);
     return new Outcome(this, comparison, own, theirs);
@@ -94,7 +107,11 @@ public final class Row {
     return unit;
   }
 
-  private Comparison comparisonOn(Device device) {
+  private Row with(Optional<Comparison> gpu, Optional<Comparison> cpu) {
+    return new Row(id, name, description, unit, belay, gpu, cpu);
+  }
+
+  private Optional<Comparison> comparisonOn(Device device) {
     return device.isGpu() ? onGpu : onCpu;
   }
 }

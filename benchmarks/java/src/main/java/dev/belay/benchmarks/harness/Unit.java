@@ -7,6 +7,7 @@ import java.util.Locale;
 /** How a speed is shown: as a rate, where more is better, or as a time, where less is. */
 public enum Unit {
   TERAFLOPS("TFLOP/s", Kind.RATE, 1e12),
+  GIGAFLOPS("GFLOP/s", Kind.RATE, 1e9),
   GIGABYTES_PER_SECOND("GB/s", Kind.RATE, 1e9),
   /** Cells of the dynamic programme, length times length for each pair, per nanosecond. */
   GCUPS("GCUPS", Kind.RATE, 1e9),

@@ -63,6 +63,14 @@ class RowTest {
   }
 
   @Test
+  void aBaselineThatCannotRunHereSaysWhyAndDoesNotFailTheRun() {
+    Outcome outcome = run(Unit.SECONDS, settings -> 1, "echo no NumPy; exit 77", speedUp(1), speedUp(2));
+
+    assertThat(outcome.failed()).isFalse();
+    assertThat(Report.table(List.of(outcome))).contains("1x: unknown", "job's baseline skipped: no NumPy");
+  }
+
+  @Test
   void aSkippedWorkloadSaysWhyAndHasNoGpuTargetOnTheCpu() {
     Measurement absent =
         settings -> {
