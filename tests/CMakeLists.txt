@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(reference)
 add_subdirectory(support)
 add_subdirectory(conformance)
+add_subdirectory(matrices)
 add_subdirectory(abi)
 
 foreach(folder IN ITEMS driver unit)

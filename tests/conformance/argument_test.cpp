@@ -27,14 +27,17 @@ class ArgumentFixture : public DeviceTest {
     return sites;
   }
 
-  // Leaves out the calls that have fewer than `min_sites` such arguments.
+  // With `mixing_contexts`, leaves out the calls that may mix them, and those that have only one handle.
   void expect_outcome(const Objects& objects, Fault fault, const ErrorMatcher& outcome,
-                      const Objects* substitutes = nullptr, size_t min_sites = 1) {
+                      const Objects* substitutes = nullptr, bool mixing_contexts = false) {
     const std::vector<size_t> sites = count_sites(fault);
     size_t calls_made = 0;
     for (size_t index = 0; index < sites.size(); ++index) {
       const Call& call = every_call()[index];
-      for (size_t site = 0; sites[index] >= min_sites && site < sites[index]; ++site, ++calls_made) {
+      if (mixing_contexts && (call.may_mix_contexts || sites[index] < 2)) {
+        continue;
+      }
+      for (size_t site = 0; site < sites[index]; ++site, ++calls_made) {
         CallArguments arguments(objects, fault, site, substitutes);
         belay_error* error = call.make(arguments);
         EXPECT_TRUE(error == nullptr || arguments.outputs_are_untouched()) << call.function << ", site " << site;
@@ -45,12 +48,12 @@ class ArgumentFixture : public DeviceTest {
   }
 
   void expect_refused(Fault fault, const ErrorMatcher& failure, const Objects* substitutes = nullptr,
-                      size_t min_sites = 1) {
+                      bool mixing_contexts = false) {
     const Objects objects(context, stream);
     const std::vector<double> contents = objects.contents();
     const uint64_t allocations = settled_memory_stats(context).allocations;
 
-    expect_outcome(objects, fault, failure, substitutes, min_sites);
+    expect_outcome(objects, fault, failure, substitutes, mixing_contexts);
 
     EXPECT_EQ(objects.contents(), contents);
     EXPECT_EQ(settled_memory_stats(context).allocations, allocations);
@@ -117,13 +120,15 @@ TEST_P(ArgumentTest, RefusesHandlesOfAnotherKind) {
   const Objects live(context, stream);
   Objects confused = live;
   confused.ids.fill(live.ids[Objects::kBuffer]);
-  confused.ids[Objects::kBuffer] = confused.ids[Objects::kOtherBuffer] = live.ids[Objects::kMatrix];
+  for (const Objects::Role role : {Objects::kBuffer, Objects::kOtherBuffer, Objects::kIndices}) {
+    confused.ids[role] = live.ids[Objects::kMatrix];
+  }
   expect_refused(Fault::kHandle, FailsWith(BELAY_ERROR_HANDLE, "buffer"), &confused);
 }
 
 TEST_P(ArgumentTest, RefusesToMixContexts) {
   const Objects foreign = new_objects();
-  expect_refused(Fault::kHandle, FailsWith(BELAY_ERROR_WRONG_CONTEXT, "context"), &foreign, 2);
+  expect_refused(Fault::kHandle, FailsWith(BELAY_ERROR_WRONG_CONTEXT, "context"), &foreign, /*mixing_contexts=*/true);
 }
 
 TEST_P(ArgumentTest, RefusesTransfersOfAnotherType) {

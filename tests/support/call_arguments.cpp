@@ -28,6 +28,7 @@ Objects::Objects(belay_context context, belay_stream stream) {
   for (const Role role : {kBuffer, kOtherBuffer}) {
     ids[role] = upload_buffer(stream, BELAY_F32, random.uniform(1, kExtent)).buffer.id;
   }
+  ids[kIndices] = upload_buffer(stream, BELAY_I32, row_of({2, 0, 1})).buffer.id;
   for (const Role role : {kMatrix, kOtherMatrix, kTarget}) {
     ids[role] = upload(stream, BELAY_F32, random.uniform(kExtent, kExtent)).matrix.id;
   }
@@ -45,7 +46,7 @@ Objects::Objects(belay_context context, belay_stream stream) {
 std::vector<double> Objects::contents() const {
   std::vector<double> contents;
   const auto append = [&](const Matrix& m) { contents.insert(contents.end(), m.values().begin(), m.values().end()); };
-  for (const Role role : {kBuffer, kOtherBuffer}) {
+  for (const Role role : {kBuffer, kOtherBuffer, kIndices}) {
     append(download(belay_span_of({ids[role]})));
   }
   for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {
@@ -61,7 +62,7 @@ void Objects::destroy_all_but_context() const {
   for (const Role role : {kEvent, kOtherEvent}) {
     check(belay_event_destroy({ids[role]}));
   }
-  for (const Role role : {kBuffer, kOtherBuffer}) {
+  for (const Role role : {kBuffer, kOtherBuffer, kIndices}) {
     check(belay_buffer_destroy({ids[role]}));
   }
   for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {

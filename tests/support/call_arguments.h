@@ -26,6 +26,7 @@ struct Objects {
     kOtherEvent,
     kBuffer,  // f32, as are the matrices unless they say otherwise
     kOtherBuffer,
+    kIndices,  // an i32 buffer of the matrices' rows
     kMatrix,
     kOtherMatrix,
     kTarget,
@@ -92,6 +93,7 @@ class CallArguments {
   belay_event other_event() { return {handle(Objects::kOtherEvent)}; }
   belay_span span() { return belay_span_of({handle(Objects::kBuffer)}); }
   belay_span other_span() { return belay_span_of({handle(Objects::kOtherBuffer)}); }
+  belay_span indices() { return belay_span_of({handle(Objects::kIndices)}); }
   belay_view view() { return belay_view_of({handle(Objects::kMatrix)}); }
   belay_view other_view() { return belay_view_of({handle(Objects::kOtherMatrix)}); }
   belay_view target() { return belay_view_of({handle(Objects::kTarget)}); }

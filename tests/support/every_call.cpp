@@ -43,7 +43,31 @@ belay_error* find_matches(CallArguments& a) {
   return belay_find_matches(a.stream(), a.set(), a.other_set(), a.required(a.in(query)), a.out<belay_match_list>());
 }
 
+// The nodes and operands of the sum of two matrices, with a cast so that a node names a type.
+class SumExpression {
+ public:
+  explicit SumExpression(CallArguments& a)
+      : operands_{a.view(), a.other_view()},
+        nodes_{{BELAY_OP_OPERAND, {0}, 0, 0},
+               {BELAY_OP_OPERAND, {1}, 0, 0},
+               {a.enumerator(BELAY_OP_ADD), {0, 1}, 0, 0},
+               {BELAY_OP_CAST, {2}, a.enumerator(BELAY_F32), 0}} {}
+
+  belay_expression get(CallArguments& a) const {
+    return {a.required(nodes_), std::size(nodes_), a.required(operands_), std::size(operands_)};
+  }
+
+ private:
+  belay_view operands_[2];
+  belay_node nodes_[4];
+};
+
+belay_batch batch_of(belay_view stack) { return {stack, 1, 0}; }
+
+belay_view first_row_of(belay_view view) { return {view.matrix, BELAY_VIEW_SLICED, 0, 1, 0, kExtent}; }
+
 #define CALL(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }}
+#define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
 
 constexpr Call kCalls[] = {
     CALL(belay_device_count, a.out<uint64_t>()),
@@ -87,6 +111,40 @@ constexpr Call kCalls[] = {
 
     CALL(belay_matmul, a.stream(), a.view(), a.other_view(), a.out<belay_matrix>()),
     CALL(belay_matmul_into, a.stream(), a.target(), a.view(), a.other_view(), a.in(kMatmulOptions)),
+    CALL(belay_matmul_batch, a.stream(), batch_of(a.view()), batch_of(a.other_view()), a.out<belay_matrix>()),
+    CALL(belay_matmul_batch_into, a.stream(), batch_of(a.target()), batch_of(a.view()), batch_of(a.other_view()),
+         a.in(kMatmulOptions)),
+
+    CALL(belay_evaluate, a.stream(), SumExpression(a).get(a), a.out<belay_matrix>()),
+    CALL(belay_evaluate_into, a.stream(), a.target(), SumExpression(a).get(a)),
+    CALL(belay_reduce, a.stream(), a.view(), a.enumerator(BELAY_REDUCE_SUM), a.enumerator(BELAY_PER_ROW),
+         a.out<belay_matrix>()),
+    CALL(belay_reduce_expression, a.stream(), SumExpression(a).get(a), a.enumerator(BELAY_REDUCE_SUM),
+         a.enumerator(BELAY_PER_ROW), a.out<belay_matrix>()),
+    CALL(belay_dot, a.stream(), first_row_of(a.view()), first_row_of(a.other_view()), a.out<belay_matrix>()),
+
+    CALL(belay_matrix_fill, a.stream(), a.target(), 7),
+    CALL(belay_matrix_fill_identity, a.stream(), a.target()),
+    CALL(belay_matrix_fill_uniform, a.stream(), a.target(), 0, 1, 7),
+    CALL(belay_matrix_fill_normal, a.stream(), a.target(), 0, 1, 7),
+    CALL(belay_matrix_get, a.view(), 1, 2, a.out<double>()),
+    CALL(belay_matrix_set, a.stream(), a.target(), 1, 2, 7),
+
+    CALL_ACROSS_CONTEXTS(belay_matrix_clone, a.stream(), a.view(), a.out<belay_matrix>()),
+    CALL_ACROSS_CONTEXTS(belay_buffer_clone, a.stream(), a.span(), a.out<belay_buffer>()),
+    CALL(belay_matrix_reshape, a.view(), 1, kExtent* kExtent, a.out<belay_matrix>()),
+    CALL(belay_buffer_reshape, a.span(), kExtent, 1, a.out<belay_matrix>()),
+    CALL(belay_matrix_flatten, a.view(), a.out<belay_buffer>()),
+    CALL(belay_matrix_gather_rows, a.stream(), a.view(), a.indices(), a.out<belay_matrix>()),
+    CALL(belay_matrix_insert_rows, a.stream(), a.view(), 1, a.other_view(), a.out<belay_matrix>()),
+    CALL(belay_matrix_insert_columns, a.stream(), a.view(), 1, a.other_view(), a.out<belay_matrix>()),
+    CALL(belay_matrix_remove_rows, a.stream(), a.view(), 1, 1, a.out<belay_matrix>()),
+    CALL(belay_matrix_remove_columns, a.stream(), a.view(), 1, 1, a.out<belay_matrix>()),
+
+    CALL(belay_compare_rows, a.stream(), a.view(), a.other_view(), a.enumerator(BELAY_VECTOR_COSINE),
+         a.out<belay_matrix>()),
+    CALL(belay_nearest_rows, a.stream(), a.view(), a.other_view(), a.enumerator(BELAY_VECTOR_COSINE), 2,
+         a.out<belay_neighbors>()),
 
     {"belay_network_create", create_network},
     CALL(belay_network_share, a.network(), a.out<belay_network>()),
@@ -117,6 +175,7 @@ constexpr Call kCalls[] = {
 };
 
 #undef CALL
+#undef CALL_ACROSS_CONTEXTS
 
 }  // namespace
 

@@ -10,6 +10,7 @@ namespace belay::test {
 struct Call {
   const char* function;
   belay_error* (*make)(CallArguments&);
+  bool may_mix_contexts = false;
 };
 
 std::span<const Call> every_call();
