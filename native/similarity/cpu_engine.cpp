@@ -19,7 +19,7 @@ void score_left_string(const MongeElkanJob& job, uint32_t left, std::vector<floa
   std::ranges::fill(best, 0.0F);
   for (const uint32_t token : std::span(own.tokens, own.count)) {
     const float* const row = scores.data + token * scores.row_stride;
-    std::transform(best.begin(), best.end(), row, best.begin(), kernels::greater<float>);
+    std::transform(best.begin(), best.end(), row, best.begin(), [](float a, float b) { return kernels::greater(a, b); });
   }
 
   const kernels::TokenLists rights = job.right.lists();

@@ -5,6 +5,7 @@ declare -rA PACKAGE_PROBES=(
   ['default-jdk-headless']='find_jdk'
   ['g++']='has_command g++'
   ['git']='has_command git'
+  ['libboost-dev']='has_header boost/math/special_functions/erf.hpp'
   ['libeigen3-dev']='has_header eigen3/Eigen/Core'
   ['libfmt-dev']='has_header fmt/format.h'
   ['libgmock-dev']='has_header gmock/gmock.h'

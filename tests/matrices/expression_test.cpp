@@ -318,7 +318,7 @@ Exact decoded(belay_type type, HostArray array) {
 
 Exact values_that_strain_casts() {
   // The last would be rounded wrongly on its way to f32 through f64.
-  Exact values = {kNaN, kInfinity, -kInfinity, 1e300, -1e300, 1e-40, 0.1, -0.9, 0x1p60L + 0x1p36L + 1};
+  Exact values = {kNaN, HUGE_VALL, -HUGE_VALL, 1e300, -1e300, 1e-40, 0.1, -0.9, 0x1p60L + 0x1p36L + 1};
   for (const int bits : {0, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64}) {
     for (const long double offset : {-1025.0L, -129.0L, -1.0L, -0.5L, 0.0L, 0.5L, 1.0L, 3.0L}) {
       values.insert(values.end(), {std::ldexp(1.0L, bits) + offset, -std::ldexp(1.0L, bits) - offset});

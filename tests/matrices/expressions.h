@@ -14,7 +14,7 @@
 
 namespace belay::test {
 
-// NOLINTBEGIN(misc-explicit-constructor): the conversions are what lets an expression read like a formula.
+// NOLINTBEGIN(google-explicit-constructor): the conversions are what lets an expression read like a formula.
 struct Expression {
   Expression() = default;
   Expression(belay_view operand) { add_operand(operand); }
@@ -31,7 +31,7 @@ struct Expression {
   std::vector<belay_node> nodes;
   std::vector<belay_view> operands;
 };
-// NOLINTEND(misc-explicit-constructor)
+// NOLINTEND(google-explicit-constructor)
 
 Expression call(belay_op op, const std::vector<Expression>& inputs);
 Expression cast(Expression input, belay_type type);

@@ -144,6 +144,7 @@ void expect_accurate(belay_stream stream, const FunctionRow& function, belay_typ
   const Matrix arguments = arguments_for(function, type);
   const belay_view uploaded = upload(stream, type, arguments);
   std::vector<Expression> inputs;
+  inputs.reserve(function.inputs);
   for (size_t input = 0; input < function.inputs; ++input) {
     inputs.emplace_back(sliced(uploaded, {input, 1, 0, arguments.columns()}));
   }

@@ -43,7 +43,7 @@ belay_error* error_of(Function function, const Arguments&... arguments) {
   return error;
 }
 
-// The message must hold every part.
+// The message must hold every part. NOLINTNEXTLINE(readability-identifier-naming): named as matchers are.
 ErrorMatcher FailsNaming(belay_error_code code, std::initializer_list<const char*> parts);
 
 Matrix matrix_of(const Shape& shape, const std::function<double(size_t row, size_t column)>& element);

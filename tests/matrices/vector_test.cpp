@@ -51,9 +51,11 @@ Neighbors best_of(const Matrix& scores, belay_vector_metric metric, size_t k) {
   std::vector<size_t> order(scores.columns());
   for (size_t i = 0; i < scores.rows(); ++i) {
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
+    const auto beats = [&](size_t a, size_t b) {
       return !std::isnan(scores(i, a)) && (std::isnan(scores(i, b)) || sign * scores(i, a) > sign * scores(i, b));
-    });
+    };
+    std::partial_sort(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k), order.end(),
+                      [&](size_t a, size_t b) { return beats(a, b) || (!beats(b, a) && a < b); });
     for (size_t rank = 0; rank < k; ++rank) {
       best.indices(i, rank) = static_cast<double>(order[rank]);
       best.scores(i, rank) = scores(i, order[rank]);

@@ -58,8 +58,10 @@ class SumExpression {
   }
 
  private:
+  // NOLINTBEGIN(modernize-use-default-member-init): they depend on the constructor's argument.
   belay_view operands_[2];
   belay_node nodes_[4];
+  // NOLINTEND(modernize-use-default-member-init)
 };
 
 belay_batch batch_of(belay_view stack) { return {stack, 1, 0}; }
