@@ -125,6 +125,7 @@ TEST_F(OrderingTest, NewAndReusedMemoryReadAsZeros) {
 
 TEST_F(OrderingTest, StagingMemoryIsReusedOnlyAfterItsCopy) {
   std::vector<belay_span> buffers;
+  buffers.reserve(kManyTransfers);
   for (uint32_t index = 0; index < kManyTransfers; ++index) {
     buffers.push_back(upload_words(index % 2 == 0 ? stream : second_, counting(index, kCount)));
   }
