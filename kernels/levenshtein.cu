@@ -131,6 +131,9 @@ __global__ void __launch_bounds__(kLevenshteinThreads) levenshtein(const Levensh
   using Table = MaskTable<Word, Digits>;
   constexpr u32 kSlots = LaneWords<Word>::kCount;
 
+  if (__syncthreads_or(arguments.sink.has_given_up())) {
+    return;
+  }
   const Share share(arguments);
   const LanePatterns<Word> own(arguments.patterns, share.group);
   const Table table(arguments.patterns, own, 0);
@@ -178,6 +181,9 @@ __global__ void __launch_bounds__(kLevenshteinThreads) levenshtein_striped(const
   using Table = MaskTable<u128, Digits>;
   constexpr u32 kAllPlus = (1U << kQuadSymbols) - 1;  // a quad's carries: four plus bits, then four minus bits
 
+  if (__syncthreads_or(arguments.sink.has_given_up())) {
+    return;
+  }
   const Share share(arguments);
   const LanePatterns<u128> own(arguments.patterns, share.group);
   const u32 length = own.extent[0].length;

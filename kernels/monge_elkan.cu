@@ -8,7 +8,7 @@ template <class Sink>
 __global__ void __launch_bounds__(kMongeElkanThreads) monge_elkan(const MongeElkanArguments<Sink> arguments) {
   const u32 blocks_across = (arguments.right.count + kMongeElkanThreads - 1) / kMongeElkanThreads;
   const u32 right = blockIdx.x % blocks_across * kMongeElkanThreads + threadIdx.x;
-  if (right >= arguments.right.count) {
+  if (right >= arguments.right.count || arguments.sink.has_given_up()) {
     return;
   }
   const TokenList right_tokens = arguments.right[right];

@@ -14,6 +14,8 @@ template <class T>
 struct DistanceSink {
   Strided<T> matrix;
 
+  [[nodiscard]] BELAY_SHARED static bool has_given_up() { return false; }
+
   BELAY_SHARED void take_distance(u32 left, u32 right, u32 distance, u32 /*longest*/) const {
     matrix(left, right) = static_cast<T>(distance);
   }
@@ -21,6 +23,8 @@ struct DistanceSink {
 
 struct ScoreSink {
   Strided<float> matrix;
+
+  [[nodiscard]] BELAY_SHARED static bool has_given_up() { return false; }
 
   [[nodiscard]] BELAY_SHARED static bool may_want(float /*highest_possible_score*/) { return true; }
   BELAY_SHARED void take_score(u32 left, u32 right, float score) const { matrix(left, right) = score; }
@@ -42,11 +46,20 @@ struct MatchSink {
   u64* count;
   Match* matches;
   u64 capacity;
+  u64 limit;  // with more matches than this the query is refused, so there is no point in going on
   u32 first_left;
   float cutoff;
 
   // Far more than the rounding of a quick estimate, which therefore never rejects a match.
   static constexpr float kMargin = 1e-5F;
+
+  [[nodiscard]] BELAY_SHARED bool has_given_up() const {
+#ifdef __CUDACC__
+    return *static_cast<volatile u64*>(count) > limit;
+#else
+    return __atomic_load_n(count, __ATOMIC_RELAXED) > limit;
+#endif
+  }
 
   [[nodiscard]] BELAY_SHARED bool may_want(float highest_possible_score) const {
     return highest_possible_score >= cutoff - kMargin;

@@ -68,7 +68,7 @@ struct EncodedTexts {
   BELAY_SHARED void encode(u64 symbol) const {
     u8* const first = rows + symbol / kQuadSymbols * kQuadSymbols * alphabet.digits + symbol % kQuadSymbols;
     alphabet.for_each_row(code_points[symbol],
-                          [&](u32 digit, u32 row) { first[digit * kQuadSymbols] = static_cast<u8>(row); });
+                          [&](u32 digit, u32 row) { first[u64{digit} * kQuadSymbols] = static_cast<u8>(row); });
   }
 };
 

@@ -36,14 +36,29 @@ struct Rescoring {
     if (a == 0 || b == 0) {
       return a * b;  // 0, unless the other row is not finite
     }
-    T value = dot / (a * b);
-    if (!isfinite(a * b) || a * b < kTiny) {
-      value = 0;
-      for (u64 k = 0; k < depth; ++k) {
-        value += left(row, k) / a * (right(column, k) / b);
-      }
-    }
+    const T value = isfinite(a * b) && a * b >= kTiny ? dot / (a * b) : scaled_cosine(row, column);
     return lesser(greater(value, T{-1}), T{1});
+  }
+
+  // With each row divided by its largest magnitude, no sum can overflow or vanish.
+  [[nodiscard]] BELAY_SHARED T scaled_cosine(u64 row, u64 column) const {
+    T left_scale = 0;
+    T right_scale = 0;
+    for (u64 k = 0; k < depth; ++k) {
+      left_scale = greater(left_scale, fabs(left(row, k)));
+      right_scale = greater(right_scale, fabs(right(column, k)));
+    }
+    T dot = 0;
+    T left_squares = 0;
+    T right_squares = 0;
+    for (u64 k = 0; k < depth; ++k) {
+      const T a = left(row, k) / left_scale;
+      const T b = right(column, k) / right_scale;
+      dot += a * b;
+      left_squares += a * a;
+      right_squares += b * b;
+    }
+    return dot / sqrt(left_squares * right_squares);
   }
 
   [[nodiscard]] BELAY_SHARED T distance(T dot, u64 row, u64 column) const {

@@ -40,7 +40,7 @@ belay_error* belay_span_slice(belay_span span, uint64_t first, uint64_t count, b
 belay_error* belay_span_get_info(belay_span span, belay_span_info* info) {
   return guarded("span_get_info", [&] {
     const View view = resolve_view(span, kRole);
-    write_result(info, {.size = 0, .count = view.count(), .type = view.type().code()}, "info");
+    write_result(info, {.size = 0, .count = view.count(), .type = view.type().code(), .reserved = 0}, "info");
   });
 }
 

@@ -63,7 +63,9 @@ belay_error* belay_view_slice_columns(belay_view view, uint64_t first, uint64_t 
 belay_error* belay_view_get_info(belay_view view, belay_view_info* info) {
   return guarded("view_get_info", [&] {
     const View own = resolve_view(view, kRole);
-    write_result(info, {.size = 0, .rows = own.rows(), .columns = own.columns(), .type = own.type().code()}, "info");
+    write_result(info,
+                 {.size = 0, .rows = own.rows(), .columns = own.columns(), .type = own.type().code(), .reserved = 0},
+                 "info");
   });
 }
 

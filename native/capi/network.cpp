@@ -41,8 +41,8 @@ belay_error* belay_network_get_shape(belay_network network, belay_network_shape*
   });
 }
 
-belay_error* belay_network_get_part_count(belay_network network, belay_network_part part, uint64_t* count) {
-  return guarded("network_get_part_count",
+belay_error* belay_network_get_part_size(belay_network network, belay_network_part part, uint64_t* count) {
+  return guarded("network_get_part_size",
                  [&] { required(count, "count") = Resolved(network, kRole)->shape().part(part).count(); });
 }
 

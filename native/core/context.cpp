@@ -23,8 +23,10 @@ uint64_t unless_pooling_is_off(uint64_t bytes) { return system::environment("BEL
 
 MemoryPool::Options device_pool_options(const Backend& backend, uint64_t limit_bytes) {
   const DeviceInfo& device = backend.device();
+  // The host overcommits, and would kill the process rather than refuse it, so the limit has to come first.
+  const uint64_t usual_limit = backend.traits().is_host ? device.memory_bytes / 4 * 3 : device.memory_bytes;
   return {.name = device.id,
-          .limit_bytes = limit_bytes == 0 ? device.memory_bytes : std::min(limit_bytes, device.memory_bytes),
+          .limit_bytes = limit_bytes == 0 ? usual_limit : std::min(limit_bytes, device.memory_bytes),
           .max_pooled_bytes = unless_pooling_is_off(backend.traits().max_pooled_bytes),
           .smallest_block_bytes = 512,
           .classes_per_doubling = 8,

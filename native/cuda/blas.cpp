@@ -27,6 +27,7 @@ struct Blas::Library {
 #undef BELAY_RESOLVE
   }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
   BELAY_CUBLAS_FUNCTIONS(BELAY_MEMBER)
 #undef BELAY_MEMBER

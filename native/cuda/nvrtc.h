@@ -34,6 +34,7 @@ struct Nvrtc {
   // Changes whenever the compiler might, which the version alone does not promise.
   std::string identity;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
   BELAY_NVRTC_FUNCTIONS(BELAY_MEMBER)
 #undef BELAY_MEMBER

@@ -13,26 +13,17 @@
 namespace belay::matrix {
 namespace {
 
-// Devices need not reach each other, so the elements pass through the host, a bounded piece at a time.
+// Devices need not reach each other, so the elements pass through the host, a bounded piece at a time. The target
+// is a whole, new matrix.
 void copy_between_contexts(Stream& stream, const View& target, const View& source) {
   constexpr uint64_t kMaxPieceBytes = 32 * kMiB;
-  const uint64_t most = kMaxPieceBytes / source.type().bytes();
-  const uint64_t piece_columns = std::min(most, source.columns());
-  const uint64_t piece_rows = std::min(most / piece_columns, source.rows());
-  const auto host = std::make_unique_for_overwrite<std::byte[]>(piece_rows * piece_columns * source.type().bytes());
-
-  for (uint64_t row = 0; row < source.rows(); row += piece_rows) {
-    for (uint64_t column = 0; column < source.columns(); column += piece_columns) {
-      const auto piece_of = [&](const View& view) {
-        return view.slice_rows(row, std::min(piece_rows, view.rows() - row))
-            .slice_columns(column, std::min(piece_columns, view.columns() - column));
-      };
-      const View from = piece_of(source);
-      const View to = piece_of(target);
-      read(from, Sink({from.type().code(), BELAY_ROW_MAJOR, from.count(), 0, host.get(), nullptr, nullptr, 0}));
-      upload(stream, to.allocation(), to.byte_range(), host.get());
-    }
-  }
+  const size_t element_bytes = source.type().bytes();
+  const uint64_t most = std::min(kMaxPieceBytes / element_bytes, source.count());
+  const auto host = std::make_unique_for_overwrite<std::byte[]>(most * element_bytes);
+  for_each_piece(source, most, [&](const View& piece, uint64_t first) {
+    read(piece, Sink({piece.type().code(), BELAY_ROW_MAJOR, piece.count(), 0, host.get(), nullptr, nullptr, 0}));
+    upload(stream, target.allocation(), {first * element_bytes, (first + piece.count()) * element_bytes}, host.get());
+  });
 }
 
 [[noreturn]] void refuse_index(Stream& stream, const View& indices, uint64_t position, const View& source) {

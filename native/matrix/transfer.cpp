@@ -9,24 +9,23 @@
 namespace belay::matrix {
 namespace {
 
-constexpr uint64_t kMaxBandBytes = 64 * kMiB;
+constexpr uint64_t kMaxPieceBytes = 64 * kMiB;
 
 // Column by column is the transpose, row by row.
 View in_host_order(const View& view, const HostArray& host) {
   return host.is_column_major() ? view.transposed() : view;
 }
 
-// Only contiguous memory crosses the bus, so any other view goes through a temporary, a band of rows at a time. Calls
-// move(band, temporary, offset), where `offset` is the band's first byte in the host array.
-void for_each_band(Stream& stream, const View& view, FunctionRef<void(const View&, const View&, size_t)> move) {
-  const uint64_t row_bytes = view.columns() * view.type().bytes();
-  const uint64_t band_bytes = std::min(kMaxBandBytes, stream.context().device_pool().limit_bytes() / 8);
-  const uint64_t band_rows = std::clamp<uint64_t>(band_bytes / row_bytes, 1, view.rows());
-  const View temporary = View::allocate(stream, view.type(), band_rows, view.columns(), Purpose::kTemporary);
-  for (uint64_t first = 0; first < view.rows(); first += band_rows) {
-    const uint64_t rows = std::min(band_rows, view.rows() - first);
-    move(view.slice_rows(first, rows), temporary.slice_rows(0, rows), first * row_bytes);
-  }
+// Only contiguous memory crosses the bus, so any other view goes through a temporary, a piece at a time. Calls
+// move(piece, temporary, offset), where `offset` is the piece's first byte in the host array.
+void through_temporary(Stream& stream, const View& view, FunctionRef<void(const View&, const View&, size_t)> move) {
+  const size_t element_bytes = view.type().bytes();
+  const uint64_t most =
+      divide_up(std::min(kMaxPieceBytes, stream.context().device_pool().limit_bytes() / 8) + 1, element_bytes);
+  const View room = View::allocate(stream, view.type(), 1, std::min(most, view.count()), Purpose::kTemporary);
+  for_each_piece(view, room.count(), [&](const View& piece, uint64_t first) {
+    move(piece, room.slice_columns(0, piece.count()).reshaped(piece.rows(), piece.columns()), first * element_bytes);
+  });
 }
 
 void write_contiguous(Stream& stream, const View& target, const Source& source, size_t start) {
@@ -45,15 +44,26 @@ void read_contiguous(Stream& stream, const View& source, const Sink& sink, size_
 
 }  // namespace
 
+void for_each_piece(const View& view, uint64_t most, FunctionRef<void(const View&, uint64_t)> visit) {
+  const uint64_t columns = std::min(most, view.columns());
+  const uint64_t rows = most / columns;
+  for (uint64_t row = 0; row < view.rows(); row += rows) {
+    const View band = view.slice_rows(row, std::min(rows, view.rows() - row));
+    for (uint64_t column = 0; column < view.columns(); column += columns) {
+      visit(band.slice_columns(column, std::min(columns, view.columns() - column)), row * view.columns() + column);
+    }
+  }
+}
+
 void write(Stream& stream, const View& target, const Source& source) {
   const View view = in_host_order(target, source);
   if (view.is_contiguous()) {
     write_contiguous(stream, view, source, 0);
     return;
   }
-  for_each_band(stream, view, [&](const View& band, const View& temporary, size_t offset) {
+  through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
     write_contiguous(stream, temporary, source, offset);
-    copy(stream, band, temporary);
+    copy(stream, piece, temporary);
   });
 }
 
@@ -65,8 +75,8 @@ void read(const View& source, const Sink& sink) {
     read_contiguous(stream, view, sink, 0);
     return;
   }
-  for_each_band(stream, view, [&](const View& band, const View& temporary, size_t offset) {
-    copy(stream, temporary, band);
+  through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
+    copy(stream, temporary, piece);
     read_contiguous(stream, temporary, sink, offset);
   });
 }

@@ -6,6 +6,10 @@
 
 namespace belay::matrix {
 
+// Cuts a view that is not empty into runs of whole rows, or parts of one row, of at most `most` elements. Calls
+// visit(piece, first), where `first` counts the elements before it, row by row.
+void for_each_piece(const View& view, uint64_t most, FunctionRef<void(const View&, uint64_t)> visit);
+
 void write(Stream& stream, const View& target, const Source& source);
 void read(const View& source, const Sink& sink);
 

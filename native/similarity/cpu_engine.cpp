@@ -14,12 +14,16 @@ constexpr size_t kPairsPerTask = 64 * kKiB;
 // every pair, so it is found once, and that direction then costs one lookup a token.
 template <class Sink>
 void score_left_string(const MongeElkanJob& job, uint32_t left, std::vector<float>& best, const Sink& sink) {
+  if (sink.has_given_up()) {
+    return;
+  }
   const auto scores = job.token_scores.strided<const float>();
   const kernels::TokenList own = job.left.lists()[left];
   std::ranges::fill(best, 0.0F);
   for (const uint32_t token : std::span(own.tokens, own.count)) {
     const float* const row = scores.data + token * scores.row_stride;
-    std::transform(best.begin(), best.end(), row, best.begin(), [](float a, float b) { return kernels::greater(a, b); });
+    std::transform(best.begin(), best.end(), row, best.begin(),
+                   [](float a, float b) { return kernels::greater(a, b); });
   }
 
   const kernels::TokenLists rights = job.right.lists();

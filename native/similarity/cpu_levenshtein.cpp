@@ -88,6 +88,9 @@ void compare_class(ThreadPool& threads, const kernels::Texts& texts, const kerne
                    void (*run)(const LaneJob<Word>&), const EditSinks& sinks) {
   const size_t groups = divide_up(patterns.count, Lanes);
   threads.for_each(groups * divide_up(texts.count, kTextsPerTask), [&](size_t task) {
+    if (std::visit([](const auto& sink) { return sink.has_given_up(); }, sinks)) {
+      return;
+    }
     // Tasks that run together take different texts, so that they write different cache lines.
     const size_t runs = divide_up(texts.count, kTextsPerTask);
     PatternGroup<Word, Lanes> group(patterns, task / runs * Lanes);

@@ -39,8 +39,12 @@ class Collector {
       // The count comes first, and starts as zero like all new memory.
       const uint64_t capacity = std::min(capacity_, pairs);
       const auto found = Allocation::on_device(stream_, bytes_for(capacity), Purpose::kTemporary);
-      const kernels::MatchSink sink{found->as<uint64_t>(), found->as<kernels::Match>(bytes_for(0)), capacity,
-                                    tile.rows.first, cutoff_};
+      const kernels::MatchSink sink{found->as<uint64_t>(),
+                                    found->as<kernels::Match>(bytes_for(0)),
+                                    capacity,
+                                    max_matches_ - matches_.size(),
+                                    tile.rows.first,
+                                    cutoff_};
       comparison.run(tile, sink, found->whole(Access::kWrite));
 
       uint64_t count = 0;

@@ -20,6 +20,7 @@ constexpr char32_t kFirstLowSurrogate = 0xDC00;
 constexpr char32_t kSurrogatesOfAKind = 0x400;
 constexpr char32_t kFirstSupplementary = 0x10000;
 constexpr size_t kMaxUtf8Bytes = 4;
+constexpr size_t kMaxDecomposition = 32;  // Unicode's longest has 18 code points
 
 bool is_high_surrogate(char32_t unit) { return unit - kFirstHighSurrogate < kSurrogatesOfAKind; }
 bool is_low_surrogate(char32_t unit) { return unit - kFirstLowSurrogate < kSurrogatesOfAKind; }
@@ -61,30 +62,28 @@ void fold(std::u32string& string) {
     return;
   }
 
-  // utf8proc starts from UTF-8, which cannot hold an unpaired surrogate. That would end up a separator anyway.
-  std::vector<utf8proc_uint8_t> utf8(kMaxUtf8Bytes * string.size());
-  utf8proc_ssize_t bytes = 0;
-  for (const char32_t c : string) {
-    const char32_t encodable = is_high_surrogate(c) || is_low_surrogate(c) ? U' ' : c;
-    bytes += utf8proc_encode_char(static_cast<utf8proc_int32_t>(encodable), utf8.data() + bytes);
-  }
-
   constexpr auto kOptions =
       static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
-  const auto checked = [](utf8proc_ssize_t length) {
-    if (length < 0) {
-      fail(BELAY_ERROR_INTERNAL, "normalising failed: {}", utf8proc_errmsg(length));
+  std::vector<utf8proc_int32_t> folded;
+  for (const char32_t c : string) {
+    std::array<utf8proc_int32_t, kMaxDecomposition> parts{};
+    int boundary = 0;
+    const auto count =
+        utf8proc_decompose_char(static_cast<utf8proc_int32_t>(c), parts.data(), std::ssize(parts), kOptions, &boundary);
+    if (count < 0 || count > std::ssize(parts)) {
+      fail(BELAY_ERROR_INTERNAL, "U+{:04X} does not decompose", static_cast<uint32_t>(c));
     }
-    return static_cast<size_t>(length);
-  };
-  std::vector<utf8proc_int32_t> folded(2 * string.size());
-  size_t length = 0;
-  do {  // it reports the room that it needs, so this runs at most twice
-    folded.resize(std::max(folded.size(), length));
-    length = checked(utf8proc_decompose(utf8.data(), bytes, folded.data(), std::ssize(folded), kOptions));
-  } while (length > folded.size());
-  length = checked(utf8proc_normalize_utf32(folded.data(), static_cast<utf8proc_ssize_t>(length), kOptions));
-  string.assign(folded.data(), folded.data() + length);
+    folded.insert(folded.end(), parts.begin(), parts.begin() + count);
+  }
+
+  // Each run of marks goes into canonical order. utf8proc's own sort would take quadratic time over a long one.
+  const auto class_of = [](utf8proc_int32_t c) { return utf8proc_get_property(c)->combining_class; };
+  for (auto run = folded.begin(); run != folded.end();) {
+    const auto end = std::ranges::find(run, folded.end(), 0, class_of);
+    std::stable_sort(run, end, [&](utf8proc_int32_t a, utf8proc_int32_t b) { return class_of(a) < class_of(b); });
+    run = end == folded.end() ? end : end + 1;
+  }
+  string.assign(folded.data(), folded.data() + utf8proc_normalize_utf32(folded.data(), std::ssize(folded), kOptions));
 }
 
 // Categories L, M and N. The string is already folded.

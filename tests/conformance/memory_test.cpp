@@ -47,11 +47,26 @@ TEST_P(MemoryTest, IsHeldOnceByAllSharesAndUntilTheLastCloses) {
   EXPECT_EQ(settled_memory_stats(context).used_bytes, 0U);
 }
 
-TEST_P(MemoryTest, LimitIsTheOptionOrElseTheDevicesMemory) {
+TEST_P(MemoryTest, LimitIsTheOptionOrElseAllOfAGpuAndMostOfTheHost) {
   belay_device_info info = BELAY_DEVICE_INFO_INIT;
   check(belay_context_get_device(context, &info));
-  EXPECT_EQ(settled_memory_stats(context).limit_bytes, info.memory_bytes);
+  EXPECT_EQ(settled_memory_stats(context).limit_bytes,
+            info.kind == BELAY_DEVICE_CPU ? info.memory_bytes / 4 * 3 : info.memory_bytes);
   EXPECT_EQ(settled_memory_stats(open_context({.memory_limit_bytes = 3 * kMiB}).context).limit_bytes, 3 * kMiB);
+}
+
+TEST_P(MemoryTest, ATallThinMatrixIsReadByColumnsInLittleRoom) {
+  const OpenContext limited = open_context({.memory_limit_bytes = 4 * kMiB});
+  constexpr size_t kRows = 400'000;
+  const Matrix values = random.small_integers(kRows, 2);
+  const belay_view tall = upload(limited.stream, BELAY_F32, values);
+
+  const Matrix wide = download(belay_view_transpose(tall));
+  size_t wrong = 0;
+  for (size_t row = 0; row < kRows; ++row) {
+    wrong += wide(0, row) == values(row, 0) && wide(1, row) == values(row, 1) ? 0U : 1U;
+  }
+  EXPECT_EQ(wrong, 0U);
 }
 
 TEST_P(MemoryTest, RunningOutSaysWhatHoldsTheMemoryAndLosesNothing) {

@@ -46,7 +46,7 @@ TEST_P(NetworkTest, KnowsItsShapeAndTheSizeOfEachPart) {
   const SummedGateNetwork expected(5, 7, 3);
   for (const NetworkPart& part : kNetworkParts) {
     uint64_t count = 0;
-    ASSERT_THAT(belay_network_get_part_count(network, part.id, &count), Succeeds());
+    ASSERT_THAT(belay_network_get_part_size(network, part.id, &count), Succeeds());
     EXPECT_EQ(count, (expected.*part.values).values().size()) << part.name;
   }
 }
@@ -302,7 +302,7 @@ TEST_P(NetworkTest, RefusesTheValuesNextToTheKnownParts) {
   const belay_network network = new_network(stream, 1, 1, 1);
   uint64_t count = 0;
   for (const belay_network_part part : {BELAY_PART_HIDDEN_STATE - 1, BELAY_PART_U_CHANGE + 1}) {
-    EXPECT_THAT(belay_network_get_part_count(network, part, &count), FailsWith(BELAY_ERROR_ARGUMENT));
+    EXPECT_THAT(belay_network_get_part_size(network, part, &count), FailsWith(BELAY_ERROR_ARGUMENT));
   }
 }
 

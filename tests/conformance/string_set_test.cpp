@@ -201,6 +201,13 @@ TEST_P(StringSetTest, WordsComposeAndReplaceCompatibilityForms) {
   });
 }
 
+// A quadratic sort would take minutes over these.
+TEST_P(StringSetTest, WordsPutAVeryLongRunOfMarksInOrder) {
+  const std::u32string above(200'000, U'\u0301');
+  const std::u32string below(200'000, U'\u0316');
+  expect_words({{U"q" + above + below, U"q" + below + above}});
+}
+
 TEST_P(StringSetTest, WordsMayBeFarLongerThanWhatWasGiven) {
   // One code point that stands for four words.
   const Text phrase = U"\u0635\u0644\u0649 \u0627\u0644\u0644\u0647 \u0639\u0644\u064A\u0647 \u0648\u0633\u0644\u0645";

@@ -191,6 +191,11 @@ TEST_P(VectorTest, DistancesAreAccurateFarFromTheOrigin) {
   }
 }
 
+TEST_P(VectorTest, ACosineIsRightWhereEvenANormOverflows) {
+  const Matrix huge(1, 4, 0x1p127);
+  EXPECT_THAT(compare(BELAY_F32, huge, huge, BELAY_VECTOR_COSINE), IsNear(Matrix(1, 1, 1.0), 1e-6));
+}
+
 TEST_P(VectorTest, ACosineDoesNotDependOnTheScaleOfTheRows) {
   const Matrix a = random.small_integers(5, 19);
   const Matrix b = random.small_integers(7, 19);

@@ -151,7 +151,7 @@ constexpr Call kCalls[] = {
     {"belay_network_create", create_network},
     CALL(belay_network_share, a.network(), a.out<belay_network>()),
     CALL(belay_network_get_shape, a.network(), a.out_struct(kNetworkShape)),
-    CALL(belay_network_get_part_count, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
+    CALL(belay_network_get_part_size, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
     CALL(belay_network_write, a.stream(), a.network(), a.enumerator(BELAY_PART_U_IN), a.source(kExtent* kExtent)),
     CALL(belay_network_read, a.network(), a.enumerator(BELAY_PART_U_IN), a.sink(kExtent* kExtent)),
     CALL(belay_network_step, a.stream(), a.network(), a.source(kExtent), a.sink(kExtent)),

@@ -68,7 +68,7 @@ belay_network upload(belay_stream stream, const SummedGateNetwork& network, bela
 Matrix download(belay_network network, belay_network_part part) {
   const belay_network_shape shape = shape_of(network);
   uint64_t count = 0;
-  check(belay_network_get_part_count(network, part, &count));
+  check(belay_network_get_part_size(network, part, &count));
   HostArray host(BELAY_F32, count);
   check(belay_network_read(network, part, host.sink()));
   const size_t rows = part == BELAY_PART_READOUT ? shape.outputs : shape.neurons;

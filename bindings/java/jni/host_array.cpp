@@ -10,7 +10,8 @@
 namespace belay::jni {
 namespace {
 
-// A smaller array is not worth a global reference.
+// A smaller array is not worth a global reference. An NIO buffer is never shared out, since its memory may be confined
+// to the calling thread.
 constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
 
 struct Fields {
@@ -74,7 +75,7 @@ Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first
   }
 }
 
-// The wrapper has checked every bound, but a buffer's memory may have been closed or unmapped.
+// The wrapper has checked every bound, so this is a last defence.
 bool succeeded(JNIEnv* env) {
   const bool failed = env->ExceptionCheck() != JNI_FALSE;
   if (failed) {
@@ -88,18 +89,19 @@ uint64_t element_bytes(belay_type type) {
   return kBytes[static_cast<size_t>(type - BELAY_I8)];
 }
 
-// NioElements does the copy, to or from a view of the staging memory that does not outlive its call.
+// NioElements does the copy, to or from a view of the staging memory that does not outlive its call. If it
+// throws, as when the buffer's memory has been closed, that stays pending and is what the caller sees.
 template <class Staging>
 bool move_nio(JNIEnv* env, jobject elements, uint64_t first, uint64_t bytes, Staging* staging) {
   constexpr uint64_t kMaxBytes = INT32_MAX;
   jobject view =
       bytes <= kMaxBytes ? env->NewDirectByteBuffer(const_cast<void*>(staging), static_cast<jlong>(bytes)) : nullptr;
-  if (!succeeded(env) || view == nullptr) {
+  if (env->ExceptionCheck() != JNI_FALSE || view == nullptr) {
     return false;
   }
   env->CallVoidMethod(elements, fields(env).move_nio, static_cast<jint>(first), view,
                       static_cast<jboolean>(!std::is_const_v<Staging>));
-  const bool moved = succeeded(env);
+  const bool moved = env->ExceptionCheck() == JNI_FALSE;
   env->DeleteLocalRef(view);
   return moved;
 }
@@ -116,7 +118,7 @@ HostArray::HostArray(JNIEnv* env, jobject wrapper)
       offset_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).offset))),
       count_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).count))),
       line_length_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).line_length))),
-      concurrent_(count_ >= kConcurrentElements) {
+      concurrent_(!is_nio_ && count_ >= kConcurrentElements) {
   if (concurrent_) {
     array_ = env->NewGlobalRef(array_);
     if (array_ == nullptr) {

@@ -101,9 +101,11 @@ jstring new_string(JNIEnv* env, std::string_view utf8) {
 }
 
 void raise_current(JNIEnv* env) noexcept {
+  if (env->ExceptionCheck() != JNI_FALSE) {
+    return;  // it is the cause, and says more than what came of it
+  }
   try {
     throw;
-  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): it is pending already
   } catch (const Refusal& refusal) {
     raise(env, refusal.code, refusal.message);
   } catch (const std::bad_alloc&) {

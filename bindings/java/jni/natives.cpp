@@ -168,7 +168,7 @@ std::vector<Binding> bindings() {
       bind<network_create>("networkCreate"),
       bind<belay_network_share>("networkShare"),
       bind<destroy<belay_network_destroy>>("networkDestroy"),
-      bind<belay_network_get_part_count>("networkPartCount"),
+      bind<belay_network_get_part_size>("networkPartSize"),
       bind<belay_network_write>("networkWrite"),
       bind<belay_network_read>("networkRead"),
       bind<belay_network_step>("networkStep"),

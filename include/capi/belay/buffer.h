@@ -26,8 +26,9 @@ typedef struct belay_span_info {
   uint64_t size;
   uint64_t count;
   belay_type type;
+  uint32_t reserved;
 } belay_span_info;
-#define BELAY_SPAN_INFO_INIT {sizeof(belay_span_info), 0, 0}
+#define BELAY_SPAN_INFO_INIT {sizeof(belay_span_info), 0, 0, 0}
 
 /* A buffer of zeros. */
 BELAY_FALLIBLE belay_error* belay_buffer_create(belay_stream stream, belay_type type, uint64_t count,

@@ -13,7 +13,8 @@ typedef struct belay_context {
 
 typedef struct belay_context_options {
   uint64_t size;
-  uint64_t memory_limit_bytes; /* the most that live objects and temporaries may take; 0 for the device's memory */
+  uint64_t memory_limit_bytes; /* the most that live objects and temporaries may take; 0 for all of a GPU's memory, or
+ three quarters of the host's */
   uint64_t cpu_threads;        /* the most threads that share one call's host work; 0 for all the process may use */
 } belay_context_options;
 #define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0}

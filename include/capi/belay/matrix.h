@@ -30,8 +30,9 @@ typedef struct belay_view_info {
   uint64_t rows;
   uint64_t columns;
   belay_type type;
+  uint32_t reserved;
 } belay_view_info;
-#define BELAY_VIEW_INFO_INIT {sizeof(belay_view_info), 0, 0, 0}
+#define BELAY_VIEW_INFO_INIT {sizeof(belay_view_info), 0, 0, 0, 0}
 
 /* A matrix of zeros. Either extent may be 0. */
 BELAY_FALLIBLE belay_error* belay_matrix_create(belay_stream stream, belay_type type, uint64_t rows, uint64_t columns,

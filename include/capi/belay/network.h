@@ -32,8 +32,9 @@ typedef struct belay_network_shape {
   uint64_t inputs;
   uint64_t outputs;
   belay_cell cell;
+  uint32_t reserved; /* 0 */
 } belay_network_shape;
-#define BELAY_NETWORK_SHAPE_INIT {sizeof(belay_network_shape), 0, 0, 0, BELAY_CELL_SUMMED_GATE}
+#define BELAY_NETWORK_SHAPE_INIT {sizeof(belay_network_shape), 0, 0, 0, BELAY_CELL_SUMMED_GATE, 0}
 
 /* A weight matrix or a state vector. */
 typedef int32_t belay_network_part;
@@ -67,8 +68,8 @@ BELAY_API belay_error* belay_network_destroy(belay_network network);
 BELAY_FALLIBLE belay_error* belay_network_get_shape(belay_network network, belay_network_shape* shape);
 
 /* The number of elements in a part. */
-BELAY_FALLIBLE belay_error* belay_network_get_part_count(belay_network network, belay_network_part part,
-                                                         uint64_t* count);
+BELAY_FALLIBLE belay_error* belay_network_get_part_size(belay_network network, belay_network_part part,
+                                                        uint64_t* count);
 
 BELAY_FALLIBLE belay_error* belay_network_write(belay_stream stream, belay_network network, belay_network_part part,
                                                 belay_source source);

@@ -12,7 +12,7 @@ public final class ContextOptions {
     this.cpuThreads = cpuThreads;
   }
 
-  /** Returns options that allow all of the device's memory and all of the process's cores. */
+  /** Returns options that allow all of a GPU's memory or three quarters of the host's, and all of its cores. */
   public static ContextOptions defaults() {
     return DEFAULTS;
   }

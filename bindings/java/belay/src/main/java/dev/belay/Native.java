@@ -145,7 +145,7 @@ final class Native {
 
   static native void networkDestroy(long id);
 
-  static native long networkPartCount(Network network, int part);
+  static native long networkPartSize(Network network, int part);
 
   static native void networkWrite(DeviceStream stream, Network network, int part, HostArray source);
 

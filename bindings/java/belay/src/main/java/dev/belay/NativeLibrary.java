@@ -40,10 +40,12 @@ final class NativeLibrary {
       }
       unpackAndLoad(library, Path.of(folder));
     } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {
+      String remedy =
+          e.toString().contains("GLIBC_")
+              ? "this jar was built for a newer glibc, so build it on this system"
+              : "set -D" + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec";
       throw new UnavailableException(
-          "cannot load Belay's native library through %s (%s); set -D%s to a writable folder that is not mounted noexec"
-              .formatted(folder, e, FOLDER_PROPERTY),
-          e);
+          "cannot load Belay's native library through %s (%s); %s".formatted(folder, e, remedy), e);
     }
     loaded = true;
   }

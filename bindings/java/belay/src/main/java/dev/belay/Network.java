@@ -42,7 +42,7 @@ public final class Network extends DeviceObject implements Resource {
 
   /** Returns a part, row by row. */
   public float[] toFloatArray(NetworkPart part) {
-    long count = Native.networkPartCount(this, Objects.requireNonNull(part, "part").code);
+    long count = Native.networkPartSize(this, Objects.requireNonNull(part, "part").code);
     float[] values = new float[Checks.arrayLength(count)];
     read(part, HostArray.of(values));
     return values;

@@ -14,7 +14,7 @@ import java.nio.ShortBuffer;
  * views and closed memory segments are the JDK's business, and no address is ever taken.
  */
 final class NioElements {
-  /** A slice of our own, whose position never moves, so that several threads can use it. */
+  /** A slice of our own, whose position never moves. */
   private final Buffer elements;
 
   private final ElementType type;
