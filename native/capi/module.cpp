@@ -141,7 +141,8 @@ belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info)
                   .parameters = own.parameters.size(),
                   .checked_accesses = plan != nullptr ? plan->checked_accesses : 0,
                   .gaps = module->gaps(kernel.index).size(),
-                  .signature_origin = code_of(own.origin)},
+                  .signature_origin = code_of(own.origin),
+                  .reserved = 0},
                  "info");
   });
 }

@@ -101,8 +101,9 @@ typedef struct belay_kernel_info {
   uint64_t checked_accesses; /* places in the code */
   uint64_t gaps;             /* reasons why it is not checked in full; 0 if it is */
   belay_signature_origin signature_origin;
+  uint32_t reserved;
 } belay_kernel_info;
-#define BELAY_KERNEL_INFO_INIT {sizeof(belay_kernel_info), 0, 0, 0, 0}
+#define BELAY_KERNEL_INFO_INIT {sizeof(belay_kernel_info), 0, 0, 0, 0, 0}
 
 BELAY_FALLIBLE belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info);
 

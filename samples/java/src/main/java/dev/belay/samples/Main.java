@@ -11,6 +11,7 @@ import dev.belay.samples.kernels.Inspect;
 import dev.belay.samples.kernels.Mistakes;
 import dev.belay.samples.kernels.Scratch;
 import dev.belay.samples.kernels.Streams;
+import dev.belay.samples.recommend.Recommend;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       Devices.class,
       Churn.class,
       Align.class,
+      Recommend.class,
       Inspect.class,
       Streams.class,
       Scratch.class,
