@@ -9,6 +9,7 @@ add_executable(belay_tests
   event_test.cpp
   handle_test.cpp
   huge_array_test.cpp
+  kernel_test.cpp
   lifetime_test.cpp
   match_test.cpp
   matmul_test.cpp

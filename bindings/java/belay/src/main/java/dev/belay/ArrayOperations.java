@@ -10,7 +10,8 @@ public sealed interface ArrayOperations permits Scope {
   default DeviceBuffer buffer(ElementType type, long count) {
     requireNonNull(type, "type");
     Checks.size(count, "count");
-    return new DeviceBuffer(self().own(stream -> Native.bufferCreate(stream, type.code, count), Native::bufferDestroy), type, count);
+    return new DeviceBuffer(
+        self().own(stream -> Native.bufferCreate(stream, type.code, count), Native::bufferDestroy), type, count);
   }
 
   /** Returns a buffer with the array's type and elements. */
@@ -107,8 +108,8 @@ public sealed interface ArrayOperations permits Scope {
   }
 
   /**
-   * Fills an f32 or f64 matrix with numbers from {@code low}, inclusive, to {@code high}. An element depends only on the
-   * seed and on its index, counted row by row, and is the same on every device.
+   * Fills an f32 or f64 matrix with numbers from {@code low}, inclusive, to {@code high}. An element depends only on
+   * the seed and on its index, counted row by row, and is the same on every device.
    */
   default void fillUniform(MatrixView target, double low, double high, long seed) {
     requireNonNull(target, "target");

@@ -49,7 +49,9 @@ final class Claim {
         });
   }
 
-  /** Device memory is invisible to the collector, which may have had no reason to run; nor can the cleaner be awaited. */
+  /**
+   * Device memory is invisible to the collector, which may have had no reason to run; nor can the cleaner be awaited.
+   */
   private static void releaseUnreachable() {
     System.gc();
     for (Claim claim : OUTSTANDING) {

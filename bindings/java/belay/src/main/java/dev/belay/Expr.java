@@ -2,8 +2,8 @@ package dev.belay;
 
 /**
  * An element-wise computation that has not run yet. A matrix is one, and each method here makes a larger one from it.
- * {@link Scope#evaluate}, {@link Scope#assign(MatrixView, Expr)} and the reductions run the whole of it in one pass, and
- * only then read its matrices and check their shapes and types.
+ * {@link Scope#evaluate}, {@link Scope#assign(MatrixView, Expr)} and the reductions run the whole of it in one pass,
+ * and only then read its matrices and check their shapes and types.
  *
  * <p>An expression is an immutable value with nothing to close. As in NumPy, the inputs of an operation must agree in
  * each extent, except that an extent of 1 is repeated. They must be all f32 or all f64; a scalar takes the type of the

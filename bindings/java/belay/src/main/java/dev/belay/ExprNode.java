@@ -38,6 +38,7 @@ final class ExprNode implements Expr {
 
   @Override
   public String toString() {
-    return op == Op.SCALAR ? Double.toString(value) : "an expression that ends in " + op + " and has not been evaluated";
+    return op == Op.SCALAR ? Double.toString(value)
+                           : "an expression that ends in " + op + " and has not been evaluated";
   }
 }

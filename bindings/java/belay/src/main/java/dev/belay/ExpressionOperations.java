@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
  * The part of a {@link Scope} that runs an {@link Expr}, in one pass: into a matrix, or into a reduction.
  *
  * <p>A reduction's result is a matrix on the device, 1 x 1 unless a {@link Per} says otherwise; {@link
- * MatrixView#toDouble} fetches it. Sums are accumulated in f64 and repeat bit for bit. As in NumPy, a NaN makes the result
- * NaN and counts as both the least and the greatest value, an extreme needs at least one value, and an index over a whole
- * matrix counts row by row.
+ * MatrixView#toDouble} fetches it. Sums are accumulated in f64 and repeat bit for bit. As in NumPy, a NaN makes the
+ * result NaN and counts as both the least and the greatest value, an extreme needs at least one value, and an index
+ * over a whole matrix counts row by row.
  */
 public sealed interface ExpressionOperations permits Scope {
   /** Returns the expression's values as a new matrix. */

@@ -79,7 +79,8 @@ final class FlatExpr {
 
     private static void requireWithinLimit(int nodes) {
       if (nodes > MAX_NODES) {
-        throw new LimitException("the expression has more nodes than the limit of " + MAX_NODES + "; evaluate part of it first");
+        throw new LimitException(
+            "the expression has more nodes than the limit of " + MAX_NODES + "; evaluate part of it first");
       }
     }
   }

@@ -6,8 +6,9 @@ import java.nio.ReadOnlyBufferException;
 import java.util.Objects;
 
 /**
- * A Java array or NIO buffer as one side of a transfer, in either direction. It refers to the array and copies nothing. Its type and
- * length must be those of the other side, and Belay is done with the array when the transfer's call returns.
+ * A Java array or NIO buffer as one side of a transfer, in either direction. It refers to the array and copies nothing.
+ * Its type and length must be those of the other side, and Belay is done with the array when the transfer's call
+ * returns.
  */
 public final class HostArray {
   // The glue reads these fields.
@@ -103,8 +104,9 @@ public final class HostArray {
   }
 
   /**
-   * Wraps the elements from a buffer's position to its limit, neither of which a transfer moves. The buffer may be direct
-   * or not and of either byte order. Its class gives the type, so view bytes as floats through {@code asFloatBuffer}.
+   * Wraps the elements from a buffer's position to its limit, neither of which a transfer moves. The buffer may be
+   * direct or not and of either byte order. Its class gives the type, so view bytes as floats through {@code
+   * asFloatBuffer}.
    *
    * @throws IllegalArgumentException for a {@link java.nio.CharBuffer}
    */
@@ -143,7 +145,9 @@ public final class HostArray {
     return count;
   }
 
-  /** Java has no unsigned arrays, so the signed one of that width stands in. Other mismatches are left to be refused. */
+  /**
+   * Java has no unsigned arrays, so the signed one of that width stands in. Other mismatches are left to be refused.
+   */
   HostArray carrying(ElementType wanted) {
     boolean standsIn = wanted != type && wanted.carrier() == type;
     return standsIn ? new HostArray(array, wanted, columnMajor, offset, count, lineLength) : this;
@@ -163,7 +167,8 @@ public final class HostArray {
       }
       int own = Array.getLength(lines[i]);
       if (i > 0 && own != length) {
-        throw new ShapeException("the array is ragged: row %d has %d elements, but row 0 has %d".formatted(i, own, length));
+        throw new ShapeException(
+            "the array is ragged: row %d has %d elements, but row 0 has %d".formatted(i, own, length));
       }
       length = own;
     }

@@ -41,7 +41,10 @@ public sealed interface KernelOperations permits Scope {
     self().run(stream -> Native.launch(stream, kernel, grid, all));
   }
 
-  /** Overwrites a {@code __constant__} or {@code __device__} variable, named as in the source, with an array of its size. */
+  /**
+   * Overwrites a {@code __constant__} or {@code __device__} variable, named as in the source, with an array of its
+   * size.
+   */
   default void write(KernelModule target, String variable, HostArray values) {
     requireNonNull(target, "target");
     requireNonNull(values, "values");

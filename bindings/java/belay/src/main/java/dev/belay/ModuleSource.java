@@ -83,7 +83,8 @@ public final class ModuleSource {
       }
       return named(name, in.readAllBytes());
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot read the resource %s of %s: %s".formatted(name, owner.getName(), e.getMessage()), e);
+      throw new UncheckedIOException(
+          "cannot read the resource %s of %s: %s".formatted(name, owner.getName(), e.getMessage()), e);
     }
   }
 
@@ -135,7 +136,8 @@ public final class ModuleSource {
   long create(DeviceStream stream) {
     int[] kinds = settings.stream().mapToInt(setting -> setting.kind().ordinal()).toArray();
     byte[][] texts = settings.stream().map(Setting::text).toArray(byte[][]::new);
-    return Native.moduleCreate(stream, compiled ? 2 : 1, code, Native.encode(name, "the name"), checks.code, kinds, texts);
+    return Native.moduleCreate(
+        stream, compiled ? 2 : 1, code, Native.encode(name, "the name"), checks.code, kinds, texts);
   }
 
   private static ModuleSource of(boolean compiled, byte[] code, String name) {

@@ -36,7 +36,8 @@ final class NativeLibrary {
     String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
     try (InputStream library = NativeLibrary.class.getResourceAsStream("natives/" + platform + "/" + FILE_NAME)) {
       if (library == null) {
-        throw new UnavailableException("this jar has no native library for " + platform + "; Belay runs on linux-x86_64");
+        throw new UnavailableException(
+            "this jar has no native library for " + platform + "; Belay runs on linux-x86_64");
       }
       unpackAndLoad(library, Path.of(folder));
     } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {

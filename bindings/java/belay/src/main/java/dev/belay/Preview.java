@@ -58,7 +58,8 @@ final class Preview {
     }
     long mask = -1L >>> (Long.SIZE - Byte.SIZE * few.type().bytes());
     boolean signed = few.type() == few.type().carrier();
-    return Arrays.stream(integers(few)).mapToObj(value -> signed ? Long.toString(value) : Long.toUnsignedString(value & mask));
+    return Arrays.stream(integers(few))
+        .mapToObj(value -> signed ? Long.toString(value) : Long.toUnsignedString(value & mask));
   }
 
   private static long[] integers(DeviceArray few) {

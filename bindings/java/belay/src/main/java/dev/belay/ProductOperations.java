@@ -57,8 +57,8 @@ public sealed interface ProductOperations permits Scope {
   }
 
   /**
-   * Returns the best {@code k} right rows for each left row: best first, then by index, with NaN scores last. Memory does
-   * not grow with the product of the two row counts.
+   * Returns the best {@code k} right rows for each left row: best first, then by index, with NaN scores last. Memory
+   * does not grow with the product of the two row counts.
    */
   default Neighbors nearestRows(MatrixView left, MatrixView right, VectorMetric metric, int k) {
     Checks.operands(left, right);
