@@ -3,6 +3,7 @@ package dev.belay.benchmarks;
 import static dev.belay.benchmarks.harness.Baseline.cuda;
 import static dev.belay.benchmarks.harness.Baseline.python;
 import static dev.belay.benchmarks.harness.Jmh.timed;
+import static dev.belay.benchmarks.harness.Rival.inProcess;
 import static dev.belay.benchmarks.harness.Row.ceiling;
 import static dev.belay.benchmarks.harness.Row.workload;
 import static dev.belay.benchmarks.harness.Target.absolute;
@@ -63,12 +64,15 @@ final class Catalogue {
               .onGpu(absolute(30_000), absolute(45_000)),
           workload("S3", "anatomy-match", "Monge-Elkan, labels to matches", MILLISECONDS, timed(new AnatomyMatch()))
               .onGpu(absolute(15), absolute(3)),
-          workload("K1", "checked-saxpy", "saxpy on 2^26 floats", GIGABYTES_PER_SECOND, new Saxpy.Checked().timed())
-              .onGpu(new Saxpy.Unchecked().asRival(), speedUp(1 / 1.1), speedUp(1 / 1.05)),
-          workload("K1", "checked-stencil", "5-point, 2^26 floats", GIGABYTES_PER_SECOND, new Stencil.Checked().timed())
-              .onGpu(new Stencil.Unchecked().asRival(), speedUp(1 / 1.15), speedUp(1 / 1.05)),
-          workload("K1", "checked-product", "naive product of size 1024", TERAFLOPS, new NaiveProduct.Checked().timed())
-              .onGpu(new NaiveProduct.Unchecked().asRival(), speedUp(1 / 2.7), speedUp(1 / 1.3)),
+          workload("K1", "checked-saxpy", "saxpy on 2^26 floats", GIGABYTES_PER_SECOND, timed(new Saxpy.Checked()))
+              .onGpu(inProcess("unchecked", timed(new Saxpy.Unchecked())), speedUp(1 / 1.1), speedUp(1 / 1.05))
+              .gpuOnly(),
+          workload("K1", "checked-stencil", "5-point, 2^26 floats", GIGABYTES_PER_SECOND, timed(new Stencil.Checked()))
+              .onGpu(inProcess("unchecked", timed(new Stencil.Unchecked())), speedUp(1 / 1.15), speedUp(1 / 1.05))
+              .gpuOnly(),
+          workload("K1", "checked-product", "naive product of size 1024", TERAFLOPS, timed(new NaiveProduct.Checked()))
+              .onGpu(inProcess("unchecked", timed(new NaiveProduct.Unchecked())), speedUp(1 / 2.7), speedUp(1 / 1.3))
+              .gpuOnly(),
           workload("T1", "startup-cold", "JVM start to first match, empty cache", SECONDS, Startup::withEmptyCache)
               .onGpu(absolute(4), absolute(2)),
           workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)

@@ -6,10 +6,6 @@ import dev.belay.Grid;
 import dev.belay.Kernel;
 import dev.belay.Matrix;
 import dev.belay.ModuleSource;
-import dev.belay.benchmarks.harness.Jmh;
-import dev.belay.benchmarks.harness.Measurement;
-import dev.belay.benchmarks.harness.Rival;
-import dev.belay.benchmarks.harness.SkippedException;
 import dev.belay.benchmarks.harness.Workload;
 import dev.belay.benchmarks.reference.Verify;
 import java.util.SplittableRandom;
@@ -30,21 +26,6 @@ public abstract class OwnKernel extends Workload {
     this.name = name;
     this.checks = checks;
     this.grid = grid;
-  }
-
-  /** Returns its measurement, which is skipped on the CPU. */
-  public Measurement timed() {
-    return settings -> {
-      if (!settings.device().isGpu()) {
-        throw new SkippedException("a CUDA kernel needs a GPU");
-      }
-      return Jmh.timed(this).speed(settings);
-    };
-  }
-
-  /** Returns it as what the checked kernel is set against. */
-  public Rival asRival() {
-    return Rival.inProcess("unchecked", timed());
   }
 
   /** Makes the data, and returns the kernel's arguments. */
