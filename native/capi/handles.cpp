@@ -13,7 +13,9 @@ void require_known_flags(uint64_t flags, uint64_t known) {
 
 View apply(const belay_view& view, View matrix) {
   require_known_flags(view.flags, BELAY_VIEW_SLICED | BELAY_VIEW_TRANSPOSED);
-  if ((view.flags & BELAY_VIEW_SLICED) != 0) {
+  const bool is_whole =
+      view.first_row == 0 && view.first_column == 0 && view.rows == matrix.rows() && view.columns == matrix.columns();
+  if ((view.flags & BELAY_VIEW_SLICED) != 0 && !is_whole) {
     matrix = matrix.slice_rows(view.first_row, view.rows).slice_columns(view.first_column, view.columns);
   }
   return (view.flags & BELAY_VIEW_TRANSPOSED) != 0 ? matrix.transposed() : std::move(matrix);

@@ -27,10 +27,17 @@ std::filesystem::path device_runtime(const cuda::NvJitLink& linker, const std::s
 }
 
 // `name` is that of the PTX, for messages.
-std::string assemble(const Contents& contents, const std::string& name, std::string_view ptx) {
+// A cap on registers that is not 0 replaces the caller's own.
+std::string assemble(const Contents& contents, const std::string& name, std::string_view ptx,
+                     uint32_t max_registers = 0) {
+  std::vector<std::string> options = contents.assembler_options;
+  if (max_registers != 0) {
+    std::erase_if(options, [](const std::string& option) { return option.starts_with("-maxrregcount="); });
+    options.push_back(format_text("-maxrregcount={}", max_registers));
+  }
   const auto& linker = tool_of<cuda::NvJitLink>(contents.target.toolkit);
-  return cuda::assemble(linker, {name, ptx, contents.assembler_options,
-                                 contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
+  return cuda::assemble(
+      linker, {name, ptx, options, contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
 }
 
 Cubin cubin_from(const Contents& contents, std::string bytes) {
@@ -138,7 +145,8 @@ const Cubin& Image::checked(const checks::Options& options) const {
     checks::Rewritten rewritten = checks::rewrite(ptx(), options);
     Cubin cubin;
     try {
-      cubin = cubin_from(*contents_, assemble(*contents_, "the checked PTX of " + name(), rewritten.ptx));
+      cubin = cubin_from(*contents_,
+                         assemble(*contents_, "the checked PTX of " + name(), rewritten.ptx, rewritten.max_registers));
     } catch (const cuda::CompileError&) {
       static_cast<void>(unchecked());  // if the fault is the caller's, this reports it with the caller's own lines
       throw;
