@@ -12,5 +12,8 @@ target_compile_definitions(belay_checks_tests PRIVATE
   "BELAY_SOURCE_ROOT=\"${PROJECT_SOURCE_DIR}\"" "BELAY_CUDA_ROOT=\"${BELAY_CUDA_ROOT}\"")
 target_compile_options(belay_checks_tests PRIVATE -O0)  # the time goes to NVRTC and the assembler
 
+# It reads files of this checkout, so it stays out of bin/ and hence out of a bundle.
+set_target_properties(belay_checks_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_test(NAME checks COMMAND belay_checks_tests --gtest_brief=1)
 set_tests_properties(checks PROPERTIES ENVIRONMENT "BELAY_CUDA_PATH=${BELAY_CUDA_ROOT}")

@@ -36,5 +36,8 @@ target_link_libraries(belay_module_tests PRIVATE belay_internal belay_warnings G
 target_compile_definitions(belay_module_tests PRIVATE "BELAY_FIXTURES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 target_compile_options(belay_module_tests PRIVATE -O0)  # the time goes to NVRTC
 
+# It reads files of this checkout, so it stays out of bin/ and hence out of a bundle.
+set_target_properties(belay_module_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_test(NAME modules COMMAND belay_module_tests --gtest_brief=1)
 set_tests_properties(modules PROPERTIES ENVIRONMENT "BELAY_CUDA_PATH=${BELAY_CUDA_ROOT}")
