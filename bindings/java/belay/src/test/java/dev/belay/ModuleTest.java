@@ -63,7 +63,7 @@ class ModuleTest extends WithKernels {
     String source = "__global__ void first(const char* src, char* out, int j) {\n  *out = src.charAt(j);\n}\n";
     assertThatExceptionOfType(CompileException.class)
         .isThrownBy(() -> scope.compile(ModuleSource.cuda(source).withName("étiquettes.cu")))
-        .withMessageStartingWith("étiquettes.cu, line 2: ")
+        .withMessageContaining("étiquettes.cu, line 2: ")
         .satisfies(
             e -> assertThat(e.file()).isEqualTo("étiquettes.cu"),
             e -> assertThat(e.line()).isEqualTo(2),

@@ -62,7 +62,8 @@ class PtxTest extends WithKernels {
   void whatIsNoCodeIsRefused() {
     assertRefused(CompileException.class, () -> scope.compile(ModuleSource.ptx("class Kernel {}")), "line 1");
     assertRefused(IllegalArgumentException.class, () -> scope.compile(ModuleSource.compiled(new byte[0])), "empty");
-    assertRefused(IllegalArgumentException.class, () -> scope.compile(ModuleSource.compiled(new byte[9])), "not PTX");
+    byte[] noise = {1, 0, 2};
+    assertRefused(IllegalArgumentException.class, () -> scope.compile(ModuleSource.compiled(noise)), "not PTX");
   }
 
   private KernelModule module() {
