@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -88,6 +89,9 @@ struct KernelPlan {
   bool allocates = false;     // it calls malloc or free, so Launch::heap_state is required
   bool is_recursive = false;  // so Launch::stack_bytes is required
   bool looks_up = false;      // some address is looked up as it runs
+
+  // The symbols of the module's variables that it names. With no look-up and no gap, it can reach no others.
+  std::set<std::string> named_variables;
 
   uint32_t parameter_bytes = 0;  // of the hidden parameter, which is aligned to 8
   std::vector<Bound> bounds;

@@ -23,6 +23,15 @@ constexpr int kLeastArchitecture = 70;
 constexpr uint64_t kSmallParameterBytes = 4096;
 constexpr Version kLargeParameterVersion{8, 1};
 
+void note_variables(const ptx::Module& module, const std::vector<ptx::Operand>& operands, KernelPlan& plan) {
+  for (const ptx::Operand& operand : operands) {
+    if (operand.kind == ptx::Operand::Kind::kModuleVariable) {
+      plan.named_variables.emplace(module.variables[operand.index].name);
+    }
+    note_variables(module, operand.items, plan);
+  }
+}
+
 KernelPlan plan_for(const Program& program, uint32_t kernel, const std::vector<Findings>& findings) {
   KernelPlan plan;
   plan.name = program.module().functions[kernel].name;
@@ -36,6 +45,9 @@ KernelPlan plan_for(const Program& program, uint32_t kernel, const std::vector<F
     plan.gaps.insert(plan.gaps.end(), own.gaps.begin(), own.gaps.end());
     plan.is_recursive |= program.facts(function).is_recursive;
     helpers.add(own.helpers);
+    for (const ptx::Statement& statement : program.module().functions[function].statements) {
+      note_variables(program.module(), statement.operands, plan);
+    }
   }
   plan.checked_accesses =
       static_cast<uint32_t>(std::ranges::count_if(plan.sites, [](const Site& site) { return site.bytes != 0; }));

@@ -101,7 +101,7 @@ void launch(const StreamPool::Lease& lease, const Module& module, uint64_t kerne
   }
   const cuda::Kernel function =
       fitted.is_cooperative ? cooperative_kernel(stream, module, kernel, fitted) : loaded.kernel;
-  module.add_accesses(bound.accesses);
+  module.add_accesses(kernel, bound.accesses);
   if (module.plan(kernel) != nullptr) {
     launch_checked(lease, module, kernel, function, fitted, bound);
   } else {

@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/transfer.h"
+#include "cuda/compile_error.h"
 #include "cuda/nvrtc.h"
 #include "cuda/queue.h"
 #include "launches/type_rules.h"
@@ -153,25 +154,37 @@ const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) cons
   if (!is_checked_ || !image_->variables().empty()) {
     return code();
   }
-  const uint32_t registers = image_->unchecked().registers[kernel];
+  // With this many a multiprocessor is already full of threads, and the module's other kernels may not do with fewer.
+  constexpr uint32_t kFewestRegisters = 32;
+  const auto registers =
+      static_cast<uint32_t>(round_up(std::max(image_->unchecked().registers[kernel], kFewestRegisters), 8));
   {
     const std::lock_guard lock(lean_mutex_);
     if (const auto known_code = lean_code_.find(registers); known_code != lean_code_.end()) {
       return *known_code->second;
     }
   }
-  auto made = load(stream, *image_, image_->checked({.max_registers = static_cast<uint32_t>(round_up(registers, 8))}));
+  std::unique_ptr<LoadedCode> made;
+  try {
+    made = load(stream, *image_, image_->checked({.max_registers = registers}));
+  } catch (const cuda::CompileError&) {
+    return code();  // another of the module's kernels needs more
+  }
   const std::lock_guard lock(lean_mutex_);
   return *lean_code_.try_emplace(registers, std::move(made)).first->second;
 }
 
-void Module::add_accesses(std::vector<Access>& accesses) const {
-  accesses.push_back(tokens_->whole(Access::kRead));
-  for (size_t index = 0; index < image_->variables().size(); ++index) {
-    if (image_->variables()[index].space == modules::MemorySpace::kGlobal) {
-      accesses.push_back(access_to(index, Access::kWrite));
+void Module::add_accesses(size_t kernel, std::vector<Access>& accesses) const {
+  const checks::KernelPlan* const known_plan = plan(kernel);
+  const bool may_reach_any = known_plan == nullptr || known_plan->looks_up || !known_plan->gaps.empty();
+  const std::vector<modules::VariableInfo>& variables = image_->variables();
+  for (size_t index = 0; index < variables.size(); ++index) {
+    if (may_reach_any || known_plan->named_variables.contains(variables[index].symbol)) {
+      accesses.push_back(
+          access_to(index, variables[index].space == modules::MemorySpace::kGlobal ? Access::kWrite : Access::kRead));
     }
   }
+  accesses.push_back(access_to(variables.size(), Access::kRead));
 }
 
 size_t Module::find_variable(std::string_view name, const HostArray& host) const {

@@ -47,8 +47,8 @@ class Module : Immovable {
   // Code in which the kernel needs no more registers than it does unchecked, if that can be had; else code().
   [[nodiscard]] const LoadedCode& leanest_code(const Stream& stream, size_t kernel) const;
 
-  // Appends what any launch may do to the module itself.
-  void add_accesses(std::vector<Access>& accesses) const;
+  // Appends what a launch of the kernel may do to the module itself.
+  void add_accesses(size_t kernel, std::vector<Access>& accesses) const;
 
   void write(Stream& stream, std::string_view variable, const Source& source) const;
   void read(std::string_view variable, const Sink& sink) const;

@@ -72,6 +72,24 @@ class VariableTest extends WithKernels {
     assertThat(launches(module)).isEqualTo(5);
   }
 
+  @Test
+  void aPoisonedVariableDoesNotTouchAKernelThatNeverNamesIt() {
+    KernelModule both =
+        scope.compile(
+            """
+            __device__ int calls;
+            __global__ void count(float* out) { ++calls; out[1] = calls; }
+            __global__ void mark(float* out) { out[0] = 7; }
+            """);
+    launch(both.kernel("count"), Grid.of(1, 1), floats(0));
+    assertRefused(KernelFaultException.class, scope::await, "count");
+
+    DeviceBuffer marked = floats(0);
+    launch(both.kernel("mark"), Grid.of(1, 1), marked);
+    assertThat(marked.toFloatArray()).containsExactly(7);
+    assertRefused(KernelFaultException.class, () -> both.read("calls", HostArray.of(new int[1])), "count");
+  }
+
   private static HostArray range(float low, int steps) {
     return HostArray.of(ByteBuffer.allocate(8).order(ByteOrder.nativeOrder()).putFloat(low).putInt(steps).array());
   }
