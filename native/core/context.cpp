@@ -74,14 +74,12 @@ std::unique_ptr<Marker> Context::mark_all() {
 }
 
 std::optional<std::string> Context::take_unreported_fault() {
-  std::optional<std::string> first;
   for (Stream* stream : all_streams()) {
-    std::optional<std::string> fault = stream->take_unreported_fault(std::nullopt);
-    if (!first) {
-      first = std::move(fault);
+    if (std::optional<std::string> fault = stream->take_unreported_fault(std::nullopt)) {
+      return fault;
     }
   }
-  return first;
+  return std::nullopt;
 }
 
 void Context::check_health() {

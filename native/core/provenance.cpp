@@ -50,6 +50,14 @@ void Provenance::assign(ByteRange range, const Suspects& suspects) {
   pieces_ = std::move(pieces);
 }
 
+void Provenance::add(ByteRange range, const Suspects& suspects) {
+  if (!suspects.empty()) {
+    Suspects all = suspects;
+    collect(range, all);
+    assign(range, all);
+  }
+}
+
 void add_suspects(Suspects& suspects, const Suspects& more) {
   const auto key = [](Submission suspect) {
     return std::pair(reinterpret_cast<uintptr_t>(suspect.stream), suspect.ticket);

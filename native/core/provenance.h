@@ -22,6 +22,9 @@ class Provenance {
   // From now on the range depends on these alone.
   void assign(ByteRange range, const Suspects& suspects);
 
+  // From now on the range depends on these too.
+  void add(ByteRange range, const Suspects& suspects);
+
  private:
   struct Piece {
     ByteRange range;

@@ -23,6 +23,9 @@ struct Stream::Plan {
 
   Submissions conflicts;
   std::vector<Fresh> fresh;
+
+  // What the overwritten ranges depended on, in case the work fails and leaves them as they were.
+  std::vector<std::pair<Access, Suspects>> cleared;
 };
 
 Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work) {
@@ -35,7 +38,7 @@ Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work)
       for (const Access& access : accesses) {
         claim(access, ticket, plan);
       }
-      pass_on_suspicion(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt);
+      pass_on_suspicion(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt, plan);
     }
     for (const Submission& earlier : plan.conflicts) {
       follow(earlier);
@@ -85,19 +88,27 @@ void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
 }
 
 // Whatever the work writes may come of anything that it reads. The ordering lock is held.
-void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial) {
+void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan) {
   Suspects suspects;
   if (own_trial) {
     suspects.push_back({this, *own_trial});
   }
   for (const Access& access : accesses) {
-    if (access.mode != Access::kOverwrite) {
+    if (access.mode == Access::kRead || access.mode == Access::kWrite) {
       access.allocation->provenance().collect(access.range, suspects);
     }
   }
   for (const Access& access : accesses) {
-    if (access.mode != Access::kRead) {
-      access.allocation->provenance().assign(access.range, suspects);
+    Provenance& provenance = access.allocation->provenance();
+    if (access.mode == Access::kOverwrite) {
+      Suspects earlier;
+      provenance.collect(access.range, earlier);
+      if (!earlier.empty()) {
+        plan.cleared.emplace_back(access, std::move(earlier));
+      }
+      provenance.assign(access.range, suspects);
+    } else if (access.mode != Access::kRead) {
+      provenance.add(access.range, suspects);
     }
   }
 }
@@ -107,8 +118,15 @@ std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t>
   return verdicts_.take_unreported(reporter);
 }
 
-// The work failed, so memory that it was to initialise may still hold its last owner's data.
+// The work failed, so memory that it was to initialise may still hold its last owner's data, and poison that
+// it was to overwrite is still there.
 void Stream::undo_claims(const Plan& plan) noexcept {
+  ignoring_failure([&] {
+    const std::lock_guard ordering(context_.ordering_mutex());
+    for (const auto& [access, suspects] : plan.cleared) {
+      access.allocation->provenance().add(access.range, suspects);
+    }
+  });
   for (const Plan::Fresh& fresh : plan.fresh) {
     ignoring_failure([&] {
       {

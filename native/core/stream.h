@@ -24,6 +24,7 @@ struct Access {
     kRead,
     kWrite,      // may also read, and may leave bytes as they were
     kOverwrite,  // sets every byte and reads none, so fresh memory need not be zeroed first
+    kScatter,    // sets some bytes and reads none
   };
 
   Allocation* allocation;
@@ -89,7 +90,7 @@ class Stream : Immovable {
   struct Plan;
 
   Ticket submit(std::span<const Access> accesses, Trial* trial, Work work);
-  void pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial);
+  void pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan);
   void claim(const Access& access, Ticket ticket, Plan& plan);
   void undo_claims(const Plan& plan) noexcept;
   void follow(Submission earlier);

@@ -73,7 +73,7 @@ std::optional<std::string> Verdicts::take_unreported(std::optional<uint64_t> rep
     return std::nullopt;
   }
   std::string fault = describe(first->first);
-  std::erase_if(unreported_, is_due);
+  unreported_.erase(first);
   return fault;
 }
 

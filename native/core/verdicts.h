@@ -38,7 +38,8 @@ class Verdicts : Immovable {
 
   [[nodiscard]] std::string fault_of(Ticket ticket) const;
 
-  // The first fault that has not been reported to that reporter, or to any. It stands for the later ones too.
+  // The first fault that has not been reported to that reporter, or with none, to its own. It stands for that
+  // reporter's later ones too.
   std::optional<std::string> take_unreported(std::optional<uint64_t> reporter);
 
  private:

@@ -77,7 +77,7 @@ bool View::may_overlap(const View& other) const {
 Access View::overwrite() const {
   const ByteRange range = byte_range();
   const bool has_gaps = range.size() != count() * type_.bytes();
-  return {allocation_.get(), range, has_gaps ? Access::kWrite : Access::kOverwrite};
+  return {allocation_.get(), range, has_gaps ? Access::kScatter : Access::kOverwrite};
 }
 
 std::string View::shape() const { return format_text("{}x{}", rows_, columns_); }

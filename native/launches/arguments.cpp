@@ -82,6 +82,8 @@ BoundArguments::BoundArguments(Stream& stream, const modules::KernelInfo& kernel
 void BoundArguments::bind(uint32_t index, const Argument& argument) {
   const modules::Parameter& parameter = kernel_.parameters[index];
   const Type& type = parameter.type;
+  // A mangled name would have said so, if the parameter were a pointer or a float.
+  const bool has_only_size = is_vague(type) && kernel_.origin == modules::SignatureOrigin::kSizes;
   const auto require = [&](bool is_right) {
     if (!is_right) {
       refuse(BELAY_ERROR_TYPE, index, mismatch(argument));
@@ -89,7 +91,7 @@ void BoundArguments::bind(uint32_t index, const Argument& argument) {
   };
   const auto bind_floating = [&](auto value) {
     require(parameter.bytes == sizeof value &&
-            (is_floating(type) || (is_vague(type) && type.kind == TypeKind::kUnknown)));
+            (is_floating(type) || (has_only_size && type.kind == TypeKind::kUnknown)));
     store(index, 0, &value, sizeof value);
   };
 
@@ -108,7 +110,7 @@ void BoundArguments::bind(uint32_t index, const Argument& argument) {
             (!is_named || given->is_string_set == type.text.ends_with("belay_strings")));
     bind_struct(index, *given);
   } else {
-    require(type.is_pointer() || (is_vague(type) && parameter.bytes == kPointerBytes));
+    require(type.is_pointer() || (has_only_size && parameter.bytes == kPointerBytes));
     const uint64_t address = address_for({{index, 0}, std::nullopt, name_of(index), type, 0}, argument);
     store(index, 0, &address, sizeof address);
   }

@@ -239,9 +239,10 @@ TEST_P(VectorTest, FindsTheBestAmongManyRowsOnEitherSide) {
 }
 
 // Every score beats all before it, or none does, which strains a selection that filters by its worst score so far.
+// The worst case: every row displaces the whole list. More rows would take minutes under compute-sanitizer.
 TEST_P(VectorTest, FindsTheBestAmongSortedRows) {
   const Matrix a = Matrix::from_rows({{1}, {-1}, {0}});
-  const Matrix b = matrix_of({100'003, 1}, [](size_t i, size_t) { return static_cast<double>(i); });
+  const Matrix b = matrix_of({4'003, 1}, [](size_t i, size_t) { return static_cast<double>(i); });
   for (const belay_type type : kFloatTypes) {
     for (const size_t k : {1U, 100U, 3000U}) {
       EXPECT_THAT(nearest(stream, upload(stream, type, a), upload(stream, type, b), BELAY_VECTOR_DOT, k).indices,

@@ -36,12 +36,14 @@ class PoisonTest extends WithKernels {
   /** The context's wait reports the faults that no scope's has, and these tests leave some. */
   @AfterEach
   void collectUnreportedFaults() {
-    try {
-      if (context != null) {
+    boolean more = context != null;
+    while (more) {
+      try {
         context.await();
+        more = false;
+      } catch (KernelFaultException expected) {
+        // Each test has checked the reports that it is about.
       }
-    } catch (KernelFaultException expected) {
-      // Each test has checked the reports that it is about.
     }
   }
 
