@@ -27,7 +27,7 @@ add_custom_command(OUTPUT kernel_sources.cpp
   COMMENT "Embedding the kernel sources" VERBATIM)
 
 add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
-target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_utf8proc belay_xxhash belay_warnings)
+target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
 
 # See cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)

@@ -31,8 +31,8 @@ Fields unpack(uint64_t handle) {
 }
 
 // In the order of Kind, from 1.
-constexpr std::array kKindNames{"a context", "a stream",     "an event",     "a buffer", "a matrix",
-                                "a network", "a string set", "a match list", "a module"};
+constexpr std::array kKindNames{"a context",    "a stream",     "an event", "a buffer",     "a matrix", "a network",
+                                "a string set", "a match list", "a module", "a population", "a join"};
 
 }  // namespace
 

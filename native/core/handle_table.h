@@ -21,7 +21,9 @@ enum class Kind : uint8_t {
   kNetwork,
   kStringSet,
   kMatchList,
-  kModule
+  kModule,
+  kPopulation,
+  kJoin
 };
 
 // Turns handles into objects. A handle packs a kind, a generation and a slot; a slot's generation rises each time it is

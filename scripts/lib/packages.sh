@@ -15,6 +15,7 @@ declare -rA PACKAGE_PROBES=(
   ['libxxhash-dev']='has_header xxhash.h'
   ['maven']='has_command mvn'
   ['ninja-build']='has_command ninja'
+  ['nlohmann-json3-dev']='has_header nlohmann/json.hpp'
   ['python3-venv']='has_python_venv'
 )
 

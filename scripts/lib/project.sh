@@ -10,7 +10,7 @@ source "$ROOT/scripts/lib/packages.sh"
 # Each has a probe in packages.sh.
 readonly BUILD_PACKAGES=(
   g++ cmake ninja-build default-jdk-headless maven
-  libboost-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libutf8proc-dev libxxhash-dev
+  libboost-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev
 )
 
 # set_up [PACKAGE...]: installs what is missing, and exports JAVA_HOME, BELAY_CUDA_PATH and BELAY_DATA_DIR.

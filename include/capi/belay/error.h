@@ -25,7 +25,9 @@ enum {
   BELAY_ERROR_DRIVER = 12,       /* a call to NVIDIA's libraries failed, and the device still works */
   BELAY_ERROR_DEVICE_LOST = 13,  /* the device faulted; only a new process can use it again */
   BELAY_ERROR_INTERNAL = 14,     /* a bug in Belay */
-  BELAY_ERROR_KERNEL_FAULT = 15  /* a checked kernel was stopped short of a bad access; see belay/launch.h */
+  BELAY_ERROR_KERNEL_FAULT = 15, /* a checked kernel was stopped short of a bad access; see belay/launch.h */
+  BELAY_ERROR_IO = 16,           /* a file could not be read or written */
+  BELAY_ERROR_FORMAT = 17        /* a file is truncated, damaged, foreign, or of a newer version */
 };
 
 /* 0 for NULL. */

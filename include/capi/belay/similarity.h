@@ -1,4 +1,4 @@
-/* Distances and similarities between all pairs of two string sets.
+/* Distances and similarities between two string sets, as matrices. Group keys play no part here.
  *
  * The unit is the Unicode code point. Both sets must have been normalised alike. Results are the same, bit for bit,
  * on every device. In a result matrix, row i and column j compare left string i with right string j.
@@ -15,23 +15,38 @@ BELAY_BEGIN_DECLS
 
 /* A count of edits; 0 for equal strings. */
 typedef int32_t belay_distance;
-enum { BELAY_DISTANCE_LEVENSHTEIN = 1 };
+enum {
+  BELAY_DISTANCE_LEVENSHTEIN = 1, /* insertions, deletions and substitutions */
+  BELAY_DISTANCE_OSA = 2,         /* optimal string alignment: swaps of neighbours too, with no symbol edited twice */
+  BELAY_DISTANCE_INDEL = 3        /* insertions and deletions alone */
+};
 
-/* A score from 0 to 1; 1 for equal strings. The values differ from belay_distance's, so a mix-up is refused. */
+/* A score from 0 to 1; 1 for equal strings, empty ones included. The values differ from belay_distance's, so a mix-up
+ * is refused. */
 typedef int32_t belay_similarity;
 enum {
-  /* 1 - distance / the greater length; 1 for two empty strings. */
-  BELAY_SIMILARITY_LEVENSHTEIN = 101,
-  /* Each token's best Levenshtein similarity among the other string's tokens, averaged over the tokens and then over
-   * the two directions. A string with no tokens scores 1 against another such, else 0. */
-  BELAY_SIMILARITY_MONGE_ELKAN = 102
+  BELAY_SIMILARITY_LEVENSHTEIN = 101, /* 1 - distance / the greater length */
+  BELAY_SIMILARITY_OSA = 102,         /* the same */
+  BELAY_SIMILARITY_INDEL = 103,       /* 1 - distance / the sum of the lengths */
+  BELAY_SIMILARITY_JARO = 104,
+  /* A Jaro score above 0.7 gains a tenth of what it lacks for each of the first four symbols in a common prefix. */
+  BELAY_SIMILARITY_JARO_WINKLER = 105,
+
+  /* Under these three, a string with no tokens scores 1 against another such, else 0. */
+
+  /* The distinct tokens that both strings have, over those that either has. */
+  BELAY_SIMILARITY_TOKEN_JACCARD = 106,
+  /* Each token's best Levenshtein, or Jaro-Winkler, similarity among the other string's tokens, averaged over the
+   * tokens and then over the two directions. */
+  BELAY_SIMILARITY_MONGE_ELKAN = 107,
+  BELAY_SIMILARITY_MONGE_ELKAN_JARO_WINKLER = 108
 };
 
 /* As a new i32 matrix. */
 BELAY_FALLIBLE belay_error* belay_distances(belay_stream stream, belay_string_set left, belay_string_set right,
                                             belay_distance metric, belay_matrix* distances);
 
-/* Into a matrix of any integer type that can hold the length of the longest string. */
+/* Into a matrix of any integer type that can hold the greatest distance that the lengths allow. */
 BELAY_FALLIBLE belay_error* belay_distances_into(belay_stream stream, belay_view target, belay_string_set left,
                                                  belay_string_set right, belay_distance metric);
 
@@ -41,41 +56,12 @@ BELAY_FALLIBLE belay_error* belay_similarities(belay_stream stream, belay_string
 BELAY_FALLIBLE belay_error* belay_similarities_into(belay_stream stream, belay_view target, belay_string_set left,
                                                     belay_string_set right, belay_similarity metric);
 
-typedef struct belay_match {
-  uint32_t left; /* indices into the two sets */
-  uint32_t right;
-  float score;
-} belay_match;
-
-/* Matches in host memory, ordered by left index, then best score, then right index. */
-typedef struct belay_match_list {
-  uint64_t id;
-} belay_match_list;
-
-typedef struct belay_match_query {
-  uint64_t size;
-  double threshold;     /* from 0 to 1; inclusive, with a tolerance of 1e-6 */
-  uint64_t max_matches; /* a query with more fails with BELAY_ERROR_LIMIT and is never cut short; 0 for the default */
-  belay_similarity metric;
-  uint32_t reserved; /* 0 */
-} belay_match_query;
-#define BELAY_MATCH_QUERY_INIT {sizeof(belay_match_query), 0.0, 0, BELAY_SIMILARITY_LEVENSHTEIN, 0}
-
-/* Finds the pairs that reach the threshold, without ever holding a score for every pair, and waits for them. */
-BELAY_FALLIBLE belay_error* belay_find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
-                                               const belay_match_query* query, belay_match_list* matches);
-
-BELAY_API belay_error* belay_match_list_destroy(belay_match_list list);
-BELAY_FALLIBLE belay_error* belay_match_list_get_count(belay_match_list list, uint64_t* count);
-
-/* Copies the matches [first, first + count). `matches` may be NULL when `count` is 0. */
-BELAY_FALLIBLE belay_error* belay_match_list_read(belay_match_list list, uint64_t first, uint64_t count,
-                                                  belay_match* matches);
-
-/* Selects greedily, best score first and ties by left then right index, so that no index of either side is used
- * twice. Moves the `*kept` selected matches to the front of the array, ordered by left index; the rest of the array
- * is left as it was. A NaN score is refused. `matches` may be NULL when `count` is 0. */
-BELAY_FALLIBLE belay_error* belay_select_one_to_one(belay_match* matches, uint64_t count, uint64_t* kept);
+/* Left string i against right string i alone, as a new i32 or f32 matrix of one column. The sets have one size. */
+BELAY_FALLIBLE belay_error* belay_paired_distances(belay_stream stream, belay_string_set left, belay_string_set right,
+                                                   belay_distance metric, belay_matrix* distances);
+BELAY_FALLIBLE belay_error* belay_paired_similarities(belay_stream stream, belay_string_set left,
+                                                      belay_string_set right, belay_similarity metric,
+                                                      belay_matrix* similarities);
 
 BELAY_END_DECLS
 

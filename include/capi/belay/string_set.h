@@ -24,18 +24,27 @@ typedef struct belay_string {
   uint64_t length; /* in code units: bytes for UTF-8, 16-bit units for UTF-16 */
 } belay_string;
 
+/* BELAY_NORMALIZE_NONE, or any of the others joined by |. They apply in the order below. Tokens are then the runs
+ * between Unicode white space. */
 typedef int32_t belay_normalization;
 enum {
-  BELAY_NORMALIZE_NONE = 0, /* strings stay as they are; tokens are split at Unicode white space */
-  BELAY_NORMALIZE_WORDS = 1 /* NFKC with case folding; the runs of letters, marks and numbers, joined by one space */
+  BELAY_NORMALIZE_NONE = 0,
+  /* A space goes before an upper-case letter that follows a lower-case letter or a digit, or that follows an upper-case
+   * letter and precedes a lower-case one: "parseHTMLPage" becomes "parse HTML Page". Marks belong to their letter. */
+  BELAY_NORMALIZE_SPLIT_CAMEL_CASE = 2,
+  /* Drops the diacritics of Latin, Greek and Cyrillic letters, composed or not. Other scripts keep their marks. */
+  BELAY_NORMALIZE_DROP_ACCENTS = 4,
+  /* NFKC with case folding; then the runs of letters, marks and numbers, joined by one space. */
+  BELAY_NORMALIZE_WORDS = 1
 };
 
 typedef struct belay_string_set_options {
   uint64_t size;
+  const uint64_t* groups; /* NULL, or a key for each string: matching then compares only strings with equal keys */
   belay_normalization normalization;
   uint32_t reserved; /* 0 */
 } belay_string_set_options;
-#define BELAY_STRING_SET_OPTIONS_INIT {sizeof(belay_string_set_options), BELAY_NORMALIZE_NONE, 0}
+#define BELAY_STRING_SET_OPTIONS_INIT {sizeof(belay_string_set_options), NULL, BELAY_NORMALIZE_NONE, 0}
 
 /* `strings` may be NULL when `count` is 0. `options` may be NULL. */
 BELAY_FALLIBLE belay_error* belay_string_set_create(belay_stream stream, belay_encoding encoding,

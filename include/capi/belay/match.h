@@ -1,0 +1,66 @@
+/* Matching: the pairs of strings that reach a threshold, or are a string's best, with no score held for the others.
+ *
+ * Every device gives the same pairs, scores and order. Either both sides have group keys or neither has.
+ */
+#ifndef BELAY_MATCH_H
+#define BELAY_MATCH_H
+
+#include "belay/error.h"
+#include "belay/similarity.h"
+#include "belay/stream.h"
+#include "belay/string_set.h"
+
+BELAY_BEGIN_DECLS
+
+typedef struct belay_match {
+  uint32_t left; /* indices into the two sides */
+  uint32_t right;
+  float score;
+} belay_match;
+
+/* Matches in host memory, ordered by left index, then best score, then right index. */
+typedef struct belay_match_list {
+  uint64_t id;
+} belay_match_list;
+
+typedef struct belay_match_query {
+  uint64_t size;
+  double threshold;     /* from 0 to 1; inclusive, with a tolerance of 1e-6 */
+  uint64_t best;        /* if not 0, each left string keeps only its first so many matches */
+  uint64_t max_matches; /* a query with more fails with BELAY_ERROR_LIMIT and is never cut short; 0 for the default */
+  belay_similarity metric;
+  uint32_t reserved; /* 0 */
+} belay_match_query;
+#define BELAY_MATCH_QUERY_INIT {sizeof(belay_match_query), 0.0, 0, 0, BELAY_SIMILARITY_LEVENSHTEIN, 0}
+
+/* Waits for all the matches. belay/join.h gives them in batches, with progress and a way to stop. */
+BELAY_FALLIBLE belay_error* belay_find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
+                                               const belay_match_query* query, belay_match_list* matches);
+
+/* A set against itself: each pair comes once, with left < right. With `best`, a pair is kept if either string is among
+ * the other's best. */
+BELAY_FALLIBLE belay_error* belay_find_matches_within(belay_stream stream, belay_string_set set,
+                                                      const belay_match_query* query, belay_match_list* matches);
+
+/* Matches `strings`, normalised as the set was, as the left side against the set. It needs no stream, and searches
+ * that threads make at the same time share one pass over the set. `groups` is NULL, or has a key for each string.
+ * `strings` may be NULL when `count` is 0. */
+BELAY_FALLIBLE belay_error* belay_string_set_search(belay_string_set set, belay_encoding encoding,
+                                                    const belay_string* strings, const uint64_t* groups, uint64_t count,
+                                                    const belay_match_query* query, belay_match_list* matches);
+
+BELAY_API belay_error* belay_match_list_destroy(belay_match_list list);
+BELAY_FALLIBLE belay_error* belay_match_list_get_count(belay_match_list list, uint64_t* count);
+
+/* Copies the matches [first, first + count). `matches` may be NULL when `count` is 0. */
+BELAY_FALLIBLE belay_error* belay_match_list_read(belay_match_list list, uint64_t first, uint64_t count,
+                                                  belay_match* matches);
+
+/* Selects greedily, best score first and ties by left then right index, so that no index of either side is used
+ * twice. Moves the `*kept` selected matches to the front of the array, ordered by left index; the rest of the array
+ * is left as it was. A NaN score is refused. `matches` may be NULL when `count` is 0. */
+BELAY_FALLIBLE belay_error* belay_select_one_to_one(belay_match* matches, uint64_t count, uint64_t* kept);
+
+BELAY_END_DECLS
+
+#endif
