@@ -16,6 +16,11 @@ class Strings {
     return std::u32string_view(text_).substr(starts_[index], starts_[index + 1] - starts_[index]);
   }
 
+  void reserve(size_t strings, size_t code_points) {
+    starts_.reserve(strings + 1);
+    text_.reserve(code_points);
+  }
+
   // The caller keeps the total within limits::kCodePointsPerSet.
   void push_back(std::u32string_view string) {
     text_ += string;

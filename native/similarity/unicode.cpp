@@ -3,13 +3,13 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "similarity/normalization.h"
 
 namespace belay::similarity {
 namespace {
@@ -20,95 +20,60 @@ constexpr char32_t kFirstLowSurrogate = 0xDC00;
 constexpr char32_t kSurrogatesOfAKind = 0x400;
 constexpr char32_t kFirstSupplementary = 0x10000;
 constexpr size_t kMaxUtf8Bytes = 4;
-constexpr size_t kMaxDecomposition = 32;  // Unicode's longest has 18 code points
 
 bool is_high_surrogate(char32_t unit) { return unit - kFirstHighSurrogate < kSurrogatesOfAKind; }
 bool is_low_surrogate(char32_t unit) { return unit - kFirstLowSurrogate < kSurrogatesOfAKind; }
 
+// Makes each code unit a code point, which is all the decoding that most text needs, and returns the union of their
+// bits. The loop has no branch, so that it is vectorised.
+template <class Unit>
+char32_t widen(const belay_string& string, std::u32string& widened) {
+  widened.resize(string.length);
+  const auto* bytes = static_cast<const std::byte*>(string.data);
+  char32_t bits = 0;
+  for (char32_t& c : widened) {
+    Unit unit = 0;
+    std::memcpy(&unit, bytes, sizeof unit);  // may be unaligned
+    bytes += sizeof unit;
+    c = unit;
+    bits |= c;
+  }
+  return bits;
+}
+
 void decode_utf8(const belay_string& string, size_t index, std::u32string& decoded) {
+  if (widen<uint8_t>(string, decoded) < kFirstNonAscii) {
+    return;
+  }
   const auto* bytes = static_cast<const utf8proc_uint8_t*>(string.data);
+  size_t length = 0;
   for (size_t at = 0; at < string.length;) {
-    utf8proc_int32_t code_point = bytes[at];
-    const utf8proc_ssize_t length =
-        bytes[at] < kFirstNonAscii
-            ? 1
-            : utf8proc_iterate(bytes + at, static_cast<utf8proc_ssize_t>(string.length - at), &code_point);
-    if (length < 0) {
+    utf8proc_int32_t code_point = 0;
+    const utf8proc_ssize_t units =
+        utf8proc_iterate(bytes + at, static_cast<utf8proc_ssize_t>(string.length - at), &code_point);
+    if (units < 0) {
       fail(BELAY_ERROR_ARGUMENT, "string {} is not valid UTF-8 at byte {} ({:#04x})", index, at, bytes[at]);
     }
-    decoded += static_cast<char32_t>(code_point);
-    at += static_cast<size_t>(length);
+    decoded[length++] = static_cast<char32_t>(code_point);
+    at += static_cast<size_t>(units);
   }
+  decoded.resize(length);
 }
 
 void decode_utf16(const belay_string& string, std::u32string& decoded) {
-  for (size_t at = 0; at < string.length; ++at) {
-    char16_t unit = 0;
-    std::memcpy(&unit, static_cast<const std::byte*>(string.data) + at * sizeof unit, sizeof unit);  // may be unaligned
-    if (is_low_surrogate(unit) && !decoded.empty() && is_high_surrogate(decoded.back())) {
-      decoded.back() = kFirstSupplementary + (decoded.back() - kFirstHighSurrogate) * kSurrogatesOfAKind +
-                       (unit - kFirstLowSurrogate);
-    } else {
-      decoded += unit;
-    }
-  }
-}
-
-// NFKC with case folding.
-void fold(std::u32string& string) {
-  if (std::ranges::all_of(string, [](char32_t c) { return c < kFirstNonAscii; })) {
-    std::ranges::transform(string, string.begin(),
-                           [](char32_t c) { return c >= U'A' && c <= U'Z' ? c + (U'a' - U'A') : c; });
+  if (widen<char16_t>(string, decoded) < kFirstHighSurrogate) {
     return;
   }
-
-  constexpr auto kOptions =
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
-  std::vector<utf8proc_int32_t> folded;
-  for (const char32_t c : string) {
-    std::array<utf8proc_int32_t, kMaxDecomposition> parts{};
-    int boundary = 0;
-    const auto count =
-        utf8proc_decompose_char(static_cast<utf8proc_int32_t>(c), parts.data(), std::ssize(parts), kOptions, &boundary);
-    if (count < 0 || count > std::ssize(parts)) {
-      fail(BELAY_ERROR_INTERNAL, "U+{:04X} does not decompose", static_cast<uint32_t>(c));
-    }
-    folded.insert(folded.end(), parts.begin(), parts.begin() + count);
-  }
-
-  // Each run of marks goes into canonical order. utf8proc's own sort would take quadratic time over a long one.
-  const auto class_of = [](utf8proc_int32_t c) { return utf8proc_get_property(c)->combining_class; };
-  for (auto run = folded.begin(); run != folded.end();) {
-    const auto end = std::ranges::find(run, folded.end(), 0, class_of);
-    std::stable_sort(run, end, [&](utf8proc_int32_t a, utf8proc_int32_t b) { return class_of(a) < class_of(b); });
-    run = end == folded.end() ? end : end + 1;
-  }
-  string.assign(folded.data(), folded.data() + utf8proc_normalize_utf32(folded.data(), std::ssize(folded), kOptions));
-}
-
-// Categories L, M and N. The string is already folded.
-bool is_word_character(char32_t c) {
-  if (c < kFirstNonAscii) {
-    return (c >= U'a' && c <= U'z') || (c >= U'0' && c <= U'9');
-  }
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
-}
-
-void keep_words(std::u32string& string) {
   size_t length = 0;
-  bool after_separator = false;
-  for (const char32_t c : string) {  // writes trail the reads
-    if (!is_word_character(c)) {
-      after_separator = length > 0;
-      continue;
+  for (const char32_t unit : decoded) {  // writes trail the reads
+    if (is_low_surrogate(unit) && length > 0 && is_high_surrogate(decoded[length - 1])) {
+      char32_t& high = decoded[length - 1];
+      high = kFirstSupplementary + (high - kFirstHighSurrogate) * kSurrogatesOfAKind + (unit - kFirstLowSurrogate);
+    } else {
+      decoded[length++] = unit;
     }
-    if (std::exchange(after_separator, false)) {
-      string[length++] = U' ';
-    }
-    string[length++] = c;
   }
-  string.resize(length);
+  decoded.resize(length);
 }
 
 // Unicode's White_Space property.
@@ -125,6 +90,21 @@ bool is_white_space(char32_t c) {
   fail(BELAY_ERROR_LIMIT, "string {} is longer than the limit of {} code points", index, limits::kStringLength);
 }
 
+// Refuses the strings that must not be read.
+uint64_t count_code_units(std::span<const belay_string> strings) {
+  uint64_t units = 0;
+  for (size_t index = 0; index < strings.size(); ++index) {
+    if (strings[index].data == nullptr) {
+      fail(BELAY_ERROR_ARGUMENT, "string {} is NULL", index);
+    }
+    if (strings[index].length > kMaxUtf8Bytes * limits::kStringLength) {
+      refuse_length(index);  // more likely a garbage length
+    }
+    units += strings[index].length;
+  }
+  return units;
+}
+
 }  // namespace
 
 Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
@@ -132,34 +112,22 @@ Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_stri
   if (encoding != BELAY_UTF8 && encoding != BELAY_UTF16) {
     fail(BELAY_ERROR_ARGUMENT, "{} is not an encoding", encoding);
   }
-  if (normalization != BELAY_NORMALIZE_NONE && normalization != BELAY_NORMALIZE_WORDS) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a normalisation", normalization);
-  }
+  Normalizer normalizer(normalization);
   if (strings.size() > limits::kStringsPerSet) {
     fail(BELAY_ERROR_LIMIT, "{} strings are more than the limit of {} for one set", strings.size(),
          limits::kStringsPerSet);
   }
 
   Strings all;
+  all.reserve(strings.size(), std::min(count_code_units(strings), limits::kCodePointsPerSet));
   std::u32string one;
   for (size_t index = 0; index < strings.size(); ++index) {
-    const belay_string& string = strings[index];
-    if (string.data == nullptr) {
-      fail(BELAY_ERROR_ARGUMENT, "string {} is NULL", index);
-    }
-    if (string.length > kMaxUtf8Bytes * limits::kStringLength) {
-      refuse_length(index);  // without reading what is more likely a garbage length
-    }
-    one.clear();
     if (encoding == BELAY_UTF8) {
-      decode_utf8(string, index, one);
+      decode_utf8(strings[index], index, one);
     } else {
-      decode_utf16(string, one);
+      decode_utf16(strings[index], one);
     }
-    if (normalization == BELAY_NORMALIZE_WORDS) {
-      fold(one);
-      keep_words(one);
-    }
+    normalizer.normalize(one);
     if (one.size() > limits::kStringLength) {
       refuse_length(index);
     }
@@ -170,6 +138,21 @@ Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_stri
     all.push_back(one);
   }
   return all;
+}
+
+std::string name_of_normalization(belay_normalization normalization) {
+  constexpr std::pair<belay_normalization, const char*> kSteps[] = {
+      {BELAY_NORMALIZE_SPLIT_CAMEL_CASE, "split camel case"},
+      {BELAY_NORMALIZE_DROP_ACCENTS, "drop accents"},
+      {BELAY_NORMALIZE_WORDS, "words"}};
+  std::string name;
+  for (const auto& [flag, step] : kSteps) {
+    if ((normalization & flag) != 0) {
+      name += name.empty() ? "" : ", ";
+      name += step;
+    }
+  }
+  return name.empty() ? "none" : name;
 }
 
 void for_each_token(std::u32string_view string, FunctionRef<void(std::u32string_view)> visit) {
