@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the Python baselines on pinned libraries. The benchmarks start it, so only a run that needs those fetches them.
+# JAX and PyTorch take gigabytes and must fit the host's driver, so their baselines run on the host's own Python.
 
 source "$(dirname "$(realpath "$0")")/project.sh"
 
@@ -18,5 +19,9 @@ fetch_libraries() {
   cp "$REQUIREMENTS" "$VENV/requirements.txt"
 }
 
-with_lock baselines fetch_libraries >&2
-exec "$VENV/bin/python" "$ROOT/benchmarks/python/baselines.py" "$@"
+python=$VENV/bin/python
+case ${*: -1} in
+  jax-* | torch-*) python=python3 ;;
+  *) with_lock baselines fetch_libraries >&2 ;;
+esac
+exec "$python" -B "$ROOT/benchmarks/python/baselines.py" "$@"

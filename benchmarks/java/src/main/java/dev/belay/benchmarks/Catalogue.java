@@ -9,22 +9,32 @@ import static dev.belay.benchmarks.harness.Row.workload;
 import static dev.belay.benchmarks.harness.Target.absolute;
 import static dev.belay.benchmarks.harness.Target.speedUp;
 import static dev.belay.benchmarks.harness.Unit.GCUPS;
+import static dev.belay.benchmarks.harness.Unit.GIGABYTES;
 import static dev.belay.benchmarks.harness.Unit.GIGABYTES_PER_SECOND;
 import static dev.belay.benchmarks.harness.Unit.GIGAFLOPS;
 import static dev.belay.benchmarks.harness.Unit.MICROSECONDS;
 import static dev.belay.benchmarks.harness.Unit.MILLISECONDS;
+import static dev.belay.benchmarks.harness.Unit.QUERIES_PER_SECOND;
 import static dev.belay.benchmarks.harness.Unit.SECONDS;
 import static dev.belay.benchmarks.harness.Unit.TASKS_PER_SECOND;
 import static dev.belay.benchmarks.harness.Unit.TERAFLOPS;
 
+import dev.belay.benchmarks.harness.Measurement;
+import dev.belay.benchmarks.harness.Rival;
 import dev.belay.benchmarks.harness.Row;
+import dev.belay.benchmarks.harness.Shared;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.FusedExpression;
+import dev.belay.benchmarks.workloads.FuzzyJoin;
 import dev.belay.benchmarks.workloads.LevenshteinMatrix;
 import dev.belay.benchmarks.workloads.Matmul;
+import dev.belay.benchmarks.workloads.MlpErrors;
 import dev.belay.benchmarks.workloads.NaiveProduct;
+import dev.belay.benchmarks.workloads.NameSearch;
 import dev.belay.benchmarks.workloads.NetworkChurn;
 import dev.belay.benchmarks.workloads.NetworkStep;
+import dev.belay.benchmarks.workloads.PopulationRun;
+import dev.belay.benchmarks.workloads.PopulationStep;
 import dev.belay.benchmarks.workloads.Saxpy;
 import dev.belay.benchmarks.workloads.SmallOperation;
 import dev.belay.benchmarks.workloads.Startup;
@@ -38,6 +48,16 @@ import java.util.List;
  * <p>A row's two targets are the required figure and the goal. Those for a GPU were set for an H100.
  */
 final class Catalogue {
+  private static final Rival JAX_MLP = Rival.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
+
+  private static final Shared<FuzzyJoin.Result> JOIN = new Shared<>(FuzzyJoin::measure);
+  private static final Measurement JOIN_TIME = JOIN.figure(join -> 1 / join.seconds());
+  private static final Measurement JOIN_MEMORY = JOIN.figure(join -> 1.0 / join.peakBytes());
+
+  private static final Shared<NameSearch.Result> SEARCH = new Shared<>(NameSearch::measure);
+  private static final Measurement SEARCH_RATE = SEARCH.figure(NameSearch.Result::queriesPerSecond);
+  private static final Measurement SEARCH_P99 = SEARCH.figure(search -> 1 / search.p99Seconds());
+
   static final List<Row> ROWS =
       List.of(
           workload("M1", "matmul-f32", "square product of floats", TERAFLOPS, timed(new Matmul.Floats()))
@@ -58,12 +78,34 @@ final class Catalogue {
               .onGpu(cuda("network-step", "unfused CUDA"), speedUp(5), speedUp(12)),
           workload("N2", "network-churn", "make, step, free; 50 threads", TASKS_PER_SECOND, timed(new NetworkChurn()))
               .onGpu(cuda("network-churn", "unfused CUDA"), speedUp(10), speedUp(40)),
+          workload("N3", "population-step", "one step, mixed shapes", MICROSECONDS, timed(new PopulationStep.Steps()))
+              .onGpu(python("torch-population-step", "PyTorch, padded"), speedUp(3.3), speedUp(4)),
+          workload("N3", "population-read", "its weights read", GIGABYTES_PER_SECOND, timed(new PopulationStep.Bytes()))
+              .aimingOnGpu(cuda("device-copy", "device copy"), speedUp(0.95)),
+          workload("N4", "population-run", "1,000 steps, 4,096 networks", MILLISECONDS, timed(new PopulationRun()))
+              .onGpu(python("jax-population-run", "JAX, padded"), speedUp(18), speedUp(50))
+              .gpuOnly(),
+          workload("N5", "mlp-fine", "4,096 weight vectors x 10,000 rows", MICROSECONDS, timed(new MlpErrors.Fine()))
+              .onGpu(JAX_MLP, speedUp(5), speedUp(7))
+              .gpuOnly(),
+          workload("N5", "mlp-coarse", "with coarse activations", MICROSECONDS, timed(new MlpErrors.Coarse()))
+              .onGpu(JAX_MLP, speedUp(5), speedUp(10)),
           workload("S1", "levenshtein-short", "all pairs, lengths 8 to 32", GCUPS, timed(new LevenshteinMatrix.Words()))
-              .onGpu(absolute(25_000), absolute(40_000)),
+              .onGpu(absolute(25_000), absolute(40_000))
+              .gpuOnly(),
           workload("S2", "levenshtein-long", "all pairs, length 100", GCUPS, timed(new LevenshteinMatrix.Lines()))
-              .onGpu(absolute(30_000), absolute(45_000)),
+              .onGpu(absolute(30_000), absolute(45_000))
+              .gpuOnly(),
           workload("S3", "anatomy-match", "Monge-Elkan, labels to matches", MILLISECONDS, timed(new AnatomyMatch()))
               .onGpu(absolute(15), absolute(3)),
+          workload("S4", "join-time", "Levenshtein >= 0.8, strings to matches", SECONDS, JOIN_TIME)
+              .onGpu(absolute(10), absolute(1)),
+          workload("S4", "join-memory", "the most device memory in use", GIGABYTES, JOIN_MEMORY)
+              .requiringOnGpu(absolute(2)),
+          workload("S5", "search-rate", "the best 5 for one name; 200 threads", QUERIES_PER_SECOND, SEARCH_RATE)
+              .onGpu(python("rapidfuzz-search", "RapidFuzz"), absolute(5_000), absolute(30_000)),
+          workload("S5", "search-p99", "the 99th percentile of a search's time", MILLISECONDS, SEARCH_P99)
+              .onGpu(absolute(100), absolute(10)),
           workload("K1", "checked-saxpy", "saxpy on 2^26 floats", GIGABYTES_PER_SECOND, timed(new Saxpy.Checked()))
               .onGpu(inProcess("unchecked", timed(new Saxpy.Unchecked())), speedUp(1 / 1.1), speedUp(1 / 1.05))
               .gpuOnly(),
@@ -77,11 +119,23 @@ final class Catalogue {
               .onGpu(absolute(4), absolute(2)),
           workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)
               .onGpu(absolute(1.5), absolute(0.7)),
+          workload("C1", "cpu-levenshtein-short", "lengths 8 to 32", GCUPS, timed(new LevenshteinMatrix.Words()))
+              .onCpu(python("rapidfuzz-short", "RapidFuzz"), speedUp(2), speedUp(5))
+              .cpuOnly(),
+          workload("C1", "cpu-levenshtein-long", "length 100", GCUPS, timed(new LevenshteinMatrix.Lines()))
+              .onCpu(python("rapidfuzz-long", "RapidFuzz"), speedUp(2), speedUp(5))
+              .cpuOnly(),
           workload("C2", "cpu-matmul-f32", "square product of floats", GIGAFLOPS, timed(new Matmul.Floats()))
-              .onCpu(python("matmul-f32", "NumPy"), speedUp(0.7), speedUp(1))
+              .onCpu(python("numpy-matmul-f32", "NumPy"), speedUp(0.7), speedUp(1))
               .cpuOnly(),
           workload("C2", "cpu-matmul-f64", "square product of doubles", GIGAFLOPS, timed(new Matmul.Doubles()))
-              .onCpu(python("matmul-f64", "NumPy"), speedUp(0.7), speedUp(1))
+              .onCpu(python("numpy-matmul-f64", "NumPy"), speedUp(0.7), speedUp(1))
+              .cpuOnly(),
+          workload("C3", "cpu-mlp", "256 weight vectors x 10,000 rows", MILLISECONDS, timed(new MlpErrors.Fine()))
+              .onCpu(python("numpy-mlp-errors", "NumPy, batched"), speedUp(3), speedUp(10))
+              .cpuOnly(),
+          workload("C3", "cpu-population-run", "1,000 steps, 64 networks", MILLISECONDS, timed(new PopulationRun()))
+              .onCpu(python("numpy-population-run", "NumPy, padded"), speedUp(3), speedUp(10))
               .cpuOnly(),
           ceiling("launch", "a launch, queued", MICROSECONDS),
           ceiling("launch-and-wait", "a launch, waited for", MICROSECONDS),

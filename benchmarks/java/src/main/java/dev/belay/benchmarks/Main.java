@@ -36,6 +36,9 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--thorough", description = "Measure about ten times as long, each workload in a JVM of its own.")
   private boolean thorough;
 
+  @Option(names = "--no-baselines", description = "Time Belay alone. Targets that need a baseline are then unknown.")
+  private boolean noBaselines;
+
   @Option(names = "--list", description = "List the workloads and exit.")
   private boolean list;
 
@@ -68,7 +71,7 @@ public final class Main implements Callable<Integer> {
         out.println(Report.listing(rows));
         return ExitCode.OK;
       }
-      settings = new Settings(usableDevice(), thorough ? Effort.THOROUGH : Effort.QUICK);
+      settings = new Settings(usableDevice(), thorough ? Effort.THOROUGH : Effort.QUICK, !noBaselines);
     } catch (IllegalArgumentException | BelayException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }

@@ -38,7 +38,7 @@ public record Baseline(String name, String label, Program program) implements Ri
     return new Baseline(name, label, () -> List.of(pathIn(NATIVE_PROPERTY, "belay_baselines")));
   }
 
-  /** Returns a baseline of the Python program, which runs on the CPU. */
+  /** Returns a baseline of the Python program. */
   public static Baseline python(String name, String label) {
     return new Baseline(name, label, Baseline::pythonProgram);
   }
@@ -81,11 +81,12 @@ public record Baseline(String name, String label, Program program) implements Ri
     throw new IOException("expected '%s VALUE %s' but the baseline printed '%s'".formatted(name, unit.symbol(), line));
   }
 
-  /** OpenBLAS gets as many threads as Belay has, and picks its own kernel whatever the environment says. */
+  /** It gets as many threads as Belay has, and OpenBLAS picks its own kernel whatever the environment says. */
   private static List<String> pythonProgram() throws SkippedException {
-    String threads = "OPENBLAS_NUM_THREADS=" + Device.cpu().processors();
+    String threads = Integer.toString(Device.cpu().processors());
+    String blas = "OPENBLAS_NUM_THREADS=" + threads;
     String script = pathIn(PYTHON_PROPERTY, "the script that starts baselines.py");
-    return List.of("env", "-u", "OPENBLAS_CORETYPE", "-u", "OPENBLAS_L2_SIZE", threads, script);
+    return List.of("env", "-u", "OPENBLAS_CORETYPE", "-u", "OPENBLAS_L2_SIZE", blas, script, "--threads", threads);
   }
 
   private static String pathIn(String property, String what) throws SkippedException {

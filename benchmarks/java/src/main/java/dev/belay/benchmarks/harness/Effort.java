@@ -17,4 +17,14 @@ public record Effort(int warmups, int iterations, Duration iterationTime, int la
 
   /** Long enough for a GPU's clock to settle. */
   public static final Effort THOROUGH = new Effort(3, 9, Duration.ofSeconds(1), 9, true);
+
+  /** Returns the length of all the warm-up's iterations. */
+  public Duration warmUpTime() {
+    return iterationTime.multipliedBy(warmups);
+  }
+
+  /** Returns the length of all the counted iterations. */
+  public Duration measuringTime() {
+    return iterationTime.multipliedBy(iterations);
+  }
 }

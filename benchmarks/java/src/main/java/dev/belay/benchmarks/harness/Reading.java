@@ -13,13 +13,17 @@ record Reading(OptionalDouble speed, Optional<String> problem, boolean failed) {
     try {
       return new Reading(OptionalDouble.of(measurement.speed(settings)), Optional.empty(), false);
     } catch (SkippedException e) {
-      return new Reading(OptionalDouble.empty(), Optional.of("skipped: " + e.getMessage()), false);
+      return skipped(e.getMessage());
     } catch (Exception e) {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
       return new Reading(OptionalDouble.empty(), Optional.of("failed: " + e), true);
     }
+  }
+
+  static Reading skipped(String reason) {
+    return new Reading(OptionalDouble.empty(), Optional.of("skipped: " + reason), false);
   }
 
   String format(Unit unit) {

@@ -17,6 +17,11 @@ public interface Rival {
     };
   }
 
+  /** Returns a rival that is measured once for several rows, all of them in this unit. */
+  static Rival shared(Rival rival, Unit unit) {
+    return inProcess(rival.label(), new Shared<>(rival.in(unit)::speed).figure(Double::doubleValue));
+  }
+
   /** Returns what the report calls it. */
   String label();
 

@@ -55,6 +55,16 @@ public final class Row {
     return with(Optional.of(Comparison.of(Optional.empty(), required, goal)), onCpu);
   }
 
+  /** Returns a copy that has an absolute requirement on a GPU, and no goal. */
+  public Row requiringOnGpu(Target required) {
+    return with(Optional.of(new Comparison(Optional.empty(), Optional.of(required), Optional.empty())), onCpu);
+  }
+
+  /** Returns a copy that has a baseline and a goal on a GPU, and no requirement. */
+  public Row aimingOnGpu(Rival baseline, Target goal) {
+    return with(Optional.of(new Comparison(Optional.of(baseline), Optional.empty(), Optional.of(goal))), onCpu);
+  }
+
   /** Returns a copy that has a baseline and targets on the CPU. */
   public Row onCpu(Baseline baseline, Target required, Target goal) {
     return with(onGpu, Optional.of(Comparison.of(Optional.of(baseline), required, goal)));
@@ -99,12 +109,16 @@ public final class Row {
   public Outcome run(Settings settings) {
     Comparison comparison = comparisonOn(settings.device()).orElseThrow();
     Reading own = belay.map(measurement -> Reading.take(measurement, settings)).orElse(Reading.NONE);
-    Reading theirs = comparison.baseline().map(other -> Reading.take(other.in(unit), settings)).orElse(Reading.NONE);
+    Reading theirs = comparison.baseline().map(other -> read(other, settings)).orElse(Reading.NONE);
     return new Outcome(this, comparison, own, theirs);
   }
 
   Unit unit() {
     return unit;
+  }
+
+  private Reading read(Rival rival, Settings settings) {
+    return settings.withBaselines() ? Reading.take(rival.in(unit), settings) : Reading.skipped("on request");
   }
 
   private Row with(Optional<Comparison> gpu, Optional<Comparison> cpu) {

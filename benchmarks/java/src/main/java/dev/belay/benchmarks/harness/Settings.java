@@ -3,4 +3,4 @@ package dev.belay.benchmarks.harness;
 import dev.belay.Device;
 
 /** What all measurements of a run share. */
-public record Settings(Device device, Effort effort) {}
+public record Settings(Device device, Effort effort, boolean withBaselines) {}

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 
-/** How a speed is shown: as a rate, where more is better, or as a time, where less is. */
+/** How a speed is shown: as a rate, where more is better, or as what a call costs, where less is. */
 public enum Unit {
   TERAFLOPS("TFLOP/s", Kind.RATE, 1e12),
   GIGAFLOPS("GFLOP/s", Kind.RATE, 1e9),
@@ -12,13 +12,16 @@ public enum Unit {
   /** Cells of the dynamic programme, length times length for each pair, per nanosecond. */
   GCUPS("GCUPS", Kind.RATE, 1e9),
   TASKS_PER_SECOND("tasks/s", Kind.RATE, 1),
-  SECONDS("s", Kind.TIME, 1),
-  MILLISECONDS("ms", Kind.TIME, 1e3),
-  MICROSECONDS("us", Kind.TIME, 1e6);
+  QUERIES_PER_SECOND("queries/s", Kind.RATE, 1),
+  /** Of memory. Its speed is calls per byte, as that of a time is calls per second. */
+  GIGABYTES("GB", Kind.COST, 1e-9),
+  SECONDS("s", Kind.COST, 1),
+  MILLISECONDS("ms", Kind.COST, 1e3),
+  MICROSECONDS("us", Kind.COST, 1e6);
 
   private enum Kind {
     RATE,
-    TIME
+    COST
   }
 
   private static final MathContext SHOWN_DIGITS = new MathContext(4);

@@ -10,14 +10,27 @@ public final class SummedGate {
 
   /** Returns the output of one step. The matrices among the parts are column-major. */
   public static double[] step(Map<NetworkPart, float[]> parts, float[] input) {
+    return run(parts, new float[][] {input})[0];
+  }
+
+  /** The same for a sequence. Inputs and outputs have a row for each step. */
+  public static double[][] run(Map<NetworkPart, float[]> parts, float[][] inputs) {
     double[] h = widen(parts.get(NetworkPart.HIDDEN_STATE));
     double[] c = widen(parts.get(NetworkPart.CELL_STATE));
-    double[] x = widen(input);
+    double[][] outputs = new double[inputs.length][];
+    for (int step = 0; step < inputs.length; step++) {
+      outputs[step] = advance(parts, h, c, widen(inputs[step]));
+    }
+    return outputs;
+  }
+
+  private static double[] advance(Map<NetworkPart, float[]> parts, double[] h, double[] c, double[] x) {
     double[] out = gate(times(parts.get(NetworkPart.W_OUT), h), times(parts.get(NetworkPart.U_OUT), x));
     double[] in = gate(times(parts.get(NetworkPart.W_IN), h), times(parts.get(NetworkPart.U_IN), x));
     double[] change = gate(times(parts.get(NetworkPart.W_CHANGE), h), times(parts.get(NetworkPart.U_CHANGE), x));
     for (int i = 0; i < h.length; i++) {
-      h[i] = out[i] * sigmoid(c[i] + in[i] * change[i]);
+      c[i] += in[i] * change[i];
+      h[i] = out[i] * sigmoid(c[i]);
     }
     return times(parts.get(NetworkPart.READOUT), h);
   }

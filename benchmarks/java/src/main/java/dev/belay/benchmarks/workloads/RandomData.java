@@ -25,6 +25,20 @@ final class RandomData {
     return Stream.generate(() -> letters(random, random.nextInt(shortest, longest + 1))).limit(count).toList();
   }
 
+  /** Makes so many insertions, deletions and substitutions, at random, in a string that is longer than that. */
+  static String edited(SplittableRandom random, String original, int edits) {
+    StringBuilder text = new StringBuilder(original);
+    for (int i = 0; i < edits; i++) {
+      char letter = (char) random.nextInt('a', 'z' + 1);
+      switch (random.nextInt(3)) {
+        case 0 -> text.insert(random.nextInt(text.length() + 1), letter);
+        case 1 -> text.deleteCharAt(random.nextInt(text.length()));
+        default -> text.setCharAt(random.nextInt(text.length()), letter);
+      }
+    }
+    return text.toString();
+  }
+
   private static String letters(SplittableRandom random, int length) {
     return new String(random.ints(length, 'a', 'z' + 1).toArray(), 0, length);
   }

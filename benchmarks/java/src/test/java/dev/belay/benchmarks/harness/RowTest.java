@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belay.Device;
 import dev.belay.benchmarks.reference.Verify;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** Speeds are given, not measured, and a shell script stands in for the baseline's program. */
 class RowTest {
-  private static final Settings CPU = new Settings(Device.cpu(), Effort.QUICK);
+  private static final Settings CPU = new Settings(Device.cpu(), Effort.QUICK, true);
 
   @Test
   void aShorterTimeIsASpeedUp() {
@@ -81,6 +82,40 @@ class RowTest {
     assertThat(outcome.failed()).isFalse();
     assertThat(Report.table(List.of(outcome)))
         .isEqualTo("id  workload  Belay\nX1  job       skipped\n\njob skipped: no data");
+  }
+
+  @Test
+  void withoutBaselinesNoneIsStarted() {
+    Baseline failing = new Baseline("job", "script", () -> List.of("false"));
+    Row row = Row.workload("X1", "job", "", Unit.SECONDS, settings -> 1).onCpu(failing, speedUp(1), absolute(2));
+    Outcome outcome = row.run(new Settings(Device.cpu(), Effort.QUICK, false));
+
+    assertThat(outcome.failed()).isFalse();
+    assertThat(outcome.cells()).endsWith("1 s", "skipped", "script", "", "1x: unknown", "2 s: met");
+  }
+
+  @Test
+  void lessMemoryIsBetter() {
+    Outcome outcome = run(Unit.GIGABYTES, settings -> 1 / 5e8, "echo job 1 GB", absolute(2), absolute(0.25));
+
+    assertThat(outcome.cells()).endsWith("0.5 GB", "1 GB", "script", "2.000x", "2 GB: met", "0.25 GB: not yet");
+  }
+
+  @Test
+  void rowsThatShareAnExperimentRunItOnceAndShareItsFailure() {
+    AtomicInteger runs = new AtomicInteger();
+    Shared<Integer> sound = new Shared<>(settings -> 3 + runs.incrementAndGet());
+    Shared<Integer> broken =
+        new Shared<>(
+            settings -> {
+              throw new IllegalStateException("run " + runs.incrementAndGet());
+            });
+
+    assertThat(Reading.take(sound.figure(result -> result), CPU).speed()).hasValue(4);
+    assertThat(Reading.take(sound.figure(result -> 1.0 / result), CPU).speed()).hasValue(0.25);
+    assertThat(Reading.take(broken.figure(result -> 1), CPU).failed()).isTrue();
+    assertThat(Reading.take(broken.figure(result -> 2), CPU).failed()).isTrue();
+    assertThat(runs).hasValue(2);
   }
 
   private static Outcome run(Unit unit, Measurement belay, String script, Target required, Target goal) {

@@ -60,6 +60,44 @@ class ReferenceTest {
   }
 
   @Test
+  void aJoinMustHoldItsPlantedPairsOnceAndNothingBelowTheThreshold() {
+    List<String> left = List.of("abcde", "fghij");
+    List<String> right = List.of("fgxxj", "abxde");
+    Map<Integer, Integer> planted = Map.of(0, 1, 1, 0);
+    Match pair = new Match(0, 1, 0.8f);
+
+    LevenshteinMatches.verifyJoin(List.of(pair), left, right, planted, 0.8);
+    List<List<Match>> wrong =
+        List.of(List.of(), List.of(pair, pair), List.of(pair, new Match(1, 0, 0.6f)), List.of(new Match(0, 1, 0.9f)));
+    for (List<Match> matches : wrong) {
+      assertThatExceptionOfType(WrongResultException.class)
+          .isThrownBy(() -> LevenshteinMatches.verifyJoin(matches, left, right, planted, 0.8));
+    }
+  }
+
+  @Test
+  void aSearchMustGiveTheBestNamesWithTiesByIndex() {
+    List<String> names = List.of("abxx", "abcx", "xbcd");
+    List<Match> best = List.of(new Match(0, 1, 0.75f), new Match(0, 2, 0.75f));
+
+    LevenshteinMatches.verifyBest(best, "abcd", names);
+    LevenshteinMatches.verifyPlausible(best, 2, "abcd", names, 2);
+    assertThatExceptionOfType(WrongResultException.class)
+        .isThrownBy(() -> LevenshteinMatches.verifyBest(List.of(best.get(1), best.get(0)), "abcd", names));
+    assertThatExceptionOfType(WrongResultException.class)
+        .isThrownBy(() -> LevenshteinMatches.verifyPlausible(List.of(new Match(0, 0, 0.5f)), 1, "abcd", names, 2));
+  }
+
+  @Test
+  void aPerceptronsWeightsLieNeuronByNeuron() {
+    // With this slope the activation is tanh.
+    Perceptron perceptron = new Perceptron(List.of(2, 2), 2);
+    double error = perceptron.error(new float[] {0, 1, 0, 0}, new float[][] {{3, 1}}, new float[][] {{1, 1}});
+
+    assertThat(error).isCloseTo((Math.pow(Math.tanh(1) - 1, 2) + 1) / 2, within(1e-12));
+  }
+
+  @Test
   void gatesWithZeroWeightsAreOne() {
     Map<NetworkPart, float[]> parts = new EnumMap<>(NetworkPart.class);
     for (NetworkPart part : NetworkPart.values()) {
