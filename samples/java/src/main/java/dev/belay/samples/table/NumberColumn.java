@@ -4,8 +4,10 @@ import dev.belay.samples.cli.InputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Reads a column of numbers, which may have decimal points or decimal commas but not both. */
+/** Reads columns of numbers, which may have decimal points or decimal commas but not both. */
 public final class NumberColumn {
   private static final char MINUS_SIGN = '\u2212';
   private static final Pattern NUMBER =
@@ -14,15 +16,17 @@ public final class NumberColumn {
   /** The mark in "1,234" or "1.234" may as well separate thousands. */
   private static final Pattern MAY_BE_THOUSANDS = Pattern.compile("[^0-9.,]?[1-9][0-9]{0,2}[.,][0-9]{3}");
 
+  private record Cell(long line, String text) {}
+
   private final Table table;
   private final List<Row> rows;
-  private final int column;
+  private final int[] columns;
   private final String what;
 
-  private NumberColumn(Table table, List<Row> rows, int column, String what) {
+  private NumberColumn(Table table, List<Row> rows, int[] columns, String what) {
     this.table = table;
     this.rows = rows;
-    this.column = column;
+    this.columns = columns;
     this.what = what;
   }
 
@@ -38,53 +42,68 @@ public final class NumberColumn {
    * @throws InputException if a cell is no number, or could be either of two
    */
   public static double[] read(Table table, List<Row> rows, int column, String what) {
-    NumberColumn numbers = new NumberColumn(table, rows, column, what);
-    double[] values = rows.stream().mapToDouble(numbers::parse).toArray();
+    NumberColumn numbers = new NumberColumn(table, rows, new int[] {column}, what);
+    double[] values = numbers.cells().mapToDouble(numbers::parse).toArray();
     numbers.requireOneMeaning();
     return values;
   }
 
-  private double parse(Row row) {
-    String cell = row.cell(column);
-    if (!isNumber(cell)) {
-      throw error(row, "is not a plain number such as 4 or 3.5");
+  /** As {@link #read}, for every cell of a table, row by row. All columns share one decimal mark. */
+  public static double[][] readAll(Table table, String what) {
+    NumberColumn numbers = new NumberColumn(table, table.rows(), IntStream.range(0, table.columns()).toArray(), what);
+    double[][] values =
+        table.rows().stream()
+            .map(row -> numbers.cellsOf(row).mapToDouble(numbers::parse).toArray())
+            .toArray(double[][]::new);
+    numbers.requireOneMeaning();
+    return values;
+  }
+
+  private double parse(Cell cell) {
+    if (!isNumber(cell.text())) {
+      throw error(cell, "is not a plain number such as 4 or 3.5");
     }
-    double value = Double.parseDouble(cell.replace(',', '.').replace(MINUS_SIGN, '-'));
+    double value = Double.parseDouble(cell.text().replace(',', '.').replace(MINUS_SIGN, '-'));
     if (Double.isInfinite(value)) {
-      throw error(row, "is too large");
+      throw error(cell, "is too large");
     }
     return value;
   }
 
   private void requireOneMeaning() {
-    Optional<Row> withPoint = firstWith(".");
-    Optional<Row> withComma = firstWith(",");
+    Optional<Cell> withPoint = cellsWith(".").findFirst();
+    Optional<Cell> withComma = cellsWith(",").findFirst();
     if (withPoint.isPresent() && withComma.isPresent()) {
       throw error(withComma.get(), "has a comma, but line " + withPoint.get().line() + " has a point; use only one");
     }
-    withComma.ifPresent(row -> requireDecimalMark(row, ","));
+    withComma.ifPresent(cell -> requireDecimalMark(cell, ","));
     // Tables get semicolons where the comma is the decimal mark, and there a point separates thousands.
     if (table.separator() == Separator.SEMICOLON) {
-      withPoint.ifPresent(row -> requireDecimalMark(row, "."));
+      withPoint.ifPresent(cell -> requireDecimalMark(cell, "."));
     }
   }
 
   /** One cell such as "3,5" settles what the mark means in all of them. */
-  private void requireDecimalMark(Row first, String mark) {
-    if (rows.stream()
-        .map(row -> row.cell(column))
-        .filter(cell -> cell.contains(mark))
-        .allMatch(MAY_BE_THOUSANDS.asMatchPredicate())) {
-      String cell = first.cell(column);
-      throw error(first, "could mean two things; write " + cell.replace(mark, "") + " or " + cell + "0");
+  private void requireDecimalMark(Cell first, String mark) {
+    if (cellsWith(mark).map(Cell::text).allMatch(MAY_BE_THOUSANDS.asMatchPredicate())) {
+      String text = first.text();
+      throw error(first, "could mean two things; write " + text.replace(mark, "") + " or " + text + "0");
     }
   }
 
-  private Optional<Row> firstWith(String mark) {
-    return rows.stream().filter(row -> row.cell(column).contains(mark)).findFirst();
+  private Stream<Cell> cellsWith(String mark) {
+    return cells().filter(cell -> cell.text().contains(mark));
   }
 
-  private InputException error(Row row, String cause) {
-    return table.source().error(row.line(), what + " " + Source.quote(row.cell(column)) + " " + cause);
+  private Stream<Cell> cells() {
+    return rows.stream().flatMap(this::cellsOf);
+  }
+
+  private Stream<Cell> cellsOf(Row row) {
+    return IntStream.of(columns).mapToObj(column -> new Cell(row.line(), row.cell(column)));
+  }
+
+  private InputException error(Cell cell, String cause) {
+    return table.source().error(cell.line(), what + " " + Source.quote(cell.text()) + " " + cause);
   }
 }

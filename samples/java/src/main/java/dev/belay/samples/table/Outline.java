@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** Finds the title, the header and the body among a file's rows, and checks that the body is rectangular. */
 final class Outline {
-  private static final int MAX_TITLE_ROWS = 20;
+  static final int MAX_TITLE_ROWS = 20;
 
   private final Source source;
   private final Schema schema;

@@ -19,6 +19,11 @@ public record Row(long line, List<String> cells) {
     return column < cells.size() ? cells.get(column) : "";
   }
 
+  /** Returns the cells much as the file has them, for a message. */
+  String text(Separator separator) {
+    return String.join(String.valueOf(separator.symbol), cells.subList(0, usedWidth()));
+  }
+
   /** Returns the number of cells without the empty ones at the end, which spreadsheets add. */
   int usedWidth() {
     int width = cells.size();

@@ -6,7 +6,9 @@ import java.util.Locale;
 public enum Separator {
   TAB('\t'),
   COMMA(','),
-  SEMICOLON(';');
+  SEMICOLON(';'),
+  /** Any run of spaces and tabs, which only a table of numbers can afford. */
+  SPACE(' ');
 
   final char symbol;
 

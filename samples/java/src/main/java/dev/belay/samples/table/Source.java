@@ -4,6 +4,7 @@ import dev.belay.samples.cli.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * An input file, and the one way to say something about it.
@@ -20,6 +21,15 @@ public record Source(Path path, Consumer<String> warnings) {
     return "'" + (fits ? text : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_CODE_POINTS)) + "...") + "'";
   }
 
+  /** Returns what a reader makes of the file, and treats running out of memory as the file's fault. */
+  public <T> T readWith(Function<Source, T> reader) {
+    try {
+      return reader.apply(this);
+    } catch (OutOfMemoryError e) {
+      throw error("the file does not fit Java's heap; use a smaller one, or set JDK_JAVA_OPTIONS=-Xmx<size>");
+    }
+  }
+
   /** Returns an error about the whole file. */
   public InputException error(String cause) {
     return new InputException(path + ": " + cause);
@@ -28,6 +38,11 @@ public record Source(Path path, Consumer<String> warnings) {
   /** Returns an error about one line. */
   public InputException error(long line, String cause) {
     return new InputException(path + ", line " + line + ": " + cause);
+  }
+
+  /** Warns about the whole file. */
+  public void warn(String message) {
+    warnings.accept(path + ": " + message);
   }
 
   /** Warns about one line. */

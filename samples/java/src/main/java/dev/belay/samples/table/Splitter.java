@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -13,6 +14,7 @@ import org.apache.commons.csv.CSVRecord;
 /** Splits text into rows at a given separator, leaving out blank ones, and decides what its quotes mean. */
 final class Splitter {
   private static final char QUOTE = '"';
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"(?!\\S)|\\S+");
 
   private final Source source;
   private final String text;
@@ -25,7 +27,28 @@ final class Splitter {
   }
 
   List<Row> split() {
+    if (separator == Separator.SPACE) {
+      return splitAtBlanks();
+    }
     return separator == Separator.TAB && text.indexOf(QUOTE) >= 0 ? splitTabsWithQuotes() : parse(true);
+  }
+
+  private List<Row> splitAtBlanks() {
+    List<Row> rows = new ArrayList<>();
+    long line = 1;
+    for (String words : text.split("\n")) {
+      List<String> cells =
+          WORD.matcher(words)
+              .results()
+              .map(word -> strip(word.group(1) != null ? word.group(1) : word.group()))
+              .filter(cell -> !cell.isEmpty())
+              .toList();
+      if (!cells.isEmpty()) {
+        rows.add(new Row(line, cells));
+      }
+      line++;
+    }
+    return rows;
   }
 
   /**
@@ -101,7 +124,7 @@ final class Splitter {
   }
 
   /** Unlike {@link String#strip}, also removes the no-break spaces of web pages and the NULs of padded exports. */
-  private static String strip(String cell) {
+  static String strip(String cell) {
     int start = 0;
     int end = cell.length();
     while (start < end && isPadding(cell.charAt(start))) {

@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 
 /** Reads a table, working out its separator from its contents. The file's extension plays no part. */
 public final class TableReader {
-  private static final Pattern QUOTED = Pattern.compile("\"[^\"\n]*\"");
+  static final Pattern QUOTED = Pattern.compile("\"[^\"\n]*\"");
   private static final Pattern XML = Pattern.compile("\\s*<(\\?xml|!DOCTYPE|rdf:RDF)");
+  private static final Pattern TURTLE = Pattern.compile("(?m)^(@prefix|PREFIX) +[^\\s:]*: *<");
 
   private final Source source;
   private final Schema schema;
@@ -23,7 +24,7 @@ public final class TableReader {
   private TableReader(Source source, Schema schema) {
     this.source = source;
     this.schema = schema;
-    this.text = TextFile.read(source);
+    this.text = readText(source, schema.rowContents());
   }
 
   /**
@@ -32,20 +33,44 @@ public final class TableReader {
    * @throws InputException if the file cannot be read, holds no such table, or could mean two things
    */
   public static Table read(Source source, Schema schema) {
-    Table table = new TableReader(source, schema).read();
+    return warnOfTitle(new TableReader(source, schema).read());
+  }
+
+  /**
+   * As {@link #read}, for rows that end in a number. Their digits tell them from a header, whatever its names, so they
+   * need no schema and may be separated by spaces too. Every row has the same width.
+   *
+   * @param mayBeOneColumn whether "1,5" alone on a line can be one number
+   */
+  public static Table readNumbers(Source source, boolean mayBeOneColumn) {
+    String text = readText(source, "numbers");
+    Separator separator = new NumberSeparator(source, text).choose(mayBeOneColumn);
+    return warnOfTitle(new NumberOutline(source, separator, new Splitter(source, text, separator).split()).toTable());
+  }
+
+  private static String readText(Source source, String rowContents) {
+    String text = TextFile.read(source);
+    if (text.isBlank()) {
+      throw source.error("the file is empty");
+    }
+    if (XML.matcher(text).lookingAt()) {
+      throw source.error("this is XML, not a table with " + rowContents + " in each row");
+    }
+    if (TURTLE.matcher(text).find()) {
+      throw source.error("this is Turtle, not a table with " + rowContents + " in each row");
+    }
+    return text;
+  }
+
+  private static Table warnOfTitle(Table table) {
     if (!table.title().isEmpty()) {
-      source.warn(table.title(), "skipped as a title: " + Source.quote(table.title().get(0).cell(0)));
+      String title = table.title().get(0).text(table.separator());
+      table.source().warn(table.title(), "skipped as a title: " + Source.quote(title));
     }
     return table;
   }
 
   private Table read() {
-    if (text.isBlank()) {
-      throw source.error("the file is empty");
-    }
-    if (XML.matcher(text).lookingAt()) {
-      throw source.error("this is XML, not a table with " + schema.rowContents() + " in each row");
-    }
     List<Separator> candidates = plausibleSeparators();
     // Text is full of commas and semicolons, but nobody has tabs in most rows by chance.
     return candidates.contains(Separator.TAB) ? readAt(Separator.TAB) : onlyReading(candidates);

@@ -6,5 +6,7 @@
  * header and the body, and keeps the one reading that works. What depends on the kind of table comes from a {@link
  * dev.belay.samples.table.Schema}. Cells stay text, with their line, for the caller to interpret, as {@link
  * dev.belay.samples.table.NumberColumn} does for numbers.
+ *
+ * <p>A table of numbers has no schema: the form of its lines shows both its separator and where its body starts.
  */
 package dev.belay.samples.table;

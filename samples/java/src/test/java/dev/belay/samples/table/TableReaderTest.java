@@ -146,7 +146,7 @@ class TableReaderTest {
   @ValueSource(strings = {"a\tb", "a\nb", "a\n\nb", "a, b", "a; b", "\"Alpine\" butterfly", "5\""})
   void quotedCellsAreUnderstoodWithEverySeparator(String value) throws IOException {
     String quoted = '"' + value.replace("\"", "\"\"") + '"';
-    for (Separator separator : Separator.values()) {
+    for (Separator separator : PAIRS.separators()) {
       String text = "k1|bend\nk2|".replace('|', separator.symbol) + quoted + "\n";
       assertThat(cells(text)).as("%s", separator).containsExactly(List.of("k1", "bend"), List.of("k2", value));
     }
