@@ -8,7 +8,13 @@ endif()
 file(REAL_PATH "${BELAY_JAVAC}" javac)
 cmake_path(GET javac PARENT_PATH jdk_bin)
 
-add_library(belay_jni MODULE host_array.cpp jvm.cpp launch_parameters.cpp natives.cpp)
+# Without it, LINK_ONLY below would count only for what links this target.
+if(POLICY CMP0131)
+  cmake_policy(SET CMP0131 NEW)
+endif()
+
+add_library(belay_jni MODULE host_array.cpp jvm.cpp launch_parameters.cpp natives.cpp
+  array_natives.cpp context_natives.cpp kernel_natives.cpp network_natives.cpp string_natives.cpp)
 set_target_properties(belay_jni PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/linux-x86_64" CXX_VISIBILITY_PRESET hidden)
 target_include_directories(belay_jni PRIVATE "${PROJECT_SOURCE_DIR}/include/capi")

@@ -62,8 +62,11 @@ inline constexpr const char* kWrapper<belay_matrix> = "Matrix";
 template <>
 inline constexpr const char* kWrapper<belay_network> = "Network";
 template <>
+inline constexpr const char* kWrapper<belay_population> = "Population";
+template <>
 inline constexpr const char* kWrapper<belay_string_set> = "StringSet";
-
+template <>
+inline constexpr const char* kWrapper<belay_join> = "Join";
 template <>
 inline constexpr const char* kWrapper<belay_module> = "KernelModule";
 
@@ -238,16 +241,20 @@ class Parameter<std::span<const jint>> : public ArrayParameter<jint, jintArray, 
   using ArrayParameter::ArrayParameter;
 };
 template <>
+class Parameter<std::span<const jlong>> : public ArrayParameter<jlong, jlongArray, 'J', &JNIEnv::GetLongArrayRegion> {
+  using ArrayParameter::ArrayParameter;
+};
+template <>
 class Parameter<std::span<const jchar>> : public ArrayParameter<jchar, jcharArray, 'C', &JNIEnv::GetCharArrayRegion> {
   using ArrayParameter::ArrayParameter;
 };
-
 template <>
 class Parameter<std::span<const jbyte>> : public ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion> {
   using ArrayParameter::ArrayParameter;
 };
 
-// Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji.
+// Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji. A path
+// arrives in the same way, as the bytes from FileNames.encode.
 template <>
 class Parameter<const char*> {
  public:

@@ -35,6 +35,24 @@ final class Checks {
     Objects.requireNonNull(right, "right");
   }
 
+  /** Refuses an array that holds a null, which {@code what} and its index name. */
+  static <T> T[] elements(T[] all, String what) {
+    for (int i = 0; i < all.length; i++) {
+      if (all[i] == null) {
+        throw new NullPointerException(what + " " + i + " is null");
+      }
+    }
+    return all;
+  }
+
+  /** For a count that the C API gives in 64 bits, and the Java API in 32. */
+  static int count(long value, String what) {
+    if (value > Integer.MAX_VALUE) {
+      throw new LimitException("%d %s are more than the %d that Java counts".formatted(value, what, Integer.MAX_VALUE));
+    }
+    return (int) value;
+  }
+
   static int arrayLength(long count) {
     if (count > MAX_ARRAY_LENGTH) {
       throw new LimitException(count + " elements do not fit one Java array; take them a slice at a time");

@@ -30,7 +30,12 @@ final class Claim {
     OUTSTANDING.add(this);
   }
 
-  /** Makes a native call that allocates. If memory runs out, frees what was dropped unclosed and tries once more. */
+  /**
+   * Makes a native call that allocates. If memory runs out, frees what was dropped unclosed and tries once more.
+   *
+   * <p>So the call must have changed nothing when it fails, as one C function has not. Whatever follows a change of
+   * state and can itself run out of memory stays outside, or the change would be made twice.
+   */
   static <T> T retrying(Supplier<T> call) {
     try {
       return call.get();

@@ -2,7 +2,7 @@ package dev.belay;
 
 /** Something that lives in a {@link Context}, or a view of such a thing. It keeps its context reachable. */
 public abstract sealed class DeviceObject
-    permits DeviceArray, DeviceStream, Event, KernelModule, Network, StringSet {
+    permits DeviceArray, DeviceStream, Event, Join, KernelModule, Network, Population, StringSet {
   final Handle handle;
 
   /** The handle's id, repeated here so that the glue gets it in one field read. */

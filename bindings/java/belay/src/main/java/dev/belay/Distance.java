@@ -3,6 +3,8 @@ package dev.belay;
 /** A count of edits between two strings; 0 when they are equal. */
 public final class Distance {
   private static final Distance LEVENSHTEIN = new Distance(1, "Levenshtein distance");
+  private static final Distance OSA = new Distance(2, "OSA distance");
+  private static final Distance INDEL = new Distance(3, "Indel distance");
 
   final int code;
   private final String name;
@@ -15,6 +17,19 @@ public final class Distance {
   /** The fewest insertions, deletions and substitutions of code points. */
   public static Distance levenshtein() {
     return LEVENSHTEIN;
+  }
+
+  /**
+   * Optimal string alignment: as {@link #levenshtein}, but a swap of neighbours is one edit too, and no code point is
+   * edited twice.
+   */
+  public static Distance osa() {
+    return OSA;
+  }
+
+  /** The fewest insertions and deletions of code points. */
+  public static Distance indel() {
+    return INDEL;
   }
 
   @Override

@@ -8,6 +8,9 @@ import java.util.Set;
 /**
  * What one scope owns: claims and nested ledgers. It refers to no wrapper, so being listed keeps nothing alive.
  *
+ * <p>A ledger is among its parent's children only while it holds something, so an empty one goes with its scope even if
+ * that is never closed. Closing therefore cannot reach every descendant, and each asks its ancestors instead.
+ *
  * <p>A tree of ledgers shares one lock, which is never held across a native call.
  */
 final class Ledger {
@@ -28,26 +31,23 @@ final class Ledger {
   }
 
   void requireOpen() {
-    if (closed) {
+    if (isClosed()) {
       throw closedScope();
     }
   }
 
   Ledger nest() {
-    synchronized (lock) {
-      requireOpen();
-      Ledger child = new Ledger(this);
-      children.add(child);
-      return child;
-    }
+    requireOpen();
+    return new Ledger(this);
   }
 
   /** Takes over a new claim, or releases it if another thread has closed the scope meanwhile. */
   void add(Claim claim) {
     synchronized (lock) {
-      if (!closed) {
+      if (!isClosed()) {
         claims.add(claim);
         claim.enteredIn(this);
+        attach();
         return;
       }
     }
@@ -61,6 +61,7 @@ final class Ledger {
       Ledger owner = claim.ledger();
       if (owner != null) {
         owner.claims.remove(claim);
+        owner.detachIfEmpty();
       }
     }
   }
@@ -79,23 +80,46 @@ final class Ledger {
       if (parent != null) {
         parent.claims.add(claim);
       }
+      detachIfEmpty();
     }
   }
 
   void close() {
     List<Claim> due = new ArrayList<>();
     synchronized (lock) {
-      closeTree(due);
-      if (parent != null) {
-        parent.children.remove(this);
-      }
+      closed = true;
+      drain(due);
+      detachIfEmpty();
     }
     due.forEach(Claim::release);
   }
 
-  private void closeTree(List<Claim> due) {
-    closed = true;
-    children.forEach(child -> child.closeTree(due));
+  private boolean isClosed() {
+    for (Ledger ledger = this; ledger != null; ledger = ledger.parent) {
+      if (ledger.closed) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void attach() {
+    Ledger child = this;
+    while (child.parent != null && child.parent.children.add(child)) {
+      child = child.parent;
+    }
+  }
+
+  private void detachIfEmpty() {
+    Ledger child = this;
+    while (child.parent != null && child.claims.isEmpty() && child.children.isEmpty()) {
+      child.parent.children.remove(child);
+      child = child.parent;
+    }
+  }
+
+  private void drain(List<Claim> due) {
+    children.forEach(child -> child.drain(due));
     children.clear();
     due.addAll(claims);
     claims.clear();

@@ -8,6 +8,7 @@ import java.util.RandomAccess;
 /** Matches as the C API lays them out, three 32-bit words each, so that millions of them cost no object each. */
 final class MatchList extends AbstractList<Match> implements RandomAccess {
   private static final int WORDS = 3;
+  private static final int MAX_SIZE = Checks.MAX_ARRAY_LENGTH / WORDS;
 
   private final int[] packed;
 
@@ -15,16 +16,31 @@ final class MatchList extends AbstractList<Match> implements RandomAccess {
     this.packed = packed;
   }
 
+  static MatchList concatenate(List<MatchList> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    long count = parts.stream().mapToLong(MatchList::size).sum();
+    if (count > MAX_SIZE) {
+      throw new LimitException(
+          "%d matches are more than the %d that one Java list holds; take them from a join".formatted(count, MAX_SIZE));
+    }
+    int[] words = new int[(int) count * WORDS];
+    int end = 0;
+    for (MatchList part : parts) {
+      System.arraycopy(part.packed, 0, words, end, part.packed.length);
+      end += part.packed.length;
+    }
+    return new MatchList(words);
+  }
+
   static int[] pack(List<Match> matches) {
     if (matches instanceof MatchList list) {
       return list.packed;
     }
-    Match[] all = matches.toArray(new Match[0]);
+    Match[] all = Checks.elements(matches.toArray(new Match[0]), "match");
     int[] words = new int[Checks.arrayLength((long) all.length * WORDS)];
     for (int i = 0; i < all.length; i++) {
-      if (all[i] == null) {
-        throw new NullPointerException("match " + i + " is null");
-      }
       words[WORDS * i] = all[i].left();
       words[WORDS * i + 1] = all[i].right();
       words[WORDS * i + 2] = Float.floatToRawIntBits(all[i].score());

@@ -1,26 +1,54 @@
 package dev.belay;
 
-/** Which pairs {@link Scope#match} returns. Start from {@link Similarity#atLeast}. Immutable. */
+/**
+ * Which pairs {@link Scope#match}, a {@link Join} or {@link StringSet#search} gives. Start from {@link
+ * Similarity#atLeast} or {@link Similarity#best}; with both, a pair must meet both. Immutable.
+ */
 public final class MatchQuery {
-  final Similarity similarity;
-  final double threshold;
+  /** The C API's default for matches that are all held at once. */
+  private static final long DEFAULT_MAX_MATCHES = 100_000_000;
 
-  /** 0 for the default. */
-  final long maxMatches;
+  private final Similarity similarity;
 
-  MatchQuery(Similarity similarity, double threshold, long maxMatches) {
+  // The glue reads these fields. The last two are 0 if they have not been set.
+  private final int metric;
+  private final double threshold;
+  private final long best;
+  private final long maxMatches;
+
+  MatchQuery(Similarity similarity, double threshold, long best, long maxMatches) {
     this.similarity = similarity;
+    this.metric = similarity.code;
     this.threshold = threshold;
+    this.best = best;
     this.maxMatches = maxMatches;
   }
 
-  /** Returns a copy that fails with a {@link LimitException} beyond this many matches. Results are never cut short. */
-  public MatchQuery withMaxMatches(int limit) {
-    return new MatchQuery(similarity, threshold, Checks.positive(limit, "the limit on matches"));
+  /** Returns a copy for the pairs that score at least {@code newThreshold} (0 to 1), with a tolerance of 1e-6. */
+  public MatchQuery atLeast(double newThreshold) {
+    return new MatchQuery(similarity, newThreshold, best, maxMatches);
+  }
+
+  /** Returns a copy in which each left string keeps only its {@code count} best matches; ties go to the lower index. */
+  public MatchQuery best(int count) {
+    return new MatchQuery(similarity, threshold, Checks.positive(count, "the count of best matches"), maxMatches);
+  }
+
+  /**
+   * Returns a copy that fails with a {@link LimitException} beyond this many matches. Results are never cut short.
+   * Without it the limit is 100,000,000, except in a {@link Join}, which has none.
+   */
+  public MatchQuery withMaxMatches(long limit) {
+    return new MatchQuery(similarity, threshold, best, Checks.positive(limit, "the limit on matches"));
   }
 
   @Override
   public String toString() {
-    return similarity + " >= " + threshold;
+    return similarity + " >= " + threshold + (best == 0 ? "" : ", best " + best);
+  }
+
+  /** For a join whose batches will be held together. */
+  MatchQuery limited() {
+    return maxMatches == 0 ? withMaxMatches(DEFAULT_MAX_MATCHES) : this;
   }
 }

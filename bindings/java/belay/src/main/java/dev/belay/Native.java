@@ -1,10 +1,12 @@
 package dev.belay;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /**
- * The C API. Each method is bound to one row of the glue's table, which derives this signature from the C one.
+ * The C API. Each method is bound to one row of the glue's tables, which derives this signature from the C one.
  *
  * <p>Objects cross as their wrappers, not as ids: the JVM then keeps them reachable for the whole call, so the cleaner
  * cannot close one under it. Ids cross only where there is no wrapper; the destroy methods ignore a closed one.
@@ -138,12 +140,15 @@ final class Native {
   static native void matmulInto(
       DeviceStream stream, MatrixView target, MatrixView left, MatrixView right, double alpha, double beta);
 
-  static native long networkCreate(
-      DeviceStream stream, int cell, long neurons, long inputs, long outputs, int[] parts, HostArray[] sources);
+  static native long networkWeightCount(int[] shape);
+
+  static native long networkCreate(DeviceStream stream, int[] shape, int[] parts, HostArray[] sources);
 
   static native long networkShare(Network network);
 
   static native void networkDestroy(long id);
+
+  static native long[] networkShape(Network network);
 
   static native long networkPartSize(Network network, int part);
 
@@ -151,9 +156,64 @@ final class Native {
 
   static native void networkRead(Network network, int part, HostArray sink);
 
+  static native void networkReset(DeviceStream stream, Network network);
+
   static native void networkStep(DeviceStream stream, Network network, HostArray input, HostArray output);
 
-  static native long stringSetCreate(DeviceStream stream, char[] text, int[] lengths, int normalization);
+  static native long networkRun(DeviceStream stream, Network network, MatrixView inputs);
+
+  static native long networkMutate(DeviceStream stream, Network parent, long[] mutation, long seed);
+
+  static native void networkSave(Network network, byte[] path);
+
+  static native long networkLoad(DeviceStream stream, byte[] path);
+
+  static native long populationCreate(DeviceStream stream, int[] shapes);
+
+  static native long populationGather(DeviceStream stream, Network[] networks);
+
+  static native long populationShare(Population population);
+
+  static native void populationDestroy(long id);
+
+  static native long[] populationInfo(Population population);
+
+  static native long[] populationShape(Population population, long index);
+
+  static native long populationNetwork(Population population, long index);
+
+  static native void populationFillUniform(DeviceStream stream, Population target, double low, double high, long seed);
+
+  static native long populationWeights(DeviceStream stream, Population population);
+
+  static native void populationSetWeights(DeviceStream stream, Population target, MatrixView weights);
+
+  static native void populationReset(DeviceStream stream, Population population);
+
+  static native long populationStep(DeviceStream stream, Population population, MatrixView inputs);
+
+  static native void populationStepInto(
+      DeviceStream stream, MatrixView target, Population population, MatrixView inputs);
+
+  static native long populationRun(DeviceStream stream, Population population, MatrixView inputs);
+
+  static native long populationErrors(
+      DeviceStream stream, Population population, MatrixView inputs, MatrixView targets, long warmUp);
+
+  static native long populationBreed(DeviceStream stream, Population parents, long[] offspring, long seed);
+
+  static native void populationSave(Population population, byte[] path);
+
+  static native long populationLoad(DeviceStream stream, byte[] path);
+
+  static native long mlpWeightCount(Mlp mlp);
+
+  static native long mlpErrors(
+      DeviceStream stream, Mlp mlp, MatrixView weights, MatrixView inputs, MatrixView targets, int loss);
+
+  static native long mlpPredict(DeviceStream stream, Mlp mlp, MatrixView weights, MatrixView inputs);
+
+  static native long stringSetCreate(DeviceStream stream, PackedStrings strings, int normalization);
 
   static native long stringSetShare(StringSet set);
 
@@ -162,6 +222,8 @@ final class Native {
   static native long stringSetLength(StringSet set, long index);
 
   static native void stringSetRead(StringSet set, long index, HostArray sink);
+
+  static native int[] stringSetSearch(StringSet set, PackedStrings strings, MatchQuery query);
 
   static native long distances(DeviceStream stream, StringSet left, StringSet right, int metric);
 
@@ -172,8 +234,23 @@ final class Native {
   static native void similaritiesInto(
       DeviceStream stream, MatrixView target, StringSet left, StringSet right, int metric);
 
-  static native int[] findMatches(
-      DeviceStream stream, StringSet left, StringSet right, int metric, double threshold, long maxMatches);
+  static native long pairedDistances(DeviceStream stream, StringSet left, StringSet right, int metric);
+
+  static native long pairedSimilarities(DeviceStream stream, StringSet left, StringSet right, int metric);
+
+  static native long joinCreate(DeviceStream stream, StringSet left, StringSet right, MatchQuery query);
+
+  static native long joinCreateWithin(DeviceStream stream, StringSet set, MatchQuery query);
+
+  static native void joinDestroy(long id);
+
+  static native long joinNext(Join join);
+
+  static native long[] joinProgress(Join join);
+
+  static native int[] matchListRead(long id);
+
+  static native void matchListDestroy(long id);
 
   static native int[] selectOneToOne(int[] matches);
 
@@ -232,6 +309,8 @@ final class Native {
       case 12 -> new DriverException(message);
       case 13 -> new DeviceLostException(message);
       case 15 -> new KernelFaultException(message);
+      case 16 -> new UncheckedIOException(message, new IOException(message));
+      case 17 -> new FileFormatException(message);
       default -> new BelayException(message);
     };
   }

@@ -1,18 +1,19 @@
 package dev.belay;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 
 /**
  * A gated recurrent network, in f32, with its weights and state on a device. Make it with {@link Scope#network}, and
- * run it with {@link Scope#step}.
+ * run it with {@link NetworkOperations#step} or {@link NetworkOperations#run}.
  */
 public final class Network extends DeviceObject implements Resource {
   private final NetworkShape shape;
 
-  Network(Handle handle, NetworkShape shape) {
+  Network(Handle handle) {
     super(handle);
-    this.shape = shape;
+    this.shape = NetworkShape.unpack(Native.networkShape(this));
   }
 
   static long create(DeviceStream stream, NetworkShape shape, Map<NetworkPart, HostArray> parts) {
@@ -25,8 +26,7 @@ public final class Network extends DeviceObject implements Resource {
       codes[i] = part.code;
       sources[i] = (HostArray) Objects.requireNonNull(entries[i].getValue(), () -> part + " is null");
     }
-    return Native.networkCreate(
-        stream, shape.cell().code, shape.neurons(), shape.inputs(), shape.outputs(), codes, sources);
+    return Native.networkCreate(stream, NetworkShape.pack(shape), codes, sources);
   }
 
   /** Returns the cell and sizes. */
@@ -37,7 +37,8 @@ public final class Network extends DeviceObject implements Resource {
   /** Copies a part into an existing array of its size. */
   public void read(NetworkPart part, HostArray target) {
     Objects.requireNonNull(part, "part");
-    Native.networkRead(this, part.code, Objects.requireNonNull(target, "target").writable());
+    HostArray sink = Objects.requireNonNull(target, "target").writable();
+    Claim.runRetrying(() -> Native.networkRead(this, part.code, sink));
   }
 
   /** Returns a part, row by row. */
@@ -46,6 +47,18 @@ public final class Network extends DeviceObject implements Resource {
     float[] values = new float[Checks.arrayLength(count)];
     read(part, HostArray.of(values));
     return values;
+  }
+
+  /**
+   * Writes the weights and state as a safetensors file, for {@link Scope#loadNetwork}. What was at the path is replaced
+   * whole or not at all.
+   *
+   * @param file a path in the default file system
+   * @throws java.io.UncheckedIOException if it cannot be written
+   */
+  public void save(Path file) {
+    byte[] name = FileNames.encode(file);
+    Claim.runRetrying(() -> Native.networkSave(this, name));
   }
 
   @Override

@@ -2,7 +2,9 @@ package dev.belay;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The part of a {@link Scope} that makes and runs gated networks. */
 public sealed interface NetworkOperations permits Scope {
@@ -15,7 +17,27 @@ public sealed interface NetworkOperations permits Scope {
   default Network network(NetworkShape shape, Map<NetworkPart, HostArray> parts) {
     requireNonNull(shape, "shape");
     requireNonNull(parts, "parts");
-    return new Network(self().own(stream -> Network.create(stream, shape, parts), Native::networkDestroy), shape);
+    return own(stream -> Network.create(stream, shape, parts));
+  }
+
+  /**
+   * Returns what {@link Network#save} wrote, on whichever device.
+   *
+   * @param file a path in the default file system
+   * @throws java.io.UncheckedIOException if it cannot be read
+   * @throws FileFormatException if it is truncated, damaged, of another kind, or of a newer version
+   */
+  default Network loadNetwork(Path file) {
+    byte[] name = FileNames.encode(file);
+    return own(stream -> Native.networkLoad(stream, name));
+  }
+
+  /** Returns a copy, state included, with one mutation, whose draws the seed decides. The parent stays as it is. */
+  default Network mutate(Network parent, Mutation mutation, long seed) {
+    requireNonNull(parent, "parent");
+    long[] packed = new long[Mutation.WORDS];
+    requireNonNull(mutation, "mutation").pack(packed, 0);
+    return own(stream -> Native.networkMutate(stream, parent, packed, seed));
   }
 
   /** Overwrites one part of a network. */
@@ -24,6 +46,12 @@ public sealed interface NetworkOperations permits Scope {
     requireNonNull(part, "part");
     requireNonNull(values, "values");
     self().run(stream -> Native.networkWrite(stream, target, part.code, values));
+  }
+
+  /** Sets a network's state to zeros. */
+  default void reset(Network network) {
+    requireNonNull(network, "network");
+    self().run(stream -> Native.networkReset(stream, network));
   }
 
   /** Advances a network's state by one step, in one launch, and returns its output. */
@@ -39,6 +67,20 @@ public sealed interface NetworkOperations permits Scope {
     HostArray source = HostArray.of(requireNonNull(input, "input"));
     HostArray sink = HostArray.of(requireNonNull(output, "output"));
     self().run(stream -> Native.networkStep(stream, network, source, sink));
+  }
+
+  /**
+   * Advances a network's state by a step for each row of an f32 matrix, in one launch, and returns a row of outputs for
+   * each.
+   */
+  default Matrix run(Network network, MatrixView inputs) {
+    requireNonNull(network, "network");
+    requireNonNull(inputs, "inputs");
+    return self().ownMatrix(stream -> Native.networkRun(stream, network, inputs));
+  }
+
+  private Network own(Function<DeviceStream, Long> create) {
+    return new Network(self().own(create, Native::networkDestroy));
   }
 
   private Scope self() {

@@ -1,30 +1,69 @@
 package dev.belay;
 
-/** How the strings of a {@link StringSet} are prepared. Only sets that were prepared alike can be compared. */
+/**
+ * How the strings of a {@link StringSet} are prepared. Only sets whose normalisations are equal can be compared.
+ *
+ * <p>Whatever the order of the calls, camel case is split first, then accents are dropped, then words are picked out.
+ * Immutable.
+ */
 public final class Normalization {
-  private static final Normalization NONE = new Normalization(0, "none");
-  private static final Normalization WORDS = new Normalization(1, "words");
+  private static final int WORDS = 1;
+  private static final int SPLIT_CAMEL_CASE = 2;
+  private static final int DROP_ACCENTS = 4;
+
+  private static final Normalization NO_STEPS = new Normalization(0);
+  private static final Normalization ONLY_WORDS = new Normalization(WORDS);
 
   final int code;
-  private final String name;
 
-  private Normalization(int code, String name) {
+  private Normalization(int code) {
     this.code = code;
-    this.name = name;
   }
 
   /** Leaves strings as they are. Tokens are split at Unicode white space. */
   public static Normalization none() {
-    return NONE;
+    return NO_STEPS;
   }
 
   /** Applies NFKC with case folding, and keeps the runs of letters, marks and numbers, joined by one space. */
   public static Normalization words() {
-    return WORDS;
+    return ONLY_WORDS;
+  }
+
+  /**
+   * Returns a copy that also turns "parseHTMLPage" into "parse HTML Page". A space goes before an upper-case letter
+   * that follows a lower-case letter or a digit, or that follows an upper-case letter and precedes a lower-case one.
+   */
+  public Normalization splittingCamelCase() {
+    return new Normalization(code | SPLIT_CAMEL_CASE);
+  }
+
+  /**
+   * Returns a copy that also drops the diacritics of Latin, Greek and Cyrillic letters, composed or not. Other scripts
+   * keep their marks.
+   */
+  public Normalization droppingAccents() {
+    return new Normalization(code | DROP_ACCENTS);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Normalization that && code == that.code;
+  }
+
+  @Override
+  public int hashCode() {
+    return code;
   }
 
   @Override
   public String toString() {
-    return name;
+    return (has(WORDS) ? "words" : "none")
+        + (has(SPLIT_CAMEL_CASE) ? ", splitting camel case" : "")
+        + (has(DROP_ACCENTS) ? ", dropping accents" : "");
+  }
+
+  private boolean has(int step) {
+    return (code & step) != 0;
   }
 }

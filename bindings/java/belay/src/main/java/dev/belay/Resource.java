@@ -2,7 +2,7 @@ package dev.belay;
 
 /** An object that can be closed, as opposed to a view of one. */
 public sealed interface Resource extends AutoCloseable
-    permits DeviceBuffer, DeviceStream, Event, KernelModule, Matrix, Network, StringSet {
+    permits DeviceBuffer, DeviceStream, Event, Join, KernelModule, Matrix, Network, Population, StringSet {
   /**
    * Closes the object at once; later uses of it and of its views throw {@link ClosedException}. Queued work and calls
    * in progress on other threads finish unharmed. Closing again does nothing.

@@ -19,7 +19,9 @@ public final class Scope
         ArrayOperations,
         ExpressionOperations,
         KernelOperations,
+        MlpOperations,
         NetworkOperations,
+        PopulationOperations,
         ProductOperations,
         RearrangeOperations,
         StringOperations {
@@ -73,14 +75,20 @@ public final class Scope
   /** Returns a second handle to the same weights and state, owned by this scope and closed separately. */
   public Network share(Network network) {
     requireOwnContext(network, "network");
-    return new Network(own(unused -> Native.networkShare(network), Native::networkDestroy), network.shape());
+    return new Network(own(unused -> Native.networkShare(network), Native::networkDestroy));
+  }
+
+  /** Returns a second handle to the same weights and state, owned by this scope and closed separately. */
+  public Population share(Population population) {
+    requireOwnContext(population, "population");
+    return new Population(own(unused -> Native.populationShare(population), Native::populationDestroy));
   }
 
   /** Returns a second handle to the same strings, owned by this scope and closed separately. */
   public StringSet share(StringSet set) {
     requireOwnContext(set, "set");
     Handle shared = own(unused -> Native.stringSetShare(set), Native::stringSetDestroy);
-    return new StringSet(shared, set.size(), set.normalization());
+    return new StringSet(shared, set.size(), set.normalization(), set.isGrouped());
   }
 
   /** Returns a second handle to the same kernels and variables, owned by this scope and closed separately. */

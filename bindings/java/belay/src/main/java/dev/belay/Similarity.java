@@ -3,7 +3,13 @@ package dev.belay;
 /** A score from 0 to 1 for two strings; 1 when they are equal. Every device gives the same scores, bit for bit. */
 public final class Similarity {
   private static final Similarity LEVENSHTEIN = new Similarity(101, "Levenshtein similarity");
-  private static final Similarity MONGE_ELKAN = new Similarity(102, "Monge-Elkan similarity");
+  private static final Similarity OSA = new Similarity(102, "OSA similarity");
+  private static final Similarity INDEL = new Similarity(103, "Indel similarity");
+  private static final Similarity JARO = new Similarity(104, "Jaro similarity");
+  private static final Similarity JARO_WINKLER = new Similarity(105, "Jaro-Winkler similarity");
+  private static final Similarity TOKEN_JACCARD = new Similarity(106, "token Jaccard similarity");
+  private static final Similarity MONGE_ELKAN = new Similarity(107, "Monge-Elkan similarity");
+  private static final Similarity MONGE_ELKAN_JARO_WINKLER = new Similarity(108, "Monge-Elkan Jaro-Winkler similarity");
 
   final int code;
   private final String name;
@@ -18,6 +24,37 @@ public final class Similarity {
     return LEVENSHTEIN;
   }
 
+  /** One minus the {@link Distance#osa} distance over the greater length; 1 for two empty strings. */
+  public static Similarity osa() {
+    return OSA;
+  }
+
+  /** One minus the {@link Distance#indel} distance over the sum of the lengths; 1 for two empty strings. */
+  public static Similarity indel() {
+    return INDEL;
+  }
+
+  /** Jaro's score, from the code points that the strings have in nearby places, and how many are out of order. */
+  public static Similarity jaro() {
+    return JARO;
+  }
+
+  /**
+   * As {@link #jaro}, but a score above 0.7 gains a tenth of what it lacks for each of the first four code points in a
+   * common prefix.
+   */
+  public static Similarity jaroWinkler() {
+    return JARO_WINKLER;
+  }
+
+  /**
+   * The distinct tokens that both strings have, over those that either has. A string with no tokens scores 1 against
+   * another such, else 0.
+   */
+  public static Similarity tokenJaccard() {
+    return TOKEN_JACCARD;
+  }
+
   /**
    * Each token's best Levenshtein similarity among the other string's tokens, averaged over the tokens and then over
    * the two directions. A string with no tokens scores 1 against another such, else 0.
@@ -26,9 +63,19 @@ public final class Similarity {
     return MONGE_ELKAN;
   }
 
+  /** As {@link #mongeElkan}, comparing tokens by {@link #jaroWinkler}. */
+  public static Similarity mongeElkanJaroWinkler() {
+    return MONGE_ELKAN_JARO_WINKLER;
+  }
+
   /** Returns a query for the pairs that score at least {@code threshold} (0 to 1), with a tolerance of 1e-6. */
   public MatchQuery atLeast(double threshold) {
-    return new MatchQuery(this, threshold, 0);
+    return new MatchQuery(this, threshold, 0, 0);
+  }
+
+  /** Returns a query for each left string's {@code count} best matches, however poor; ties go to the lower index. */
+  public MatchQuery best(int count) {
+    return atLeast(0).best(count);
   }
 
   @Override

@@ -3,15 +3,24 @@ package dev.belay;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Function;
 
-/** The part of a {@link Scope} that prepares and compares strings. */
+/**
+ * The part of a {@link Scope} that prepares and compares strings. The sets in one call must have equal normalisations.
+ * Every device gives the same scores, pairs and order.
+ */
 public sealed interface StringOperations permits Scope {
   /** Returns the strings, normalised and ready to be compared. */
   default StringSet strings(List<String> strings, Normalization normalization) {
-    String[] all = requireNonNull(strings, "strings").toArray(new String[0]);
-    requireNonNull(normalization, "normalization");
-    Handle handle = self().own(stream -> StringSet.create(stream, all, normalization), Native::stringSetDestroy);
-    return new StringSet(handle, all.length, normalization);
+    return prepare(PackedStrings.of(strings), normalization);
+  }
+
+  /**
+   * As {@link #strings(List, Normalization)}, with a group key for each string. Matching then compares only strings
+   * with equal keys, and needs keys on both sides; matrices of distances and similarities ignore them.
+   */
+  default StringSet strings(List<String> strings, Normalization normalization, long[] groups) {
+    return prepare(PackedStrings.of(strings).inGroups(groups), normalization);
   }
 
   /** Returns an i32 matrix with a row for each left string and a column for each right one. */
@@ -21,7 +30,10 @@ public sealed interface StringOperations permits Scope {
     return self().ownMatrix(stream -> Native.distances(stream, left, right, code));
   }
 
-  /** As {@link #distances}, into a matrix of any integer type that can hold the length of the longest string. */
+  /**
+   * As {@link #distances}, into a matrix of any integer type that can hold the greatest distance that the lengths
+   * allow.
+   */
   default void distancesInto(MatrixView target, StringSet left, StringSet right, Distance metric) {
     requireNonNull(target, "target");
     Checks.operands(left, right);
@@ -44,15 +56,69 @@ public sealed interface StringOperations permits Scope {
     self().run(stream -> Native.similaritiesInto(stream, target, left, right, code));
   }
 
+  /** Returns an i32 column that compares left string i with right string i alone. The sets have one size. */
+  default Matrix pairedDistances(StringSet left, StringSet right, Distance metric) {
+    Checks.operands(left, right);
+    int code = requireNonNull(metric, "metric").code;
+    return self().ownMatrix(stream -> Native.pairedDistances(stream, left, right, code));
+  }
+
+  /** As {@link #pairedDistances}, as an f32 column of similarities. */
+  default Matrix pairedSimilarities(StringSet left, StringSet right, Similarity metric) {
+    Checks.operands(left, right);
+    int code = requireNonNull(metric, "metric").code;
+    return self().ownMatrix(stream -> Native.pairedSimilarities(stream, left, right, code));
+  }
+
   /**
    * Returns the pairs that the query asks for, as an unmodifiable list ordered by left index, then best score, then
-   * right index. No score is held for the other pairs.
+   * right index. No score is held for the other pairs. For progress, or more matches than memory holds, use {@link
+   * #join}.
+   *
+   * @throws java.util.concurrent.CancellationException if this thread is interrupted; its flag stays set
+   * @throws LimitException if there are more than the query's {@link MatchQuery#withMaxMatches limit}
    */
   default List<Match> match(StringSet left, StringSet right, MatchQuery query) {
     Checks.operands(left, right);
-    int code = requireNonNull(query, "query").similarity.code;
-    return new MatchList(
-        self().call(stream -> Native.findMatches(stream, left, right, code, query.threshold, query.maxMatches)));
+    MatchQuery limited = requireNonNull(query, "query").limited();
+    return takeAll(stream -> Native.joinCreate(stream, left, right, limited));
+  }
+
+  /**
+   * As {@link #match}, for a set against itself: each pair comes once, with the lower index on the left. With {@link
+   * MatchQuery#best}, a pair is kept if either string is among the other's best.
+   */
+  default List<Match> matchWithin(StringSet set, MatchQuery query) {
+    requireNonNull(set, "set");
+    MatchQuery limited = requireNonNull(query, "query").limited();
+    return takeAll(stream -> Native.joinCreateWithin(stream, set, limited));
+  }
+
+  /** Returns a join that gives what {@link #match} would, in batches. */
+  default Join join(StringSet left, StringSet right, MatchQuery query) {
+    Checks.operands(left, right);
+    requireNonNull(query, "query");
+    return new Join(self().own(stream -> Native.joinCreate(stream, left, right, query), Native::joinDestroy));
+  }
+
+  /** Returns a join that gives what {@link #matchWithin} would, in batches. */
+  default Join joinWithin(StringSet set, MatchQuery query) {
+    requireNonNull(set, "set");
+    requireNonNull(query, "query");
+    return new Join(self().own(stream -> Native.joinCreateWithin(stream, set, query), Native::joinDestroy));
+  }
+
+  private StringSet prepare(PackedStrings strings, Normalization normalization) {
+    int code = requireNonNull(normalization, "normalization").code;
+    Handle handle = self().own(stream -> Native.stringSetCreate(stream, strings, code), Native::stringSetDestroy);
+    return new StringSet(handle, strings.size(), normalization, strings.isGrouped());
+  }
+
+  /** The scope does not own this join, so that closing the scope lets a call in progress finish, like any other. */
+  private List<Match> takeAll(Function<DeviceStream, Long> createJoin) {
+    try (Join join = new Join(new Handle(self().context(), self().call(createJoin), Native::joinDestroy))) {
+      return join.takeAll();
+    }
   }
 
   private Scope self() {

@@ -1,6 +1,7 @@
 package dev.belay;
 
 import java.util.List;
+import java.util.Objects;
 
 /**
  * An immutable list of strings, normalised and laid out on a device once for any number of queries. Make it with {@link
@@ -9,35 +10,13 @@ import java.util.List;
 public final class StringSet extends DeviceObject implements Resource {
   private final int size;
   private final Normalization normalization;
+  private final boolean grouped;
 
-  StringSet(Handle handle, int size, Normalization normalization) {
+  StringSet(Handle handle, int size, Normalization normalization, boolean grouped) {
     super(handle);
     this.size = size;
     this.normalization = normalization;
-  }
-
-  /** Packs the strings into one array, so that they cross to native code in one call. */
-  static long create(DeviceStream stream, String[] strings, Normalization normalization) {
-    int[] lengths = new int[strings.length];
-    long total = 0;
-    for (int i = 0; i < strings.length; i++) {
-      if (strings[i] == null) {
-        throw new NullPointerException("string " + i + " is null");
-      }
-      lengths[i] = strings[i].length();
-      total += lengths[i];
-    }
-    if (total > Checks.MAX_ARRAY_LENGTH) {
-      throw new LimitException(
-          "strings: %d characters are more than the %d that one set holds".formatted(total, Checks.MAX_ARRAY_LENGTH));
-    }
-    char[] text = new char[(int) total];
-    int end = 0;
-    for (String string : strings) {
-      string.getChars(0, string.length(), text, end);
-      end += string.length();
-    }
-    return Native.stringSetCreate(stream, text, lengths, normalization.code);
+    this.grouped = grouped;
   }
 
   /** Returns the number of strings, which keep the indices they had in their {@link List}. */
@@ -50,11 +29,47 @@ public final class StringSet extends DeviceObject implements Resource {
     return normalization;
   }
 
+  /** Returns whether the strings have group keys, which whatever is matched against them then needs too. */
+  public boolean isGrouped() {
+    return grouped;
+  }
+
   /** Returns one string as it is compared, after normalisation. */
   public String get(int index) {
     int[] codePoints = new int[Checks.arrayLength(Native.stringSetLength(this, Checks.index(index, "index")))];
     Native.stringSetRead(this, index, HostArray.of(codePoints).carrying(ElementType.U32));
     return new String(codePoints, 0, codePoints.length);
+  }
+
+  /**
+   * Matches a string, normalised as this set was, against the set. The list is unmodifiable and ordered by best score,
+   * then index; each match's left index is 0, and its right one is in this set.
+   *
+   * <p>This is the call for a service: it needs no {@link Scope}, and searches that threads make at the same time share
+   * one pass over the set. An interrupt does not end it.
+   */
+  public List<Match> search(String string, MatchQuery query) {
+    return search(PackedStrings.of(string), query);
+  }
+
+  /** As {@link #search(String, MatchQuery)}, for many strings at once. Left indices are into the list. */
+  public List<Match> search(List<String> strings, MatchQuery query) {
+    return search(PackedStrings.of(strings), query);
+  }
+
+  /** As {@link #search(String, MatchQuery)}, among the strings of one group of a grouped set. */
+  public List<Match> search(String string, long group, MatchQuery query) {
+    return search(PackedStrings.of(string).inGroups(group), query);
+  }
+
+  /** As {@link #search(List, MatchQuery)}, in a grouped set: string i is sought in the group {@code groups[i]}. */
+  public List<Match> search(List<String> strings, long[] groups, MatchQuery query) {
+    return search(PackedStrings.of(strings).inGroups(groups), query);
+  }
+
+  private List<Match> search(PackedStrings strings, MatchQuery query) {
+    Objects.requireNonNull(query, "query");
+    return new MatchList(Claim.retrying(() -> Native.stringSetSearch(this, strings, query)));
   }
 
   @Override

@@ -1,5 +1,5 @@
 /**
- * Matrices, gated networks and string similarity on a GPU or a CPU.
+ * Matrices, neural networks and string similarity on a GPU or a CPU.
  *
  * <p>Open a {@link dev.belay.Context} on a {@link dev.belay.Device}, then do the work through a {@link
  * dev.belay.Scope}. These rules hold throughout:
@@ -9,7 +9,8 @@
  *   <li>Work may run after its call returns, yet results are as if calls ran in the order they were made.
  *   <li>A call that is refused changes nothing. A null argument gives a {@link java.lang.NullPointerException}, a bad
  *       index an {@link java.lang.IndexOutOfBoundsException}, another bad value an {@link
- *       java.lang.IllegalArgumentException}, and everything else a {@link dev.belay.BelayException}.
+ *       java.lang.IllegalArgumentException}, a file that cannot be read or written an {@link
+ *       java.io.UncheckedIOException}, and everything else a {@link dev.belay.BelayException}.
  *   <li>Closing is safe at any time and any number of times. What is dropped unclosed is freed after a garbage
  *       collection.
  * </ul>

@@ -1,0 +1,10 @@
+package dev.belay;
+
+/** A file is truncated, damaged, of another kind, or of a newer version. */
+public final class FileFormatException extends BelayException {
+  private static final long serialVersionUID = 1L;
+
+  FileFormatException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.belay;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+
+/**
+ * Long matching, taken a batch at a time. Make it with {@link Scope#join} or {@link Scope#joinWithin}.
+ *
+ * <pre>{@code
+ * try (Join join = scope.join(left, right, query)) {
+ *   while (!join.isDone()) {
+ *     store(join.nextBatch());
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>The batches, end to end, are what {@link Scope#match} or {@link Scope#matchWithin} would return. A join advances
+ * only while a batch is being asked for, and goes on working if its sets are closed.
+ */
+public final class Join extends DeviceObject implements Resource {
+  private final Object turn = new Object();
+  private volatile boolean cancelled;
+
+  /**
+   * A batch that the native join has moved past, and that Java has not copied yet. It stays here if the heap has no
+   * room for it, so that the next call gives it instead of skipping it. Written only while holding {@link #turn}.
+   */
+  private volatile Handle untaken;
+
+  Join(Handle handle) {
+    super(handle);
+  }
+
+  /** Returns whether the last batch has been taken. A join that was cancelled before then never becomes done. */
+  public boolean isDone() {
+    Progress progress = Progress.of(this);
+    return progress.stringsDone == progress.strings && untaken == null;
+  }
+
+  /**
+   * Works for about a tenth of a second, and returns all the matches of the next few left strings, as an unmodifiable
+   * list. A batch may be empty before the end, and always is after it. A call that fails loses nothing: the next one
+   * tries the same strings.
+   *
+   * @throws CancellationException if the join is cancelled, or this thread is interrupted; its flag stays set, and once
+   *     that is cleared the join can go on
+   * @throws LimitException if the batches together pass the query's {@link MatchQuery#withMaxMatches limit}
+   */
+  public List<Match> nextBatch() {
+    return take();
+  }
+
+  /** Returns the share of the left strings that are done, from 0 to 1. It does not wait for a batch in progress. */
+  public double progress() {
+    Progress progress = Progress.of(this);
+    return progress.strings == 0 ? 1 : (double) progress.stringsDone / progress.strings;
+  }
+
+  /** Returns the number of matches in the batches so far. It does not wait for a batch in progress. */
+  public long matchCount() {
+    return Progress.of(this).matches;
+  }
+
+  /**
+   * Makes every later {@link #nextBatch} throw a {@link CancellationException}. A batch in progress on another thread
+   * is still delivered, and is not waited for.
+   */
+  public void cancel() {
+    cancelled = true;
+  }
+
+  @Override
+  public void close() {
+    handle.claim.release();
+  }
+
+  /** Returns all the batches that are left as one list. */
+  List<Match> takeAll() {
+    List<MatchList> batches = new ArrayList<>();
+    do {
+      batches.add(take());
+    } while (!isDone());
+    return MatchList.concatenate(batches);
+  }
+
+  private MatchList take() {
+    synchronized (turn) {
+      if (cancelled) {
+        throw new CancellationException("the join was cancelled");
+      }
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException("the thread was interrupted while matching");
+      }
+      // Only this step is retried, because only it leaves the join where it was when it fails.
+      if (untaken == null) {
+        untaken = new Handle(context(), Claim.retrying(() -> Native.joinNext(this)), Native::matchListDestroy);
+      }
+      MatchList batch = new MatchList(Native.matchListRead(untaken.id));
+      untaken.claim.release();
+      untaken = null;
+      return batch;
+    }
+  }
+
+  private record Progress(long strings, long stringsDone, long matches) {
+    static Progress of(Join join) {
+      long[] counts = Native.joinProgress(join);
+      return new Progress(counts[0], counts[1], counts[2]);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.belay;
+
+/** How the differences between an {@link Mlp}'s outputs and their targets, over all rows, become one error. */
+public enum Loss {
+  /** Half the sum of their squares. */
+  HALF_SUM_OF_SQUARES(1),
+  /** The mean of their squares, which needs at least one row. */
+  MEAN_SQUARE(2);
+
+  final int code;
+
+  Loss(int code) {
+    this.code = code;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.belay;
+
+import java.util.List;
+import java.util.Objects;
+
+/** Strings end to end in one array, with their group keys, so that any number cross to native code in one call. */
+final class PackedStrings {
+  // The glue reads these fields.
+  private final char[] text;
+  private final int[] lengths;
+
+  /** A key for each string, or null. */
+  private final long[] groups;
+
+  private PackedStrings(char[] text, int[] lengths, long[] groups) {
+    this.text = text;
+    this.lengths = lengths;
+    this.groups = groups;
+  }
+
+  static PackedStrings of(String string) {
+    return new PackedStrings(Objects.requireNonNull(string, "string").toCharArray(), new int[] {string.length()}, null);
+  }
+
+  static PackedStrings of(List<String> strings) {
+    String[] all = Checks.elements(Objects.requireNonNull(strings, "strings").toArray(new String[0]), "string");
+    int[] lengths = new int[all.length];
+    long total = 0;
+    for (int i = 0; i < all.length; i++) {
+      lengths[i] = all[i].length();
+      total += lengths[i];
+    }
+    if (total > Checks.MAX_ARRAY_LENGTH) {
+      throw new LimitException(
+          "strings: %d characters are more than the %d that one set holds".formatted(total, Checks.MAX_ARRAY_LENGTH));
+    }
+    char[] text = new char[(int) total];
+    int end = 0;
+    for (String string : all) {
+      string.getChars(0, string.length(), text, end);
+      end += string.length();
+    }
+    return new PackedStrings(text, lengths, null);
+  }
+
+  PackedStrings inGroups(long... keys) {
+    if (Objects.requireNonNull(keys, "groups").length != size()) {
+      throw new ShapeException("there are %d strings, but %d group keys".formatted(size(), keys.length));
+    }
+    return new PackedStrings(text, lengths, keys);
+  }
+
+  int size() {
+    return lengths.length;
+  }
+
+  boolean isGrouped() {
+    return groups != null;
+  }
+}
