@@ -64,6 +64,21 @@ __device__ T warp_sum(T value) {
   return value;
 }
 
+// The same over a block of that many threads, but only thread 0 gets it. A kernel may call it once.
+template <u32 Threads, class T>
+__device__ T block_sum(T value) {
+  __shared__ T of_warps[Threads / kWarpThreads];
+  value = warp_sum(value);
+  if (lane_index() == 0) {
+    of_warps[warp_index()] = value;
+  }
+  __syncthreads();
+  for (u32 warp = 1; threadIdx.x == 0 && warp < Threads / kWarpThreads; ++warp) {
+    value += of_warps[warp];
+  }
+  return value;
+}
+
 #endif
 
 }  // namespace belay::kernels

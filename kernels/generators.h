@@ -27,12 +27,10 @@ struct Uniform {
   using Element = T;
   static constexpr const char* kName = "Uniform";
   u64 seed;
-  T low;
-  T width;
-  T greatest;  // rounding must not reach the upper bound
+  UniformRange<T> range;
 
   BELAY_SHARED T operator()(u64 /*row*/, u64 /*column*/, u64 index) const {
-    return lesser(low + unit_uniform<T>(random_bits(seed, index).first) * width, greatest);
+    return range.draw(random_bits(seed, index).first);
   }
 };
 

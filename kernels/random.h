@@ -11,13 +11,15 @@ struct RandomBits {
   u64 second;
 };
 
-BELAY_SHARED RandomBits random_bits(u64 seed, u64 index) {
+// Each `series` is a sequence of its own.
+BELAY_SHARED RandomBits random_bits(u64 seed, u64 index, u64 series = 0) {
   constexpr int kRounds = 10;
   constexpr u64 kMultipliers[]{0xD2511F53, 0xCD9E8D57};
   constexpr u32 kKeySteps[]{0x9E3779B9, 0xBB67AE85};
 
   u32 key[]{static_cast<u32>(seed), static_cast<u32>(seed >> 32)};
-  u32 words[]{static_cast<u32>(index), static_cast<u32>(index >> 32), 0, 0};
+  u32 words[]{static_cast<u32>(index), static_cast<u32>(index >> 32), static_cast<u32>(series),
+              static_cast<u32>(series >> 32)};
   for (int round = 0; round < kRounds; ++round) {
     const u64 low = kMultipliers[0] * words[0];
     const u64 high = kMultipliers[1] * words[2];
@@ -37,6 +39,15 @@ BELAY_SHARED T unit_uniform(u64 bits) {
   constexpr int kDigits = sizeof(T) == sizeof(f32) ? 24 : 53;
   return static_cast<T>(bits >> (64 - kDigits)) / static_cast<T>(u64{1} << kDigits);
 }
+
+template <class T>
+struct UniformRange {
+  T low;
+  T width;
+  T greatest;  // rounding must not reach the upper bound
+
+  [[nodiscard]] BELAY_SHARED T draw(u64 bits) const { return lesser(low + unit_uniform<T>(bits) * width, greatest); }
+};
 
 // By Box and Muller's transform. The radius uses 63 bits, which lets f32 reach as far into the tails as f64.
 template <class T>

@@ -15,10 +15,12 @@ class Module;
 }
 namespace belay::networks {
 class Network;
-}
+class Population;
+}  // namespace belay::networks
 namespace belay::similarity {
+class Join;
 class StringSet;
-}
+}  // namespace belay::similarity
 
 namespace belay::capi {
 
@@ -37,6 +39,8 @@ BELAY_HANDLE(belay_event, kEvent, Marker);
 BELAY_HANDLE(belay_buffer, kBuffer, View);
 BELAY_HANDLE(belay_matrix, kMatrix, View);
 BELAY_HANDLE(belay_network, kNetwork, networks::Network);
+BELAY_HANDLE(belay_population, kPopulation, networks::Population);
+BELAY_HANDLE(belay_join, kJoin, similarity::Join);
 BELAY_HANDLE(belay_string_set, kStringSet, similarity::StringSet);
 BELAY_HANDLE(belay_match_list, kMatchList, std::vector<belay_match>);
 BELAY_HANDLE(belay_module, kModule, launches::Module);
@@ -72,6 +76,11 @@ class Resolved {
   [[nodiscard]] New publish(std::shared_ptr<ObjectOf<New>> object) const {
     return {HandleTable::instance().insert(HandleTraits<New>::kKind,
                                            {entry_.context, entry_.context_handle, std::move(object)})};
+  }
+
+  // For something that outlives the call.
+  [[nodiscard]] std::shared_ptr<ObjectOf<Handle>> owner() const {
+    return std::static_pointer_cast<ObjectOf<Handle>>(entry_.object);
   }
 
   [[nodiscard]] Handle share() const { return {HandleTable::instance().insert(HandleTraits<Handle>::kKind, entry_)}; }

@@ -1,6 +1,9 @@
 #include "networks/network.h"
 
 #include "capi/handles.h"
+#include "capi/network_shape.h"
+#include "networks/breeding.h"
+#include "networks/running.h"
 
 using namespace belay;
 using namespace belay::capi;
@@ -11,12 +14,16 @@ constexpr std::string_view kRole = "the network";
 
 }  // namespace
 
+belay_error* belay_network_shape_count_weights(const belay_network_shape* shape, uint64_t* count) {
+  return guarded("network_shape_count_weights",
+                 [&] { required(count, "count") = read_shape(shape).layout().weight_count(); });
+}
+
 belay_error* belay_network_create(belay_stream stream, const belay_network_shape* shape, const belay_part_source* parts,
                                   uint64_t part_count, belay_network* network) {
   return guarded("network_create", [&] {
     belay_network& result = required(network, "network");
-    const auto given = read_required<belay_network_shape>(shape, BELAY_NETWORK_SHAPE_INIT, "shape");
-    const networks::Shape checked(given.cell, given.neurons, given.inputs, given.outputs);
+    const networks::Shape checked = read_shape(shape);
     const OnStream on(stream);
     result = on.publish<belay_network>(
         std::make_shared<networks::Network>(on.stream(), checked, required(parts, part_count, "parts")));
@@ -30,15 +37,7 @@ belay_error* belay_network_share(belay_network network, belay_network* shared) {
 belay_error* belay_network_destroy(belay_network network) { return destroy("network_destroy", network, kRole); }
 
 belay_error* belay_network_get_shape(belay_network network, belay_network_shape* shape) {
-  return guarded("network_get_shape", [&] {
-    const networks::Shape own = Resolved(network, kRole)->shape();
-    belay_network_shape result = BELAY_NETWORK_SHAPE_INIT;
-    result.neurons = own.layout().neurons;
-    result.inputs = own.layout().inputs;
-    result.outputs = own.layout().outputs;
-    result.cell = own.cell();
-    write_result(shape, result, "shape");
-  });
+  return guarded("network_get_shape", [&] { write_shape(shape, Resolved(network, kRole)->shape()); });
 }
 
 belay_error* belay_network_get_part_size(belay_network network, belay_network_part part, uint64_t* count) {
@@ -62,5 +61,29 @@ belay_error* belay_network_step(belay_stream stream, belay_network network, bela
   return guarded("network_step", [&] {
     const OnStream on(stream);
     on.resolve(network, kRole)->step(on.stream(), Source(input), Sink(output));
+  });
+}
+
+belay_error* belay_network_reset(belay_stream stream, belay_network network) {
+  return guarded("network_reset", [&] {
+    const OnStream on(stream);
+    on.resolve(network, kRole)->reset(on.stream());
+  });
+}
+
+belay_error* belay_network_run(belay_stream stream, belay_network network, belay_view inputs, belay_matrix* outputs) {
+  return making_matrix("network_run", stream, outputs, "outputs", [&](const OnStream& on) {
+    const networks::Population alone(on.stream(), *on.resolve(network, kRole));
+    return networks::run(on.stream(), alone, on.view(inputs, "the input matrix"));
+  });
+}
+
+belay_error* belay_network_mutate(belay_stream stream, belay_network parent, belay_mutation mutation, uint64_t seed,
+                                  belay_network* child) {
+  return guarded("network_mutate", [&] {
+    belay_network& result = required(child, "child");
+    const OnStream on(stream);
+    result = on.publish<belay_network>(
+        std::make_shared<networks::Network>(networks::mutate(on.stream(), *on.resolve(parent, kRole), mutation, seed)));
   });
 }

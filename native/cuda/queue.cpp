@@ -115,8 +115,17 @@ void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* argume
     fail(BELAY_ERROR_LIMIT, "{} blocks are more than one launch can have", shape.blocks);
   }
   std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
-  launch_grid(kernel, {{static_cast<unsigned>(shape.blocks), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false},
-              parameters.data());
+  launch_grid(
+      kernel,
+      {{static_cast<unsigned>(shape.blocks), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, shape.is_cooperative},
+      parameters.data());
+}
+
+void CudaQueue::allow_shared_bytes(Kernel kernel, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().function_set_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                             static_cast<int>(bytes)),
+             "granting a kernel shared memory");
 }
 
 void CudaQueue::launch_grid(Kernel kernel, const Grid& grid, void** parameters) {

@@ -19,6 +19,7 @@ struct LaunchShape {
   uint64_t blocks;
   unsigned threads;
   size_t shared_bytes = 0;
+  bool is_cooperative = false;
 };
 
 // Any launch that fits the device.
@@ -56,6 +57,9 @@ class CudaQueue final : public Queue {
 
   // Made at first need.
   FaultSlots& fault_slots(Backend& backend);
+
+  // Beyond 48 KiB of shared memory, static and dynamic together, a kernel must opt in to its dynamic part.
+  void allow_shared_bytes(Kernel kernel, size_t bytes);
 
   void launch_grid(Kernel kernel, const Grid& grid, void** parameters);
 

@@ -65,18 +65,24 @@ void fill(Stream& stream, const View& target, double value) { fill_constants(str
 
 void fill_identity(Stream& stream, const View& target) { fill_constants(stream, target, 1, 0); }
 
+template <class T>
+kernels::UniformRange<T> uniform_range(double low, double high) {
+  const auto from = static_cast<T>(low);
+  const auto to = static_cast<T>(high);
+  if (low > high || !std::isfinite(to - from)) {
+    fail(BELAY_ERROR_ARGUMENT,
+         "the range is from {} to {}; low may not exceed high, and the width must be a finite f{}", low, high,
+         8 * sizeof(T));
+  }
+  return {from, to - from, std::nextafter(to, from)};
+}
+
+template kernels::UniformRange<float> uniform_range(double low, double high);
+
 void fill_uniform(Stream& stream, const View& target, double low, double high, uint64_t seed) {
   require_floating(target);
-  with_floating(target.type(), [&]<class T>(T) {
-    const auto from = static_cast<T>(low);
-    const auto to = static_cast<T>(high);
-    if (low > high || !std::isfinite(to - from)) {
-      fail(BELAY_ERROR_ARGUMENT,
-           "the range is from {} to {}; low may not exceed high, and the width must be a finite {}", low, high,
-           target.type().name());
-    }
-    generate(stream, target, kernels::Uniform<T>{seed, from, to - from, std::nextafter(to, from)});
-  });
+  with_floating(target.type(),
+                [&]<class T>(T) { generate(stream, target, kernels::Uniform<T>{seed, uniform_range<T>(low, high)}); });
 }
 
 void fill_normal(Stream& stream, const View& target, double mean, double deviation, uint64_t seed) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/view.h"
+#include "kernels/random.h"
 
 namespace belay::matrix {
 
@@ -12,5 +13,9 @@ void fill_normal(Stream& stream, const View& target, double mean, double deviati
 
 double get(const View& source, uint64_t row, uint64_t column);
 void set(Stream& stream, const View& target, uint64_t row, uint64_t column, double value);
+
+// Refuses bounds that are out of order or too far apart.
+template <class T>
+kernels::UniformRange<T> uniform_range(double low, double high);
 
 }  // namespace belay::matrix

@@ -1,39 +1,21 @@
-#include <algorithm>
-#include <array>
-
-#include "networks/dot.h"
+#include "networks/cpu_networks.h"
+#include "networks/cpu_perceptron.h"
 #include "networks/engine.h"
 
 namespace belay::networks {
 namespace {
 
-// Less than this is not worth waking a thread for.
-constexpr uint64_t kWeightsPerPiece = uint64_t{1} << 18;
+constexpr uint64_t kElementsPerPiece = uint64_t{1} << 15;
 
-void run_step(ThreadPool& threads, const kernels::StepArguments& step) {
-  const auto dot = dot_functions().dot;
-  const kernels::SummedGateLayout& layout = step.layout;
-  const uint64_t neurons = layout.neurons;
-  float* const hidden = step.network + kernels::SummedGateLayout::hidden_state();
-  float* const next_hidden = step.network + layout.next_hidden_state();
-
-  const uint64_t neuron_grain = divide_up(kWeightsPerPiece, kernels::kSummedGates * (neurons + layout.inputs));
-  threads.for_each_piece(neurons, neuron_grain, [&](size_t first, size_t count) {
-    for (size_t neuron = first; neuron < first + count; ++neuron) {
-      std::array<float, kernels::kSummedGates> gates{};
-      for (uint32_t gate = 0; gate < gates.size(); ++gate) {
-        gates[gate] = kernels::summed_gate(
-            dot(step.network + layout.recurrent_weights(gate) + neuron * neurons, hidden, neurons),
-            dot(step.network + layout.input_weights(gate) + neuron * layout.inputs, step.input, layout.inputs));
-      }
-      next_hidden[neuron] = kernels::advance_summed_gate(gates.data(), step.network[layout.cell_state() + neuron]);
-    }
-  });
-  std::copy_n(next_hidden, neurons, hidden);
-
-  threads.for_each_piece(layout.outputs, divide_up(kWeightsPerPiece, neurons), [&](size_t first, size_t count) {
-    for (size_t output = first; output < first + count; ++output) {
-      step.output[output] = dot(step.network + layout.readout() + output * neurons, hidden, neurons);
+// Large items are cut into pieces, and small ones are taken several at a time.
+template <class Own>
+void run_task(ThreadPool& threads, const Own& task, TaskExtent extent) {
+  const uint64_t pieces = divide_up(extent.most_elements, kElementsPerPiece);
+  const uint64_t grain = divide_up(kElementsPerPiece, extent.most_elements);
+  threads.for_each_piece(extent.items * pieces, grain, [&](size_t first, size_t count) {
+    for (size_t index = first; index < first + count; ++index) {
+      const uint64_t begin = index % pieces * kElementsPerPiece;
+      task(index / pieces, {begin, 1, begin + kElementsPerPiece});
     }
   });
 }
@@ -41,7 +23,21 @@ void run_step(ThreadPool& threads, const kernels::StepArguments& step) {
 class CpuEngine final : public Engine {
  public:
   Ticket step(Stream& stream, const Step& step) const override {
-    return stream.submit(step.accesses(), [&](Queue&) { run_step(stream.context().threads(), step.arguments()); });
+    return stream.submit(step.accesses(), [&](Queue&) { step_on_cpu(stream.context().threads(), step.arguments()); });
+  }
+
+  void run(Stream& stream, const Run& run) const override {
+    stream.submit(run.accesses, [&](Queue&) { run_on_cpu(stream.context().threads(), run); });
+  }
+
+  void run(Stream& stream, const Task& task, TaskExtent extent, const std::vector<Access>& accesses) const override {
+    stream.submit(accesses, [&](Queue&) {
+      std::visit([&](const auto& own) { run_task(stream.context().threads(), own, extent); }, task);
+    });
+  }
+
+  void run(Stream& stream, const SmallJob& job) const override {
+    stream.submit(job.accesses, [&](Queue&) { run_on_cpu(stream.context().threads(), job); });
   }
 };
 

@@ -1,12 +1,18 @@
-// What a back end does for networks. Everything that reaches it has been validated.
+// What a back end does for networks. Everything that reaches it has been validated and is not empty.
 #pragma once
 
 #include <array>
+#include <span>
+#include <variant>
 #include <vector>
 
 #include "core/allocation.h"
 #include "core/context.h"
-#include "kernels/summed_gate.h"
+#include "kernels/perceptron_tasks.h"
+#include "kernels/population_tasks.h"
+#include "kernels/sequence.h"
+#include "networks/network.h"
+#include "networks/population.h"
 
 namespace belay::cuda {
 struct KernelName;
@@ -15,16 +21,43 @@ struct KernelName;
 namespace belay::networks {
 
 struct Step {
-  const kernels::SummedGateLayout& layout;
-  Allocation& network;
+  const Network& network;
   Allocation& staging;  // the input, then room for the output
 
   [[nodiscard]] kernels::StepArguments arguments() const {
-    return {layout, network.as<float>(), staging.as<float>(), staging.as<float>() + layout.inputs};
+    const kernels::NetworkLayout& layout = network.shape().layout();
+    return {layout, network.floats(), staging.as<float>(), staging.as<float>() + layout.inputs};
   }
   [[nodiscard]] std::array<Access, 2> accesses() const {
-    return {network.whole(Access::kWrite), staging.whole(Access::kWrite)};
+    return {network.access(Access::kWrite), staging.whole(Access::kWrite)};
   }
+};
+
+struct Run {
+  const Population& population;
+  kernels::Sequence sequence;
+
+  // A lone step reads each weight once, so it gains nothing by first moving them closer. This is the caller's choice
+  // and not a matter of length, so that a sequence gives the same bits however it is cut.
+  bool is_lone_step;
+
+  std::vector<Access> accesses;
+};
+
+using Task =
+    std::variant<kernels::DrawWeights, kernels::ResetState, kernels::GetWeights, kernels::SetWeights, kernels::Breed,
+                 kernels::UnpackLayer, kernels::ActivateLayer, kernels::AddSquares, kernels::TotalErrors>;
+
+struct TaskExtent {
+  uint64_t items;
+  uint64_t most_elements;  // that any of an item's loops has
+};
+
+struct SmallJob {
+  kernels::SmallPass pass;
+  uint64_t vectors;
+  bool is_coarse;
+  std::vector<Access> accesses;
 };
 
 class Engine : Immovable {
@@ -33,6 +66,10 @@ class Engine : Immovable {
 
   // Returns the submission after which the output is there.
   virtual Ticket step(Stream& stream, const Step& step) const = 0;
+
+  virtual void run(Stream& stream, const Run& run) const = 0;
+  virtual void run(Stream& stream, const Task& task, TaskExtent extent, const std::vector<Access>& accesses) const = 0;
+  virtual void run(Stream& stream, const SmallJob& job) const = 0;
 };
 
 const Engine& cpu_engine();
@@ -42,7 +79,7 @@ inline const Engine& engine_for(const Stream& stream) {
   return stream.context().is_host() ? cpu_engine() : cuda_engine();
 }
 
-// Every kernel that the CUDA engine may ask for.
+// Every kernel that the CUDA engine may ask for, with a few perceptrons to stand for all.
 std::vector<cuda::KernelName> cuda_kernels();
 
 }  // namespace belay::networks

@@ -52,7 +52,7 @@ class PartSource {
 };
 
 // Uploads `range` of a network in one transfer: the sources, which are in the order they lie in, and zeros between.
-void upload_parts(Stream& stream, Allocation& memory, ByteRange range, std::span<PartSource> sources) {
+void upload_parts(Stream& stream, const Network& network, ByteRange range, std::span<PartSource> sources) {
   const auto fill = [&](std::byte* piece, size_t offset, size_t bytes) {
     const size_t begin = range.begin + offset;
     size_t done = 0;
@@ -67,7 +67,7 @@ void upload_parts(Stream& stream, Allocation& memory, ByteRange range, std::span
     }
     std::memset(piece + done, 0, bytes - done);
   };
-  upload(stream, memory, range, fill, false);
+  upload(stream, *network.memory(), network.in_memory(range), fill, false);
 }
 
 std::vector<PartSource> in_memory_order(const Shape& shape, std::span<const belay_part_source> parts) {
@@ -76,8 +76,13 @@ std::vector<PartSource> in_memory_order(const Shape& shape, std::span<const bela
     const Part part = shape.part(given.part);
     const auto place =
         std::ranges::lower_bound(sources, part.offset, {}, [](const auto& s) { return s.part().offset; });
-    if (place != sources.end() && place->part().id == part.id) {
-      fail(BELAY_ERROR_ARGUMENT, "{} is given twice", part.name);
+    for (const PartSource& other : sources) {
+      if (other.part().id == part.id) {
+        fail(BELAY_ERROR_ARGUMENT, "{} is given twice", part.name);
+      }
+      if (other.part().bytes().overlaps(part.bytes())) {
+        fail(BELAY_ERROR_ARGUMENT, "{} and {} are both given, but overlap", other.part().name, part.name);
+      }
     }
     sources.emplace(place, part, Source(given.source));
   }
@@ -90,36 +95,44 @@ Network::Network(Stream& stream, const Shape& shape, std::span<const belay_part_
   std::vector<PartSource> sources = in_memory_order(shape, parts);
   memory_ = Allocation::on_device(stream, shape.layout().size() * sizeof(float), Purpose::kNetwork);
   if (!sources.empty()) {
-    upload_parts(stream, *memory_, {0, memory_->bytes()}, sources);
+    upload_parts(stream, *this, {0, memory_->bytes()}, sources);
   }
 }
 
 void Network::write(Stream& stream, belay_network_part id, const Source& source) const {
   PartSource part(shape_.part(id), source);
-  upload_parts(stream, *memory_, part.part().bytes(), {&part, 1});
+  upload_parts(stream, *this, part.part().bytes(), {&part, 1});
 }
 
 void Network::read(belay_network_part id, const Sink& sink) const {
   const Part part = shape_.part(id);
   part.require_fit(sink);
-  const ReadingStream reading(*memory_, part.bytes());
+  const ByteRange range = in_memory(part.bytes());
+  const ReadingStream reading(*memory_, range);
   if (!needs_transposing(part, sink)) {
     const auto drain = [&](const std::byte* piece, size_t offset, size_t bytes) {
       sink.copy_from(piece, offset, bytes);
     };
-    download(reading.get(), *memory_, part.bytes(), drain, sink.is_concurrent());
+    download(reading.get(), *memory_, range, drain, sink.is_concurrent());
     return;
   }
   std::vector<float> rows(part.count());
   std::vector<float> columns(part.count());
-  download(reading.get(), *memory_, part.bytes(), rows.data());
+  download(reading.get(), *memory_, range, rows.data());
   cpu::copy_strided<float>({columns.data(), part.rows, 1}, {rows.data(), 1, part.columns}, part.columns, part.rows);
   sink.copy_from(reinterpret_cast<const std::byte*>(columns.data()), 0, part.bytes().size());
 }
 
+void Network::reset(Stream& stream) const {
+  const kernels::NetworkLayout& layout = shape_.layout();
+  const ByteRange state = in_memory({layout.hidden_state() * sizeof(float), layout.size() * sizeof(float)});
+  stream.submit({{memory_.get(), state, Access::kOverwrite}},
+                [&](Queue& queue) { queue.zero(memory_->address() + state.begin, state.size()); });
+}
+
 // The input and output stay in staging memory, where the step reaches them directly: one launch, and no copy to queue.
 void Network::step(Stream& stream, const Source& input, const Sink& output) const {
-  const kernels::SummedGateLayout& layout = shape_.layout();
+  const kernels::NetworkLayout& layout = shape_.layout();
   input.require_fit({"the network's input", ElementType(BELAY_F32), layout.inputs, 1, true});
   output.require_fit({"the network's output", ElementType(BELAY_F32), layout.outputs, 1, true});
 
@@ -127,7 +140,8 @@ void Network::step(Stream& stream, const Source& input, const Sink& output) cons
   const size_t output_bytes = layout.outputs * sizeof(float);
   const auto staging = Allocation::for_staging(stream, input_bytes + output_bytes);
   input.copy_to(staging->address(), 0, input_bytes);
-  stream.wait(engine_for(stream).step(stream, {layout, *memory_, *staging}));
+  stream.wait(engine_for(stream).step(stream, {*this, *staging}));
+  staging->require_unpoisoned({0, staging->bytes()});
   output.copy_from(staging->address() + input_bytes, 0, output_bytes);
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "belay/similarity.h"
+#include "belay/match.h"
 #include "similarity/string_set.h"
 
 namespace belay::similarity {

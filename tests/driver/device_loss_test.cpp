@@ -46,7 +46,7 @@ TEST_F(DeviceLossTest, EveryLaterCallGivesOneErrorThatNamesTheUnfinishedLaunches
     fault_at("cuStreamSynchronize");
     const std::string cause = cause_of(step(stream, network));
     EXPECT_THAT(cause, AllOf(HasSubstr("cuda:0"), HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"), HasSubstr("new process"),
-                             HasSubstr("step_summed_gate"), HasSubstr("SGEMM"), Not(HasSubstr("DGEMM"))));
+                             HasSubstr("step_network"), HasSubstr("SGEMM"), Not(HasSubstr("DGEMM"))));
 
     const ErrorMatcher is_the_same = FailsWith(BELAY_ERROR_DEVICE_LOST, EndsWith(cause));
     belay_matrix product{};
@@ -120,7 +120,7 @@ TEST_F(DeviceLossTest, AFaultThatCublasMeetsIsALossToo) {
 TEST_F(DeviceLossTest, ALaunchThatReturnsItsOwnFaultIsASuspect) {
   in_new_process([&] {
     fault_at("cuLaunchKernel");
-    EXPECT_THAT(step(stream, new_network(stream, 1, 1, 1)), FailsWith(BELAY_ERROR_DEVICE_LOST, "step_summed_gate"));
+    EXPECT_THAT(step(stream, new_network(stream, 1, 1, 1)), FailsWith(BELAY_ERROR_DEVICE_LOST, "step_network"));
   });
 }
 

@@ -4,7 +4,7 @@
 
 #include "driver/fake/machine.h"
 #include "kernels/copy.h"
-#include "kernels/summed_gate.h"
+#include "kernels/sequence.h"
 
 namespace belay::fake {
 namespace {
@@ -62,7 +62,7 @@ void enqueue_kernel(CUstream stream, const std::string& symbol, const void* argu
     enqueue_copy<kernels::u32>(stream, arguments);
   } else if (copies("m")) {
     enqueue_copy<kernels::u64>(stream, arguments);
-  } else if (has("step_summed_gate")) {
+  } else if (has("step_network")) {
     enqueue_step(stream, arguments);
   } else {
     machine().enqueue(stream, symbol, {}, [](const std::vector<std::byte*>&) {});

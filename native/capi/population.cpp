@@ -1,0 +1,167 @@
+#include "networks/population.h"
+
+#include "capi/handles.h"
+#include "capi/network_shape.h"
+#include "networks/breeding.h"
+#include "networks/running.h"
+#include "networks/weights.h"
+
+using namespace belay;
+using namespace belay::capi;
+using networks::Population;
+
+namespace {
+
+constexpr std::string_view kRole = "the population";
+constexpr std::string_view kInputsRole = "the input matrix";
+
+// The elements are as far apart as the caller's version of the struct is long.
+std::vector<networks::Shape> read_shapes(const belay_network_shape* shapes, uint64_t count) {
+  networks::require_population_size(count);
+  const uint64_t stride = required(shapes, "shapes").size;
+  std::vector<networks::Shape> all;
+  for (uint64_t index = 0; index < count; ++index) {
+    const auto* shape =
+        reinterpret_cast<const belay_network_shape*>(reinterpret_cast<const std::byte*>(shapes) + index * stride);
+    try {
+      if (shape->size != stride) {
+        fail(BELAY_ERROR_ARGUMENT, "its size is {}, but the first one's is {}", shape->size, stride);
+      }
+      all.push_back(read_shape(shape));
+    } catch (const Error& error) {
+      fail(error.code(), "shape {}: {}", index, error.what());
+    }
+  }
+  return all;
+}
+
+template <class Make>
+belay_error* making_population(const char* operation, belay_stream stream, belay_population* result,
+                               std::string_view name, const Make& make) {
+  return guarded(operation, [&] {
+    belay_population& handle = required(result, name);
+    const OnStream on(stream);
+    handle = on.publish<belay_population>(std::make_shared<Population>(make(on)));
+  });
+}
+
+}  // namespace
+
+belay_error* belay_population_create(belay_stream stream, const belay_network_shape* shapes, uint64_t count,
+                                     belay_population* population) {
+  return making_population("population_create", stream, population, "population",
+                           [&](const OnStream& on) { return Population(on.stream(), read_shapes(shapes, count)); });
+}
+
+belay_error* belay_population_gather(belay_stream stream, const belay_network* networks, uint64_t count,
+                                     belay_population* population) {
+  return making_population("population_gather", stream, population, "population", [&](const OnStream& on) {
+    networks::require_population_size(count);
+    std::vector<networks::Network> all;
+    for (const belay_network network : required(networks, count, "networks")) {
+      all.push_back(*on.resolve(network, format_text("network {}", all.size())));
+    }
+    return networks::gather(on.stream(), all);
+  });
+}
+
+belay_error* belay_population_breed(belay_stream stream, belay_population parents, const belay_offspring* offspring,
+                                    uint64_t count, uint64_t seed, belay_population* children) {
+  return making_population("population_breed", stream, children, "children", [&](const OnStream& on) {
+    return networks::breed(on.stream(), *on.resolve(parents, kRole), required(offspring, count, "offspring"), seed);
+  });
+}
+
+belay_error* belay_population_share(belay_population population, belay_population* shared) {
+  return share("population_share", population, kRole, shared);
+}
+
+belay_error* belay_population_destroy(belay_population population) {
+  return destroy("population_destroy", population, kRole);
+}
+
+belay_error* belay_population_get_info(belay_population population, belay_population_info* info) {
+  return guarded("population_get_info", [&] {
+    const Resolved own(population, kRole);
+    const auto [inputs, outputs, weights] = own->widths();
+    write_result(info, {sizeof *info, own->size(), inputs, outputs, weights}, "info");
+  });
+}
+
+belay_error* belay_population_get_shape(belay_population population, uint64_t index, belay_network_shape* shape) {
+  return guarded("population_get_shape",
+                 [&] { write_shape(shape, Resolved(population, kRole)->network(index).shape()); });
+}
+
+belay_error* belay_population_get_network(belay_population population, uint64_t index, belay_network* network) {
+  return guarded("population_get_network", [&] {
+    belay_network& result = required(network, "network");
+    const Resolved own(population, kRole);
+    result = own.publish<belay_network>(std::make_shared<networks::Network>(own->network(index)));
+  });
+}
+
+belay_error* belay_population_fill_uniform(belay_stream stream, belay_population target, double low, double high,
+                                           uint64_t seed) {
+  return guarded("population_fill_uniform", [&] {
+    const OnStream on(stream);
+    networks::fill_uniform(on.stream(), *on.resolve(target, kRole), low, high, seed);
+  });
+}
+
+belay_error* belay_population_get_weights(belay_stream stream, belay_population population, belay_matrix* weights) {
+  return making_matrix("population_get_weights", stream, weights, "weights", [&](const OnStream& on) {
+    return networks::get_weights(on.stream(), *on.resolve(population, kRole));
+  });
+}
+
+belay_error* belay_population_set_weights(belay_stream stream, belay_population target, belay_view weights) {
+  return guarded("population_set_weights", [&] {
+    const OnStream on(stream);
+    const auto own = on.resolve(target, kRole);
+    networks::set_weights(on.stream(), *own, on.view(weights, "the weight matrix"));
+  });
+}
+
+belay_error* belay_population_reset(belay_stream stream, belay_population population) {
+  return guarded("population_reset", [&] {
+    const OnStream on(stream);
+    networks::reset(on.stream(), *on.resolve(population, kRole));
+  });
+}
+
+belay_error* belay_population_step(belay_stream stream, belay_population population, belay_view inputs,
+                                   belay_matrix* outputs) {
+  return making_matrix("population_step", stream, outputs, "outputs", [&](const OnStream& on) {
+    const auto own = on.resolve(population, kRole);
+    return networks::step(on.stream(), *own, on.view(inputs, kInputsRole));
+  });
+}
+
+belay_error* belay_population_step_into(belay_stream stream, belay_view target, belay_population population,
+                                        belay_view inputs) {
+  return guarded("population_step_into", [&] {
+    const OnStream on(stream);
+    const View outputs = on.view(target, "the target matrix");
+    const auto own = on.resolve(population, kRole);
+    networks::step_into(on.stream(), outputs, *own, on.view(inputs, kInputsRole));
+  });
+}
+
+belay_error* belay_population_run(belay_stream stream, belay_population population, belay_view inputs,
+                                  belay_matrix* outputs) {
+  return making_matrix("population_run", stream, outputs, "outputs", [&](const OnStream& on) {
+    const auto own = on.resolve(population, kRole);
+    return networks::run(on.stream(), *own, on.view(inputs, kInputsRole));
+  });
+}
+
+belay_error* belay_population_errors(belay_stream stream, belay_population population, belay_view inputs,
+                                     belay_view targets, const belay_sequence_options* options, belay_matrix* errors) {
+  return making_matrix("population_errors", stream, errors, "errors", [&](const OnStream& on) {
+    const auto given = read_optional<belay_sequence_options>(options, BELAY_SEQUENCE_OPTIONS_INIT, "options");
+    const auto own = on.resolve(population, kRole);
+    const View sequence = on.view(inputs, kInputsRole);
+    return networks::errors(on.stream(), *own, sequence, on.view(targets, "the target matrix"), given.warm_up);
+  });
+}

@@ -1,0 +1,22 @@
+// Checks on the matrices that networks take.
+#pragma once
+
+#include <string_view>
+
+#include "core/view.h"
+
+namespace belay::networks {
+
+// `name` is a plural, such as "the inputs". The second also refuses any width but the `expected` `noun` of `owner`.
+void require_f32(const View& matrix, std::string_view name);
+void require_columns(const View& matrix, std::string_view name, uint64_t expected, std::string_view owner,
+                     std::string_view noun);
+
+void require_row_for_each(const View& targets, const View& inputs);
+
+// The matrix itself, or a copy if its rows are not contiguous.
+View with_contiguous_rows(Stream& stream, const View& matrix);
+
+View new_floats(Stream& stream, uint64_t rows, uint64_t columns, Purpose purpose = Purpose::kMatrix);
+
+}  // namespace belay::networks
