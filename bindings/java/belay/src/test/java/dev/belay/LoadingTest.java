@@ -1,7 +1,6 @@
 package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What can happen only once in a JVM: the loading of the native library. */
 class LoadingTest {
@@ -39,9 +40,11 @@ class LoadingTest {
     assertThat(child.output()).contains("UnavailableException", "linux-riscv64", "linux-x86_64");
   }
 
-  @Test
-  void selectingMatchesLoadsTheLibraryByItself() throws Exception {
-    assertThat(ChildJvm.run(folder, List.of(), SelectsFirst.class)).isEqualTo(new ChildJvm(0, "1\n"));
+  @ParameterizedTest
+  @CsvSource({"matches, 1", "shape, 7", "mlp, 6"})
+  void whatNeedsNoDeviceLoadsTheLibraryByItself(String first, String result) throws Exception {
+    assertThat(ChildJvm.run(folder, List.of(), StartsWithNoDevice.class, first))
+        .isEqualTo(new ChildJvm(0, result + "\n"));
   }
 
   @Test
@@ -64,9 +67,14 @@ class LoadingTest {
     }
   }
 
-  static final class SelectsFirst {
+  static final class StartsWithNoDevice {
     public static void main(String[] arguments) {
-      System.out.println(Match.oneToOne(List.of(new Match(0, 0, 1), new Match(0, 1, 1))).size());
+      System.out.println(
+          switch (arguments[0]) {
+            case "matches" -> Match.oneToOne(List.of(new Match(0, 0, 1), new Match(0, 1, 1))).size();
+            case "shape" -> new NetworkShape(Cell.SUMMED_GATE, 1, 1, 1).weightCount();
+            default -> Mlp.withInputs(2).layer(3, Activation.relu()).weightCount();
+          });
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MatchTest {
@@ -38,10 +39,21 @@ class MatchTest {
   }
 
   @Test
+  void batchesAreJoinedInOrder() {
+    List<Match> all = List.of(new Match(0, 5, 1), new Match(0, 2, 0.5f), new Match(3, 1, 0.75f));
+    List<MatchList> batches =
+        Stream.of(all.subList(0, 2), all.subList(2, 2), all.subList(2, 3))
+            .map(batch -> new MatchList(MatchList.pack(batch)))
+            .toList();
+    assertThat(MatchList.concatenate(batches)).isEqualTo(all);
+  }
+
+  @Test
   void metricsAndQueriesDescribeThemselves() {
     assertThat(Distance.levenshtein()).hasToString("Levenshtein distance");
     assertThat(Similarity.levenshtein()).hasToString("Levenshtein similarity");
     assertThat(Similarity.mongeElkan().atLeast(0.8)).hasToString("Monge-Elkan similarity >= 0.8");
+    assertThat(Similarity.jaroWinkler().best(3)).hasToString("Jaro-Winkler similarity >= 0.0, best 3");
     assertThat(Normalization.none()).hasToString("none");
   }
 }

@@ -18,17 +18,41 @@ class NetworkTest extends OnEachDevice {
     assertThat(Plain.widen(actual)).containsExactly(expected, within(2e-4));
   }
 
-  @ParameterizedTest(name = "{0} neurons, {1} inputs, {2} outputs")
-  @CsvSource({"1, 1, 1", "17, 5, 2", "100, 800, 30"})
-  void stepsAsItsEquationsSay(int neurons, int inputs, int outputs) {
-    PlainNetwork expected = new PlainNetwork(random, neurons, inputs, outputs);
+  @ParameterizedTest(name = "{0} with {1} neurons, {2} inputs, {3} outputs")
+  @CsvSource({
+    "SUMMED_GATE, 1, 1, 1", "SUMMED_GATE, 17, 5, 2", "SUMMED_GATE, 100, 800, 30", "LSTM, 17, 5, 2", "GRU, 17, 5, 2"
+  })
+  void stepsAsItsEquationsSay(Cell cell, int neurons, int inputs, int outputs) {
+    PlainNetwork expected = new PlainNetwork(random, new NetworkShape(cell, neurons, inputs, outputs));
     Network network = expected.upload(scope);
     for (int step = 0; step < 3; step++) {
       float[] input = Plain.uniform(random, inputs);
       assertClose(scope.step(network, input), expected.step(input));
     }
     assertClose(network.toFloatArray(NetworkPart.HIDDEN_STATE), expected.hidden);
-    assertClose(network.toFloatArray(NetworkPart.CELL_STATE), expected.cell);
+    if (cell != Cell.GRU) {
+      assertClose(network.toFloatArray(NetworkPart.CELL_STATE), expected.cell);
+    }
+  }
+
+  @Test
+  void aRunTakesAStepForEachRowAndTheStateCarriesOn() {
+    Network network = plain.upload(scope);
+    float[][] inputs = Plain.uniformRows(random, 5, 11);
+    float[][] outputs = scope.run(network, scope.matrix(inputs)).toFloatRows();
+    for (int step = 0; step < inputs.length; step++) {
+      assertClose(outputs[step], plain.step(inputs[step]));
+    }
+    assertClose(scope.step(network, inputs[0]), plain.step(inputs[0]));
+  }
+
+  @Test
+  void aResetClearsTheStateAndKeepsTheWeights() {
+    Network network = plain.upload(scope);
+    scope.reset(network);
+    assertThat(network.toFloatArray(NetworkPart.HIDDEN_STATE)).containsOnly(0);
+    assertThat(network.toFloatArray(NetworkPart.CELL_STATE)).containsOnly(0);
+    assertThat(network.toFloatArray(NetworkPart.WEIGHTS)).isEqualTo(plain.weights());
   }
 
   @Test
@@ -42,18 +66,40 @@ class NetworkTest extends OnEachDevice {
 
   @ParameterizedTest
   @EnumSource
-  void eachPartIsWrittenAndReadAloneInEitherLayout(NetworkPart part) {
-    float[] byRows = plain.parts.get(part);
-    float[] byColumns = Plain.transpose(byRows, plain.rows(part));
-    Network network = scope.network(plain.shape);
-    scope.write(network, part, HostArray.of(byColumns).columnMajor());
+  void eachPartIsWrittenAndReadAloneInEitherLayout(Cell cell) {
+    PlainNetwork source = new PlainNetwork(random, new NetworkShape(cell, 7, 11, 3));
+    source.parts.forEach(
+        (part, byRows) -> {
+          float[] byColumns = Plain.transpose(byRows, source.rows(part));
+          Network network = scope.network(source.shape);
+          scope.write(network, part, HostArray.of(byColumns).columnMajor());
 
-    for (NetworkPart each : NetworkPart.values()) {
-      assertThat(network.toFloatArray(each)).isEqualTo(each == part ? byRows : new float[plain.parts.get(each).length]);
-    }
-    float[] back = new float[byRows.length];
-    network.read(part, HostArray.of(back).columnMajor());
-    assertThat(back).isEqualTo(byColumns);
+          source.parts.forEach(
+              (each, values) ->
+                  assertThat(network.toFloatArray(each)).isEqualTo(each == part ? byRows : new float[values.length]));
+          float[] back = new float[byRows.length];
+          network.read(part, HostArray.of(back).columnMajor());
+          assertThat(back).as(part.name()).isEqualTo(byColumns);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void allWeightsAreOneVectorInTheDocumentedOrder(Cell cell) {
+    PlainNetwork source = new PlainNetwork(random, new NetworkShape(cell, 7, 11, 3));
+    assertThat(source.upload(scope).toFloatArray(NetworkPart.WEIGHTS)).isEqualTo(source.weights());
+    Network flat = scope.network(source.shape, Map.of(NetworkPart.WEIGHTS, HostArray.of(source.weights())));
+    assertThat(flat.toFloatArray(NetworkPart.READOUT)).isEqualTo(source.parts.get(NetworkPart.READOUT));
+  }
+
+  @Test
+  void aPartThatTheCellLacksOrThatIsGivenTwiceIsRefused() {
+    Network gru = scope.network(new NetworkShape(Cell.GRU, 1, 1, 1));
+    Map<NetworkPart, HostArray> overlapping =
+        Map.of(NetworkPart.WEIGHTS, HostArray.of(plain.weights()), NetworkPart.W_IN, HostArray.of(new float[49]));
+    assertRefused(IllegalArgumentException.class, () -> gru.toFloatArray(NetworkPart.CELL_STATE), "GRU");
+    assertRefused(IllegalArgumentException.class, () -> gru.toFloatArray(NetworkPart.W_IN), "GRU");
+    assertRefused(IllegalArgumentException.class, () -> scope.network(plain.shape, overlapping), "overlap");
   }
 
   @Test
@@ -82,6 +128,7 @@ class NetworkTest extends OnEachDevice {
   void aRefusedCallLeavesWeightsAndStateAlone() {
     Network network = plain.upload(scope);
     assertRefused(ShapeException.class, () -> scope.step(network, new float[12]), "11", "12");
+    assertRefused(ShapeException.class, () -> scope.run(network, scope.matrix(new float[2][12])), "11", "12");
     assertRefused(ShapeException.class, () -> scope.stepInto(new float[4], network, new float[11]), "3", "4");
     assertRefused(
         ShapeException.class, () -> scope.write(network, NetworkPart.U_IN, HostArray.of(new float[11][7])), "7x11");

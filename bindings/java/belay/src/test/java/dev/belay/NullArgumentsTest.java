@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -24,12 +25,13 @@ class NullArgumentsTest extends OnEachDevice {
         }
       }
     }
-    assertThat(checked).as("arguments found by reflection").isGreaterThan(200);
+    assertThat(checked).as("arguments found by reflection").isGreaterThan(270);
   }
 
   @Test
   void aConstructorsArgumentIsChecked() {
     assertRefused(NullPointerException.class, () -> new NetworkShape(null, 1, 1, 1), "cell");
+    assertRefused(NullPointerException.class, () -> new Offspring(0, null), "mutation");
   }
 
   @Test
@@ -44,6 +46,15 @@ class NullArgumentsTest extends OnEachDevice {
     assertRefused(NullPointerException.class, () -> scope.network(shape, noKey), "name is null");
     assertRefused(NullPointerException.class, () -> scope.strings(strings, Normalization.none()), "string 2 is null");
     assertRefused(NullPointerException.class, () -> Match.oneToOne(matches), "match 1 is null");
+
+    StringSet set = scope.strings(List.of("a"), Normalization.none());
+    Population parents = scope.population(List.of(shape));
+    List<Network> networks = Arrays.asList(scope.network(shape), null);
+    List<Offspring> offspring = Arrays.asList(Offspring.copyOf(0), null);
+    assertRefused(NullPointerException.class, () -> set.search(strings, Similarity.jaro().best(1)), "string 2 is null");
+    assertRefused(NullPointerException.class, () -> scope.population(Arrays.asList(shape, null)), "shape 1 is null");
+    assertRefused(NullPointerException.class, () -> scope.populationOf(networks), "network 1 is null");
+    assertRefused(NullPointerException.class, () -> scope.breed(parents, offspring, 0), "offspring 1 is null");
   }
 
   /** One object of each type that has methods or is passed to one. */
@@ -51,6 +62,7 @@ class NullArgumentsTest extends OnEachDevice {
     NetworkShape shape = new NetworkShape(Cell.SUMMED_GATE, 1, 1, 1);
     ModuleSource source = WithKernels.resource("kernels/scale.ptx");
     KernelModule module = scope.compile(source);
+    StringSet strings = scope.strings(List.of("a"), Normalization.none());
     return List.of(
         device,
         context,
@@ -70,7 +82,15 @@ class NullArgumentsTest extends OnEachDevice {
         shape,
         scope.network(shape),
         NetworkPart.READOUT,
-        scope.strings(List.of("a"), Normalization.none()),
+        scope.population(List.of(shape)),
+        Mutation.none(),
+        Offspring.copyOf(0),
+        Mlp.withInputs(1),
+        Activation.relu(),
+        Loss.MEAN_SQUARE,
+        Path.of("unused"),
+        strings,
+        scope.joinWithin(strings, Similarity.jaro().best(1)),
         Normalization.none(),
         Distance.levenshtein(),
         Similarity.levenshtein(),
@@ -86,6 +106,7 @@ class NullArgumentsTest extends OnEachDevice {
         "name",
         List.of(),
         Map.of(),
+        new long[0],
         new float[1]);
   }
 

@@ -1,6 +1,9 @@
 package dev.belay;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +27,15 @@ final class Plain {
       values[i] = 2 * random.nextFloat() - 1;
     }
     return values;
+  }
+
+  static float[][] uniformRows(Random random, int rows, int columns) {
+    return Stream.generate(() -> uniform(random, columns)).limit(rows).toArray(float[][]::new);
+  }
+
+  /** Returns strings of one length and only three letters, so that many are alike. */
+  static List<String> words(Random random, int count, int length) {
+    return Stream.generate(() -> new String(random.ints(length, 'a', 'd').toArray(), 0, length)).limit(count).toList();
   }
 
   /** Small whole numbers make products exact in any order of summation, so that tests need no tolerance. */
@@ -92,6 +104,21 @@ final class Plain {
   static double levenshteinSimilarity(String left, String right) {
     long longer = Math.max(left.codePoints().count(), right.codePoints().count());
     return longer == 0 ? 1 : 1 - (double) levenshtein(left, right) / longer;
+  }
+
+  /** Returns the pairs whose Levenshtein similarity reaches the threshold, in the documented order. */
+  static List<Match> matches(List<String> left, List<String> right, double threshold) {
+    List<Match> matches = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      for (int j = 0; j < right.size(); j++) {
+        double score = levenshteinSimilarity(left.get(i), right.get(j));
+        if (score >= threshold - 1e-6) {
+          matches.add(new Match(i, j, (float) score));
+        }
+      }
+    }
+    matches.sort(Comparator.comparing(Match::left).thenComparing(Match::score, Comparator.reverseOrder()));
+    return matches;
   }
 
   static double mongeElkan(String left, String right) {

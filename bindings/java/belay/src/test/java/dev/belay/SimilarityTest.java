@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,6 +55,48 @@ class SimilarityTest extends OnEachDevice {
   }
 
   @Test
+  void eachDistanceIsTheOneThatItsNameSays() {
+    StringSet left = plain(List.of("abcdx"));
+    StringSet right = plain(List.of("bacdy"));
+    assertThat(Stream.of(Distance.levenshtein(), Distance.osa(), Distance.indel()))
+        .map(metric -> scope.distances(left, right, metric).toDouble())
+        .containsExactly(3.0, 2.0, 4.0);
+  }
+
+  @Test
+  void eachSimilarityIsTheOneThatItsNameSays() {
+    // Of 9 and 8 code points, 8 match in Jaro's sense, with one swap and a common prefix of 3.
+    String left = "martha ab";
+    String right = "marhta a";
+    double jaro = (8.0 / 9 + 1 + 7.0 / 8) / 3;
+    assertScore(Similarity.levenshtein(), left, right, 1 - 3.0 / 9);
+    assertScore(Similarity.osa(), left, right, 1 - 2.0 / 9);
+    assertScore(Similarity.indel(), left, right, 1 - 3.0 / 17);
+    assertScore(Similarity.jaro(), left, right, jaro);
+    assertScore(Similarity.jaroWinkler(), left, right, jaro + 0.3 * (1 - jaro));
+
+    // The tokens "martha" and "marhta" are 2 edits apart, and their Jaro score is 17/18.
+    assertScore(Similarity.tokenJaccard(), "martha x", "x marhta", 1.0 / 3);
+    assertScore(Similarity.mongeElkan(), "martha x", "x marhta", (1 + 4.0 / 6) / 2);
+    assertScore(Similarity.mongeElkanJaroWinkler(), "martha x", "x marhta", (1 + 17.0 / 18 + 0.3 / 18) / 2);
+  }
+
+  @Test
+  void pairedScoresCompareEachStringWithItsPartnerAlone() {
+    List<String> partners = RIGHT.subList(0, LEFT.size());
+    Matrix distances = scope.pairedDistances(plain(LEFT), plain(partners), Distance.levenshtein());
+    Matrix scores = scope.pairedSimilarities(plain(LEFT), plain(partners), Similarity.mongeElkan());
+    assertThat(distances.toString()).startsWith("5x1 i32");
+    assertThat(scores.toString()).startsWith("5x1 f32");
+    for (int i = 0; i < LEFT.size(); i++) {
+      assertThat(distances.get(i, 0)).isEqualTo(Plain.levenshtein(LEFT.get(i), partners.get(i)));
+      assertThat(scores.get(i, 0)).isCloseTo(Plain.mongeElkan(LEFT.get(i), partners.get(i)), within(1e-6));
+    }
+    assertRefused(
+        ShapeException.class, () -> scope.pairedDistances(plain(LEFT), plain(RIGHT), Distance.osa()), "5", "7");
+  }
+
+  @Test
   void emojiNulAndLoneSurrogatesAreOneCodePointEach() {
     StringSet set = plain(AWKWARD);
     assertThat(IntStream.range(0, set.size()).mapToObj(set::get)).containsExactlyElementsOf(AWKWARD);
@@ -69,6 +113,44 @@ class SimilarityTest extends OnEachDevice {
         .containsExactly("upper lip 2", "strasse fin", "\u00e9", "a b c d", "");
     assertThat(set.normalization()).isSameAs(Normalization.words());
     assertThat(set).hasToString("5 strings (normalisation: words) on " + deviceId);
+  }
+
+  @Test
+  void camelCaseAndAccentsAreSeparateSteps() {
+    Function<Normalization, String> applied = steps -> scope.strings(List.of("parseHTMLCafé_2"), steps).get(0);
+    assertThat(applied.apply(Normalization.none().splittingCamelCase())).isEqualTo("parse HTML Café_2");
+    assertThat(applied.apply(Normalization.none().droppingAccents())).isEqualTo("parseHTMLCafe_2");
+    assertThat(applied.apply(Normalization.words().droppingAccents().splittingCamelCase()))
+        .isEqualTo("parse html cafe 2");
+  }
+
+  @Test
+  void theBestFewMayAlsoHaveToReachAThreshold() {
+    StringSet left = plain(List.of("aaaa", "zzzz"));
+    StringSet right = plain(List.of("aabb", "aaab", "aaaa", "aaac"));
+    MatchQuery bestTwo = Similarity.levenshtein().best(2);
+    List<Match> good = List.of(new Match(0, 2, 1), new Match(0, 1, 0.75f));
+    assertThat(scope.match(left, right, bestTwo))
+        .containsExactly(good.get(0), good.get(1), new Match(1, 0, 0), new Match(1, 1, 0));
+    assertThat(scope.match(left, right, bestTwo.atLeast(0.5))).isEqualTo(good);
+    assertThat(scope.match(left, right, Similarity.levenshtein().atLeast(0.5).best(2))).isEqualTo(good);
+    assertRefused(IllegalArgumentException.class, () -> bestTwo.best(0), "best", "positive");
+  }
+
+  @Test
+  void onlyStringsWithEqualGroupKeysAreMatched() {
+    long[] keys = {5, 5 + (1L << 32), 5};
+    StringSet left = scope.strings(List.of("a", "a", "a"), Normalization.none(), keys);
+    keys[0] = 9; // The set has its own copy.
+    StringSet right = scope.strings(List.of("a", "a"), Normalization.none(), new long[] {9, 5});
+    StringSet empty = scope.strings(List.of(), Normalization.none(), new long[0]);
+    MatchQuery query = Similarity.jaro().atLeast(0);
+    assertThat(scope.match(left, right, query)).containsExactly(new Match(0, 1, 1), new Match(2, 1, 1));
+    assertThat(scope.matchWithin(left, query)).containsExactly(new Match(0, 2, 1));
+    assertThat(scope.match(left, empty, query)).isEmpty();
+    assertRefused(IllegalArgumentException.class, () -> scope.match(left, plain(RIGHT), query), "group");
+    assertRefused(
+        ShapeException.class, () -> scope.strings(LEFT, Normalization.none(), keys), "5 strings", "3 group keys");
   }
 
   @Test
@@ -154,6 +236,12 @@ class SimilarityTest extends OnEachDevice {
 
   private StringSet plain(List<String> strings) {
     return scope.strings(strings, Normalization.none());
+  }
+
+  private void assertScore(Similarity metric, String left, String right, double expected) {
+    assertThat(scope.similarities(plain(List.of(left)), plain(List.of(right)), metric).toDouble())
+        .as(metric.toString())
+        .isCloseTo(expected, within(1e-6));
   }
 
   private static int[] expectedDistances(List<String> left, List<String> right) {
