@@ -1,0 +1,58 @@
+// Regular files, read and written at given offsets by any number of threads. A failure is a BELAY_ERROR_IO that names
+// the file and the cause.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "core/basics.h"
+
+namespace belay::system {
+
+class InputFile : Immovable {
+ public:
+  // Refuses a folder, a pipe or a device, without waiting on it.
+  explicit InputFile(std::string path);
+  ~InputFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] uint64_t size() const { return size_; }
+
+  // Fills all of `target`, or fails.
+  void read(uint64_t offset, std::span<std::byte> target) const;
+
+ private:
+  std::string path_;
+  int descriptor_ = -1;
+  uint64_t size_ = 0;
+};
+
+// New contents for a path. They are drafted under another name in the same folder, so that a reader, or a start after a
+// crash, finds the old file or the new one and never a mixture.
+//
+// A symbolic link is followed, and stays a link. A file that is replaced hands on its permissions, and its owner if the
+// process may arrange that; its other hard links keep the old contents.
+class ReplacementFile : Immovable {
+ public:
+  // Refuses to replace a folder, a pipe, a device, or a file that the process may not write.
+  explicit ReplacementFile(std::string path);
+
+  // Without a commit, nothing has changed and nothing is left behind.
+  ~ReplacementFile();
+
+  void write(uint64_t offset, std::span<const std::byte> source) const;
+
+  // Puts the contents on the disk, and then in place. Call it once.
+  void commit();
+
+ private:
+  std::string path_;              // as the caller gave it
+  std::filesystem::path target_;  // absolute, and not a link
+  std::filesystem::path draft_;   // empty once it has become the target
+  int descriptor_ = -1;
+};
+
+}  // namespace belay::system
