@@ -1,0 +1,57 @@
+// Contexts: one device, with the memory, streams and threads that Belay holds on it.
+#ifndef BELAY_CONTEXT_HPP
+#define BELAY_CONTEXT_HPP
+
+#include <cstdint>
+
+#include "belay/context.h"
+#include "belay/device.hpp"
+#include "belay/module.h"
+#include "belay/owner.hpp"
+#include "belay/stream.hpp"
+
+namespace belay::inline v1 {
+
+// 0 is each one's default.
+struct ContextOptions {
+  uint64_t memory_limit_bytes = 0;
+  uint64_t cpu_threads = 0;
+};
+
+using MemoryStats = belay_memory_stats;
+
+// Closing it kills the handles of all that was made in it. Their owners may still end later.
+class Context : public Owner<belay_context, belay_context_destroy> {
+ public:
+  using Owner::Owner;
+
+  [[nodiscard]] static Context open(const Device& device, const ContextOptions& options = {}) {
+    belay_context_options c_options = BELAY_CONTEXT_OPTIONS_INIT;
+    c_options.memory_limit_bytes = options.memory_limit_bytes;
+    c_options.cpu_threads = options.cpu_threads;
+    return detail::make<Context>(belay_context_create, device.raw().id, &c_options);
+  }
+
+  Device device() const {
+    belay_device_info info = BELAY_DEVICE_INFO_INIT;
+    check(belay_context_get_device(raw(), &info));
+    return Device(info);
+  }
+
+  MemoryStats memory_stats() const {
+    MemoryStats stats = BELAY_MEMORY_STATS_INIT;
+    check(belay_context_get_memory_stats(raw(), &stats));
+    return stats;
+  }
+
+  Stream new_stream() const { return detail::make<Stream>(belay_stream_create, raw()); }
+
+  void wait() const { check(belay_context_wait(raw())); }
+  void check_health() const { check(belay_context_check_health(raw())); }
+  void trim() const { check(belay_context_trim(raw())); }
+  void set_heap_bytes(uint64_t bytes) const { check(belay_context_set_heap_size(raw(), bytes)); }
+};
+
+}  // namespace belay::inline v1
+
+#endif

@@ -1,0 +1,72 @@
+// Kernels: what is known of each entry point of a module.
+#ifndef BELAY_KERNEL_HPP
+#define BELAY_KERNEL_HPP
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "belay/error.hpp"
+#include "belay/module.h"
+
+namespace belay::inline v1 {
+
+namespace detail {
+
+// Calls a function that writes text as snprintf does.
+template <class Function, class... Arguments>
+std::string get_text(Function function, Arguments... arguments) {
+  std::string text(get<uint64_t>(function, arguments..., nullptr, uint64_t{0}), '\0');
+  get<uint64_t>(function, arguments..., text.data(), text.size() + 1);
+  return text;
+}
+
+}  // namespace detail
+
+enum class SignatureOrigin : belay_signature_origin {
+  kCompiler = BELAY_SIGNATURE_FROM_COMPILER,
+  kMangledName = BELAY_SIGNATURE_FROM_MANGLED_NAME,
+  kSizes = BELAY_SIGNATURE_FROM_SIZES,
+};
+
+// It owns nothing; using it after its module has closed throws kHandle.
+class [[nodiscard]] Kernel {
+ public:
+  explicit Kernel(const belay_kernel& kernel) : kernel_(kernel) {}
+
+  std::string name() const { return text(BELAY_KERNEL_NAME); }
+  std::string signature() const { return text(BELAY_KERNEL_SIGNATURE); }
+  SignatureOrigin signature_origin() const { return static_cast<SignatureOrigin>(info().signature_origin); }
+  uint64_t parameter_count() const { return info().parameters; }
+  uint64_t checked_accesses() const { return info().checked_accesses; }
+
+  // The reasons why it is not checked in full.
+  std::vector<std::string> gaps() const {
+    const std::string lines = text(BELAY_KERNEL_GAPS);
+    std::vector<std::string> reasons;
+    for (size_t start = 0; start < lines.size();) {
+      const size_t end = std::min(lines.find('\n', start), lines.size());
+      reasons.push_back(lines.substr(start, end - start));
+      start = end + 1;
+    }
+    return reasons;
+  }
+
+  const belay_kernel& raw() const { return kernel_; }
+
+ private:
+  std::string text(belay_kernel_text which) const { return detail::get_text(belay_kernel_get_text, kernel_, which); }
+
+  belay_kernel_info info() const {
+    belay_kernel_info result = BELAY_KERNEL_INFO_INIT;
+    check(belay_kernel_get_info(kernel_, &result));
+    return result;
+  }
+
+  belay_kernel kernel_;
+};
+
+}  // namespace belay::inline v1
+
+#endif
