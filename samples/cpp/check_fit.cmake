@@ -1,0 +1,61 @@
+# Runs the sample as a user would.
+#   cmake -DPROGRAM=... -P check_fit.cmake
+cmake_minimum_required(VERSION 3.22)
+
+set(rows "${CMAKE_CURRENT_BINARY_DIR}/rows.txt")
+
+# expect(STATUS PATTERN ARGUMENT...) leaves what was printed in "printed".
+function(expect status pattern)
+  execute_process(COMMAND "${PROGRAM}" ${ARGN} RESULT_VARIABLE actual OUTPUT_VARIABLE out ERROR_VARIABLE err)
+  if(NOT actual EQUAL status OR NOT "${out}${err}" MATCHES "${pattern}")
+    message(SEND_ERROR "'${ARGN}' should exit with ${status} and print '${pattern}', but gave ${actual}:\n${out}${err}")
+  endif()
+  set(printed "${out}" PARENT_SCOPE)
+endfunction()
+
+function(expect_refusal text pattern)
+  file(WRITE "${rows}" "${text}")
+  expect(2 "error: .*${pattern}" --device cpu "${rows}")
+endfunction()
+
+expect(0 "rows: 500" --generations 200 --seed 3)
+string(REGEX MATCH "first error: ([^\n]+)\nbest error: ([^\n]+)\nweights: ([^\n]+)" found "${printed}")
+set(first "${CMAKE_MATCH_1}")
+set(best "${CMAKE_MATCH_2}")
+string(REPLACE " " ";" weights "${CMAKE_MATCH_3}")
+if(NOT first GREATER 3 OR NOT best LESS 0.7)
+  message(SEND_ERROR "the error should fall from over 3 to under 0.7, but went from ${first} to ${best}")
+endif()
+list(LENGTH weights count)
+list(FILTER weights EXCLUDE REGEX "^-?(1|0(\\.[0-9]+)?|[0-9.]+e-[0-9]+)$")
+if(NOT count EQUAL 120 OR weights)
+  message(SEND_ERROR "there should be 120 weights in [-1, 1], but there are ${count}, and these lie outside: ${weights}")
+endif()
+
+foreach(run IN ITEMS 5 5 6)
+  expect(0 "weights" --generations=2 --seed=${run})
+  list(APPEND results "${printed}")
+endforeach()
+list(REMOVE_DUPLICATES results)
+list(LENGTH results distinct)
+if(NOT distinct EQUAL 2)
+  message(SEND_ERROR "the seeds 5, 5 and 6 gave ${distinct} distinct results")
+endif()
+
+# With no biases, inputs of 0 give outputs of 0 whatever the weights. The file starts with a byte-order mark.
+string(ASCII 239 187 191 mark)
+file(WRITE "${rows}" "${mark}0 0  0.5 -1 +0.5\r\n\r\n0\t0\t1e0 0 0")
+expect(0 "rows: 2\n.*best error: 1.2(5|4999)" --generations 1 "${rows}")
+
+expect_refusal("1 2 3 4 5\n\n1 2 3 4\n" "line 3: expected 2 inputs and 3 targets, but the count of numbers is 4")
+expect_refusal("x y a b c\n" "line 1: 'x' is not a number")
+expect_refusal("0,5 1 0 0 0\n" "line 1: '0,5' is not a number; put spaces")
+expect_refusal("1 2 3 nan 5\n" "line 1: 'nan' is not a finite float")
+expect_refusal("1 2 3 4 1e30\n" "overflows")
+expect_refusal("\n" "has no rows")
+expect(2 "error: cannot read .*absent: No such file" --device cpu "${rows}.absent")
+expect(2 "error: --seed needs a whole number" --seed -1)
+expect(2 "error: --device needs a value" --device)
+expect(2 "error: .*abacus" --device abacus)
+expect(2 "error: unexpected argument '--sed'" --sed 1)
+expect(0 "^Usage" --help)
