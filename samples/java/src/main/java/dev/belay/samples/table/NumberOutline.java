@@ -50,7 +50,8 @@ final class NumberOutline {
       return true;
     }
     if (row.usedWidth() != columns) {
-      return false;
+      // Such as a date without its value.
+      return row.usedWidth() < columns && rowsStartWithDigit && startsWithDigit(row);
     }
     // "Sunspots 2008" is a title, but "O.5 2 3" a slip of the finger.
     return rowsStartWithDigit ? startsWithDigit(row) || (columns > 2 && hasOnlyNumbersFrom(1, row)) : endsInNumber(row);

@@ -26,12 +26,9 @@ final class NumberSeparator {
   NumberSeparator(Source source, String text) {
     this.source = source;
     lines = text.lines().map(Splitter::strip).toList();
-    rows =
-        lines.stream()
-            .filter(line -> !line.startsWith("#") && ENDS_IN_NUMBER.matcher(line).find())
-            .limit(MAX_ROWS)
-            .map(line -> TableReader.QUOTED.matcher(line).replaceAll("\"\""))
-            .toList();
+    List<String> data = firstLines(ENDS_IN_NUMBER.asPredicate());
+    // A table with text in its last column will be refused, and its message should quote a cell, not a line.
+    rows = data.isEmpty() ? firstLines(line -> !line.isEmpty()) : data;
   }
 
   Separator choose(boolean mayBeOneColumn) {
@@ -53,6 +50,14 @@ final class NumberSeparator {
     boolean ambiguous =
         mayBeOneColumn && withComma.stream().allMatch(NumberSeparator::mayHaveDecimalComma) && !countsUp(withComma);
     return ambiguous ? askHeader() : Separator.COMMA;
+  }
+
+  private List<String> firstLines(Predicate<String> test) {
+    return lines.stream()
+        .filter(line -> !line.startsWith("#") && test.test(line))
+        .limit(MAX_ROWS)
+        .map(line -> TableReader.QUOTED.matcher(line).replaceAll("\"\""))
+        .toList();
   }
 
   private boolean inMostRows(Predicate<String> test) {

@@ -95,6 +95,8 @@ class NumberTableTest {
         arguments("x y z\n", "no row near the top ends in a plain number"),
         arguments("1 2\n" + CLEAN, "line 1: '1 2' has 2 cells, but most rows have 3"),
         arguments("x y z\n\n" + CLEAN + "1 2 3 4\n", "line 6: '1 2 3 4' has 4 cells"),
+        arguments("day,n\n1999-01,\n1999-02,4\n1999-03,5\n", "line 2: '1999-01' has 1 cell"),
+        arguments("1,2,seen\n3,4,seen\n", "line 1: the value 'seen' is not a plain number"),
         arguments("1 NA 3\n\n" + CLEAN, "line 1: the value 'NA' is not a plain number"),
         arguments("O.5 2 3\n" + CLEAN, "line 1: 'O.5 2 3' does not start with a number"),
         arguments(CLEAN + "#N/A 2 3\n", "line 4: '#N/A 2 3' does not start with a number"),
