@@ -7,6 +7,8 @@ import dev.belay.samples.churn.Churn;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.Sample;
+import dev.belay.samples.fit.Fit;
+import dev.belay.samples.forecast.Forecast;
 import dev.belay.samples.kernels.Inspect;
 import dev.belay.samples.kernels.Mistakes;
 import dev.belay.samples.kernels.Scratch;
@@ -33,6 +35,8 @@ import picocli.CommandLine.ScopeType;
       Tour.class,
       Devices.class,
       Churn.class,
+      Fit.class,
+      Forecast.class,
       Align.class,
       Recommend.class,
       Inspect.class,

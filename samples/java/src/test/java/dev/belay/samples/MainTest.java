@@ -25,7 +25,10 @@ class MainTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tour", "devices", "churn", "align", "recommend", "kernel", "streams", "scratch", "mistakes"})
+  @ValueSource(
+      strings = {
+        "tour", "devices", "churn", "fit", "forecast", "align", "recommend", "kernel", "streams", "scratch", "mistakes"
+      })
   void everySampleHasHelp(String sample) {
     assertThat(Run.of(sample, "--help").succeeded().out()).contains("belay-samples " + sample, "--device");
     assertThat(Run.of("--help").succeeded().out()).contains(sample);
