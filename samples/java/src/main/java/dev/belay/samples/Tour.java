@@ -7,24 +7,29 @@ import dev.belay.Expr;
 import dev.belay.HostArray;
 import dev.belay.Match;
 import dev.belay.Matrix;
+import dev.belay.Mutation;
 import dev.belay.Network;
 import dev.belay.NetworkPart;
 import dev.belay.NetworkShape;
 import dev.belay.Normalization;
+import dev.belay.Offspring;
 import dev.belay.Per;
+import dev.belay.Population;
 import dev.belay.Scope;
 import dev.belay.ShapeException;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Sample;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
 /** The place to start reading: each part of the API in a few lines. */
-@Command(name = "tour", description = "Shows matrices, a network, matching and a refused mistake, on small data.")
+@Command(name = "tour", description = "Shows matrices, networks, matching and a refused mistake, on small data.")
 final class Tour implements Sample {
   @Override
   public boolean run(Device device, Console console) {
@@ -36,6 +41,7 @@ final class Tour implements Sample {
       matrices(scope, console);
       expressions(scope, console);
       network(scope, console);
+      population(scope, console);
       matching(scope, console);
       return mistake(scope, console);
     }
@@ -85,6 +91,35 @@ final class Tour implements Sample {
     for (int step = 1; step <= 3; step++) {
       float[] output = scope.step(network, new float[] {1, 0.5f, -1});
       console.result("  step %d: %.3f", step, output[0]);
+    }
+  }
+
+  private static void population(Scope scope, Console console) {
+    console.result("\nA population of mixed shapes evolves to repeat its input one step late");
+    Matrix inputs = scope.column(1f, 0f, 0f, 1f, 1f, 0f, 1f, 0f);
+    Matrix targets = scope.column(0f, 1f, 0f, 0f, 1f, 1f, 0f, 1f);
+    List<NetworkShape> shapes = new ArrayList<>();
+    for (Cell cell : List.of(Cell.LSTM, Cell.GRU)) {
+      for (int neurons = 1; neurons <= 16; neurons++) {
+        shapes.add(new NetworkShape(cell, neurons, /* inputs= */ 1, /* outputs= */ 1));
+      }
+    }
+    Population population = scope.population(shapes);
+    scope.fillUniform(population, -1, 1, /* seed= */ 0);
+
+    for (int generation = 0; generation <= 100; generation++) {
+      scope.reset(population);
+      Matrix errors = scope.errors(population, inputs, targets); // Every network, over the whole sequence, in one call.
+      int best = (int) scope.argMin(errors).toDouble();
+      if (generation % 50 == 0) {
+        console.result("  generation %3d: least squared error %.3f", generation, errors.get(best, 0));
+      }
+      // The best lives on, beside noisy copies of itself. No weight leaves the device.
+      List<Offspring> offspring = new ArrayList<>(List.of(Offspring.copyOf(best)));
+      offspring.addAll(Collections.nCopies(shapes.size() - 1, new Offspring(best, Mutation.addNoise(0.3, 0.2))));
+      try (Population parents = population) { // What a scope owns may be closed sooner.
+        population = scope.breed(parents, offspring, /* seed= */ generation);
+      }
     }
   }
 

@@ -31,6 +31,8 @@ class SamplesTest {
             "0.422 0.422 0.155",
             "step 1: 0.335",
             "step 3: 0.755",
+            "generation   0: least squared error 1.467",
+            "generation 100: least squared error 0.0",
             "1.000  Figure-eight knot = knot (figure eight)",
             "0.944  locking carabiner = Karabiner, locking",
             "0.900  Crème solaire = creme solaire",
