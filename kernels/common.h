@@ -64,7 +64,14 @@ __device__ T warp_sum(T value) {
   return value;
 }
 
-// The same over a block of that many threads, but only thread 0 gets it. A kernel may call it once.
+__device__ inline u32 warp_max(u32 value) {
+  for (u32 distance = kWarpThreads / 2; distance > 0; distance /= 2) {
+    value = greater(value, __shfl_xor_sync(~0U, value, distance));
+  }
+  return value;
+}
+
+// The sum over a block of that many threads, but only thread 0 gets it. A kernel may call it once.
 template <u32 Threads, class T>
 __device__ T block_sum(T value) {
   __shared__ T of_warps[Threads / kWarpThreads];

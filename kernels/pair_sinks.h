@@ -1,35 +1,87 @@
-// Where a kernel puts the result for a pair of strings. `left` counts from the first string of the tile.
+// Where a kernel puts the result for a pair of strings.
+//
+// A sink gives a Row for each left string. A Row takes the results, by the right string's index, and says which are
+// still wanted. A sink with kSelects is given only the pairs that the pass's Selection names.
 #pragma once
 
+#include "kernels/atomics.h"
+#include "kernels/bits.h"
 #include "kernels/common.h"
+#include "kernels/selection.h"
 
 namespace belay::kernels {
 
 // One correctly rounded division, so every device gets the same bits.
-BELAY_SHARED float edit_similarity(u32 distance, u32 longest) {
-  return longest == 0 ? 1.0F : static_cast<float>(longest - distance) / static_cast<float>(longest);
+BELAY_SHARED float edit_similarity(u32 distance, u32 greatest) {
+  return greatest == 0 ? 1.0F : static_cast<float>(greatest - distance) / static_cast<float>(greatest);
 }
 
-template <class T>
-struct DistanceSink {
-  Strided<T> matrix;
+// Sums of scores in fixed point are exact, so they do not depend on the order of their terms.
+inline constexpr float kFixedPointOne = 2147483648.0F;
 
-  [[nodiscard]] BELAY_SHARED static bool has_given_up() { return false; }
+enum class CellFormat : u8 { kDistance8, kDistance16, kDistance32, kDistance64, kScore, kFixedPointScore };
 
-  BELAY_SHARED void take_distance(u32 left, u32 right, u32 distance, u32 /*longest*/) const {
-    matrix(left, right) = static_cast<T>(distance);
+struct CellRow {
+  u8* cells;
+  u64 cell_stride;  // in bytes
+  CellFormat format;
+
+  BELAY_SHARED static bool may_want(float /*highest_possible_score*/) { return true; }
+  BELAY_SHARED static Fraction least_shared(const Selection& /*selection*/) { return {0}; }
+
+  BELAY_SHARED void take_score(u32 right, float score) const {
+    if (format == CellFormat::kScore) {
+      store(right, score);
+    } else {
+      store(right, static_cast<u32>(score * kFixedPointOne));
+    }
+  }
+
+  BELAY_SHARED void take_distance(u32 right, u32 distance, u32 greatest) const {
+    if (format == CellFormat::kDistance8) {
+      store(right, static_cast<u8>(distance));
+    } else if (format == CellFormat::kDistance32) {
+      store(right, distance);
+    } else if (format == CellFormat::kDistance16) {
+      store(right, static_cast<u16>(distance));
+    } else if (format == CellFormat::kDistance64) {
+      store(right, u64{distance});
+    } else {
+      take_score(right, edit_similarity(distance, greatest));
+    }
+  }
+
+  template <class T>
+  BELAY_SHARED void store(u32 right, T value) const {
+    *reinterpret_cast<T*>(cells + right * cell_stride) = value;
   }
 };
 
-struct ScoreSink {
-  Strided<float> matrix;
+// A cell for every pair.
+struct MatrixSink {
+  using Row = CellRow;
+  static constexpr const char* kName = "MatrixSink";
+  static constexpr bool kSelects = false;
+  Strided<u8> bytes;
+  CellFormat format;
 
-  [[nodiscard]] BELAY_SHARED static bool has_given_up() { return false; }
+  BELAY_SHARED static bool has_given_up() { return false; }
+  [[nodiscard]] BELAY_SHARED CellRow row(u32 left) const { return {&bytes(left, 0), bytes.column_stride, format}; }
+};
 
-  [[nodiscard]] BELAY_SHARED static bool may_want(float /*highest_possible_score*/) { return true; }
-  BELAY_SHARED void take_score(u32 left, u32 right, float score) const { matrix(left, right) = score; }
-  BELAY_SHARED void take_distance(u32 left, u32 right, u32 distance, u32 longest) const {
-    take_score(left, right, edit_similarity(distance, longest));
+// A 32-bit cell for each selected pair, when those of a left string are consecutive right strings.
+struct SparseSink {
+  using Row = CellRow;
+  static constexpr const char* kName = "SparseSink";
+  static constexpr bool kSelects = true;
+  u32* cells;
+  const i64* row_starts;  // where each left string's cell for right string 0 would be; null if each has but one cell
+  CellFormat format;
+
+  BELAY_SHARED static bool has_given_up() { return false; }
+  [[nodiscard]] BELAY_SHARED CellRow row(u32 left) const {
+    return row_starts == nullptr ? CellRow{reinterpret_cast<u8*>(cells + left), 0, format}
+                                 : CellRow{reinterpret_cast<u8*>(cells + row_starts[left]), sizeof(u32), format};
   }
 };
 
@@ -40,48 +92,90 @@ struct Match {
   float score;
 };
 
-// Appends the pairs that reach the cutoff, in no order. It counts those that do not fit too, so the host learns how
-// much room a second try needs.
+// A right string and its score, as a number that is greater for the better match, and 0 for none.
+struct Rank {
+  u64 value;
+
+  BELAY_SHARED static Rank of(u32 right, float score) { return {u64{same_bits<u32>(score)} << 32 | ~right}; }
+  [[nodiscard]] BELAY_SHARED u32 right() const { return ~static_cast<u32>(value); }
+  [[nodiscard]] BELAY_SHARED float score() const { return same_bits<float>(static_cast<u32>(value >> 32)); }
+};
+
+// The pairs that reach the cutoff: all of them in no order, or each left string's best few in order.
 struct MatchSink {
+  static constexpr const char* kName = "MatchSink";
+  static constexpr bool kSelects = true;
+  float cutoff;
+
+  // Matches that do not fit are counted too, so the host learns how much room a second try needs.
   u64* count;
   Match* matches;
   u64 capacity;
-  u64 limit;  // with more matches than this the query is refused, so there is no point in going on
+  u64 limit;  // with more than this the pass is of no use, so there is no point in going on
+
+  // If `best` is not 0, that many Ranks for each left string from `first_left` on.
+  u64* ranks;
+  u32 best;
   u32 first_left;
-  float cutoff;
 
-  // Far more than the rounding of a quick estimate, which therefore never rejects a match.
-  static constexpr float kMargin = 1e-5F;
+  struct Row {
+    // Far more than the rounding of a quick estimate, which therefore never rejects a match.
+    static constexpr float kMargin = 1e-5F;
 
-  [[nodiscard]] BELAY_SHARED bool has_given_up() const {
-#ifdef __CUDACC__
-    return *static_cast<volatile u64*>(count) > limit;
-#else
-    return __atomic_load_n(count, __ATOMIC_RELAXED) > limit;
-#endif
-  }
+    const MatchSink& sink;
+    u32 left;
+    float cutoff;  // no less than the sink's, once the best are known to be better
 
-  [[nodiscard]] BELAY_SHARED bool may_want(float highest_possible_score) const {
-    return highest_possible_score >= cutoff - kMargin;
-  }
+    [[nodiscard]] BELAY_SHARED bool may_want(float highest_possible_score) const {
+      return highest_possible_score >= cutoff - kMargin;
+    }
 
-  BELAY_SHARED void take_score(u32 left, u32 right, float score) const {
-    if (score >= cutoff) {
-#ifdef __CUDACC__
-      const u64 index = atomicAdd(reinterpret_cast<unsigned long long*>(count), 1ULL);
-#else
-      const u64 index = __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
-#endif
-      if (index < capacity) {
-        matches[index] = {first_left + left, right, score};
+    [[nodiscard]] BELAY_SHARED Fraction least_shared(const Selection& selection) const {
+      return sink.best == 0 ? selection.least : kernels::least_shared(selection.overlap, cutoff);
+    }
+
+    BELAY_SHARED void take_score(u32 right, float score) const {
+      if (score < cutoff) {
+        return;
+      }
+      if (sink.best > 0) {
+        sink.insert(left, Rank::of(right, score).value);
+      } else if (const u64 index = atomic_add(sink.count, 1); index < sink.capacity) {
+        sink.matches[index] = {left, right, score};
       }
     }
+
+    // Most pairs are turned away before the division.
+    BELAY_SHARED void take_distance(u32 right, u32 distance, u32 greatest) const {
+      if (static_cast<float>(greatest - distance) >= (cutoff - kMargin) * static_cast<float>(greatest)) {
+        take_score(right, edit_similarity(distance, greatest));
+      }
+    }
+  };
+
+  [[nodiscard]] BELAY_SHARED bool has_given_up() const { return best == 0 && atomic_load(count) > limit; }
+
+  [[nodiscard]] BELAY_SHARED Row row(u32 left) const {
+    return {*this, left, best == 0 ? cutoff : greater(cutoff, Rank{atomic_load(ranks_of(left) + best - 1)}.score())};
   }
 
-  // Most pairs are turned away before the division.
-  BELAY_SHARED void take_distance(u32 left, u32 right, u32 distance, u32 longest) const {
-    if (static_cast<float>(longest - distance) >= (cutoff - kMargin) * static_cast<float>(longest)) {
-      take_score(left, right, edit_similarity(distance, longest));
+  [[nodiscard]] BELAY_SHARED u64* ranks_of(u32 left) const { return ranks + u64{left - first_left} * best; }
+
+  // Each slot keeps the greatest rank that reaches it and passes the other on, so without any lock the slots end up
+  // as the best in order, however the insertions interleave. They only ever rise, so one that is seen to be greater
+  // already, and all before it, can be skipped.
+  BELAY_SHARED void insert(u32 left, u64 rank) const {
+    u64* const slots = ranks_of(left);
+    u32 slot = 0;
+    for (u32 end = best, probe = best - 1; slot < end; probe = (slot + end) / 2) {
+      if (atomic_load(slots + probe) > rank) {
+        slot = probe + 1;
+      } else {
+        end = probe;
+      }
+    }
+    for (; slot < best && rank > atomic_load(slots + best - 1); ++slot) {
+      rank = lesser(rank, atomic_max(slots + slot, rank));
     }
   }
 };

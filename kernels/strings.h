@@ -13,11 +13,6 @@ struct StringExtent {
   u32 length;
 };
 
-struct DeviceStrings {
-  const u32* code_points;
-  const StringExtent* extents;
-};
-
 // Numbers the patterns' code points from 1, with 0 for any other, and writes such a number in `digits` digits.
 //
 // The mask table has a row for each value of each digit, with a pattern's bit set wherever its symbol has that digit.
@@ -25,9 +20,10 @@ struct DeviceStrings {
 // thus fits kMaxMaskRows rows exactly: 95 symbols take one lookup, 2,303 two, 32,767 three, and all of Unicode five.
 struct Alphabet {
   static constexpr u32 kMaxMaskRows = 96;
-  static constexpr u32 kMaxDigits = 5;
+  static constexpr u32 kListedCodePoints = 256;
 
   const u32* code_points;  // ascending
+  const u32* numbers;      // of the first kListedCodePoints, which saves most searches
   u32 size;
   u32 digits;
   u32 radix;
@@ -35,6 +31,9 @@ struct Alphabet {
   [[nodiscard]] BELAY_SHARED u32 mask_rows() const { return digits * radix; }
 
   [[nodiscard]] BELAY_SHARED u32 number_of(u32 code_point) const {
+    if (code_point < kListedCodePoints) {
+      return numbers[code_point];
+    }
     u32 low = 0;
     for (u32 high = size; low < high;) {
       const u32 middle = (low + high) / 2;

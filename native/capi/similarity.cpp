@@ -1,96 +1,62 @@
-#include <algorithm>
-
 #include "capi/handles.h"
-#include "similarity/all_pairs.h"
-#include "similarity/matches.h"
+#include "capi/string_sides.h"
+#include "similarity/matrices.h"
 
 using namespace belay;
 using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kListRole = "the match list";
-constexpr std::string_view kTargetRole = "the target matrix";
+// The metric is a distance or a similarity, which C does not tell apart.
+using Make = View(Stream&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
+using Write = void(Stream&, const View&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
 
-// The handles that every comparison has.
-struct Sides {
-  Sides(belay_stream stream, belay_string_set left_set, belay_string_set right_set)
-      : on(stream),
-        left(on.resolve(left_set, "the left string set")),
-        right(on.resolve(right_set, "the right string set")) {}
+belay_error* compare(const char* operation, Make& make, belay_stream stream, belay_string_set left,
+                     belay_string_set right, int32_t metric, belay_matrix* result, std::string_view name) {
+  return making_matrix(operation, stream, result, name, [&](const OnStream& on) {
+    const Sides sides(on, left, right);
+    return make(on.stream(), *sides.left, *sides.right, metric);
+  });
+}
 
-  OnStream on;
-  Resolved<belay_string_set> left;
-  Resolved<belay_string_set> right;
-};
+belay_error* compare_into(const char* operation, Write& write, belay_stream stream, belay_view target,
+                          belay_string_set left, belay_string_set right, int32_t metric) {
+  return guarded(operation, [&] {
+    const OnStream on(stream);
+    const Sides sides(on, left, right);
+    write(on.stream(), on.view(target, "the target matrix"), *sides.left, *sides.right, metric);
+  });
+}
 
 }  // namespace
 
 belay_error* belay_distances(belay_stream stream, belay_string_set left, belay_string_set right, belay_distance metric,
                              belay_matrix* distances) {
-  return guarded("distances", [&] {
-    belay_matrix& result = required(distances, "distances");
-    const auto [on, a, b] = Sides(stream, left, right);
-    result = on.publish_matrix(similarity::distances(on.stream(), *a, *b, metric));
-  });
+  return compare("distances", similarity::distances, stream, left, right, metric, distances, "distances");
 }
 
 belay_error* belay_distances_into(belay_stream stream, belay_view target, belay_string_set left, belay_string_set right,
                                   belay_distance metric) {
-  return guarded("distances_into", [&] {
-    const auto [on, a, b] = Sides(stream, left, right);
-    similarity::distances_into(on.stream(), on.view(target, kTargetRole), *a, *b, metric);
-  });
+  return compare_into("distances_into", similarity::distances_into, stream, target, left, right, metric);
+}
+
+belay_error* belay_paired_distances(belay_stream stream, belay_string_set left, belay_string_set right,
+                                    belay_distance metric, belay_matrix* distances) {
+  return compare("paired_distances", similarity::paired_distances, stream, left, right, metric, distances, "distances");
 }
 
 belay_error* belay_similarities(belay_stream stream, belay_string_set left, belay_string_set right,
                                 belay_similarity metric, belay_matrix* similarities) {
-  return guarded("similarities", [&] {
-    belay_matrix& result = required(similarities, "similarities");
-    const auto [on, a, b] = Sides(stream, left, right);
-    result = on.publish_matrix(similarity::similarities(on.stream(), *a, *b, metric));
-  });
+  return compare("similarities", similarity::similarities, stream, left, right, metric, similarities, "similarities");
 }
 
 belay_error* belay_similarities_into(belay_stream stream, belay_view target, belay_string_set left,
                                      belay_string_set right, belay_similarity metric) {
-  return guarded("similarities_into", [&] {
-    const auto [on, a, b] = Sides(stream, left, right);
-    similarity::similarities_into(on.stream(), on.view(target, kTargetRole), *a, *b, metric);
-  });
+  return compare_into("similarities_into", similarity::similarities_into, stream, target, left, right, metric);
 }
 
-belay_error* belay_find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
-                                const belay_match_query* query, belay_match_list* matches) {
-  return guarded("find_matches", [&] {
-    belay_match_list& result = required(matches, "matches");
-    const auto given = read_required<belay_match_query>(query, BELAY_MATCH_QUERY_INIT, "query");
-    const auto [on, a, b] = Sides(stream, left, right);
-    result = on.publish<belay_match_list>(
-        std::make_shared<similarity::MatchList>(similarity::find_matches(on.stream(), *a, *b, given)));
-  });
-}
-
-belay_error* belay_match_list_destroy(belay_match_list list) { return destroy("match_list_destroy", list, kListRole); }
-
-belay_error* belay_match_list_get_count(belay_match_list list, uint64_t* count) {
-  return guarded("match_list_get_count", [&] { required(count, "count") = Resolved(list, kListRole)->size(); });
-}
-
-belay_error* belay_match_list_read(belay_match_list list, uint64_t first, uint64_t count, belay_match* matches) {
-  return guarded("match_list_read", [&] {
-    const Resolved own(list, kListRole);
-    require_within(first, count, own->size(), "matches");
-    std::ranges::copy(std::span(*own).subspan(first, count), required(matches, count, "matches").begin());
-  });
-}
-
-belay_error* belay_select_one_to_one(belay_match* matches, uint64_t count, uint64_t* kept) {
-  return guarded("select_one_to_one", [&] {
-    uint64_t& result = required(kept, "kept");
-    const std::span all = required(matches, count, "matches");
-    const similarity::MatchList selected = similarity::select_one_to_one(all);
-    std::ranges::copy(selected, all.begin());
-    result = selected.size();
-  });
+belay_error* belay_paired_similarities(belay_stream stream, belay_string_set left, belay_string_set right,
+                                       belay_similarity metric, belay_matrix* similarities) {
+  return compare("paired_similarities", similarity::paired_similarities, stream, left, right, metric, similarities,
+                 "similarities");
 }

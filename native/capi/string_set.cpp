@@ -2,6 +2,7 @@
 
 #include "capi/handles.h"
 #include "core/host_array.h"
+#include "similarity/unicode.h"
 
 using namespace belay;
 using namespace belay::capi;
@@ -19,7 +20,9 @@ belay_error* belay_string_set_create(belay_stream stream, belay_encoding encodin
     const auto given = read_optional<belay_string_set_options>(options, BELAY_STRING_SET_OPTIONS_INIT, "options");
     const OnStream on(stream);
     result = on.publish<belay_string_set>(std::make_shared<similarity::StringSet>(
-        on.stream(), encoding, required(strings, count, "strings"), given.normalization));
+        on.stream(),
+        similarity::decode_and_normalize(encoding, required(strings, count, "strings"), given.normalization),
+        given.groups, given.normalization));
   });
 }
 

@@ -1,44 +1,40 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "belay/similarity.h"
-#include "similarity/engine.h"
+#include "similarity/metric.h"
 #include "similarity/string_set.h"
+#include "similarity/symbol_job.h"
 
 namespace belay::similarity {
 
-// Refuses sets that cannot be compared.
-void require_comparable(const StringSet& left, const StringSet& right);
-
-// One similarity between two sets, planned as tiles of left strings so that no launch and no table grows with the
-// product of their sizes. Whatever the tiles need is allocated here, before any result is written.
+// One metric between the selected pairs of two sets, which must outlive it.
 class Comparison {
  public:
-  struct Tile {
-    Rows rows;
-    std::shared_ptr<const Tokens> tokens;  // of these rows, for a metric over tokens
-  };
+  // Refuses sets that were normalised differently.
+  Comparison(const StringSet& left, const StringSet& right, Metric metric, const kernels::Selection& selection);
 
-  Comparison(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric);
-
-  // None if either set is empty.
-  [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
-
-  // The sink counts left strings from the tile's first.
-  void run(const Tile& tile, const ScoreSinks& sink, const Access& output) const;
+  // Scores some left strings, with temporaries that do not grow with the number of pairs.
+  void run(Stream& stream, Rows rows, const Output& output);
 
  private:
-  void plan_token_tiles(uint32_t max_rows);
+  [[nodiscard]] std::shared_ptr<const Tokens> left_tokens(Stream& stream, Rows rows) const;
+  void run_jaccard(Stream& stream, Rows rows, const Output& output) const;
+  void run_monge_elkan(Stream& stream, Rows rows, Output output) const;
 
-  Stream& stream_;
+  [[nodiscard]] std::vector<std::shared_ptr<const Tokens>> split_right(Stream& stream, uint64_t max_tokens) const;
+  void run_piece(Stream& stream, const Tokens& left, const Tokens& right, Allocation& table,
+                 const Output& output) const;
+
   const StringSet& left_;
   const StringSet& right_;
-  std::vector<Tile> tiles_;
+  Metric metric_;
+  kernels::Selection selection_;
+
+  // Of the whole sets, from the first run on, for a metric over tokens.
+  std::shared_ptr<const Tokens> left_tokens_;
   std::shared_ptr<const Tokens> right_tokens_;
-  std::optional<View> token_scores_;  // room for the largest tile's
 };
 
 }  // namespace belay::similarity

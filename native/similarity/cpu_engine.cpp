@@ -1,58 +1,80 @@
 #include <algorithm>
-#include <span>
 #include <vector>
 
-#include "similarity/cpu_levenshtein.h"
+#include "similarity/cpu_bit_parallel.h"
 #include "similarity/engine.h"
 
 namespace belay::similarity {
 namespace {
 
-constexpr size_t kPairsPerTask = 64 * kKiB;
+constexpr size_t kSymbolsPerEncodeTask = 64 * kKiB;
+constexpr uint64_t kPairsPerTask = 16 * kKiB;
 
-// One left string against all right ones. The best score that each right token gets from this string is the same in
-// every pair, so it is found once, and that direction then costs one lookup a token.
-template <class Sink>
-void score_left_string(const MongeElkanJob& job, uint32_t left, std::vector<float>& best, const Sink& sink) {
-  if (sink.has_given_up()) {
-    return;
+// Gives a worker its scratch, if its scorer needs any.
+template <class Scorer>
+std::vector<uint32_t> equip(Scorer& scorer) {
+  std::vector<uint32_t> scratch;
+  if constexpr (std::is_same_v<Scorer, kernels::LongJaro>) {
+    scratch.resize(scorer.most_words);
+    scorer.scratch = scratch.data();
   }
-  const auto scores = job.token_scores.strided<const float>();
-  const kernels::TokenList own = job.left.lists()[left];
-  std::ranges::fill(best, 0.0F);
-  for (const uint32_t token : std::span(own.tokens, own.count)) {
-    const float* const row = scores.data + token * scores.row_stride;
-    std::transform(best.begin(), best.end(), row, best.begin(),
-                   [](float a, float b) { return kernels::greater(a, b); });
-  }
+  return scratch;
+}
 
-  const kernels::TokenLists rights = job.right.lists();
-  for (uint32_t right = 0; right < rights.count; ++right) {
-    const kernels::TokenList other = rights[right];
-    double right_sum = 0;
-    for (const uint32_t token : std::span(other.tokens, other.count)) {
-      right_sum += static_cast<double>(best[token]);
+template <class Scorer, class Sink>
+void score_pairs(ThreadPool& threads, kernels::PairPass<Scorer, Sink> pass) {
+  // With keys, most strings have few candidates, and only many strings make enough work for a task.
+  const bool has_keys = pass.selection.pairing != kernels::Pairing::kAll;
+  pass.splits = static_cast<uint32_t>(std::min(divide_up(pass.inner.count, kPairsPerTask),
+                                               has_keys ? divide_up(threads.threads(), pass.outer.count) : UINT32_MAX));
+  threads.for_each_piece(pass.tasks(), divide_up(kPairsPerTask, pass.inner.count), [&](size_t first, size_t count) {
+    auto own = pass;
+    const std::vector<uint32_t> scratch = equip(own.scorer);
+    for (size_t task = first; task < first + count; ++task) {
+      own.run(task, 0, 1, 0);
     }
-    kernels::score_monge_elkan(sink, left, right, own.count, other.count, right_sum,
-                               [&] { return kernels::sum_of_best(own, other, scores); });
-  }
+  });
+}
+
+void encode(ThreadPool& threads, const kernels::EncodedTexts& texts) {
+  threads.for_each_piece(texts.symbols, kSymbolsPerEncodeTask, [&](size_t first, size_t count) {
+    for (size_t symbol = first; symbol < first + count; ++symbol) {
+      texts.encode(symbol);
+    }
+  });
 }
 
 class CpuEngine final : public Engine {
  public:
-  void run(Stream& stream, const LevenshteinJob& job) const override { run_on_cpu(stream, job); }
+  void run(Stream& stream, SymbolJob& job) const override {
+    std::vector<LengthClass> classes;
+    std::ranges::copy_if(kLengthClasses, std::back_inserter(classes),
+                         [&](LengthClass own) { return job.patterns(own).strings.count > 0; });
+    const kernels::LongJaro long_jaro =
+        is_bit_parallel_on_cpu(job.metric(), classes.back()) ? kernels::LongJaro{} : job.prepare_long_jaro();
 
-  void run(Stream& stream, const MongeElkanJob& job) const override {
-    const auto score_piece = [&](size_t first, size_t count) {
-      std::vector<float> best(job.token_scores.columns());
-      for (auto left = static_cast<uint32_t>(first); left < first + count; ++left) {
-        std::visit([&](const auto& sink) { score_left_string(job, left, best, sink); }, job.sink);
+    ThreadPool& threads = stream.context().threads();
+    stream.submit(job.accesses(), [&](Queue&) {
+      encode(threads, job.encoding());
+      for (const LengthClass length_class : classes) {
+        const auto merge = [&]<class Sink>(const Sink& sink) {
+          score_pairs<kernels::LongJaro, Sink>(
+              threads, {long_jaro, job.patterns(length_class).strings, job.texts().strings, job.selection(), sink, 0});
+        };
+        if (is_bit_parallel_on_cpu(job.metric(), length_class)) {
+          run_bit_parallel(threads, job, length_class);
+        } else {
+          std::visit(merge, job.sink());
+        }
       }
-    };
-    stream.submit({job.left.read(), job.right.read(), job.token_scores.read(), job.output}, [&](Queue&) {
-      stream.context().threads().for_each_piece(job.left.lists().count,
-                                                divide_up(kPairsPerTask, job.right.lists().count), score_piece);
     });
+  }
+
+  void run(Stream& stream, const TokenJob& job) const override {
+    const auto score = [&]<class Scorer, class Sink>(const Scorer& scorer, const Sink& sink) {
+      score_pairs<Scorer, Sink>(stream.context().threads(), {scorer, job.lefts, job.rights, job.selection, sink, 0});
+    };
+    stream.submit(job.accesses, [&](Queue&) { std::visit(score, job.scorer, job.sink); });
   }
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "core/text.h"
 #include "cuda/queue.h"
@@ -11,160 +12,194 @@ using cuda::CudaQueue;
 using cuda::KernelName;
 using kernels::kWarpThreads;
 
-constexpr uint64_t kMaxCarryBytes = 64 * kMiB;
+constexpr uint64_t kMaxScratchBytes = 64 * kMiB;
 
-std::string name_of(const kernels::ScoreSink& /*sink*/) { return "ScoreSink"; }
-std::string name_of(const kernels::MatchSink& /*sink*/) { return "MatchSink"; }
-template <class T>
-std::string name_of(const kernels::DistanceSink<T>& /*sink*/) {
-  return format_text("DistanceSink<{}>", cuda::type_name<T>());
+// Enough waves that a launch ends evenly.
+constexpr uint64_t kBlocksPerProcessor = 64;
+
+bool is_striped(LengthClass length_class) { return length_class > LengthClass::kUpTo128; }
+
+// How many patterns a warp holds.
+uint32_t group_size(LengthClass length_class) {
+  constexpr std::array<uint32_t, kLengthClasses.size()> kSizes{128, 64, 32, 32, 1};
+  return kSizes.at(static_cast<size_t>(length_class));
 }
 
-uint32_t word_bits(LengthClass length_class) {
-  return std::min(kernels::kLaneBits, 32U << static_cast<unsigned>(length_class));
+KernelName encode_kernel() { return {"bit_parallel.cu", "encode_texts"}; }
+
+// Jaro has none for striped patterns.
+KernelName bit_parallel_kernel(SymbolMetric metric, LengthClass length_class, bool has_one_digit, const char* sink) {
+  constexpr std::array kEdits{"Edits::kLevenshtein", "Edits::kOsa", "Edits::kIndel"};
+  const char* const edits = kEdits.at(static_cast<size_t>(metric.edits));
+  const uint32_t lane_bits = kWarpThreads * kernels::kLaneBits / group_size(length_class);
+  const std::string start = metric.family != SymbolMetric::kEdits ? format_text("jaro_scores<u{}", lane_bits)
+                            : is_striped(length_class)
+                                ? format_text("striped_edit_distances<{}, {}", edits, lane_bits / kernels::kLaneBits)
+                                : format_text("edit_distances<{}, u{}", edits, lane_bits);
+  return {"bit_parallel.cu", format_text("{}, {}, {}>", start, has_one_digit, sink)};
 }
 
-KernelName encode_kernel() { return {"levenshtein.cu", "encode_texts"}; }
-
-KernelName levenshtein_kernel(LengthClass length_class, uint32_t digits, const std::string& sink) {
-  return {"levenshtein.cu", length_class == LengthClass::kLonger
-                                ? format_text("levenshtein_striped<{}, {}>", digits, sink)
-                                : format_text("levenshtein<u{}, {}, {}>", word_bits(length_class), digits, sink)};
+KernelName pair_kernel(const char* scorer, const char* sink) {
+  return {"pair_scorers.cu", format_text("score_pairs<{}, {}>", scorer, sink)};
 }
 
-KernelName monge_elkan_kernel(const std::string& sink) {
-  return {"monge_elkan.cu", format_text("monge_elkan<{}>", sink)};
+// Into how many parts to cut the `others` of each of `items`, for `wanted` parts in all.
+uint32_t splits_for(uint64_t wanted, uint64_t items, uint64_t others) {
+  return static_cast<uint32_t>(std::min(divide_up(wanted, items), divide_up(others, kWarpThreads)));
 }
 
-// How many left strings a block takes: few enough that the GPU gets many waves of blocks and ends evenly, yet enough to
-// repay what a block sets up.
-uint32_t rows_per_block(const CudaQueue& queue, uint64_t rows, uint64_t blocks_across, uint32_t least, uint32_t most) {
-  constexpr uint64_t kBlocksPerProcessor = 64;
-  const uint64_t even = divide_up(rows * blocks_across, kBlocksPerProcessor * queue.gpu().info().processors);
-  return static_cast<uint32_t>(std::min<uint64_t>(round_up(even, least), most));
+uint64_t wanted_blocks(const Stream& stream) {
+  return kBlocksPerProcessor * CudaQueue::of(stream).gpu().info().processors;
 }
 
+template <class Scorer, class Sink>
+cuda::LaunchShape shape_pairs(const Stream& stream, kernels::PairPass<Scorer, Sink>& pass) {
+  pass.splits =
+      splits_for(wanted_blocks(stream) * kernels::kPairThreads / kWarpThreads, pass.outer.count, pass.inner.count);
+  return cuda::looping_over(pass.tasks() * kWarpThreads, kernels::kPairThreads);
+}
+
+// A job's launches. Planning them compiles and allocates, so it comes before the submission.
 template <class Sink>
-class Levenshtein {
+class SymbolLaunches {
  public:
-  Levenshtein(Stream& stream, const LevenshteinJob& job, const Sink& sink)
+  SymbolLaunches(Stream& stream, SymbolJob& job, const Sink& sink)
       : stream_(stream),
-        queue_(CudaQueue::of(stream)),
         job_(job),
         sink_(sink),
-        alphabet_(job.patterns.alphabet()),
-        encoded_(Allocation::on_device(stream, job.texts.encoded_bytes(job.rows, alphabet_), Purpose::kTemporary)) {
-    // Striped patterns run in batches of as many groups as there is room for carries.
-    const uint64_t striped_groups = divide_up(job.patterns.patterns(LengthClass::kLonger).count, kWarpThreads);
-    const uint64_t group_bytes = std::max<uint64_t>(job.texts.quads(job.rows), 1) * kWarpThreads;
-    const uint64_t room = std::min(kMaxCarryBytes, stream.context().device_pool().limit_bytes() / 8);
-    striped_batch_ = std::min(striped_groups, std::max<uint64_t>(room / group_bytes, 1));
-    carries_ = Allocation::on_device(stream, striped_batch_ * group_bytes, Purpose::kTemporary);
-  }
-
-  void run() {
-    const cuda::Kernel encode = cuda::kernel_for(stream_, encode_kernel());
-    std::vector<std::pair<LengthClass, cuda::Kernel>> classes;
+        scratch_bytes_(std::min(kMaxScratchBytes, stream.context().device_pool().limit_bytes() / 16)) {
+    if (const uint64_t symbols = job.encoding().symbols; symbols > 0) {
+      add(encode_kernel(), {divide_up(symbols, kernels::kEncodeThreads), kernels::kEncodeThreads}, job.encoding());
+    }
     for (const LengthClass length_class : kLengthClasses) {
-      if (job_.patterns.patterns(length_class).count > 0) {
-        classes.emplace_back(length_class, cuda::kernel_for(stream_, levenshtein_kernel(length_class, alphabet_.digits,
-                                                                                        name_of(sink_))));
+      const kernels::Patterns patterns = job.patterns(length_class);
+      if (patterns.strings.count == 0) {
+        continue;
+      }
+      if (!is_striped(length_class)) {
+        add_bit_parallel(length_class, patterns, nullptr);
+      } else if (job.metric().family == SymbolMetric::kEdits) {
+        add_striped(length_class, patterns);
+      } else {
+        add_long_jaro(patterns);
       }
     }
+  }
 
-    // No carry is read before it is written, so they need no zeros either.
-    stream_.submit({job_.texts.read(), job_.patterns.read(), encoded_->whole(Access::kOverwrite),
-                    carries_->whole(Access::kOverwrite), job_.output},
-                   [&](Queue&) {
-                     const kernels::EncodedTexts texts = job_.texts.encoding(job_.rows, alphabet_, *encoded_);
-                     if (texts.symbols > 0) {
-                       queue_.launch(
-                           encode, {divide_up(texts.symbols, kernels::kEncodeThreads), kernels::kEncodeThreads}, texts);
-                     }
-                     for (const auto& [length_class, kernel] : classes) {
-                       launch_class(length_class, kernel);
-                     }
-                   });
+  void submit() const {
+    stream_.submit(job_.accesses(), [&](Queue&) {
+      for (const auto& launch : launches_) {
+        launch();
+      }
+    });
   }
 
  private:
-  void launch_class(LengthClass length_class, cuda::Kernel kernel) {
-    constexpr uint32_t kWarps = kernels::kLevenshteinThreads / kWarpThreads;
-    const kernels::Patterns all = job_.patterns.patterns(length_class);
-    const uint32_t group_size = kWarpThreads * kernels::kLaneBits / word_bits(length_class);
-    const uint64_t batch_size = length_class == LengthClass::kLonger ? striped_batch_ * group_size : all.count;
+  template <class Arguments>
+  void add(const KernelName& name, cuda::LaunchShape shape, const Arguments& arguments) {
+    launches_.push_back([&queue = CudaQueue::of(stream_), kernel = cuda::kernel_for(stream_, name), shape, arguments] {
+      queue.launch(kernel, shape, arguments);
+    });
+  }
 
-    for (uint64_t first = 0; first < all.count; first += batch_size) {
+  [[nodiscard]] uint64_t text_quads() const { return job_.encoding().symbols / kernels::kQuadSymbols; }
+
+  void add_bit_parallel(LengthClass length_class, const kernels::Patterns& patterns, uint16_t* carries) {
+    const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, group_size(length_class)));
+    const uint32_t splits = splits_for(wanted_blocks(stream_), groups, job_.texts().strings.count);
+    add(bit_parallel_kernel(job_.metric(), length_class, patterns.alphabet.digits == 1, Sink::kName),
+        {uint64_t{groups} * splits, kernels::kBitParallelThreads,
+         size_t{patterns.alphabet.mask_rows()} * kernels::kMaskRowBytes},
+        kernels::BitParallelArguments<Sink>{job_.texts(), patterns, job_.selection(), sink_, groups, splits,
+                                            job_.metric().family == SymbolMetric::kJaroWinkler, carries, text_quads()});
+  }
+
+  // In batches of as many groups as there is room for carries.
+  void add_striped(LengthClass length_class, const kernels::Patterns& all) {
+    const uint64_t size = group_size(length_class);
+    const uint64_t group_bytes = std::max<uint64_t>(text_quads(), 1) * size * sizeof(uint16_t);
+    const uint64_t groups = std::clamp<uint64_t>(scratch_bytes_ / group_bytes, 1, divide_up(all.strings.count, size));
+    auto* const carries = job_.add_scratch(groups * group_bytes).template as<uint16_t>();
+    for (uint64_t first = 0; first < all.strings.count; first += groups * size) {
       kernels::Patterns batch = all;
-      batch.indices += first;
-      batch.count = static_cast<uint32_t>(std::min(batch_size, all.count - first));
-      const auto groups = static_cast<uint32_t>(divide_up(batch.count, group_size));
-      const uint32_t texts_per_block = rows_per_block(queue_, job_.rows.count, groups, 4 * kWarps, 128 * kWarps);
-      queue_.launch(
-          kernel,
-          {groups * divide_up(job_.rows.count, texts_per_block), kernels::kLevenshteinThreads,
-           size_t{alphabet_.mask_rows()} * kernels::kMaskRowBytes},
-          kernels::LevenshteinArguments<Sink>{job_.texts.texts(job_.rows, *encoded_), batch, sink_, texts_per_block,
-                                              groups, carries_->as<uint8_t>(), job_.texts.quads(job_.rows)});
+      batch.strings.order += first;
+      batch.strings.count = static_cast<uint32_t>(std::min(groups * size, all.strings.count - first));
+      add_bit_parallel(length_class, batch, carries);
+    }
+  }
+
+  // A launch for each band of scratch sizes, with as many threads as there is room for.
+  void add_long_jaro(const kernels::Patterns& patterns) {
+    constexpr uint32_t kFirstBandWords = 64;
+    constexpr uint32_t kBandGrowth = 16;
+    kernels::PairPass<kernels::LongJaro, Sink> pass{
+        job_.prepare_long_jaro(), patterns.strings, job_.texts().strings, job_.selection(), sink_, 0};
+    const uint64_t wanted_workers = shape_pairs(stream_, pass).blocks * kernels::kPairThreads;
+    const uint32_t most_words = pass.scorer.most_words;
+    const uint64_t words =
+        std::clamp(scratch_bytes_ / sizeof(uint32_t), uint64_t{most_words} * kWarpThreads, most_words * wanted_workers);
+    pass.scorer.scratch = job_.add_scratch(words * sizeof(uint32_t)).template as<uint32_t>();
+
+    for (uint32_t band = kFirstBandWords; pass.scorer.least_words <= most_words; band *= kBandGrowth) {
+      pass.scorer.most_words = std::min(band, most_words);
+      const uint64_t room = std::min(words / pass.scorer.most_words, wanted_workers);
+      const uint32_t threads = room < kernels::kPairThreads ? kWarpThreads : kernels::kPairThreads;
+      pass.scorer.workers = room / threads * threads;
+      add(pair_kernel(kernels::LongJaro::kName, Sink::kName), {room / threads, threads}, pass);
+      pass.scorer.least_words = pass.scorer.most_words + 1;
     }
   }
 
   Stream& stream_;
-  CudaQueue& queue_;
-  const LevenshteinJob& job_;
+  SymbolJob& job_;
   const Sink& sink_;
-  const kernels::Alphabet& alphabet_;
-  std::shared_ptr<Allocation> encoded_;
-  std::shared_ptr<Allocation> carries_;
-  uint64_t striped_batch_ = 0;  // in groups
+  uint64_t scratch_bytes_;
+  std::vector<std::function<void()>> launches_;
 };
-
-template <class Sink>
-void run_monge_elkan(Stream& stream, const MongeElkanJob& job, const Sink& sink) {
-  CudaQueue& queue = CudaQueue::of(stream);
-  const cuda::Kernel kernel = cuda::kernel_for(stream, monge_elkan_kernel(name_of(sink)));
-  const kernels::TokenLists left = job.left.lists();
-  const kernels::TokenLists right = job.right.lists();
-  const uint64_t across = divide_up(right.count, kernels::kMongeElkanThreads);
-  const uint32_t lefts_per_block = rows_per_block(queue, left.count, across, 4, 256);
-  stream.submit({job.left.read(), job.right.read(), job.token_scores.read(), job.output}, [&](Queue&) {
-    queue.launch(kernel, {across * divide_up(left.count, lefts_per_block), kernels::kMongeElkanThreads},
-                 kernels::MongeElkanArguments<Sink>{left, right, job.token_scores.strided<const float>(), sink,
-                                                    lefts_per_block});
-  });
-}
 
 class CudaEngine final : public Engine {
  public:
-  void run(Stream& stream, const LevenshteinJob& job) const override {
-    std::visit([&](const auto& sink) { Levenshtein(stream, job, sink).run(); }, job.sink);
+  void run(Stream& stream, SymbolJob& job) const override {
+    std::visit([&](const auto& sink) { SymbolLaunches(stream, job, sink).submit(); }, job.sink());
   }
 
-  void run(Stream& stream, const MongeElkanJob& job) const override {
-    std::visit([&](const auto& sink) { run_monge_elkan(stream, job, sink); }, job.sink);
+  void run(Stream& stream, const TokenJob& job) const override {
+    const auto launch = [&]<class Scorer, class Sink>(const Scorer& scorer, const Sink& sink) {
+      kernels::PairPass<Scorer, Sink> pass{scorer, job.lefts, job.rights, job.selection, sink, 0};
+      const cuda::LaunchShape shape = shape_pairs(stream, pass);
+      const cuda::Kernel kernel = cuda::kernel_for(stream, pair_kernel(Scorer::kName, Sink::kName));
+      stream.submit(job.accesses, [&](Queue&) { CudaQueue::of(stream).launch(kernel, shape, pass); });
+    };
+    std::visit(launch, job.scorer, job.sink);
   }
 };
-
-template <class... Sinks>
-std::vector<std::string> names_of(const std::variant<Sinks...>& /*any*/) {
-  return {name_of(Sinks{})...};
-}
 
 }  // namespace
 
 const Engine& cuda_engine() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
+  using kernels::Edits;
+  constexpr std::array kSinks{kernels::MatrixSink::kName, kernels::SparseSink::kName, kernels::MatchSink::kName};
+  constexpr std::array<SymbolMetric, 4> kMetrics{{{SymbolMetric::kEdits, Edits::kLevenshtein},
+                                                  {SymbolMetric::kEdits, Edits::kOsa},
+                                                  {SymbolMetric::kEdits, Edits::kIndel},
+                                                  {SymbolMetric::kJaro, {}}}};
   std::vector<KernelName> names{encode_kernel()};
-  for (const std::string& sink : names_of(EditSinks{})) {
+  for (const SymbolMetric metric : kMetrics) {
     for (const LengthClass length_class : kLengthClasses) {
-      for (uint32_t digits = 1; digits <= kernels::Alphabet::kMaxDigits; ++digits) {
-        names.push_back(levenshtein_kernel(length_class, digits, sink));
+      for (const char* sink : kSinks) {
+        if (metric.family == SymbolMetric::kEdits || !is_striped(length_class)) {
+          names.insert(names.end(), {bit_parallel_kernel(metric, length_class, true, sink),
+                                     bit_parallel_kernel(metric, length_class, false, sink)});
+        }
       }
     }
   }
-  for (const std::string& sink : names_of(ScoreSinks{})) {
-    names.push_back(monge_elkan_kernel(sink));
+  for (const char* scorer : {kernels::TokenJaccard::kName, kernels::MongeElkan::kName, kernels::LongJaro::kName}) {
+    for (const char* sink : kSinks) {
+      names.push_back(pair_kernel(scorer, sink));
+    }
   }
   return names;
 }

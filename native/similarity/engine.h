@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "core/context.h"
-#include "core/view.h"
+#include "kernels/pair_scorers.h"
 #include "kernels/pair_sinks.h"
-#include "similarity/string_table.h"
-#include "similarity/tokens.h"
+#include "similarity/metric.h"
+#include "similarity/symbol_job.h"
 
 namespace belay::cuda {
 struct KernelName;
@@ -16,34 +16,21 @@ struct KernelName;
 
 namespace belay::similarity {
 
-using ScoreSinks = std::variant<kernels::ScoreSink, kernels::MatchSink>;
-using EditSinks =
-    std::variant<kernels::ScoreSink, kernels::MatchSink, kernels::DistanceSink<uint8_t>,
-                 kernels::DistanceSink<uint16_t>, kernels::DistanceSink<uint32_t>, kernels::DistanceSink<uint64_t>>;
-
-// Some rows of `texts` against all of `patterns`.
-struct LevenshteinJob {
-  const StringTable& texts;
-  Rows rows;
-  const StringTable& patterns;
-  EditSinks sink;
-  Access output;  // what the sink writes
-};
-
-struct MongeElkanJob {
-  const Tokens& left;
-  const Tokens& right;
-  View token_scores;  // left vocabulary x right vocabulary; may be empty
-  ScoreSinks sink;
-  Access output;
+struct TokenJob {
+  std::variant<kernels::TokenJaccard, kernels::MongeElkan> scorer;
+  kernels::Roster lefts;
+  kernels::Roster rights;
+  kernels::Selection selection;
+  Sinks sink;
+  std::vector<Access> accesses;
 };
 
 class Engine : Immovable {
  public:
   virtual ~Engine() = default;
 
-  virtual void run(Stream& stream, const LevenshteinJob& job) const = 0;
-  virtual void run(Stream& stream, const MongeElkanJob& job) const = 0;
+  virtual void run(Stream& stream, SymbolJob& job) const = 0;
+  virtual void run(Stream& stream, const TokenJob& job) const = 0;
 };
 
 const Engine& cpu_engine();

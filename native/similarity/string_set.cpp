@@ -1,37 +1,33 @@
 #include "similarity/string_set.h"
 
+#include <algorithm>
+
 #include "core/error.h"
-#include "similarity/unicode.h"
 
 namespace belay::similarity {
 
-StringSet::StringSet(Stream& stream, belay_encoding encoding, std::span<const belay_string> strings,
-                     belay_normalization normalization)
+StringSet::StringSet(Stream& stream, Strings strings, const uint64_t* groups, belay_normalization normalization)
     : normalization_(normalization),
-      strings_(decode_and_normalize(encoding, strings, normalization)),
-      table_(stream, strings_) {}
+      is_grouped_(groups != nullptr),
+      sorted_groups_(groups, is_grouped_ ? groups + strings.size() : groups),
+      table_(stream, std::move(strings), sorted_groups_) {
+  std::ranges::sort(sorted_groups_);
+}
+
+uint32_t StringSet::group_size(uint64_t key) const {
+  return is_grouped_ ? static_cast<uint32_t>(std::ranges::equal_range(sorted_groups_, key).size()) : size();
+}
 
 std::u32string_view StringSet::at(uint64_t index) const {
   if (index >= size()) {
     fail(BELAY_ERROR_INDEX, "string {} was asked for, but the set has {}", index, size());
   }
-  return strings_[index];
+  return table_.strings()[index];
 }
 
-// Making them may wait for the device, so it happens outside the lock, and the first thread to finish wins.
-std::shared_ptr<const Tokens> StringSet::tokens(Stream& stream) const {
-  {
-    const std::lock_guard lock(tokens_mutex_);
-    if (tokens_) {
-      return tokens_;
-    }
-  }
-  const auto made = std::make_shared<const Tokens>(stream, strings_, Rows{0, size()});
-  const std::lock_guard lock(tokens_mutex_);
-  if (!tokens_) {
-    tokens_ = made;
-  }
-  return tokens_;
+std::shared_ptr<const Tokens> StringSet::tokens(Stream& stream, kernels::Pairing pairing) const {
+  const auto make = [&] { return std::make_shared<const Tokens>(stream, table_, Rows{0, size()}, pairing); };
+  return pairing == this->pairing() ? tokens_.get(make) : make();
 }
 
 }  // namespace belay::similarity

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <span>
+#include <vector>
 
 #include "belay/string_set.h"
+#include "similarity/lazy.h"
+#include "similarity/search_queue.h"
 #include "similarity/string_table.h"
 #include "similarity/strings.h"
 #include "similarity/tokens.h"
@@ -14,27 +16,39 @@ namespace belay::similarity {
 // Normalised strings, with the forms that metrics need of them. Immutable, as far as a caller can tell.
 class StringSet {
  public:
-  StringSet(Stream& stream, belay_encoding encoding, std::span<const belay_string> strings,
-            belay_normalization normalization);
+  // The strings are normalised already. `groups` is null, or has a key for each.
+  StringSet(Stream& stream, Strings strings, const uint64_t* groups, belay_normalization normalization);
 
   [[nodiscard]] uint32_t size() const { return table_.size(); }
   [[nodiscard]] belay_normalization normalization() const { return normalization_; }
-  [[nodiscard]] const Strings& strings() const { return strings_; }
   [[nodiscard]] const StringTable& table() const { return table_; }
+  [[nodiscard]] Context& context() const { return table_.read().allocation->context(); }
+
+  [[nodiscard]] bool is_grouped() const { return is_grouped_; }
+
+  // How many strings have the key; all, if the set has no keys.
+  [[nodiscard]] uint32_t group_size(uint64_t key) const;
 
   // Refuses an index outside the set.
   [[nodiscard]] std::u32string_view at(uint64_t index) const;
 
-  // Made at first need, since most metrics have none.
-  [[nodiscard]] std::shared_ptr<const Tokens> tokens(Stream& stream) const;
+  // Of all the strings. Those that matching needs are kept.
+  [[nodiscard]] std::shared_ptr<const Tokens> tokens(Stream& stream, kernels::Pairing pairing) const;
+
+  // Which pairs matching compares.
+  [[nodiscard]] kernels::Pairing pairing() const {
+    return is_grouped_ ? kernels::Pairing::kByGroup : kernels::Pairing::kAll;
+  }
+
+  [[nodiscard]] SearchQueue& searches() const { return searches_; }
 
  private:
   belay_normalization normalization_;
-  Strings strings_;
+  bool is_grouped_;
+  std::vector<uint64_t> sorted_groups_;
   StringTable table_;
-
-  mutable std::mutex tokens_mutex_;
-  mutable std::shared_ptr<const Tokens> tokens_;
+  Lazy<const Tokens> tokens_;
+  mutable SearchQueue searches_;
 };
 
 }  // namespace belay::similarity

@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "capi/handles.h"
+#include "capi/string_sides.h"
+#include "similarity/join.h"
+#include "similarity/search.h"
+#include "similarity/unicode.h"
+
+using namespace belay;
+using namespace belay::capi;
+using similarity::Join;
+using similarity::MatchList;
+
+namespace {
+
+constexpr std::string_view kSetRole = "the string set";
+constexpr std::string_view kListRole = "the match list";
+constexpr std::string_view kJoinRole = "the join";
+
+belay_match_query read_query(const belay_match_query* query) {
+  return read_required<belay_match_query>(query, BELAY_MATCH_QUERY_INIT, "query");
+}
+
+template <class Handle>
+belay_match_list publish_list(const Resolved<Handle>& source, MatchList matches) {
+  return source.template publish<belay_match_list>(std::make_shared<MatchList>(std::move(matches)));
+}
+
+}  // namespace
+
+belay_error* belay_find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
+                                const belay_match_query* query, belay_match_list* matches) {
+  return guarded("find_matches", [&] {
+    belay_match_list& result = required(matches, "matches");
+    const belay_match_query given = read_query(query);
+    const OnStream on(stream);
+    const Sides sides(on, left, right);
+    result = publish_list(on, similarity::find_matches(on.stream(), sides.left.owner(), sides.right.owner(), given));
+  });
+}
+
+belay_error* belay_find_matches_within(belay_stream stream, belay_string_set set, const belay_match_query* query,
+                                       belay_match_list* matches) {
+  return guarded("find_matches_within", [&] {
+    belay_match_list& result = required(matches, "matches");
+    const belay_match_query given = read_query(query);
+    const OnStream on(stream);
+    result = publish_list(on, similarity::find_matches(on.stream(), on.resolve(set, kSetRole).owner(), nullptr, given));
+  });
+}
+
+belay_error* belay_string_set_search(belay_string_set set, belay_encoding encoding, const belay_string* strings,
+                                     const uint64_t* groups, uint64_t count, const belay_match_query* query,
+                                     belay_match_list* matches) {
+  return guarded("string_set_search", [&] {
+    belay_match_list& result = required(matches, "matches");
+    const belay_match_query given = read_query(query);
+    const Resolved own(set, kSetRole);
+    const similarity::Strings wanted =
+        similarity::decode_and_normalize(encoding, required(strings, count, "strings"), own->normalization());
+    result = publish_list(own, similarity::search(own.owner(), {wanted, groups, given}));
+  });
+}
+
+belay_error* belay_join_create(belay_stream stream, belay_string_set left, belay_string_set right,
+                               const belay_match_query* query, belay_join* join) {
+  return guarded("join_create", [&] {
+    belay_join& result = required(join, "join");
+    const belay_match_query given = read_query(query);
+    const OnStream on(stream);
+    const Sides sides(on, left, right);
+    result =
+        on.publish<belay_join>(std::make_shared<Join>(on.stream(), sides.left.owner(), sides.right.owner(), given));
+  });
+}
+
+belay_error* belay_join_create_within(belay_stream stream, belay_string_set set, const belay_match_query* query,
+                                      belay_join* join) {
+  return guarded("join_create_within", [&] {
+    belay_join& result = required(join, "join");
+    const belay_match_query given = read_query(query);
+    const OnStream on(stream);
+    result =
+        on.publish<belay_join>(std::make_shared<Join>(on.stream(), on.resolve(set, kSetRole).owner(), nullptr, given));
+  });
+}
+
+belay_error* belay_join_destroy(belay_join join) { return destroy("join_destroy", join, kJoinRole); }
+
+belay_error* belay_join_next(belay_join join, belay_match_list* batch) {
+  return guarded("join_next", [&] {
+    belay_match_list& result = required(batch, "batch");
+    const Resolved own(join, kJoinRole);
+    own->next([&](MatchList matches) { result = publish_list(own, std::move(matches)); });
+  });
+}
+
+belay_error* belay_join_get_progress(belay_join join, belay_join_progress* progress) {
+  return guarded("join_get_progress",
+                 [&] { write_result(progress, Resolved(join, kJoinRole)->progress(), "progress"); });
+}
+
+belay_error* belay_match_list_destroy(belay_match_list list) { return destroy("match_list_destroy", list, kListRole); }
+
+belay_error* belay_match_list_get_count(belay_match_list list, uint64_t* count) {
+  return guarded("match_list_get_count", [&] { required(count, "count") = Resolved(list, kListRole)->size(); });
+}
+
+belay_error* belay_match_list_read(belay_match_list list, uint64_t first, uint64_t count, belay_match* matches) {
+  return guarded("match_list_read", [&] {
+    const Resolved own(list, kListRole);
+    require_within(first, count, own->size(), "matches");
+    std::ranges::copy(std::span(*own).subspan(first, count), required(matches, count, "matches").begin());
+  });
+}
+
+belay_error* belay_select_one_to_one(belay_match* matches, uint64_t count, uint64_t* kept) {
+  return guarded("select_one_to_one", [&] {
+    uint64_t& result = required(kept, "kept");
+    const std::span all = required(matches, count, "matches");
+    const similarity::MatchList selected = similarity::select_one_to_one(all);
+    std::ranges::copy(selected, all.begin());
+    result = selected.size();
+  });
+}

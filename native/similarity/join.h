@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "belay/join.h"
+#include "core/stream_pool.h"
+#include "similarity/comparison.h"
+#include "similarity/match_list.h"
+#include "similarity/string_set.h"
+#include "similarity/tile.h"
+
+namespace belay::similarity {
+
+// Matching, a tile of left strings at a time.
+//
+// Neither a tile's time nor its number of matches is known beforehand, so each tile is sized from what the ones before
+// took and found, and one that overflows its room is run again. On a GPU the next tile runs on a second stream while
+// this one's matches are fetched and sorted. None of this can change the result.
+class Join : Immovable {
+ public:
+  // With no `right`, the left set against itself.
+  Join(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
+       const belay_match_query& query);
+
+  [[nodiscard]] belay_join_progress progress() const;
+
+  // Callers take turns. `deliver` is given the batch, which counts as taken unless it throws.
+  void next(FunctionRef<void(MatchList)> deliver);
+
+ private:
+  // Returns the first tile that has room for its matches, and leaves those after it running.
+  std::pair<Rows, MatchList> finish_tile();
+
+  void start_tiles();
+  [[nodiscard]] Tile::Plan plan_from(uint32_t first) const;
+  void adapt_to(const Tile::Plan& plan, const Tile::Result& result);
+  void require_within_limit(uint64_t matches) const;
+
+  // First, so that they keep the context alive for the rest.
+  const std::shared_ptr<const StringSet> left_;
+  const std::shared_ptr<const StringSet> right_;
+
+  const uint64_t best_;         // 0 for all
+  const bool merges_mirrored_;  // then no string's matches are complete before the end
+  const uint64_t max_matches_;
+  const float cutoff_;
+
+  std::mutex turn_mutex_;  // for all but the progress
+  Comparison comparison_;
+  Stream& stream_;
+  std::optional<StreamPool::Lease> second_stream_;
+  std::deque<Tile> running_;
+  uint64_t started_ = 0;  // tiles
+  uint64_t work_per_tile_;
+  uint64_t capacity_;
+  MatchList held_;  // for merging
+
+  mutable std::mutex progress_mutex_;
+  belay_join_progress progress_;  // changed under both locks
+};
+
+// All of a join's matches, within the default limit if the query has none.
+MatchList find_matches(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
+                       belay_match_query query);
+
+}  // namespace belay::similarity

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "core/allocation.h"
+#include "similarity/comparison.h"
+#include "similarity/match_list.h"
+
+namespace belay::similarity {
+
+// The matching of some left strings, from when it is queued until its matches are on the host.
+class Tile {
+ public:
+  struct Plan {
+    Rows rows;
+    uint64_t work;  // in pairs of short strings
+    float cutoff;
+
+    // If not 0, the device keeps each string's best so many. Otherwise it lists up to `capacity` matches, and may stop
+    // counting them beyond `limit`.
+    uint32_t best;
+    uint64_t capacity;
+    uint64_t limit;
+
+    bool is_timed;
+  };
+
+  Tile(Stream& stream, Comparison& comparison, const Plan& plan);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  struct Result {
+    uint64_t found;
+    MatchList matches;  // in order; none if there was no room for all that were found
+    std::chrono::nanoseconds duration;
+  };
+
+  // Waits for it.
+  Result finish();
+
+ private:
+  [[nodiscard]] Result take_listed() const;
+  [[nodiscard]] Result take_ranked() const;
+
+  Stream& stream_;
+  Plan plan_;
+  std::shared_ptr<Allocation> memory_;  // the ranks; or the count, and then the matches
+  std::unique_ptr<Marker> started_;
+  std::unique_ptr<Marker> ended_;
+};
+
+}  // namespace belay::similarity
