@@ -1,6 +1,5 @@
 # One suite for every back end, through the C API alone.
 add_executable(belay_tests
-  anatomy_test.cpp
   argument_test.cpp
   buffer_test.cpp
   context_test.cpp
@@ -11,18 +10,12 @@ add_executable(belay_tests
   huge_array_test.cpp
   kernel_test.cpp
   lifetime_test.cpp
-  match_test.cpp
   matmul_test.cpp
   matrix_test.cpp
   memory_test.cpp
   mistake_test.cpp
-  network_test.cpp
-  one_to_one_test.cpp
   ordering_test.cpp
   reference_test.cpp
-  similarity_test.cpp
-  string_set_test.cpp
-  string_shape_test.cpp
   thread_test.cpp
   transfer_test.cpp)
 target_link_libraries(belay_tests PRIVATE belay_test_support belay_warnings)
@@ -38,14 +31,13 @@ function(add_conformance_run name filter)
 endfunction()
 
 # The suites whose code depends on the instruction set.
-set(computing "Matmul*/cpu:Network*/cpu:Similarity*/cpu:String*/cpu:Match*/cpu")
+set(computing "Matmul*/cpu")
 # Tests that are slow for the sake of size alone, and so run only once.
-set(large "HugeArray*:*TwelveThousand*")
+set(large "HugeArray*")
 
 add_conformance_run(host "-*/*")
-add_conformance_run(cpu "*/cpu-Anatomy*")
+add_conformance_run(cpu "*/cpu")
 add_conformance_run(cpu.baseline "${computing}-${large}" BELAY_CPU_ISA=baseline)
 add_conformance_run(cpu.avx2 "${computing}-${large}" BELAY_CPU_ISA=avx2)
-add_conformance_run(cpu.unpooled "*/cpu-Anatomy*:${large}" BELAY_MEMORY_POOL=0)
-add_conformance_run(gpu "*/cuda_*-Anatomy*")
-add_conformance_run(real_data "Anatomy*")
+add_conformance_run(cpu.unpooled "*/cpu-${large}" BELAY_MEMORY_POOL=0)
+add_conformance_run(gpu "*/cuda_*")

@@ -43,9 +43,12 @@ constexpr Kind kKinds[] = {
      share_id<belay_matrix, belay_matrix_share>},
     {"network", Objects::kNetwork, destroy_id<belay_network, belay_network_destroy>,
      share_id<belay_network, belay_network_share>},
+    {"population", Objects::kPopulation, destroy_id<belay_population, belay_population_destroy>,
+     share_id<belay_population, belay_population_share>},
     {"string set", Objects::kSet, destroy_id<belay_string_set, belay_string_set_destroy>,
      share_id<belay_string_set, belay_string_set_share>},
     {"match list", Objects::kMatchList, destroy_id<belay_match_list, belay_match_list_destroy>},
+    {"join", Objects::kJoin, destroy_id<belay_join, belay_join_destroy>},
     {"context", Objects::kContext, destroy_id<belay_context, belay_context_destroy>},
 };
 
@@ -158,7 +161,7 @@ TEST_P(HandleTest, SharedHandlesNameTheSameElements) {
 }
 
 TEST_P(HandleTest, SharedHandlesNameTheSameNetworkAndSet) {
-  SummedGateNetwork expected = random_network(random, 4, 3, 2);
+  GatedNetwork expected = random_network(random, 4, 3, 2);
   const Matrix input = random.uniform(3, 1);
   const belay_network network = upload(stream, expected);
   belay_network shared_network{};

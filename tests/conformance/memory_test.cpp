@@ -161,7 +161,7 @@ TEST_P(MemoryTest, MatchingThatRunsOutPartWayLeaksNothingAndCanBeRetried) {
 }
 
 TEST_P(MemoryTest, StaysFlatOverManyRoundsOfEveryKindOfWork) {
-  const SummedGateNetwork weights = random_network(random, 20, 30, 4);
+  const GatedNetwork weights = random_network(random, 20, 30, 4);
   const auto work = [&] {
     const belay_view matrix = upload(stream, BELAY_F32, Matrix(40, 40, 1.0));
     check(belay_matmul_into(stream, transposed(matrix), matrix, matrix, nullptr));

@@ -16,7 +16,7 @@ BELAY_DEVICE_SUITE(MistakeTest, DeviceTest);
 TEST_P(MistakeTest, ANeuronCountReadFromTheColumnsOfUIsRefusedWhileOtherThreadsCarryOn) {
   constexpr size_t kNeurons = 17;
   constexpr size_t kInputs = 800;
-  const SummedGateNetwork weights = random_network(random, kNeurons, kInputs, 5);
+  const GatedNetwork weights = random_network(random, kNeurons, kInputs, 5);
   const Matrix input = random.uniform(kInputs, 1);
 
   const auto make_the_mistake = [&] {
@@ -36,7 +36,7 @@ TEST_P(MistakeTest, ANeuronCountReadFromTheColumnsOfUIsRefusedWhileOtherThreadsC
       make_the_mistake();
     } else {
       const belay_stream own = new_stream(context);
-      EXPECT_THAT(step_once(own, upload(own, weights), input), IsNear(SummedGateNetwork(weights).step(input), 1e-4));
+      EXPECT_THAT(step_once(own, upload(own, weights), input), IsNear(GatedNetwork(weights).step(input), 1e-4));
     }
   });
 }

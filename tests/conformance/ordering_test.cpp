@@ -143,7 +143,7 @@ TEST_P(OrderingTest, AStepFollowsAnUploadAndAWriteOfWeightsOnOtherStreams) {
   const Matrix input = random.uniform(9, 1);
   // The second round finds the device code compiled, and so is queued in time.
   for (int round = 0; round < 2; ++round) {
-    SummedGateNetwork expected = random_network(random, 12, 9, 3);
+    GatedNetwork expected = random_network(random, 12, 9, 3);
     slow.occupy(stream);
     const belay_network network = upload(stream, expected);
 

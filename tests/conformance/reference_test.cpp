@@ -3,9 +3,8 @@
 
 #include <cmath>
 
+#include "reference/gated_network.h"
 #include "reference/matrix.h"
-#include "reference/strings.h"
-#include "reference/summed_gate.h"
 
 namespace belay::reference {
 namespace {
@@ -25,9 +24,41 @@ TEST(ReferenceTest, CornerProductsEqualPlainOnes) {
   }
 }
 
-TEST(ReferenceTest, StepsOneNeuron) {
+TEST(ReferenceTest, StepsOneLstmNeuron) {
+  const double log_three = std::log(3.0);  // s gives 3/4 of it, and tanh gives 4/5
+  GatedNetwork network(1, 1, 1, Cell::kLstm);
+  network.hidden(0, 0) = 2;
+  network.weight_ih(0, 0) = log_three;         // i = 3/4
+  network.bias_hh(1, 0) = -log_three;          // f = 1/4
+  network.weight_hh(2, 0) = log_three / 2;     // g = 4/5, and o = 1/2
+  network.cell(0, 0) = 4 * (log_three - 0.6);  // so that tanh(c) becomes 4/5
+  network.readout(0, 0) = 10;
+  network.readout_bias(0, 0) = 1;
+  EXPECT_NEAR(network.step(Matrix(1, 1, 1.0))(0, 0), 10 * 0.5 * 0.8 + 1, 1e-12);
+}
+
+TEST(ReferenceTest, StepsOneGruNeuron) {
+  const double log_three = std::log(3.0);
+  GatedNetwork network(1, 1, 1, Cell::kGru);
+  network.hidden(0, 0) = 2;
+  network.weight_ih(0, 0) = -log_three;   // r = 1/4
+  network.bias_ih(1, 0) = log_three;      // z = 3/4
+  network.bias_hh(2, 0) = 4 * log_three;  // r scales this bias too, so n = 4/5
+  network.readout(0, 0) = 1;
+  EXPECT_NEAR(network.step(Matrix(1, 1, 1.0))(0, 0), 0.25 * 0.8 + 0.75 * 2, 1e-12);
+}
+
+TEST(ReferenceTest, InsertsAndRemovesANeuronInEveryGate) {
+  GatedNetwork network(1, 1, 1, Cell::kGru);
+  network.weight_hh = Matrix::from_rows({{1}, {2}, {3}});
+  const GatedNetwork grown = network.with_inserted(Axis::kNeurons, 0, 9);
+  EXPECT_EQ(grown.weight_hh.values(), (std::vector<double>{9, 9, 9, 1, 9, 9, 9, 2, 9, 9, 9, 3}));
+  EXPECT_EQ(grown.with_removed(Axis::kNeurons, 0).weights().values(), network.weights().values());
+}
+
+TEST(ReferenceTest, StepsOneSummedGateNeuron) {
   const double three_quarters = std::log(3.0);  // the logit
-  SummedGateNetwork network(1, 1, 1);
+  GatedNetwork network(1, 1, 1);
   network.hidden(0, 0) = 2;
   network.w_out(0, 0) = three_quarters / 2;      // out = 3/4 + 1/2
   network.u_in(0, 0) = -three_quarters;          // in = 1/2 + 1/4
@@ -35,21 +66,6 @@ TEST(ReferenceTest, StepsOneNeuron) {
   network.cell(0, 0) = three_quarters - 0.9375;  // so that s(c) becomes 3/4
   network.readout(0, 0) = 4;
   EXPECT_NEAR(network.step(Matrix(1, 1, 1.0))(0, 0), 4 * 1.25 * 0.75, 1e-12);
-}
-
-TEST(ReferenceTest, CountsEdits) {
-  EXPECT_EQ(levenshtein_distance(U"kitten", U"sitting"), 3U);
-  EXPECT_EQ(levenshtein_distance(U"flaw", U"lawn"), 2U);
-  EXPECT_EQ(levenshtein_distance(U"ab", U"ba"), 2U);
-  EXPECT_EQ(levenshtein_distance(U"", U"abc"), 3U);
-  EXPECT_EQ(levenshtein_distance(U"abc", U""), 3U);
-}
-
-TEST(ReferenceTest, AveragesBestTokensInBothDirections) {
-  EXPECT_DOUBLE_EQ(monge_elkan(U"spinal cord", U" cord\tspinal "), 1);
-  EXPECT_DOUBLE_EQ(monge_elkan(U"cord", U"chord xyz"), (0.8 + (0.8 + 0) / 2) / 2);
-  EXPECT_DOUBLE_EQ(monge_elkan(U" ", U""), 1);
-  EXPECT_DOUBLE_EQ(monge_elkan(U" ", U"a"), 0);
 }
 
 }  // namespace

@@ -35,8 +35,8 @@ TEST_P(ThreadTest, FiftyThreadsUploadStepAndFreeNetworksOfAnyShape) {
     for (int task = 0; task < 4; ++task) {
       const size_t neurons = own_random.between(1, 100);
       const size_t inputs = own_random.between(1, 800);
-      SummedGateNetwork expected(neurons, inputs, own_random.between(1, 30));
-      for (const NetworkPart& part : kNetworkParts) {
+      GatedNetwork expected(neurons, inputs, own_random.between(1, 30));
+      for (const NetworkPart& part : parts_of(expected.kind)) {
         Matrix& values = expected.*part.values;
         values = own_random.uniform(values.rows(), values.columns());
       }
@@ -111,7 +111,7 @@ TEST_P(ThreadTest, StepsOfOneNetworkFromSeveralThreadsEqualAsManySerialSteps) {
   constexpr size_t kThreads = 6;
   constexpr size_t kStepsEach = 10;
   for (const size_t neurons : {size_t{10}, size_t{300}}) {
-    SummedGateNetwork weights = random_network(random, neurons, 40, 3);
+    GatedNetwork weights = random_network(random, neurons, 40, 3);
     // From far below zero, the cell state takes most of the steps to saturate, so their outputs differ.
     weights.cell = Matrix(neurons, 1, -45.0);
     const Matrix input = random.uniform(40, 1);

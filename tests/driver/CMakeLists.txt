@@ -13,7 +13,9 @@ add_executable(belay_driver_tests
   fake_test.cpp
   fixture.cpp
   ordering_test.cpp
-  resource_test.cpp)
+  population_test.cpp
+  resource_test.cpp
+  similarity_test.cpp)
 target_link_libraries(belay_driver_tests PRIVATE belay_fake_gpu belay_test_process belay_warnings ${CMAKE_DL_LIBS})
 add_dependencies(belay_driver_tests belay_fake_libraries)
 

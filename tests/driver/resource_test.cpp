@@ -60,7 +60,7 @@ TEST_F(ResourceTest, InASteadyStateAProductCostsOnlyItsCopiesItsGemmAndOneWait) 
 }
 
 TEST_F(ResourceTest, ANetworkIsOneCopyAndAStepIsOneLaunch) {
-  const SummedGateNetwork largest = random_network(random, 100, 800, 30);
+  const GatedNetwork largest = random_network(random, 100, 800, 30);
   take_calls();
   const belay_network network = upload(stream, largest);
   EXPECT_EQ(take_calls()["cuMemcpyAsync"], 1);

@@ -34,6 +34,17 @@ Objects::Objects(belay_context context, belay_stream stream) {
   }
   ids[kIntegerTarget] = upload(stream, BELAY_I32, Matrix(kExtent, kExtent, -1.0)).matrix.id;
   ids[kNetwork] = upload(stream, random_network(random, kExtent, kExtent, kExtent)).id;
+  Networks members;
+  for (const Cell cell : kCells) {
+    members.push_back(random_network(random, kExtent, kExtent, kExtent, cell));
+  }
+  static_assert(std::size(kCells) == kExtent);
+  ids[kPopulation] = upload(stream, members).id;
+  const uint64_t weights = info_of(belay_population{ids[kPopulation]}).weights;
+  ids[kWeights] = upload(stream, BELAY_F32, random.uniform(kExtent, weights)).matrix.id;
+  check(belay_network_save({ids[kNetwork]}, network_file.c_str()));
+  check(belay_population_save({ids[kPopulation]}, population_file.c_str()));
+
   ids[kSet] = new_set(stream, {U"lip", U"rib", U"toe"}).id;
   ids[kOtherSet] = new_set(stream, {U"hip", U"ear", U"eye"}).id;
 
@@ -41,6 +52,9 @@ Objects::Objects(belay_context context, belay_stream stream) {
   belay_match_list list{};
   check(belay_find_matches(stream, {ids[kSet]}, {ids[kOtherSet]}, &query, &list));
   ids[kMatchList] = list.id;
+  belay_join join{};
+  check(belay_join_create(stream, {ids[kSet]}, {ids[kOtherSet]}, &query, &join));
+  ids[kJoin] = join.id;
 }
 
 std::vector<double> Objects::contents() const {
@@ -49,12 +63,19 @@ std::vector<double> Objects::contents() const {
   for (const Role role : {kBuffer, kOtherBuffer, kIndices}) {
     append(download(belay_span_of({ids[role]})));
   }
-  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {
+  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget, kWeights}) {
     append(download(belay_view_of({ids[role]})));
   }
-  for (const NetworkPart& part : kNetworkParts) {
-    append(download(belay_network{ids[kNetwork]}, part.id));
+  Networks networks = download(belay_population{ids[kPopulation]});
+  networks.push_back(download(belay_network{ids[kNetwork]}));
+  for (const GatedNetwork& network : networks) {
+    for (const NetworkPart& part : kNetworkParts) {
+      append(network.*part.values);
+    }
   }
+  belay_join_progress progress = BELAY_JOIN_PROGRESS_INIT;
+  check(belay_join_get_progress({ids[kJoin]}, &progress));
+  contents.push_back(static_cast<double>(progress.strings_done));
   return contents;
 }
 
@@ -65,13 +86,15 @@ void Objects::destroy_all_but_context() const {
   for (const Role role : {kBuffer, kOtherBuffer, kIndices}) {
     check(belay_buffer_destroy({ids[role]}));
   }
-  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget}) {
+  for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget, kWeights}) {
     check(belay_matrix_destroy({ids[role]}));
   }
   for (const Role role : {kSet, kOtherSet}) {
     check(belay_string_set_destroy({ids[role]}));
   }
   check(belay_network_destroy({ids[kNetwork]}));
+  check(belay_population_destroy({ids[kPopulation]}));
+  check(belay_join_destroy({ids[kJoin]}));
   check(belay_match_list_destroy({ids[kMatchList]}));
   check(belay_stream_destroy({ids[kStream]}));
 }

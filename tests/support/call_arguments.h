@@ -11,13 +11,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
+#include <string>
 #include <vector>
+
+#include "support/scratch_folder.h"
 
 namespace belay::test {
 
 // One live object for each role that an argument can have. The same every time, so contents can be compared.
 struct Objects {
-  static constexpr uint64_t kExtent = 3;  // of every matrix, buffer, set and network dimension
+  static constexpr uint64_t kExtent = 3;  // of every matrix, buffer, set, population and network dimension
 
   enum Role : size_t {
     kContext,
@@ -31,10 +35,13 @@ struct Objects {
     kOtherMatrix,
     kTarget,
     kIntegerTarget,
+    kWeights,  // a matrix that fits the population
     kNetwork,
+    kPopulation,
     kSet,
     kOtherSet,
     kMatchList,
+    kJoin,
     kRoles
   };
 
@@ -48,6 +55,11 @@ struct Objects {
   void destroy_all_but_context() const;
 
   std::array<uint64_t, kRoles> ids{};
+
+  // Where the network and the population have been saved.
+  std::shared_ptr<ScratchFolder> folder = std::make_shared<ScratchFolder>();
+  std::string network_file = folder->path() / "network.safetensors";
+  std::string population_file = folder->path() / "population.safetensors";
 };
 
 enum class Fault {
@@ -98,10 +110,16 @@ class CallArguments {
   belay_view other_view() { return belay_view_of({handle(Objects::kOtherMatrix)}); }
   belay_view target() { return belay_view_of({handle(Objects::kTarget)}); }
   belay_view integer_target() { return belay_view_of({handle(Objects::kIntegerTarget)}); }
+  belay_view weights() { return belay_view_of({handle(Objects::kWeights)}); }
   belay_network network() { return {handle(Objects::kNetwork)}; }
+  belay_population population() { return {handle(Objects::kPopulation)}; }
   belay_string_set set() { return {handle(Objects::kSet)}; }
   belay_string_set other_set() { return {handle(Objects::kOtherSet)}; }
   belay_match_list match_list() { return {handle(Objects::kMatchList)}; }
+  belay_join join() { return {handle(Objects::kJoin)}; }
+
+  const char* network_file() { return required(objects_.network_file.c_str()); }
+  const char* population_file() { return required(objects_.population_file.c_str()); }
 
   int32_t enumerator(int32_t value);
 

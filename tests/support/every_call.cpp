@@ -12,6 +12,9 @@ constexpr belay_span_info kSpanInfo = BELAY_SPAN_INFO_INIT;
 constexpr belay_view_info kViewInfo = BELAY_VIEW_INFO_INIT;
 constexpr belay_matmul_options kMatmulOptions = BELAY_MATMUL_OPTIONS_INIT;
 constexpr belay_network_shape kNetworkShape = BELAY_NETWORK_SHAPE_INIT;
+constexpr belay_population_info kPopulationInfo = BELAY_POPULATION_INFO_INIT;
+constexpr belay_sequence_options kSequenceOptions = BELAY_SEQUENCE_OPTIONS_INIT;
+constexpr belay_join_progress kJoinProgress = BELAY_JOIN_PROGRESS_INIT;
 
 // Unlike other objects, this one would outlive the test's context.
 belay_error* create_context(CallArguments& a) {
@@ -20,14 +23,48 @@ belay_error* create_context(CallArguments& a) {
   return error != nullptr ? error : belay_context_destroy(*context);
 }
 
-belay_error* create_network(CallArguments& a) {
+const belay_network_shape* shape_in(CallArguments& a) {
   belay_network_shape shape = kNetworkShape;
   shape.neurons = shape.inputs = shape.outputs = kExtent;
   shape.cell = a.enumerator(BELAY_CELL_SUMMED_GATE);
+  return a.required(a.in(shape));
+}
+
+belay_error* create_network(CallArguments& a) {
   const belay_part_source parts[] = {{a.enumerator(BELAY_PART_CELL_STATE), a.source(kExtent)},
                                      {a.enumerator(BELAY_PART_U_IN), a.source(kExtent * kExtent)}};
-  return belay_network_create(a.stream(), a.required(a.in(shape)), a.required(parts), 2, a.out<belay_network>());
+  return belay_network_create(a.stream(), shape_in(a), a.required(parts), 2, a.out<belay_network>());
 }
+
+belay_mutation mutation_in(CallArguments& a) { return {a.enumerator(BELAY_MUTATION_INSERT_NEURON), 1, -1, 1, 0, 0}; }
+
+belay_error* gather_population(CallArguments& a) {
+  const belay_network networks[] = {a.network(), a.network()};
+  return belay_population_gather(a.stream(), a.required(networks), 2, a.out<belay_population>());
+}
+
+belay_error* breed_population(CallArguments& a) {
+  const belay_offspring offspring[] = {{2, mutation_in(a)}, {0, mutation_in(a)}};
+  return belay_population_breed(a.stream(), a.population(), a.required(offspring), 2, 7, a.out<belay_population>());
+}
+
+// One input, and as many weights and outputs as a matrix has columns.
+class OneLayer {
+ public:
+  explicit OneLayer(CallArguments& a) : layer_{kExtent, a.enumerator(BELAY_ACTIVATION_TANH), 0, 0} {}
+
+  const belay_mlp* get(CallArguments& a) const {
+    belay_mlp mlp = BELAY_MLP_INIT;
+    mlp.inputs = 1;
+    mlp.layers = a.required(&layer_);
+    mlp.layer_count = 1;
+    mlp.precision = a.enumerator(BELAY_PRECISION_FINE);
+    return a.required(a.in(mlp));
+  }
+
+ private:
+  belay_layer layer_;
+};
 
 belay_error* create_string_set(CallArguments& a) {
   belay_string_set_options options = BELAY_STRING_SET_OPTIONS_INIT;
@@ -37,10 +74,16 @@ belay_error* create_string_set(CallArguments& a) {
                                  a.out<belay_string_set>());
 }
 
-belay_error* find_matches(CallArguments& a) {
+const belay_match_query* query_in(CallArguments& a) {
   belay_match_query query = BELAY_MATCH_QUERY_INIT;
   query.metric = a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN);
-  return belay_find_matches(a.stream(), a.set(), a.other_set(), a.required(a.in(query)), a.out<belay_match_list>());
+  return a.required(a.in(query));
+}
+
+belay_error* search_string_set(CallArguments& a) {
+  const belay_string strings[] = {{a.required("jaw"), 3}, {a.required(""), 0}};
+  return belay_string_set_search(a.set(), a.enumerator(BELAY_UTF8), a.required(strings), nullptr, 2, query_in(a),
+                                 a.out<belay_match_list>());
 }
 
 // The nodes and operands of the sum of two matrices, with a cast so that a node names a type.
@@ -67,6 +110,7 @@ class SumExpression {
 belay_batch batch_of(belay_view stack) { return {stack, 1, 0}; }
 
 belay_view first_row_of(belay_view view) { return {view.matrix, BELAY_VIEW_SLICED, 0, 1, 0, kExtent}; }
+belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_VIEW_SLICED, 0, kExtent, 0, 1}; }
 
 #define CALL(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }}
 #define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
@@ -148,6 +192,7 @@ constexpr Call kCalls[] = {
     CALL(belay_nearest_rows, a.stream(), a.view(), a.other_view(), a.enumerator(BELAY_VECTOR_COSINE), 2,
          a.out<belay_neighbors>()),
 
+    CALL(belay_network_shape_count_weights, shape_in(a), a.out<uint64_t>()),
     {"belay_network_create", create_network},
     CALL(belay_network_share, a.network(), a.out<belay_network>()),
     CALL(belay_network_get_shape, a.network(), a.out_struct(kNetworkShape)),
@@ -155,6 +200,36 @@ constexpr Call kCalls[] = {
     CALL(belay_network_write, a.stream(), a.network(), a.enumerator(BELAY_PART_U_IN), a.source(kExtent* kExtent)),
     CALL(belay_network_read, a.network(), a.enumerator(BELAY_PART_U_IN), a.sink(kExtent* kExtent)),
     CALL(belay_network_step, a.stream(), a.network(), a.source(kExtent), a.sink(kExtent)),
+    CALL(belay_network_reset, a.stream(), a.network()),
+    CALL(belay_network_run, a.stream(), a.network(), a.view(), a.out<belay_matrix>()),
+    CALL(belay_network_mutate, a.stream(), a.network(), mutation_in(a), 7, a.out<belay_network>()),
+    CALL(belay_network_save, a.network(), a.network_file()),
+    CALL(belay_network_load, a.stream(), a.network_file(), a.out<belay_network>()),
+
+    CALL(belay_population_create, a.stream(), shape_in(a), 1, a.out<belay_population>()),
+    {"belay_population_gather", gather_population},
+    CALL(belay_population_share, a.population(), a.out<belay_population>()),
+    CALL(belay_population_get_info, a.population(), a.out_struct(kPopulationInfo)),
+    CALL(belay_population_get_shape, a.population(), 1, a.out_struct(kNetworkShape)),
+    CALL(belay_population_get_network, a.population(), 1, a.out<belay_network>()),
+    CALL(belay_population_fill_uniform, a.stream(), a.population(), -1, 1, 7),
+    CALL(belay_population_get_weights, a.stream(), a.population(), a.out<belay_matrix>()),
+    CALL(belay_population_set_weights, a.stream(), a.population(), a.weights()),
+    CALL(belay_population_reset, a.stream(), a.population()),
+    CALL(belay_population_step, a.stream(), a.population(), a.view(), a.out<belay_matrix>()),
+    CALL(belay_population_step_into, a.stream(), a.target(), a.population(), a.view()),
+    CALL(belay_population_run, a.stream(), a.population(), a.view(), a.out<belay_matrix>()),
+    CALL(belay_population_errors, a.stream(), a.population(), a.view(), a.other_view(), a.in(kSequenceOptions),
+         a.out<belay_matrix>()),
+    {"belay_population_breed", breed_population},
+    CALL(belay_population_save, a.population(), a.population_file()),
+    CALL(belay_population_load, a.stream(), a.population_file(), a.out<belay_population>()),
+
+    CALL(belay_mlp_count_weights, OneLayer(a).get(a), a.out<uint64_t>()),
+    CALL(belay_mlp_errors, a.stream(), OneLayer(a).get(a), a.view(), first_column_of(a.other_view()), a.target(),
+         a.enumerator(BELAY_LOSS_MEAN_SQUARE), a.out<belay_matrix>()),
+    CALL(belay_mlp_predict, a.stream(), OneLayer(a).get(a), first_row_of(a.view()), first_column_of(a.other_view()),
+         a.out<belay_matrix>()),
 
     {"belay_string_set_create", create_string_set},
     CALL(belay_string_set_share, a.set(), a.out<belay_string_set>()),
@@ -170,10 +245,22 @@ constexpr Call kCalls[] = {
          a.out<belay_matrix>()),
     CALL(belay_similarities_into, a.stream(), a.target(), a.set(), a.other_set(),
          a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN)),
-    {"belay_find_matches", find_matches},
+    CALL(belay_paired_distances, a.stream(), a.set(), a.other_set(), a.enumerator(BELAY_DISTANCE_LEVENSHTEIN),
+         a.out<belay_matrix>()),
+    CALL(belay_paired_similarities, a.stream(), a.set(), a.other_set(), a.enumerator(BELAY_SIMILARITY_LEVENSHTEIN),
+         a.out<belay_matrix>()),
+
+    CALL(belay_find_matches, a.stream(), a.set(), a.other_set(), query_in(a), a.out<belay_match_list>()),
+    CALL(belay_find_matches_within, a.stream(), a.set(), query_in(a), a.out<belay_match_list>()),
+    {"belay_string_set_search", search_string_set},
     CALL(belay_match_list_get_count, a.match_list(), a.out<uint64_t>()),
     CALL(belay_match_list_read, a.match_list(), 0, 2, a.out<belay_match>()),
     CALL(belay_select_one_to_one, a.out<belay_match>(), 2, a.out<uint64_t>()),
+
+    CALL(belay_join_create, a.stream(), a.set(), a.other_set(), query_in(a), a.out<belay_join>()),
+    CALL(belay_join_create_within, a.stream(), a.set(), query_in(a), a.out<belay_join>()),
+    CALL(belay_join_next, a.join(), a.out<belay_match_list>()),
+    CALL(belay_join_get_progress, a.join(), a.out_struct(kJoinProgress)),
 };
 
 #undef CALL

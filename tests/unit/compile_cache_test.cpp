@@ -12,7 +12,7 @@
 #include <set>
 
 #include "driver/process.h"
-#include "unit/scratch_folder.h"
+#include "support/scratch_folder.h"
 
 namespace belay::test {
 namespace {

@@ -1,4 +1,5 @@
 #include "cuda/compiler.h"
+#include "core/basics.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -12,8 +13,8 @@
 #include <string>
 #include <utility>
 
+#include "support/scratch_folder.h"
 #include "system/system.h"
-#include "unit/scratch_folder.h"
 #include "unit/toolkit.h"
 
 namespace belay::test {

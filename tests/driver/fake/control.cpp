@@ -129,6 +129,10 @@ Counts take_calls() {
   return locked([](State& state) { return std::exchange(state.calls, {}); });
 }
 
+uint64_t take_copied_bytes() {
+  return locked([](State& state) { return state.machine.take_copied_bytes(); });
+}
+
 Counts live_resources() {
   return locked([](State& state) { return state.machine.live(); });
 }

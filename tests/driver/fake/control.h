@@ -60,6 +60,9 @@ using Counts = std::map<std::string, uint64_t>;
 // Calls by function, since the counts were last taken.
 Counts take_calls();
 
+// In any direction, since the count was last taken.
+uint64_t take_copied_bytes();
+
 // By kind: "device memory", "pinned memory", "stream", "event" and "cuBLAS handle". A kind with none is left out.
 Counts live_resources();
 Counts peak_resources();

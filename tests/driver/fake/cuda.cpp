@@ -154,6 +154,7 @@ void add_memory(Functions& functions) {
     const Region to{target, count};
     const Region from{source, count};
     require(count > 0 && !to.overlaps(from), "a copy that is empty or overlaps itself");
+    machine().note_copy(count);
     machine().enqueue(stream, "a copy", {{to, Mode::kWrite}, {from, Mode::kRead}},
                       [count](const std::vector<std::byte*>& bytes) { std::memcpy(bytes[0], bytes[1], count); });
   });
@@ -214,15 +215,16 @@ void add_kernels(Functions& functions) {
   BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork, unsupported);
   BELAY_FAKE(cuCtxGetLimit, 3010, kWork, unsupported);
   BELAY_FAKE(cuCtxSetLimit, 3010, kWork, unsupported);
-  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, unsupported);
 
-  BELAY_FAKE(cuLaunchKernel, 4000, kWork,
-             [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
-                unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, void**) {
-               require(grid_x > 0 && grid_y > 0 && grid_z > 0 && x * y * z > 0, "an empty launch");
-               require(x * y * z <= kMaxBlockThreads && shared_bytes <= kMaxSharedBytes, "a block that is too large");
-               enqueue_kernel(stream, *reinterpret_cast<const std::string*>(function), parameters[0]);
-             });
+  // All that follows the parameters is cuLaunchKernel's `extra`.
+  const auto launch = [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
+                         unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, auto...) {
+    require(grid_x > 0 && grid_y > 0 && grid_z > 0 && x * y * z > 0, "an empty launch");
+    require(x * y * z <= kMaxBlockThreads && shared_bytes <= kMaxSharedBytes, "a block that is too large");
+    enqueue_kernel(stream, *reinterpret_cast<const std::string*>(function), parameters[0]);
+  };
+  BELAY_FAKE(cuLaunchKernel, 4000, kWork, launch);
+  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, launch);
 }
 
 const Functions& functions() {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "driver/fake/clock.h"
@@ -67,6 +68,8 @@ class Machine {
 
   void set_capacity(uint64_t bytes) { capacity_bytes_ = bytes; }
   void note_failed_wait() { a_wait_failed_ = true; }
+  void note_copy(uint64_t bytes) { copied_bytes_ += bytes; }
+  uint64_t take_copied_bytes() { return std::exchange(copied_bytes_, 0); }
   void note_problem(std::string problem) { problems_.push_back(std::move(problem)); }
   std::vector<std::string> take_problems();
   [[nodiscard]] const Counts& live() const { return live_; }
@@ -103,6 +106,7 @@ class Machine {
 
   uint64_t capacity_bytes_ = UINT64_MAX;
   uint64_t used_bytes_ = 0;
+  uint64_t copied_bytes_ = 0;
   bool a_wait_failed_ = false;
   Counts live_;
   Counts peak_;

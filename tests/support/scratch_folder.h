@@ -7,12 +7,10 @@
 #include <system_error>
 #include <vector>
 
-#include "core/basics.h"
-
 namespace belay::test {
 
 // A new, private folder that is removed with its contents.
-class ScratchFolder : Immovable {
+class ScratchFolder {
  public:
   ScratchFolder() {
     std::string name = std::filesystem::temp_directory_path() / "belay-test-XXXXXX";
@@ -21,6 +19,9 @@ class ScratchFolder : Immovable {
     }
     path_ = name;
   }
+
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   ~ScratchFolder() {
     std::error_code ignored;
