@@ -21,7 +21,7 @@ __device__ inline float quick_reciprocal(float x) {
 
 #endif
 
-// Within 1e-6 of the true value; 0 and 1 at the infinities, and NaN for NaN.
+// Within 1e-6 of the true value, at the infinities too, and NaN for NaN.
 BELAY_SHARED float logistic(float x) {
 #ifdef __CUDACC__
   return quick_reciprocal(1.0F + quick_exp2(-kLog2OfE * x));

@@ -29,13 +29,11 @@ __global__ void __launch_bounds__(kBitParallelThreads)
       columns[slot] = EditColumn<Kind, Word>(rows[slot]);
     }
     table.walk(text, [&](u32 slot, Word matches) { columns[slot].advance(matches, Carry<Word>::of_first_row()); });
-#pragma unroll
-    for (u32 slot = 0; slot < kSlots; ++slot) {
-      const u32 distance = text.length + count_bits(columns[slot].plus()) - count_bits(columns[slot].minus());
-      if (group.takes(slot, text)) {
-        row.take_distance(group[slot].index, distance, greatest_distance(Kind, text.length, group[slot].length));
-      }
-    }
+    row.take_distances(kSlots, [&](u32 slot) {
+      return Edited{group.takes(slot, text), group[slot].index,
+                    text.length + count_bits(columns[slot].plus()) - count_bits(columns[slot].minus()),
+                    greatest_distance(Kind, text.length, group[slot].length)};
+    });
   });
 }
 
@@ -110,8 +108,10 @@ __global__ void __launch_bounds__(kBitParallelThreads)
           stored = out.bits;
         }
       }
-      if (symbols_after == 0 && group.takes(0, text)) {
-        row.take_distance(group[0].index, distance, greatest_distance(Kind, text.length, length));
+      if (symbols_after == 0) {
+        row.take_distances(1, [&](u32) {
+          return Edited{group.takes(0, text), group[0].index, distance, greatest_distance(Kind, text.length, length)};
+        });
       }
     });
     __syncthreads();

@@ -31,7 +31,18 @@ BELAY_SHARED Word fused(Word a, Word b, Word c) {
 
 // Not const, so that the compiler must really multiply. That keeps the shift off the logic unit, which is the bound.
 __constant__ u32 opaque_two = 2;
-BELAY_SHARED u32 shifted_in(u32 word, u32 bit) { return word * opaque_two + bit; }
+
+// `bit` is 0 or 1.
+template <class Word>
+BELAY_SHARED Word shifted_in(Word word, Word bit) {
+  Word result = 0;
+#pragma unroll
+  for (u32 at = 0; at < 8 * sizeof(Word); at += 32) {
+    const u32 from_below = at == 0 ? u32(bit) : __umulhi(u32(word >> (at - 32)), opaque_two);
+    result |= Word{u32(word >> at) * opaque_two + from_below} << at;
+  }
+  return result;
+}
 
 #else
 
@@ -44,17 +55,16 @@ BELAY_SHARED Word fused(Word a, Word b, Word c) {
   return Logic::of(a, b, c);
 }
 
+template <class Word>
+BELAY_SHARED Word shifted_in(Word word, Word bit) {
+  return (word + word) | bit;
+}
+
 #endif
 
 template <class To, class From>
 BELAY_SHARED To same_bits(From value) {
   return __builtin_bit_cast(To, value);
-}
-
-// `bit` is 0 or 1.
-template <class Word>
-BELAY_SHARED Word shifted_in(Word word, Word bit) {
-  return (word + word) | bit;
 }
 
 template <class Word>

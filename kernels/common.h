@@ -4,10 +4,12 @@
 
 #ifdef __CUDACC__
 #define BELAY_SHARED __device__ __forceinline__
+#define BELAY_UNROLL _Pragma("unroll")
 #else
 #include <math.h>  // NOLINT(*-deprecated-headers): it overloads the global names for float, as CUDA does
 // Always inlined, so that builds for different instruction sets cannot end up sharing one copy.
 #define BELAY_SHARED inline __attribute__((always_inline))
+#define BELAY_UNROLL
 #endif
 
 namespace belay::kernels {

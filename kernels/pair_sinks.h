@@ -19,6 +19,14 @@ BELAY_SHARED float edit_similarity(u32 distance, u32 greatest) {
 // Sums of scores in fixed point are exact, so they do not depend on the order of their terms.
 inline constexpr float kFixedPointOne = 2147483648.0F;
 
+// An edit distance, and whether the selection has the pair.
+struct Edited {
+  bool is_selected;
+  u32 right;
+  u32 distance;
+  u32 greatest;
+};
+
 enum class CellFormat : u8 { kDistance8, kDistance16, kDistance32, kDistance64, kScore, kFixedPointScore };
 
 struct CellRow {
@@ -37,17 +45,34 @@ struct CellRow {
     }
   }
 
-  BELAY_SHARED void take_distance(u32 right, u32 distance, u32 greatest) const {
+  // Takes result(0) to result(count - 1), so that the format is looked at once for them all.
+  template <class Result>
+  BELAY_SHARED void take_distances(u32 count, Result result) const {
     if (format == CellFormat::kDistance8) {
-      store(right, static_cast<u8>(distance));
+      store_distances<u8>(count, result);
     } else if (format == CellFormat::kDistance32) {
-      store(right, distance);
+      store_distances<u32>(count, result);
     } else if (format == CellFormat::kDistance16) {
-      store(right, static_cast<u16>(distance));
+      store_distances<u16>(count, result);
     } else if (format == CellFormat::kDistance64) {
-      store(right, u64{distance});
+      store_distances<u64>(count, result);
     } else {
-      take_score(right, edit_similarity(distance, greatest));
+      BELAY_UNROLL
+      for (u32 index = 0; index < count; ++index) {
+        if (const Edited pair = result(index); pair.is_selected) {
+          take_score(pair.right, edit_similarity(pair.distance, pair.greatest));
+        }
+      }
+    }
+  }
+
+  template <class T, class Result>
+  BELAY_SHARED void store_distances(u32 count, Result result) const {
+    BELAY_UNROLL
+    for (u32 index = 0; index < count; ++index) {
+      if (const Edited pair = result(index); pair.is_selected) {
+        store(pair.right, static_cast<T>(pair.distance));
+      }
     }
   }
 
@@ -146,9 +171,16 @@ struct MatchSink {
     }
 
     // Most pairs are turned away before the division.
-    BELAY_SHARED void take_distance(u32 right, u32 distance, u32 greatest) const {
-      if (static_cast<float>(greatest - distance) >= (cutoff - kMargin) * static_cast<float>(greatest)) {
-        take_score(right, edit_similarity(distance, greatest));
+    template <class Result>
+    BELAY_SHARED void take_distances(u32 count, Result result) const {
+      BELAY_UNROLL
+      for (u32 index = 0; index < count; ++index) {
+        const Edited pair = result(index);
+        if (static_cast<float>(pair.greatest - pair.distance) >=
+                (cutoff - kMargin) * static_cast<float>(pair.greatest) &&
+            pair.is_selected) {
+          take_score(pair.right, edit_similarity(pair.distance, pair.greatest));
+        }
       }
     }
   };

@@ -33,7 +33,7 @@ class PatternGroup {
     const u32 last = lesser(first + kSize, patterns.count) - 1;
 #pragma unroll
     for (u32 slot = 0; slot < Slots; ++slot) {
-      // A lane with no pattern repeats the last, so that only its result need be held back.
+      // A lane with no pattern repeats the last, which in a matrix just stores the same value again.
       const u32 position = first + (slot * kWarpThreads + lane_index()) / Lanes;
       exists_[slot] = position <= last;
       patterns_[slot] = patterns[lesser(position, last)];
@@ -63,7 +63,7 @@ class PatternGroup {
   }
 
   __device__ bool takes(u32 slot, const Profile& text) const {
-    return exists_[slot] && (!Sink::kSelects || arguments_.selection.pairs(text, patterns_[slot]));
+    return !Sink::kSelects || (exists_[slot] && arguments_.selection.pairs(text, patterns_[slot]));
   }
 
  private:

@@ -216,14 +216,15 @@ __global__ void __launch_bounds__(resident_threads(Neurons)) run_resident(const 
 
   const Sequence& sequence = arguments.sequence;
   const u32 member = arguments.networks[blockIdx.x];
-  Network network(arguments.members.layout(member), arguments.members.floats(member), shared);
+  const NetworkLayout layout = arguments.members.layout(member);
+  Network network(layout, arguments.members.floats(member), shared);
 
   double error = 0;
   for (u64 first = 0; first < sequence.steps; first += kChunkSteps) {
     const u32 steps = lesser<u64>(kChunkSteps, sequence.steps - first);
     network.multiply_inputs(sequence.input(member, first), sequence.step_stride, steps, first == 0);
     network.advance(steps);
-    for (u32 item = threadIdx.x; item < sequence.width * kChunkSteps; item += Network::kThreads) {
+    for (u32 item = threadIdx.x; item < sequence.deliveries(layout.outputs) * kChunkSteps; item += Network::kThreads) {
       const u32 step = item % kChunkSteps;
       const u32 output = item / kChunkSteps;
       if (step < steps) {

@@ -12,7 +12,7 @@ struct Sequence {
   u64 step_stride;
   u64 network_stride;  // 0 if all get the same
   u64 steps;
-  u32 width;  // of the outputs or targets, which a network pads with zeros
+  u32 width;  // of the stored outputs, which a network pads with zeros
 
   Strided<float> outputs;
   Strided<const float> targets;
@@ -22,6 +22,9 @@ struct Sequence {
   [[nodiscard]] BELAY_SHARED const float* input(u64 network, u64 step) const {
     return inputs + network * network_stride + step * step_stride;
   }
+
+  // How many outputs a network that has `own` must deliver.
+  [[nodiscard]] BELAY_SHARED u32 deliveries(u32 own) const { return errors == nullptr ? width : own; }
 
   // Returns what the output adds to the network's error.
   [[nodiscard]] BELAY_SHARED double deliver(u64 network, u64 step, u32 output, float value) const {

@@ -144,7 +144,8 @@ __global__ void __launch_bounds__(kStreamedThreads, kStreamedBlocksPerProcessor)
       neuron.advance(hidden_before(step + 1));
     }
     team.meet();
-    for (u32 output = warp_index(); team.leads() && output < sequence.width; output += Team::kWarps) {
+    for (u32 output = warp_index(); team.leads() && output < sequence.deliveries(layout.outputs);
+         output += Team::kWarps) {
       const float value = output < layout.outputs ? read_out(layout, network, hidden_before(step + 1), output) : 0;
       if (lane_index() == 0) {
         error += sequence.deliver(member, step, output, value);

@@ -132,7 +132,7 @@ void run_network(ThreadPool& threads, const Run& run, uint64_t member) {
     double error = 0;
     for (uint64_t time = 0; time < sequence.steps; ++time) {
       const float* const hidden = step(sequence.input(member, time));
-      for (uint32_t output = 0; output < sequence.width; ++output) {
+      for (uint32_t output = 0; output < sequence.deliveries(layout.outputs); ++output) {
         error += sequence.deliver(member, time, output,
                                   output < layout.outputs ? read_out(layout, network, hidden, output) : 0);
       }

@@ -1,6 +1,5 @@
 #include "networks/lanes.h"
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 #include "kernels/cells.h"
@@ -34,14 +33,32 @@ struct Floats {
   Floats operator*(Floats other) const { return hn::Mul(vector, other.vector); }
 };
 
+// To 2e-7 of itself, for a power within the normal range; a third of the instructions of an exp() for every case.
+HWY_INLINE Floats two_to_the(Floats power) {
+  // Adding this rounds to an integer, and leaves that integer's biased exponent in the low bits.
+  constexpr float kRounder = 0x1.8p23F + 127;
+  constexpr int kFractionBits = 23;
+  // A least-squares fit at Chebyshev nodes from -1/2 to 1/2, highest power first.
+  constexpr float kCoefficients[]{0.00132669706F, 0.00967545994F, 0.0555074252F,
+                                  0.240221217F,   0.693146944F,   1.00000012F};
+
+  const Floats rounded = power + kRounder;
+  const Floats rest = power - (rounded - kRounder);
+  Floats value = kCoefficients[0];
+  for (size_t index = 1; index < sizeof kCoefficients / sizeof(float); ++index) {
+    value = hn::MulAdd(value.vector, rest.vector, Floats(kCoefficients[index]).vector);
+  }
+  return value *
+         hn::BitCast(Tag(), hn::ShiftLeft<kFractionBits>(hn::BitCast(hn::RebindToUnsigned<Tag>(), rounded.vector)));
+}
+
 HWY_INLINE Floats logistic(Floats x) {
   // The curve is flat by here, and neither it nor a product of a few is yet subnormal, which would be slow.
-  constexpr float kFlat = 24;
-  const auto one = Floats(1).vector;
-  const auto exponent = hn::Min(hn::Max(hn::Neg(x.vector), Floats(-kFlat).vector), Floats(kFlat).vector);
-  const auto value = hn::Div(one, hn::Add(one, hn::Exp(Tag(), exponent)));
-  return hn::IfThenElse(hn::Eq(x.vector, x.vector), hn::IfThenZeroElse(hn::Lt(x.vector, Floats(-kFlat).vector), value),
-                        x.vector);
+  const auto flat = Floats(32).vector;
+  const auto power = (x * -kernels::kLog2OfE).vector;
+  const auto bounded =
+      hn::IfThenElse(hn::Gt(hn::Abs(power), flat), hn::CopySignToAbs(flat, power), power);  // keeps a NaN
+  return hn::Div(Floats(1).vector, (two_to_the(bounded) + 1).vector);
 }
 
 HWY_INLINE Floats rectified(Floats x) { return hn::IfThenZeroElse(hn::Lt(x.vector, hn::Zero(Tag())), x.vector); }
@@ -123,26 +140,53 @@ void step_packed(const PackedStep& step) {
   }
 }
 
-void apply_layer(const kernels::DenseLayer& layer, const float* weights, const float* inputs, float* outputs) {
+// Several neurons at once share their loads.
+template <size_t Neurons>
+HWY_INLINE void sum_neurons(const kernels::DenseLayer& layer, const float* weights, const float* inputs,
+                            float* outputs) {
   constexpr size_t kVectors = 4;
-  for (size_t neuron = 0; neuron < layer.neurons; ++neuron) {
-    const float* const own = weights + layer.weight(neuron, 0);
-    for (size_t row = 0; row < kBlockRows; row += kVectors * kLanes) {
-      Floats sums[kVectors];
-      for (Floats& sum : sums) {
-        sum = layer.is_biased ? own[layer.inputs] : 0;
-      }
-      for (size_t input = 0; input < layer.inputs; ++input) {
-        for (size_t index = 0; index < kVectors; ++index) {
-          sums[index].add_product(own[input], Floats::load(inputs + input * kBlockRows + row + index * kLanes));
-        }
-      }
-      for (size_t index = 0; index < kVectors; ++index) {
-        kernels::activate(layer.activation, layer.slope, sums[index])
-            .store(outputs + neuron * kBlockRows + row + index * kLanes);
+  const size_t stride = layer.weights_per_neuron();
+  for (size_t row = 0; row < kBlockRows; row += kVectors * kLanes) {
+    Floats sums[Neurons * kVectors];
+#pragma GCC unroll 8
+    for (size_t index = 0; index < Neurons * kVectors; ++index) {
+      sums[index] = layer.is_biased ? weights[index / kVectors * stride + layer.inputs] : 0;
+    }
+    for (size_t input = 0; input < layer.inputs; ++input) {
+#pragma GCC unroll 8
+      for (size_t index = 0; index < Neurons * kVectors; ++index) {
+        sums[index].add_product(weights[index / kVectors * stride + input],
+                                Floats::load(inputs + input * kBlockRows + row + index % kVectors * kLanes));
       }
     }
+#pragma GCC unroll 8
+    for (size_t index = 0; index < Neurons * kVectors; ++index) {
+      sums[index].store(outputs + index / kVectors * kBlockRows + row + index % kVectors * kLanes);
+    }
   }
+}
+
+template <kernels::Activation Kind>
+void activate_all(float slope, float* values, size_t count) {
+#pragma GCC unroll 4
+  for (size_t at = 0; at < count; at += kLanes) {
+    kernels::activate(Kind, slope, Floats::load(values + at)).store(values + at);
+  }
+}
+
+void apply_layer(const kernels::DenseLayer& layer, const float* weights, const float* inputs, float* outputs) {
+  size_t neuron = 0;
+  for (; neuron + 2 <= layer.neurons; neuron += 2) {
+    sum_neurons<2>(layer, weights + layer.weight(neuron, 0), inputs, outputs + neuron * kBlockRows);
+  }
+  if (neuron < layer.neurons) {
+    sum_neurons<1>(layer, weights + layer.weight(neuron, 0), inputs, outputs + neuron * kBlockRows);
+  }
+
+  using enum kernels::Activation;
+  constexpr void (*kActivate[])(float, float*, size_t){activate_all<kLinear>, activate_all<kRelu>,
+                                                       activate_all<kSigmoid>, activate_all<kBipolar>};
+  kActivate[static_cast<size_t>(layer.activation)](layer.slope, outputs, layer.neurons * kBlockRows);
 }
 
 float squared_differences(const float* a, const float* b, size_t neurons, size_t rows) {

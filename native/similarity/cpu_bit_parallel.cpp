@@ -109,13 +109,12 @@ class PatternGroup {
         !row.may_want(kernels::edit_similarity(least, kernels::greatest_distance(kind, text.length, longest_)))) {
       return;
     }
-    for (size_t lane = 0, size = size_; lane < size; ++lane) {
+    row.take_distances(size_, [&](uint32_t lane) {
       const Profile& pattern = profiles_[lane];
-      if (!Selects || selection_.pairs(text, pattern)) {
-        row.take_distance(pattern.index, static_cast<uint32_t>(distances.lanes[lane]),
-                          kernels::greatest_distance(kind, text.length, pattern.length));
-      }
-    }
+      return kernels::Edited{!Selects || selection_.pairs(text, pattern), pattern.index,
+                             static_cast<uint32_t>(distances.lanes[lane]),
+                             kernels::greatest_distance(kind, text.length, pattern.length)};
+    });
   }
 
   template <bool Selects, class Row>
@@ -205,6 +204,8 @@ void run_bit_parallel(ThreadPool& threads, const SymbolJob& job, LengthClass len
     compare_class<uint32_t, kGroupLanes<uint32_t>>(threads, job, patterns, lanes.edits_up_to_32, lanes.jaro_up_to_32);
   } else if (length_class == LengthClass::kUpTo64) {
     compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_64, lanes.jaro_up_to_64);
+  } else if (length_class == LengthClass::kUpTo128) {
+    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_128, nullptr);
   } else {
     compare_class<uint64_t, kLongGroupLanes>(threads, job, patterns, lanes.edits_of_longer, nullptr);
   }

@@ -13,7 +13,7 @@ namespace belay::similarity {
 template <class Word>
 inline constexpr size_t kGroupLanes = 256 / sizeof(Word);
 
-// Patterns of several words have that independence between their words.
+// Long patterns have that independence between their words.
 inline constexpr size_t kLongGroupLanes = 8;
 
 // The most that a long pattern's column takes, in words for each word of the pattern.
@@ -34,7 +34,7 @@ struct EditJob {
   LaneText<Word> text;
   kernels::Edits edits;
   const Word* rows;  // the patterns' bits: [word][lane]
-  Word* columns;     // aligned scratch for patterns of several words
+  Word* columns;     // aligned scratch for long patterns
   Word* distances;   // [lane]
 };
 
@@ -52,6 +52,7 @@ struct LaneFunctions {
   // These return the least of the distances.
   uint32_t (*edits_up_to_32)(const EditJob<uint32_t>&);
   uint32_t (*edits_up_to_64)(const EditJob<uint64_t>&);
+  uint32_t (*edits_up_to_128)(const EditJob<uint64_t>&);
   uint32_t (*edits_of_longer)(const EditJob<uint64_t>&);
 
   void (*jaro_up_to_32)(const JaroJob<uint32_t>&);

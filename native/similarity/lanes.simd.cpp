@@ -85,21 +85,40 @@ HWY_INLINE void walk_vectors(const LaneText<Word>& text, size_t lane, State (&st
   });
 }
 
-template <Edits Kind, class Word>
-__attribute__((flatten)) uint32_t one_word(const EditJob<Word>& job) {
+template <class Vector>
+HWY_INLINE Carry<Vector> handed_on(const Carry<Vector>& out) {
+  return {out.plus.top_bit(), out.minus.top_bit(), out.swap.top_bit()};
+}
+
+// The columns stay in registers.
+template <Edits Kind, class Word, size_t Words>
+__attribute__((flatten)) uint32_t few_words(const EditJob<Word>& job) {
   using Vector = Lanes<Word>;
   Vector least(UINT32_MAX);
   for (size_t lane = 0; lane < kGroupLanes<Word>; lane += kVectors * Vector::kCount) {
-    EditColumn<Kind, Vector> columns[kVectors];
-    for (size_t i = 0; i < kVectors; ++i) {
-      columns[i] = EditColumn<Kind, Vector>(Vector::load(job.rows + lane + i * Vector::kCount));
+    const auto at = [&](size_t column) {
+      return column % Words * kGroupLanes<Word> + lane + column / Words * Vector::kCount;
+    };
+    EditColumn<Kind, Vector> columns[kVectors * Words];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors * Words; ++i) {
+      columns[i] = EditColumn<Kind, Vector>(Vector::load(job.rows + at(i)));
     }
-    walk_vectors(job.text, lane, columns,
-                 [](auto& column, Vector matches) { column.advance(matches, Carry<Vector>::of_first_row()); });
-    for (size_t i = 0; i < kVectors; ++i) {
-      const Vector distances =
-          Vector(static_cast<Word>(job.text.length)) + columns[i].plus().count_bits() - columns[i].minus().count_bits();
-      distances.store(job.distances + lane + i * Vector::kCount);
+    walk(job.text, Words * kGroupLanes<Word>, [&](const auto& matches) {
+      Carry<Vector> carry{};
+#pragma GCC unroll 8
+      for (size_t i = 0; i < kVectors * Words; ++i) {
+        carry = handed_on(columns[i].advance(matches(at(i)), i % Words == 0 ? Carry<Vector>::of_first_row() : carry));
+      }
+    });
+#pragma GCC unroll 4
+    for (size_t first = 0; first < kVectors * Words; first += Words) {
+      Vector distances(static_cast<Word>(job.text.length));
+#pragma GCC unroll 2
+      for (size_t i = first; i < first + Words; ++i) {
+        distances = distances + columns[i].plus().count_bits() - columns[i].minus().count_bits();
+      }
+      distances.store(job.distances + at(first));
       least = least.lesser(distances);
     }
   }
@@ -122,8 +141,7 @@ __attribute__((flatten)) uint32_t several_words(const EditJob<uint64_t>& job) {
     walk(job.text, words * kLongGroupLanes, [&](const auto& matches) {
       auto carry = Carry<Vector>::of_first_row();
       for (size_t word = 0; word < words; ++word) {
-        const Carry<Vector> out = columns[word].advance(matches(word * kLongGroupLanes + lane), carry);
-        carry = {out.plus.top_bit(), out.minus.top_bit(), out.swap.top_bit()};
+        carry = handed_on(columns[word].advance(matches(word * kLongGroupLanes + lane), carry));
       }
     });
     Vector distances(job.text.length);
@@ -136,11 +154,11 @@ __attribute__((flatten)) uint32_t several_words(const EditJob<uint64_t>& job) {
   return least.least();
 }
 
-template <class Word>
-uint32_t edits_of_one_word(const EditJob<Word>& job) {
-  return job.edits == Edits::kLevenshtein ? one_word<Edits::kLevenshtein>(job)
-         : job.edits == Edits::kOsa       ? one_word<Edits::kOsa>(job)
-                                          : one_word<Edits::kIndel>(job);
+template <class Word, size_t Words>
+uint32_t edits_of_few_words(const EditJob<Word>& job) {
+  return job.edits == Edits::kLevenshtein ? few_words<Edits::kLevenshtein, Word, Words>(job)
+         : job.edits == Edits::kOsa       ? few_words<Edits::kOsa, Word, Words>(job)
+                                          : few_words<Edits::kIndel, Word, Words>(job);
 }
 
 uint32_t edits_of_several_words(const EditJob<uint64_t>& job) {
@@ -177,8 +195,12 @@ __attribute__((flatten)) void jaro(const JaroJob<Word>& job) {
 
 }  // namespace
 
-const LaneFunctions lane_functions{edits_of_one_word<uint32_t>, edits_of_one_word<uint64_t>, edits_of_several_words,
-                                   jaro<uint32_t>, jaro<uint64_t>};
+const LaneFunctions lane_functions{edits_of_few_words<uint32_t, 1>,
+                                   edits_of_few_words<uint64_t, 1>,
+                                   edits_of_few_words<uint64_t, 2>,
+                                   edits_of_several_words,
+                                   jaro<uint32_t>,
+                                   jaro<uint64_t>};
 
 }  // namespace belay::similarity::BELAY_ISA
 // NOLINTEND(*-avoid-c-arrays)

@@ -1,8 +1,8 @@
 /* Populations: gated networks of any cells and sizes, on the device, each in only the memory that it needs.
  *
  * The matrices here are f32, and as wide as the widest network needs. A narrower network reads the first columns of its
- * input, and the outputs that it lacks are 0. What a network computes never depends on the networks around it, or on
- * its place among them.
+ * input and targets; the outputs that it lacks are 0, and no part of its error. What a network computes never depends
+ * on the networks around it, or on its place among them.
  */
 #ifndef BELAY_POPULATION_H
 #define BELAY_POPULATION_H
