@@ -5,122 +5,165 @@ import dev.belay.Device;
 import dev.belay.LimitException;
 import dev.belay.Match;
 import dev.belay.MatchQuery;
-import dev.belay.Normalization;
-import dev.belay.Scope;
-import dev.belay.StringSet;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.OutputFile;
 import dev.belay.samples.cli.Sample;
 import dev.belay.samples.table.Source;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Ontology matching: compares every label of one list with every label of another, and pairs off the best. */
+/** Ontology matching: compares every label of one side with every label of another, and pairs off the best. */
 @Command(
     name = "align",
     description = {
-      "Pairs the ids of two tables, one to one, by the likeness of their labels.",
-      "Prints rows of left-id<TAB>right-id<TAB>score. Case and punctuation are ignored."
+      "Pairs the classes of two ontologies, or the ids of two tables, one to one by the likeness of their labels.",
+      "Prints rows of left-id<TAB>right-id<TAB>score. A class's id is its IRI."
     },
     footer = {
       "",
-      "Tables may use tabs, commas or semicolons. A header that names the columns (id and label; left and right) is"
-          + " optional. An id on several rows has several labels, of which the best counts."
+      "Ontologies are RDF/XML or Turtle, gzipped or not. Nothing is fetched, imports included.",
+      "Tables may use tabs, commas or semicolons. A header that names the columns (id, label and group; left and right)"
+          + " is optional. An id on several rows has several labels, of which the best counts."
     })
 public final class Align implements Sample {
+  private static final Pattern TABLE_NAME = Pattern.compile("(?i)\\.(tsv|csv|txt|xlsx?)$");
+
   @Parameters(
       index = "0",
       paramLabel = "LEFT",
       converter = Converters.FileName.class,
-      description = "A table of id<TAB>label rows.")
+      description = "An ontology, or a table of id<TAB>label rows.")
   private Path leftFile;
 
   @Parameters(index = "1", paramLabel = "RIGHT", converter = Converters.FileName.class, description = "Another.")
   private Path rightFile;
 
-  @Option(
-      names = "--metric",
-      paramLabel = "METRIC",
-      converter = Metric.Converter.class,
-      description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
-  private Metric metric = Metric.MONGE_ELKAN;
+  @Mixin private Comparison comparison;
+
+  @Option(names = "--synonyms", description = "Compares an ontology's oboInOwl synonyms and skos:altLabels too.")
+  private boolean synonyms;
+
+  @Option(names = "--groups", description = "Compares only rows with the same group in a third column.")
+  private boolean groups;
+
+  @Option(names = "--all", description = "Keeps every pair that reaches the threshold.")
+  private boolean all;
 
   @Option(
-      names = "--threshold",
-      paramLabel = "SCORE",
-      converter = Converters.Fraction.class,
-      description = "The lowest score that counts, from 0 to 1 (default: ${DEFAULT-VALUE}).")
-  private double threshold = 0.8;
+      names = "--best",
+      paramLabel = "K",
+      converter = Converters.Count.class,
+      description = "Keeps each left id's best K pairs of those that reach the threshold.")
+  private Integer best;
+
+  @Option(names = "--labels", description = "Adds the two labels that matched to each result.")
+  private boolean withLabels;
 
   @Option(
       names = "--reference",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "The true pairs, as left-id<TAB>right-id rows, for precision, recall and F1.")
+      description = "The true pairs, for precision, recall and F1: an OAEI alignment, or left-id<TAB>right-id rows.")
   private Path referenceFile;
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE.rdf",
+      converter = Converters.FileName.class,
+      description = "Also writes the results in the OAEI Alignment format.")
+  private Path outputFile;
 
   @Option(
       names = "--max-matches",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "Fails if more pairs than this reach the threshold (default: ${DEFAULT-VALUE}).")
+      description = "Fails if more pairs of labels than this match (default: ${DEFAULT-VALUE}).")
   private int maxMatches = 20_000_000;
 
   @Override
   public boolean run(Device device, Console console) {
-    Labels left = LabelTable.read(new Source(leftFile, console::warning));
-    Labels right = LabelTable.read(new Source(rightFile, console::warning));
+    // Every mistake that can be found is found before the join, which may be long.
+    if (all && best != null) {
+      throw new InputException("--all and --best exclude each other");
+    }
+    Optional<OutputFile> output = Optional.ofNullable(outputFile).map(this::checkedOutput);
+    LabelReader reader = new LabelReader(synonyms, groups, comparison.wordsOnly());
+    Source leftSource = new Source(leftFile, console::warning);
+    Source rightSource = new Source(rightFile, console::warning);
+    Labels left = reader.read(leftSource);
+    Labels right = reader.read(rightSource);
+    pointOutLoneGroups(leftSource, left.groupsNotIn(right));
+    pointOutLoneGroups(rightSource, right.groupsNotIn(left));
     Optional<Set<IdPair>> reference =
         Optional.ofNullable(referenceFile)
-            .map(file -> ReferenceTable.read(new Source(file, console::warning), left, right));
+            .map(file -> readReference(new Source(file, console::warning), new Sides(left, right)));
 
-    List<Match> alignment;
-    try (Context context = Context.open(device)) {
-      console.note("device: %s", device);
-      long start = System.nanoTime();
-      List<Match> candidates = findCandidates(context, left, right);
-      alignment = Match.oneToOne(byId(candidates, left, right));
-      console.note("time: %.3f s", (System.nanoTime() - start) / 1e9);
-      console.note(
-          "pairs: %d compared, %d at or above the threshold, %d selected",
-          (long) left.texts().size() * right.texts().size(), candidates.size(), alignment.size());
-    }
+    List<Pair> pairs = align(new Aligner(left, right, comparison.normalization(), groups), device, console);
 
-    for (Match match : alignment) {
-      console.result("%s\t%s\t%.4f", left.id(match.left()), right.id(match.right()), match.score());
+    for (Pair pair : pairs) {
+      console.resultWriter().print(withLabels ? PairTable.rowWithLabels(pair) : PairTable.row(pair));
     }
-    reference.ifPresent(truth -> report(Quality.of(idPairs(alignment, left, right), truth), console));
+    reference.ifPresent(truth -> report(Quality.of(pairs, truth), console));
+    AlignmentWriter.Head head = new AlignmentWriter.Head(left.ontology(), right.ontology(), isOneToOne());
+    output.ifPresent(file -> file.replaceWith(out -> AlignmentWriter.write(out, head, pairs, withLabels)));
     return true;
   }
 
-  private List<Match> findCandidates(Context context, Labels left, Labels right) {
-    MatchQuery query = metric.similarity().atLeast(threshold).withMaxMatches(maxMatches);
-    try (Scope scope = context.scope()) {
-      StringSet leftSet = scope.strings(left.texts(), Normalization.words());
-      StringSet rightSet = scope.strings(right.texts(), Normalization.words());
-      try {
-        return scope.match(leftSet, rightSet, query);
-      } catch (LimitException e) {
-        throw new InputException(e.getMessage() + " (the flags are --threshold and --max-matches)");
-      }
+  private boolean isOneToOne() {
+    return !all && best == null;
+  }
+
+  private OutputFile checkedOutput(Path file) {
+    if (TABLE_NAME.matcher(file.toString()).find()) {
+      throw new InputException(file + ": --output writes RDF; for a table, redirect the standard output");
+    }
+    return OutputFile.of(file, Stream.of(leftFile, rightFile, referenceFile).filter(Objects::nonNull).toList());
+  }
+
+  /** Groups are text, and a spreadsheet may have turned "1" into "1.0" in one file only. */
+  private static void pointOutLoneGroups(Source source, List<String> lone) {
+    if (!lone.isEmpty()) {
+      String others = lone.size() > 1 ? " or " + (lone.size() - 1) + " more" : "";
+      source.warn(
+          "the other side has no group " + Source.quote(lone.get(0)) + others + ", so those rows match nothing");
     }
   }
 
-  /** Matches index labels, but it is ids that must be used only once. */
-  private static List<Match> byId(List<Match> matches, Labels left, Labels right) {
-    return matches.stream()
-        .map(match -> new Match(left.ownerOf(match.left()), right.ownerOf(match.right()), match.score()))
-        .toList();
+  /** Returns at least one pair. Pairs with an id that its side lacks stay in, so that recall is never flattered. */
+  private static Set<IdPair> readReference(Source source, Sides sides) {
+    return RdfFile.detect(source)
+        .map(file -> AlignmentReader.read(file, sides))
+        .orElseGet(() -> ReferenceTable.read(source, sides));
   }
 
-  private static List<IdPair> idPairs(List<Match> alignment, Labels left, Labels right) {
-    return alignment.stream().map(match -> new IdPair(left.id(match.left()), right.id(match.right()))).toList();
+  private List<Pair> align(Aligner aligner, Device device, Console console) {
+    MatchQuery query = comparison.query().withMaxMatches(maxMatches);
+    try (Context context = Context.open(device)) {
+      console.note("device: %s", device);
+      long start = System.nanoTime();
+      Progress progress = new Progress(console, System::nanoTime);
+      List<Match> found = aligner.find(context, query, best == null ? Aligner.ALL : best, progress);
+      List<Match> kept = isOneToOne() ? aligner.oneToOne(found) : found;
+      console.note("time: %.3f s", (System.nanoTime() - start) / 1e9);
+      console.note("pairs: %d compared, %d matched, %d selected", aligner.comparisons(), found.size(), kept.size());
+      return aligner.pairs(kept);
+    } catch (LimitException e) {
+      throw new InputException(e.getMessage() + " (the flags are --threshold, --best and --max-matches)");
+    } catch (OutOfMemoryError e) {
+      throw new InputException(
+          "the matches do not fit Java's heap; raise --threshold, use --best, or set JDK_JAVA_OPTIONS=-Xmx<size>");
+    }
   }
 
   private static void report(Quality quality, Console console) {

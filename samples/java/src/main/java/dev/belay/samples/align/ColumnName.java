@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 enum ColumnName {
   ID("id", "identifier", "iri", "uri", "curie", "code", "key"),
   LABEL("label", "name", "title", "term", "text"),
+  GROUP("group", "cluster", "block", "partition"),
   LEFT("left", "source", "subject"),
   RIGHT("right", "target", "object");
 

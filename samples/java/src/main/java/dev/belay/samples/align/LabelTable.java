@@ -1,55 +1,53 @@
 package dev.belay.samples.align;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.belay.samples.table.Row;
 import dev.belay.samples.table.Schema;
 import dev.belay.samples.table.Source;
 import dev.belay.samples.table.Table;
 import dev.belay.samples.table.TableReader;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
-/** Reads a table of ids and labels: the columns that its header names, or else the first two. */
+/** Reads a table of ids and labels: the columns that its header names, or else the first ones. */
 final class LabelTable implements Schema {
-  private static final Pattern WORD_CHARACTER = Pattern.compile("[\\p{L}\\p{M}\\p{N}]");
-  private static final Pattern BREAKS_A_ROW = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+  private static final String ADD_A_HEADER = "add a header that names the columns id and label";
 
   private LabelTable() {}
 
-  static Labels read(Source source) {
+  static Labels read(Source source, LabelReader options) {
     Table table = TableReader.read(source, new LabelTable());
-    int idColumn = table.findColumn(ColumnName.ID::matches).orElse(0);
-    int labelColumn = table.findColumn(LabelTable::namesLabels).orElse(1);
     if (table.header().isEmpty()) {
       questionColumns(table);
-    } else if (table.columns() > 2) {
-      Row names = table.header().orElseThrow();
-      String used = Source.quote(names.cell(idColumn)) + " and " + Source.quote(names.cell(labelColumn));
-      source.warn(names.line(), "only the columns " + used + " are used");
     }
+    List<Integer> columns = chooseColumns(table, options.groups());
+    pointOutUnusedColumns(table, columns);
 
-    Labels labels = new Labels();
+    Labels.Builder labels = new Labels.Builder();
     List<Row> repeated = new ArrayList<>();
     List<Row> wordless = new ArrayList<>();
     for (Row row : table.rows()) {
-      String id = checkedId(source, row, idColumn);
+      String id = checkedId(source, row, columns.get(0));
+      String text = row.cell(columns.get(1));
+      String group = options.groups() ? checkedGroup(source, row, columns.get(2)) : Labels.NO_GROUP;
       if (!labels.addId(id)) {
         repeated.add(row);
       }
-      // Labels without words are all equal once normalised, and would match each other perfectly.
-      if (hasWords(row.cell(labelColumn))) {
-        labels.addLabel(id, row.cell(labelColumn));
+      if (options.canMatch(text)) {
+        labels.addLabel(id, text, group);
       } else {
         wordless.add(row);
       }
     }
-    if (labels.texts().isEmpty()) {
+    if (wordless.size() == table.rows().size()) {
       throw source.error("no label has a letter or a digit");
     }
     source.warn(repeated, "the id is on an earlier row too; its labels are taken as synonyms, and the best counts");
     source.warn(wordless, "the label has no letter or digit, so it matches nothing");
-    return labels;
+    return labels.build();
   }
 
   @Override
@@ -64,26 +62,60 @@ final class LabelTable implements Schema {
 
   @Override
   public boolean isHeader(Row row) {
-    return row.cells().stream().anyMatch(ColumnName.ID::matches)
+    return row.cells().stream().anyMatch(LabelTable::namesIds)
         && row.cells().stream().anyMatch(LabelTable::namesLabels);
   }
 
-  /** "Term ID" names the ids. */
+  /** "Group ID" names the groups. */
+  private static boolean namesIds(String cell) {
+    return ColumnName.ID.matches(cell) && !ColumnName.GROUP.matches(cell);
+  }
+
+  /** "Term ID" names the ids, and "Group name" the groups. */
   private static boolean namesLabels(String cell) {
-    return ColumnName.LABEL.matches(cell) && !ColumnName.ID.matches(cell);
+    return ColumnName.LABEL.matches(cell) && !ColumnName.ID.matches(cell) && !ColumnName.GROUP.matches(cell);
+  }
+
+  /** Returns the columns of the ids, the labels and, if they are wanted, the groups. */
+  private static List<Integer> chooseColumns(Table table, boolean groups) {
+    int id = table.findColumn(LabelTable::namesIds).orElse(0);
+    int label = table.findColumn(LabelTable::namesLabels).orElse(1);
+    if (!groups) {
+      return List.of(id, label);
+    }
+    int[] others = IntStream.range(0, table.columns()).filter(column -> column != id && column != label).toArray();
+    if (others.length == 0) {
+      throw table.source().error(table.rows().get(0).line(), "--groups needs a third column, with each row's group");
+    }
+    OptionalInt named = table.findColumn(ColumnName.GROUP::matches);
+    if (named.isEmpty() && others.length > 1 && table.header().isPresent()) {
+      throw table.source().error(table.header().get().line(), "several columns could hold the groups; name one group");
+    }
+    return List.of(id, label, named.orElse(others[0]));
+  }
+
+  private static void pointOutUnusedColumns(Table table, List<Integer> used) {
+    if (table.columns() == used.size()) {
+      return;
+    }
+    Source source = table.source();
+    if (table.header().isPresent()) {
+      Row names = table.header().get();
+      String quoted = used.stream().map(names::cell).map(Source::quote).collect(joining(" and "));
+      source.warn(names.line(), "only the columns " + quoted + " are used");
+    } else {
+      String count = "only the first " + used.size() + " of " + table.columns() + " columns are used";
+      source.warn(table.rows().get(0).line(), count + "; else " + ADD_A_HEADER);
+    }
   }
 
   /** Looks for signs that a table without a header is not simply ids, then labels. */
   private static void questionColumns(Table table) {
     List<Row> rows = table.rows();
     Row first = rows.get(0);
-    String fix = "add a header that names the columns id and label";
     if (countLikeIds(rows, 1) == rows.size() && 2 * countLikeIds(rows, 0) < rows.size()) {
       String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
-      throw table.source().error(first.line(), found + " like an id; swap the columns, or " + fix);
-    }
-    if (table.columns() > 2) {
-      table.source().warn(first.line(), "only the first two of " + table.columns() + " columns are used; else " + fix);
+      throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
     }
     if (rows.size() > 2 && !looksLikeId(first.cell(0)) && countLikeIds(rows, 0) == rows.size() - 1) {
       table.source().warn(first.line(), "read as data; if it is a header, name the columns id and label");
@@ -98,19 +130,21 @@ final class LabelTable implements Schema {
     return ColumnName.hasDigit(cell) && !cell.contains(" ");
   }
 
-  /** Ids are printed as they are, so one with a tab or a line break would forge cells or rows of the results. */
   private static String checkedId(Source source, Row row, int column) {
     String id = row.cell(column);
     if (id.isEmpty()) {
       throw source.error(row.line(), "the id is missing");
     }
-    if (BREAKS_A_ROW.matcher(id).find()) {
+    if (!Labels.isPrintable(id)) {
       throw source.error(row.line(), "the id " + Source.quote(id) + " holds a tab, a line break or a control code");
     }
     return id;
   }
 
-  private static boolean hasWords(String label) {
-    return WORD_CHARACTER.matcher(Normalizer.normalize(label, Normalizer.Form.NFKC)).find();
+  private static String checkedGroup(Source source, Row row, int column) {
+    if (row.cell(column).isEmpty()) {
+      throw source.error(row.line(), "the group is missing");
+    }
+    return row.cell(column);
   }
 }

@@ -7,9 +7,15 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** The similarities, by their names on the command line. */
-enum Metric {
+public enum Metric {
   MONGE_ELKAN(Similarity.mongeElkan()),
-  LEVENSHTEIN(Similarity.levenshtein());
+  LEVENSHTEIN(Similarity.levenshtein()),
+  OSA(Similarity.osa()),
+  INDEL(Similarity.indel()),
+  JARO(Similarity.jaro()),
+  JARO_WINKLER(Similarity.jaroWinkler()),
+  TOKEN_JACCARD(Similarity.tokenJaccard()),
+  MONGE_ELKAN_JARO_WINKLER(Similarity.mongeElkanJaroWinkler());
 
   private final Similarity similarity;
 
@@ -17,7 +23,8 @@ enum Metric {
     this.similarity = similarity;
   }
 
-  Similarity similarity() {
+  /** Returns the library's value for this metric. */
+  public Similarity similarity() {
     return similarity;
   }
 

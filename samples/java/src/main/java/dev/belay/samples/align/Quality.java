@@ -5,8 +5,9 @@ import java.util.Set;
 
 /** How well an alignment agrees with a reference, which has at least one pair. */
 record Quality(long selected, long expected, long correct) {
-  static Quality of(List<IdPair> alignment, Set<IdPair> reference) {
-    return new Quality(alignment.size(), reference.size(), alignment.stream().filter(reference::contains).count());
+  static Quality of(List<Pair> alignment, Set<IdPair> reference) {
+    long correct = alignment.stream().map(Pair::ids).filter(reference::contains).count();
+    return new Quality(alignment.size(), reference.size(), correct);
   }
 
   double precision() {

@@ -12,12 +12,11 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Reads the true pairs. The ids of the two sides show which column is which, and which row is a header. */
+/** Reads a table of true pairs. The ids of the two sides show which column is which, and which row is a header. */
 final class ReferenceTable implements Schema {
   private static final Pattern NUMBERED_NAME = Pattern.compile("(?i)(id|iri|uri|entity|class)[ _-]?[12]");
 
-  private final Labels left;
-  private final Labels right;
+  private final Sides sides;
 
   private record Columns(int left, int right) {
     IdPair pairIn(Row row) {
@@ -25,14 +24,12 @@ final class ReferenceTable implements Schema {
     }
   }
 
-  private ReferenceTable(Labels left, Labels right) {
-    this.left = left;
-    this.right = right;
+  private ReferenceTable(Sides sides) {
+    this.sides = sides;
   }
 
-  /** Returns at least one pair. Pairs with an id that its side lacks stay in, so that recall is never flattered. */
-  static Set<IdPair> read(Source source, Labels left, Labels right) {
-    ReferenceTable schema = new ReferenceTable(left, right);
+  static Set<IdPair> read(Source source, Sides sides) {
+    ReferenceTable schema = new ReferenceTable(sides);
     return schema.pairsIn(TableReader.read(source, schema));
   }
 
@@ -65,7 +62,8 @@ final class ReferenceTable implements Schema {
     rows.forEach(row -> requireBothIds(source, row, columns));
     if (countKnown(rows, columns) == 0) {
       throw source.error(
-          rows.get(0).line(), describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row fits the two tables");
+          rows.get(0).line(),
+          sides.describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row fits the two sides");
     }
     if (table.columns() > 2 || !columns.equals(new Columns(0, 1))) {
       source.warn(
@@ -78,15 +76,16 @@ final class ReferenceTable implements Schema {
     List<Row> unknown = new ArrayList<>();
     for (Row row : rows) {
       IdPair pair = columns.pairIn(row);
-      if (!pairs.add(pair)) {
+      if (!pairs.add(sides.resolve(pair))) {
         repeated.add(row);
-      } else if (!isKnown(pair)) {
+      } else if (!sides.isKnown(pair)) {
         unknown.add(row);
       }
     }
     source.warn(repeated, "the pair is on an earlier row too, and counts once");
     if (!unknown.isEmpty()) {
-      source.warn(unknown, describeUnknown(columns.pairIn(unknown.get(0))) + ", so the pair counts as missed");
+      String cause = sides.describeUnknown(columns.pairIn(unknown.get(0)));
+      source.warn(unknown, cause + ", so the pair counts as missed");
     }
     return pairs;
   }
@@ -106,7 +105,7 @@ final class ReferenceTable implements Schema {
     if (table.header().isPresent() || rows.size() == 1 || !looksLikeNames) {
       return rows;
     }
-    table.source().warn(first.line(), "skipped as a header, since it holds no id of either table");
+    table.source().warn(first.line(), "skipped as a header, since it holds no id of either side");
     return rows.subList(1, rows.size());
   }
 
@@ -130,20 +129,10 @@ final class ReferenceTable implements Schema {
   }
 
   private long countKnown(List<Row> rows, Columns columns) {
-    return rows.stream().map(columns::pairIn).filter(this::isKnown).count();
-  }
-
-  private boolean isKnown(IdPair pair) {
-    return left.hasId(pair.left()) && right.hasId(pair.right());
+    return rows.stream().map(columns::pairIn).filter(sides::isKnown).count();
   }
 
   private boolean hasKnownId(Row row) {
-    return row.cells().stream().anyMatch(cell -> left.hasId(cell) || right.hasId(cell));
-  }
-
-  private String describeUnknown(IdPair pair) {
-    return left.hasId(pair.left())
-        ? Source.quote(pair.right()) + " is not an id of the right table"
-        : Source.quote(pair.left()) + " is not an id of the left table";
+    return row.cells().stream().anyMatch(sides::isIdOfEitherSide);
   }
 }
