@@ -23,13 +23,14 @@ class LibraryKernelsTest extends WithKernels {
       #include "kernels/batched_product.cu"
       #include "kernels/copy.cu"
       #include "kernels/generate.cu"
-      #include "kernels/summed_gate.cu"
+      #include "kernels/streamed_network.cu"
 
       namespace belay::kernels {
       template __global__ void copy_elements(CopyArguments<u32>);
       template __global__ void copy_transposing(CopyArguments<u32>);
       template __global__ void generate(GenerateArguments<Normal<float>>);
       template __global__ void multiply_batch<float, 2>(BatchArguments<float>);
+      template __global__ void step_network<Cell::kSummedGate>(StepArguments);
       }
       """;
 
@@ -92,17 +93,19 @@ class LibraryKernelsTest extends WithKernels {
     int neurons = 17;
     int inputs = 800;
     int outputs = 3;
+    int warps = 8;
     int parts = (2 + outputs + 3 * (neurons + inputs)) * neurons;
     assertSameBits(
-        "step_summed_gate",
+        "step_network",
         kernel -> {
           DeviceBuffer network = scope.buffer(ElementType.F32, parts + neurons + 1);
           scope.write(network.slice(0, parts), HostArray.of(Plain.uniform(new Random(1), parts)));
           DeviceBuffer output = scope.buffer(ElementType.F32, outputs);
-          Argument.StructBuilder step = Argument.struct().addLong(neurons).addLong(inputs).addLong(outputs);
+          Argument.StructBuilder step = Argument.struct().addByte((byte) Cell.SUMMED_GATE.code);
+          step.addInt(neurons).addInt(inputs).addInt(outputs);
           step.addPointer(network).addPointer(input(inputs)).addPointer(output);
           for (int i = 0; i < 3; i++) {
-            launch(kernel, Grid.of((neurons + 3) / 4, 384), step.build());
+            launch(kernel, Grid.of((neurons + warps - 1) / warps, 32 * warps), step.build());
           }
           return output;
         });
