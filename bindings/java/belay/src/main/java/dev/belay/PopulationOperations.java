@@ -10,8 +10,8 @@ import java.util.function.Function;
  * The part of a {@link Scope} that makes, scores and breeds populations of gated networks.
  *
  * <p>The matrices here are f32, and as wide as the widest network needs. A narrower network reads the first columns of
- * its input, and the outputs that it lacks are 0. What a network computes never depends on the networks around it, or
- * on its place among them.
+ * its input and targets; the outputs that it lacks are 0, and no part of its error. What a network computes never
+ * depends on the networks around it, or on its place among them.
  */
 public sealed interface PopulationOperations permits Scope {
   /** Returns a network for each shape, with weights and state of zeros. There must be at least one. */

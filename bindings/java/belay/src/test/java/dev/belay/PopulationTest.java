@@ -98,14 +98,14 @@ class PopulationTest extends OnEachDevice {
 
   @ParameterizedTest(name = "after {0} steps")
   @ValueSource(ints = {0, 2, STEPS})
-  void errorsAreSumsOfSquaresAfterTheWarmUp(int warmUp) {
+  void errorsAreSumsOfSquaresOverOwnOutputsAfterTheWarmUp(int warmUp) {
     float[][] inputs = Plain.uniformRows(random, STEPS, INPUTS);
     float[][] targets = Plain.uniformRows(random, STEPS, OUTPUTS);
     double[] expected = new double[SHAPES.size()];
     for (int n = 0; n < expected.length; n++) {
       for (int t = 0; t < STEPS; t++) {
-        double[] output = expectedStep(n, inputs[t]);
-        for (int o = 0; o < OUTPUTS && t >= warmUp; o++) {
+        double[] output = plain.get(n).step(inputs[t]);
+        for (int o = 0; o < output.length && t >= warmUp; o++) {
           expected[n] += Math.pow(output[o] - targets[t][o], 2);
         }
       }
