@@ -3,18 +3,75 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <tuple>
+#include <string>
 
 namespace belay::reference {
 namespace {
+
+// Nothing of nothing is everything: two empty strings are equal.
+float fraction(size_t part, size_t whole) {
+  return whole == 0 ? 1 : static_cast<float>(static_cast<double>(part) / static_cast<double>(whole));
+}
+
+double unrounded_jaro(std::u32string_view a, std::u32string_view b) {
+  if (a.empty() && b.empty()) {
+    return 1;
+  }
+  // Each symbol of `a` takes the first equal one of `b` that is within reach and still free.
+  const size_t reach = std::max<size_t>(std::max(a.size(), b.size()) / 2, 1) - 1;
+  std::vector<bool> taken(b.size());
+  std::u32string common;
+  for (size_t i = 0; i < a.size(); ++i) {
+    for (size_t j = i > reach ? i - reach : 0; j < std::min(i + reach + 1, b.size()); ++j) {
+      if (a[i] == b[j] && !taken[j]) {
+        taken[j] = true;
+        common += a[i];
+        break;
+      }
+    }
+  }
+  if (common.empty()) {
+    return 0;
+  }
+
+  size_t out_of_order = 0;
+  for (size_t j = 0, next = 0; j < b.size(); ++j) {
+    if (taken[j] && b[j] != common[next++]) {
+      ++out_of_order;
+    }
+  }
+  const size_t transpositions = out_of_order / 2;  // rounded down, as in Winkler's own code
+  const auto m = static_cast<double>(common.size());
+  return (m / static_cast<double>(a.size()) + m / static_cast<double>(b.size()) +
+          (m - static_cast<double>(transpositions)) / m) /
+         3;
+}
 
 bool is_white_space(char32_t c) {
   return (c >= 0x09 && c <= 0x0D) || c == 0x20 || c == 0x85 || c == 0xA0 || c == 0x1680 ||
          (c >= 0x2000 && c <= 0x200A) || c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
 }
 
-double mean(const std::vector<double>& values) {
+double mean(const std::vector<float>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+float monge_elkan_over(Similarity similarity, std::u32string_view a, std::u32string_view b) {
+  const std::vector<std::u32string_view> a_tokens = tokens_of(a);
+  const std::vector<std::u32string_view> b_tokens = tokens_of(b);
+  if (a_tokens.empty() || b_tokens.empty()) {
+    return a_tokens.empty() && b_tokens.empty() ? 1 : 0;
+  }
+  std::vector<float> a_best(a_tokens.size());
+  std::vector<float> b_best(b_tokens.size());
+  for (size_t i = 0; i < a_tokens.size(); ++i) {
+    for (size_t j = 0; j < b_tokens.size(); ++j) {
+      const float score = similarity(a_tokens[i], b_tokens[j]);
+      a_best[i] = std::max(a_best[i], score);
+      b_best[j] = std::max(b_best[j], score);
+    }
+  }
+  return static_cast<float>((mean(a_best) + mean(b_best)) / 2);
 }
 
 }  // namespace
@@ -34,9 +91,66 @@ size_t levenshtein_distance(std::u32string_view a, std::u32string_view b) {
   return row.back();
 }
 
-double similarity_from_distance(size_t distance, size_t a_length, size_t b_length) {
-  const size_t longer = std::max(a_length, b_length);
-  return longer == 0 ? 1 : 1 - static_cast<double>(distance) / static_cast<double>(longer);
+// The same table, in which a swap reaches two rows back.
+size_t osa_distance(std::u32string_view a, std::u32string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  std::vector<size_t> one_back(row.size());
+  std::vector<size_t> two_back(row.size());
+  for (size_t i = 1; i <= a.size(); ++i) {
+    two_back.swap(one_back);
+    one_back.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      size_t least = std::min(one_back[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), one_back[j] + 1);
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        least = std::min(least, two_back[j - 2] + 1);
+      }
+      row[j] = std::min(least, row[j - 1] + 1);
+    }
+  }
+  return row.back();
+}
+
+// Levenshtein's table, in which a substitution costs a deletion and an insertion.
+size_t indel_distance(std::u32string_view a, std::u32string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char32_t symbol : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t substitution = diagonal + (symbol == b[j - 1] ? 0 : 2);
+      diagonal = row[j];
+      row[j] = std::min(std::min(substitution, row[j] + 1), row[j - 1] + 1);
+    }
+  }
+  return row.back();
+}
+
+float levenshtein_similarity(std::u32string_view a, std::u32string_view b) {
+  const size_t longer = std::max(a.size(), b.size());
+  return fraction(longer - levenshtein_distance(a, b), longer);
+}
+
+float osa_similarity(std::u32string_view a, std::u32string_view b) {
+  const size_t longer = std::max(a.size(), b.size());
+  return fraction(longer - osa_distance(a, b), longer);
+}
+
+float indel_similarity(std::u32string_view a, std::u32string_view b) {
+  const size_t both = a.size() + b.size();
+  return fraction(both - indel_distance(a, b), both);
+}
+
+float jaro(std::u32string_view a, std::u32string_view b) { return static_cast<float>(unrounded_jaro(a, b)); }
+
+float jaro_winkler(std::u32string_view a, std::u32string_view b) {
+  size_t prefix = 0;
+  while (prefix < std::min({a.size(), b.size(), size_t{4}}) && a[prefix] == b[prefix]) {
+    ++prefix;
+  }
+  const double score = unrounded_jaro(a, b);
+  return static_cast<float>(score > 0.7 ? score + static_cast<double>(prefix) * 0.1 * (1 - score) : score);
 }
 
 std::vector<std::u32string_view> tokens_of(std::u32string_view text) {
@@ -53,41 +167,24 @@ std::vector<std::u32string_view> tokens_of(std::u32string_view text) {
   return tokens;
 }
 
-double monge_elkan(std::u32string_view a, std::u32string_view b) {
+float token_jaccard(std::u32string_view a, std::u32string_view b) {
   const std::vector<std::u32string_view> a_tokens = tokens_of(a);
   const std::vector<std::u32string_view> b_tokens = tokens_of(b);
-  if (a_tokens.empty() || b_tokens.empty()) {
-    return a_tokens.empty() && b_tokens.empty() ? 1 : 0;
+  const std::set in_a(a_tokens.begin(), a_tokens.end());
+  const std::set in_b(b_tokens.begin(), b_tokens.end());
+  size_t in_both = 0;
+  for (const std::u32string_view token : in_a) {
+    in_both += in_b.count(token);
   }
-  std::vector<double> a_best(a_tokens.size());
-  std::vector<double> b_best(b_tokens.size());
-  for (size_t i = 0; i < a_tokens.size(); ++i) {
-    for (size_t j = 0; j < b_tokens.size(); ++j) {
-      const size_t distance = levenshtein_distance(a_tokens[i], b_tokens[j]);
-      const double similarity = similarity_from_distance(distance, a_tokens[i].size(), b_tokens[j].size());
-      a_best[i] = std::max(a_best[i], similarity);
-      b_best[j] = std::max(b_best[j], similarity);
-    }
-  }
-  return (mean(a_best) + mean(b_best)) / 2;
+  return fraction(in_both, in_a.size() + in_b.size() - in_both);
 }
 
-std::vector<Match> select_one_to_one(std::vector<Match> matches) {
-  std::sort(matches.begin(), matches.end(), [](const Match& a, const Match& b) {
-    return std::tuple(-a.score, a.left, a.right) < std::tuple(-b.score, b.left, b.right);
-  });
-  std::set<uint32_t> used_left;
-  std::set<uint32_t> used_right;
-  std::vector<Match> selected;
-  for (const Match& match : matches) {
-    if (!used_left.contains(match.left) && !used_right.contains(match.right)) {
-      used_left.insert(match.left);
-      used_right.insert(match.right);
-      selected.push_back(match);
-    }
-  }
-  std::sort(selected.begin(), selected.end(), [](const Match& a, const Match& b) { return a.left < b.left; });
-  return selected;
+float monge_elkan(std::u32string_view a, std::u32string_view b) {
+  return monge_elkan_over(levenshtein_similarity, a, b);
+}
+
+float monge_elkan_jaro_winkler(std::u32string_view a, std::u32string_view b) {
+  return monge_elkan_over(jaro_winkler, a, b);
 }
 
 }  // namespace belay::reference

@@ -1,30 +1,32 @@
-// String metrics by plain dynamic programming over code points, and the greedy selection of matches.
+// String metrics over code points, each written as its textbook defines it. Scores are rounded to float once.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace belay::reference {
 
-size_t levenshtein_distance(std::u32string_view a, std::u32string_view b);
+using Distance = size_t (*)(std::u32string_view a, std::u32string_view b);
+using Similarity = float (*)(std::u32string_view a, std::u32string_view b);
 
-// 1 - distance / the greater length; 1 for two empty strings.
-double similarity_from_distance(size_t distance, size_t a_length, size_t b_length);
+size_t levenshtein_distance(std::u32string_view a, std::u32string_view b);
+size_t osa_distance(std::u32string_view a, std::u32string_view b);
+size_t indel_distance(std::u32string_view a, std::u32string_view b);
+
+float levenshtein_similarity(std::u32string_view a, std::u32string_view b);
+float osa_similarity(std::u32string_view a, std::u32string_view b);
+float indel_similarity(std::u32string_view a, std::u32string_view b);
+float jaro(std::u32string_view a, std::u32string_view b);
+float jaro_winkler(std::u32string_view a, std::u32string_view b);
 
 // The runs between code points that have Unicode's White_Space property.
 std::vector<std::u32string_view> tokens_of(std::u32string_view text);
 
-double monge_elkan(std::u32string_view a, std::u32string_view b);
+float token_jaccard(std::u32string_view a, std::u32string_view b);
 
-struct Match {
-  uint32_t left = 0;
-  uint32_t right = 0;
-  float score = 0;
-};
-
-// Best score first, ties by left then right index, no index twice; the result is ordered by left index.
-std::vector<Match> select_one_to_one(std::vector<Match> matches);
+// These average the tokens' scores as floats, so those are rounded too.
+float monge_elkan(std::u32string_view a, std::u32string_view b);
+float monge_elkan_jaro_winkler(std::u32string_view a, std::u32string_view b);
 
 }  // namespace belay::reference

@@ -18,20 +18,31 @@ void PrintTo(const belay_match& match, std::ostream* out) {
 namespace belay::test {
 namespace {
 
-constexpr double kThresholdTolerance = 1e-6;
-
 template <class String>
-belay_string_set create(belay_stream stream, belay_encoding encoding, const std::vector<String>& strings,
-                        belay_normalization normalization) {
+std::vector<belay_string> views_of(const std::vector<String>& strings) {
   std::vector<belay_string> views;
   views.reserve(strings.size());
   for (const String& string : strings) {
     views.push_back({string.data(), string.size()});
   }
+  return views;
+}
+
+std::vector<std::u16string> in_utf16(const Texts& texts) {
+  std::vector<std::u16string> strings(texts.size());
+  std::transform(texts.begin(), texts.end(), strings.begin(), to_utf16);
+  return strings;
+}
+
+const uint64_t* keys_of(const Groups& groups) { return groups.empty() ? nullptr : groups.data(); }
+
+belay_string_set create(belay_stream stream, belay_encoding encoding, const std::vector<belay_string>& strings,
+                        belay_normalization normalization, const Groups& groups = {}) {
   belay_string_set_options options = BELAY_STRING_SET_OPTIONS_INIT;
   options.normalization = normalization;
+  options.groups = keys_of(groups);
   belay_string_set set{};
-  check(belay_string_set_create(stream, encoding, views.data(), views.size(), &options, &set));
+  check(belay_string_set_create(stream, encoding, strings.data(), strings.size(), &options, &set));
   return set;
 }
 
@@ -65,18 +76,28 @@ struct MatchesMatcher {
 }  // namespace
 
 const char* similarity_name(belay_similarity metric) {
-  return metric == BELAY_SIMILARITY_LEVENSHTEIN ? "Levenshtein similarity" : "Monge-Elkan similarity";
+  constexpr const char* kNames[] = {"Levenshtein",  "OSA",           "Indel",       "Jaro",
+                                    "Jaro-Winkler", "token Jaccard", "Monge-Elkan", "Monge-Elkan over Jaro-Winkler"};
+  return kNames[metric - BELAY_SIMILARITY_LEVENSHTEIN];
+}
+
+std::string describe(const belay_match_query& query) {
+  return (testing::Message() << similarity_name(query.metric) << " of at least " << query.threshold
+                             << (query.best == 0 ? "" : ", best " + std::to_string(query.best)))
+      .GetString();
 }
 
 belay_string_set new_set(belay_stream stream, const Texts& texts, belay_normalization normalization) {
-  std::vector<std::u16string> strings(texts.size());
-  std::transform(texts.begin(), texts.end(), strings.begin(), to_utf16);
-  return create(stream, BELAY_UTF16, strings, normalization);
+  return create(stream, BELAY_UTF16, views_of(in_utf16(texts)), normalization);
+}
+
+belay_string_set new_grouped_set(belay_stream stream, const Texts& texts, const Groups& groups) {
+  return create(stream, BELAY_UTF16, views_of(in_utf16(texts)), BELAY_NORMALIZE_NONE, groups);
 }
 
 belay_string_set new_utf8_set(belay_stream stream, const std::vector<std::string>& strings,
                               belay_normalization normalization) {
-  return create(stream, BELAY_UTF8, strings, normalization);
+  return create(stream, BELAY_UTF8, views_of(strings), normalization);
 }
 
 Texts download(belay_string_set set) {
@@ -92,15 +113,28 @@ Texts download(belay_string_set set) {
   return texts;
 }
 
-Matrix distance_matrix(belay_stream stream, belay_string_set left, belay_string_set right) {
+Matrix distance_matrix(belay_stream stream, belay_string_set left, belay_string_set right, belay_distance metric) {
   belay_matrix distances{};
-  check(belay_distances(stream, left, right, BELAY_DISTANCE_LEVENSHTEIN, &distances));
+  check(belay_distances(stream, left, right, metric, &distances));
   return download_and_destroy(distances);
 }
 
 Matrix similarity_matrix(belay_stream stream, belay_string_set left, belay_string_set right, belay_similarity metric) {
   belay_matrix similarities{};
   check(belay_similarities(stream, left, right, metric, &similarities));
+  return download_and_destroy(similarities);
+}
+
+Matrix paired_distances(belay_stream stream, belay_string_set left, belay_string_set right, belay_distance metric) {
+  belay_matrix distances{};
+  check(belay_paired_distances(stream, left, right, metric, &distances));
+  return download_and_destroy(distances);
+}
+
+Matrix paired_similarities(belay_stream stream, belay_string_set left, belay_string_set right,
+                           belay_similarity metric) {
+  belay_matrix similarities{};
+  check(belay_paired_similarities(stream, left, right, metric, &similarities));
   return download_and_destroy(similarities);
 }
 
@@ -112,6 +146,12 @@ belay_match_query query_for(belay_similarity metric, double threshold, uint64_t 
   return query;
 }
 
+belay_match_query query_for_best(belay_similarity metric, uint64_t best, double threshold) {
+  belay_match_query query = query_for(metric, threshold);
+  query.best = best;
+  return query;
+}
+
 Matches download(belay_match_list list) {
   uint64_t count = 0;
   check(belay_match_list_get_count(list, &count));
@@ -120,27 +160,74 @@ Matches download(belay_match_list list) {
   return matches;
 }
 
-Matches find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
-                     const belay_match_query& query) {
-  belay_match_list list{};
-  check(belay_find_matches(stream, left, right, &query, &list));
+Matches download_and_destroy(belay_match_list list) {
   Matches matches = download(list);
   check(belay_match_list_destroy(list));
   return matches;
 }
 
-Matches matches_among(const Matrix& scores, double threshold) {
+Matches find_matches(belay_stream stream, belay_string_set left, belay_string_set right,
+                     const belay_match_query& query) {
+  belay_match_list list{};
+  check(belay_find_matches(stream, left, right, &query, &list));
+  return download_and_destroy(list);
+}
+
+Matches find_matches_within(belay_stream stream, belay_string_set set, const belay_match_query& query) {
+  belay_match_list list{};
+  check(belay_find_matches_within(stream, set, &query, &list));
+  return download_and_destroy(list);
+}
+
+Matches search(belay_string_set set, const Texts& texts, const belay_match_query& query, const Groups& groups) {
+  belay_match_list list{};
+  check(belay_string_set_search(set, BELAY_UTF16, views_of(in_utf16(texts)).data(), keys_of(groups), texts.size(),
+                                &query, &list));
+  return download_and_destroy(list);
+}
+
+belay_join new_join(belay_stream stream, belay_string_set left, belay_string_set right,
+                    const belay_match_query& query) {
+  belay_join join{};
+  check(belay_join_create(stream, left, right, &query, &join));
+  return join;
+}
+
+belay_join new_join_within(belay_stream stream, belay_string_set set, const belay_match_query& query) {
+  belay_join join{};
+  check(belay_join_create_within(stream, set, &query, &join));
+  return join;
+}
+
+belay_join_progress progress_of(belay_join join) {
+  belay_join_progress progress = BELAY_JOIN_PROGRESS_INIT;
+  check(belay_join_get_progress(join, &progress));
+  return progress;
+}
+
+Matches next_batch(belay_join join) {
+  belay_match_list batch{};
+  check(belay_join_next(join, &batch));
+  return download_and_destroy(batch);
+}
+
+Matches finish(belay_join join) {
   Matches matches;
-  for (uint32_t left = 0; left < scores.rows(); ++left) {
-    const auto row_start = std::ssize(matches);
-    for (uint32_t right = 0; right < scores.columns(); ++right) {
-      if (scores(left, right) >= threshold - kThresholdTolerance) {
-        matches.push_back({left, right, static_cast<float>(scores(left, right))});
-      }
+  belay_join_progress before = progress_of(join);
+  while (before.strings_done < before.strings) {
+    const Matches batch = next_batch(join);
+    const belay_join_progress after = progress_of(join);
+    EXPECT_EQ(after.strings, before.strings);
+    EXPECT_GE(after.strings_done, before.strings_done);
+    EXPECT_EQ(after.matches, before.matches + batch.size());
+    if (!matches.empty() && !batch.empty()) {
+      EXPECT_GT(batch.front().left, matches.back().left) << "a left string's matches come in one batch";
     }
-    std::stable_sort(matches.begin() + row_start, matches.end(),
-                     [](const belay_match& a, const belay_match& b) { return a.score > b.score; });
+    matches.insert(matches.end(), batch.begin(), batch.end());
+    before = after;
   }
+  EXPECT_EQ(before.strings_done, before.strings);
+  EXPECT_EQ(next_batch(join).size(), 0U) << "after the end";
   return matches;
 }
 

@@ -1,5 +1,8 @@
 #include "support/texts.h"
 
+#include <set>
+#include <utility>
+
 #include "reference/strings.h"
 
 namespace belay::test {
@@ -43,8 +46,12 @@ Text relative_of(Random& random, std::u32string_view alphabet, Text text) {
   const auto position = [&] { return random.between(0, text.size() - 1); };
   for (size_t round = 0; round < rounds; ++round) {
     const char32_t symbol = random_symbol(random, alphabet);
-    if (random.bits() % 2 == 0) {
+    const size_t kind = random.between(0, 2);
+    if (kind == 0) {
       text[position()] = symbol;
+    } else if (kind == 1) {
+      const size_t first = position();
+      std::swap(text[first], text[(first + 1) % text.size()]);
     } else {
       text.insert(position(), 1, symbol);
       text.erase(position(), 1);
@@ -62,6 +69,37 @@ Texts relatives_of(Random& random, std::u32string_view alphabet, const Texts& te
   return relatives;
 }
 
+Texts numerals(size_t count) {
+  Texts texts;
+  for (size_t number = 0; number < count; ++number) {
+    const std::string digits = std::to_string(number);
+    texts.emplace_back(digits.begin(), digits.end());
+  }
+  return texts;
+}
+
+Texts partition(Random& random, Text alphabet, size_t min_length, size_t max_length) {
+  for (size_t i = alphabet.size(); i > 1; --i) {
+    std::swap(alphabet[i - 1], alphabet[random.between(0, i - 1)]);
+  }
+  Texts texts;
+  for (size_t start = 0; start < alphabet.size(); start += texts.back().size()) {
+    texts.push_back(alphabet.substr(start, random.between(min_length, max_length)));
+  }
+  return texts;
+}
+
+Texts distinct_words(Random& random, size_t count) {
+  std::set<Text> seen;
+  Texts words;
+  while (words.size() < count) {
+    if (Text word = random_text(random, kLetters.substr(0, 12), random.between(2, 9)); seen.insert(word).second) {
+      words.push_back(std::move(word));
+    }
+  }
+  return words;
+}
+
 Texts random_labels(Random& random, const Texts& words, size_t count, size_t max_words) {
   Texts labels(count);
   for (Text& label : labels) {
@@ -71,6 +109,16 @@ Texts random_labels(Random& random, const Texts& words, size_t count, size_t max
         label += U' ';
       }
     }
+  }
+  return labels;
+}
+
+Texts similar_labels(Random& random, size_t count) {
+  const Texts words = {U"a",    U"of",    U"arm",   U"ram",    U"lung", U"lugn",   U"long",    U"left",
+                       U"cord", U"chord", U"spine", U"spinal", U"lobe", U"lobule", U"lobular", U"\u810A\u9AD3"};
+  Texts labels = random_labels(random, words, count, 4);
+  for (size_t index = 13; index < count; index += 29) {
+    labels[index].clear();
   }
   return labels;
 }

@@ -26,8 +26,20 @@ Texts random_texts(Random& random, std::u32string_view alphabet, size_t count, s
 Text relative_of(Random& random, std::u32string_view alphabet, Text text);
 Texts relatives_of(Random& random, std::u32string_view alphabet, const Texts& texts);
 
+// "0", "1", and so on.
+Texts numerals(size_t count);
+
+// Strings that between them hold each symbol once.
+Texts partition(Random& random, Text alphabet, size_t min_length, size_t max_length);
+
+// Of two to nine letters, and no two alike.
+Texts distinct_words(Random& random, size_t count);
+
 // Labels of one to `max_words` words each, joined by spaces.
 Texts random_labels(Random& random, const Texts& words, size_t count, size_t max_words);
+
+// Up to 32 code points in up to four words, from so few that scores spread from 0 to 1 and often tie. Some are empty.
+Texts similar_labels(Random& random, size_t count);
 
 // A surrogate is encoded as if it were any other code point, which in UTF-8 is malformed.
 std::string to_utf8(std::u32string_view text);

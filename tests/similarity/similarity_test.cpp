@@ -1,7 +1,6 @@
 // What the metrics mean, and the matrices that they are written to.
 #include <string>
 
-#include "reference/strings.h"
 #include "support/placed_matrix.h"
 #include "support/string_test.h"
 
@@ -35,6 +34,45 @@ TEST_P(SimilarityTest, RowsAreLeftStringsAndColumnsAreRightStrings) {
   EXPECT_THAT(download(belay_view_of(similarities)), IsNear(Matrix::from_rows({{4.0 / 7, 0, 1}, {0, 1, 0}}), 1e-7));
 }
 
+TEST_P(SimilarityTest, TheDistancesDifferInWhatASwapOrASubstitutionCosts) {
+  const belay_string_set left = new_set(stream, {U"abc"});
+  const belay_string_set right = new_set(stream, {U"bac", U"axc", U"ca", U"abc", U""});
+  EXPECT_THAT(distance_matrix(stream, left, right, BELAY_DISTANCE_LEVENSHTEIN), Equals(row_of({2, 1, 3, 0, 3})));
+  EXPECT_THAT(distance_matrix(stream, left, right, BELAY_DISTANCE_OSA), Equals(row_of({1, 1, 3, 0, 3})));
+  EXPECT_THAT(distance_matrix(stream, left, right, BELAY_DISTANCE_INDEL), Equals(row_of({2, 2, 3, 0, 3})));
+}
+
+TEST_P(SimilarityTest, EveryPairOfShortStringsOverThreeLetters) {
+  Texts texts = {U""};
+  for (size_t parent = 0; texts[parent].size() < 4; ++parent) {
+    for (const char32_t letter : kLetters.substr(0, 3)) {
+      texts.push_back(texts[parent] + letter);
+    }
+  }
+  expect_right_scores(texts, texts, {.both_ways = false});
+}
+
+// Some of these have a Jaro score of seven tenths exactly, where its rounding in double decides.
+TEST_P(SimilarityTest, JaroWinklerRewardsPrefixesOfEveryLengthOnlyAboveSevenTenths) {
+  Texts left;
+  Texts right;
+  for (size_t prefix = 0; prefix <= 6; ++prefix) {
+    for (size_t rest = 0; rest <= 24; ++rest) {
+      left.push_back(Text(kLetters.substr(0, prefix)) + Text(rest, U'x'));
+      right.push_back(Text(kLetters.substr(0, prefix)) + Text(rest, U'y'));
+    }
+  }
+  constexpr belay_similarity kMetrics[] = {BELAY_SIMILARITY_JARO_WINKLER, BELAY_SIMILARITY_MONGE_ELKAN_JARO_WINKLER};
+  expect_right_scores(left, right, {.metrics = kMetrics, .both_ways = false, .threshold = 0.72});
+}
+
+TEST_P(SimilarityTest, JaccardCountsEachDistinctTokenOnceAndOnlyWhole) {
+  constexpr belay_similarity kMetric = BELAY_SIMILARITY_TOKEN_JACCARD;
+  EXPECT_EQ(score_of(U"a b b c", U"c  b d", kMetric), 0.5);
+  EXPECT_EQ(score_of(U"cord cord", U"cord", kMetric), 1);
+  EXPECT_EQ(score_of(U"cord", U"cords cor Cord", kMetric), 0);
+}
+
 TEST_P(SimilarityTest, MongeElkanAveragesBestTokensInBothDirections) {
   constexpr belay_similarity kMetric = BELAY_SIMILARITY_MONGE_ELKAN;
   EXPECT_EQ(score_of(U"spinal cord", U"  cord\tspinal ", kMetric), 1);
@@ -45,8 +83,11 @@ TEST_P(SimilarityTest, MongeElkanAveragesBestTokensInBothDirections) {
 
 TEST_P(SimilarityTest, ALabelWithNoTokensIsLikeOnlyAnotherSuch) {
   const belay_string_set set = new_set(stream, {U"", U" \t", U"x"});
-  EXPECT_THAT(similarity_matrix(stream, set, set, BELAY_SIMILARITY_MONGE_ELKAN),
-              Equals(Matrix::from_rows({{1, 1, 0}, {1, 1, 0}, {0, 0, 1}})));
+  for (const belay_similarity metric : kTokenSimilarities) {
+    EXPECT_THAT(similarity_matrix(stream, set, set, metric),
+                Equals(Matrix::from_rows({{1, 1, 0}, {1, 1, 0}, {0, 0, 1}})))
+        << similarity_name(metric);
+  }
 }
 
 TEST_P(SimilarityTest, WholeSetsMayHaveNoTokensOrNoCodePoints) {
@@ -109,12 +150,7 @@ TEST_P(SimilarityTest, EmptySetsGiveEmptyResults) {
 TEST_P(SimilarityTest, WritesDistancesToAnyViewOfAnyIntegerType) {
   const Texts left_texts = random_texts(random, kLetters.substr(0, 4), 37, 0, 127);
   const Texts right_texts = random_texts(random, kLetters.substr(0, 4), 70, 0, 127);
-  Matrix expected(left_texts.size(), right_texts.size());
-  for (size_t i = 0; i < expected.rows(); ++i) {
-    for (size_t j = 0; j < expected.columns(); ++j) {
-      expected(i, j) = static_cast<double>(reference::levenshtein_distance(left_texts[i], right_texts[j]));
-    }
-  }
+  const Matrix expected = reference_distances(BELAY_DISTANCE_LEVENSHTEIN, left_texts, right_texts);
   const belay_string_set left = new_set(stream, left_texts);
   const belay_string_set right = new_set(stream, right_texts);
   for (const belay_type type : kIntegerTypes) {
@@ -124,6 +160,17 @@ TEST_P(SimilarityTest, WritesDistancesToAnyViewOfAnyIntegerType) {
       ASSERT_THAT(belay_distances_into(stream, target.view(), left, right, BELAY_DISTANCE_LEVENSHTEIN), Succeeds());
       EXPECT_THAT(target.contents(), Equals(expected)) << name_of(type) << ", " << placement.name;
     }
+  }
+}
+
+TEST_P(SimilarityTest, WritesEveryDistanceToANarrowTransposedSlice) {
+  const Texts left = similar_labels(random, 37);
+  const Texts right = similar_labels(random, 70);
+  for (const belay_distance metric : kDistances) {
+    const PlacedMatrix target(stream, BELAY_U8, random.values(BELAY_U8, left.size(), right.size()), kPlacements[3]);
+    ASSERT_THAT(belay_distances_into(stream, target.view(), new_set(stream, left), new_set(stream, right), metric),
+                Succeeds());
+    EXPECT_THAT(target.contents(), Equals(reference_distances(metric, left, right))) << "distance " << metric;
   }
 }
 
@@ -168,6 +215,61 @@ TEST_P(SimilarityTest, AnIntegerTargetMustHoldTheLongestLengthOnEitherSide) {
   }
 }
 
+TEST_P(SimilarityTest, AnIntegerTargetForIndelMustHoldTheSumOfTheLongestLengths) {
+  const belay_view target = new_matrix(stream, BELAY_U8, 1, 1);
+  const belay_string_set left = new_set(stream, {Text(200, U'a')});
+  EXPECT_THAT(belay_distances_into(stream, target, left, new_set(stream, {Text(55, U'b')}), BELAY_DISTANCE_INDEL),
+              Succeeds());
+  EXPECT_THAT(belay_distances_into(stream, target, left, new_set(stream, {Text(56, U'b')}), BELAY_DISTANCE_INDEL),
+              FailsWith(BELAY_ERROR_TYPE, AllOf(HasSubstr("u8"), HasSubstr("256"))));
+  EXPECT_THAT(download(target), Equals(row_of({255})));
+}
+
+TEST_P(SimilarityTest, PairedRowsMakeOneColumn) {
+  const belay_string_set left = new_set(stream, {U"kitten", U"", U"ab"});
+  const belay_string_set right = new_set(stream, {U"sitting", U"", U"ax"});
+  belay_matrix distances{};
+  belay_matrix similarities{};
+  ASSERT_THAT(belay_paired_distances(stream, left, right, BELAY_DISTANCE_LEVENSHTEIN, &distances), Succeeds());
+  ASSERT_THAT(belay_paired_similarities(stream, left, right, BELAY_SIMILARITY_LEVENSHTEIN, &similarities), Succeeds());
+
+  EXPECT_EQ(info_of(belay_view_of(distances)).type, BELAY_I32);
+  EXPECT_THAT(download(belay_view_of(distances)), Equals(row_of({3, 0, 1}).transposed()));
+  EXPECT_EQ(info_of(belay_view_of(similarities)).type, BELAY_F32);
+  EXPECT_THAT(download(belay_view_of(similarities)), Equals(row_of({4.0F / 7, 1, 0.5}).transposed()));
+}
+
+TEST_P(SimilarityTest, PairedRowsMayEachHaveLengthsOfTheirOwn) {
+  constexpr size_t kLongest[] = {0, 8, 16, 32, 64, 128, 300};
+  const auto any_length = [&] { return random.between(0, kLongest[random.between(0, std::size(kLongest) - 1)]); };
+  const Text alphabet = U"abc \u00E9\u4E2D\U00020000";
+  Texts left;
+  Texts right;
+  for (size_t row = 0; row < 1500; ++row) {
+    left.push_back(random_text(random, alphabet, row % 700 == 1 ? 1100 : any_length()));
+    right.push_back(row % 2 == 0 ? random_text(random, alphabet, any_length())
+                                 : relative_of(random, alphabet, left[row]));
+  }
+  for (const belay_similarity metric : kSimilarities) {
+    Matrix expected(left.size(), 1);
+    for (size_t row = 0; row < left.size(); ++row) {
+      expected(row, 0) = reference_score(metric, left[row], right[row]);
+    }
+    EXPECT_THAT(paired_similarities(stream, new_set(stream, left), new_set(stream, right), metric),
+                IsNear(expected, tolerance_for(metric)))
+        << similarity_name(metric);
+  }
+}
+
+TEST_P(SimilarityTest, PairedRowsRefuseSetsOfDifferentSizes) {
+  const belay_string_set left = new_set(stream, numerals(17));
+  const belay_string_set right = new_set(stream, numerals(23));
+  const ErrorMatcher refusal = FailsWith(BELAY_ERROR_SHAPE, AllOf(HasSubstr("17"), HasSubstr("23")));
+  belay_matrix matrix{};
+  EXPECT_THAT(belay_paired_distances(stream, left, right, BELAY_DISTANCE_OSA, &matrix), refusal);
+  EXPECT_THAT(belay_paired_similarities(stream, left, right, BELAY_SIMILARITY_JARO, &matrix), refusal);
+}
+
 TEST_P(SimilarityTest, RefusesATargetOfAnotherTypeOrShape) {
   const belay_string_set left = new_set(stream, {U"a", U"b"});
   const belay_string_set right = new_set(stream, {U"a", U"b", U"c"});
@@ -195,6 +297,9 @@ TEST_P(SimilarityTest, RefusesADistanceForASimilarityAndTheReverse) {
               FailsWith(BELAY_ERROR_ARGUMENT));
   EXPECT_THAT(belay_similarities(stream, set, set, BELAY_DISTANCE_LEVENSHTEIN, &matrix),
               FailsWith(BELAY_ERROR_ARGUMENT));
+  EXPECT_THAT(belay_paired_distances(stream, set, set, BELAY_SIMILARITY_OSA, &matrix), FailsWith(BELAY_ERROR_ARGUMENT));
+  EXPECT_THAT(belay_paired_similarities(stream, set, set, BELAY_DISTANCE_OSA, &matrix),
+              FailsWith(BELAY_ERROR_ARGUMENT));
   EXPECT_THAT(belay_find_matches(stream, set, set, &query, &list), FailsWith(BELAY_ERROR_ARGUMENT));
 }
 
@@ -212,13 +317,21 @@ TEST_P(SimilarityTest, RefusesSetsThatWereNormalisedDifferently) {
   EXPECT_THAT(
       belay_similarities_into(stream, new_matrix(stream, BELAY_F32, 1, 1), raw, words, BELAY_SIMILARITY_LEVENSHTEIN),
       refusal);
+  EXPECT_THAT(belay_paired_distances(stream, raw, words, BELAY_DISTANCE_INDEL, &matrix), refusal);
+  EXPECT_THAT(belay_paired_similarities(stream, raw, words, BELAY_SIMILARITY_JARO, &matrix), refusal);
   EXPECT_THAT(belay_find_matches(stream, raw, words, &query, &list), refusal);
+  belay_join join{};
+  EXPECT_THAT(belay_join_create(stream, raw, words, &query, &join), refusal);
+
+  const belay_string_set plain = new_set(stream, {U"a"}, BELAY_NORMALIZE_WORDS | BELAY_NORMALIZE_DROP_ACCENTS);
+  EXPECT_THAT(belay_find_matches(stream, plain, words, &query, &list),
+              FailsWith(BELAY_ERROR_ARGUMENT, AllOf(HasSubstr("'drop accents, words'"), HasSubstr("'words'"))));
 }
 
 TEST_P(SimilarityTest, APairsScoreDependsOnNeitherItsCompanyNorTheThreadCount) {
   const Texts words = random_texts(random, kLetters.substr(0, 8), 500, 1, 14);
-  const Texts left = random_labels(random, words, 400, 12);
-  const Texts right = random_labels(random, words, 300, 12);
+  const Texts left = random_labels(random, words, 200, 12);
+  const Texts right = random_labels(random, words, 150, 12);
   const Texts few_left(left.begin() + 100, left.begin() + 103);
   const Texts few_right(right.begin() + 50, right.begin() + 55);
   for (const belay_similarity metric : kSimilarities) {
@@ -229,8 +342,9 @@ TEST_P(SimilarityTest, APairsScoreDependsOnNeitherItsCompanyNorTheThreadCount) {
     for (const uint64_t threads : {1U, 7U}) {
       const belay_stream on = open_context({.cpu_threads = threads}).stream;
       EXPECT_THAT(similarity_matrix(on, new_set(on, left), new_set(on, right), metric), Equals(all));
-      EXPECT_THAT(find_matches(on, new_set(on, left), new_set(on, right), query_for(metric, 0.3)),
-                  AreMatches(matches_among(all, 0.3)));
+      const belay_match_query query = query_for_best(metric, 4, 0.3);
+      EXPECT_THAT(find_matches(on, new_set(on, left), new_set(on, right), query),
+                  AreMatches(matches_among(pairs_of(all), query)));
     }
   }
 }

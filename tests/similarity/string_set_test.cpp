@@ -1,4 +1,4 @@
-// Making string sets: encodings and normalisation.
+// Making string sets: encodings, bad input and reading back.
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,29 +17,7 @@ using testing::HasSubstr;
 constexpr char32_t kHighSurrogate = 0xD83D;
 constexpr char32_t kLowSurrogate = 0xDE00;
 
-struct Rewrite {
-  Text given;
-  Text normalised;
-};
-
-class StringSetFixture : public DeviceTest {
- protected:
-  // In both encodings.
-  void expect_words(const std::vector<Rewrite>& rewrites) {
-    Texts given;
-    std::vector<std::string> given_in_utf8;
-    Texts expected;
-    for (const Rewrite& rewrite : rewrites) {
-      given.push_back(rewrite.given);
-      given_in_utf8.push_back(to_utf8(rewrite.given));
-      expected.push_back(rewrite.normalised);
-    }
-    EXPECT_EQ(download(new_set(stream, given, BELAY_NORMALIZE_WORDS)), expected);
-    EXPECT_EQ(download(new_utf8_set(stream, given_in_utf8, BELAY_NORMALIZE_WORDS)), expected);
-  }
-};
-
-BELAY_DEVICE_SUITE(StringSetTest, StringSetFixture);
+BELAY_DEVICE_SUITE(StringSetTest, DeviceTest);
 
 TEST_P(StringSetTest, KeepsCodePointsAndOrderInEitherEncoding) {
   const Texts texts = {U"Zygomatic  Bone ", U"",
@@ -109,6 +87,27 @@ TEST_P(StringSetTest, RefusesMalformedUtf8AndNamesTheString) {
   EXPECT_EQ(settled_memory_stats(context).used_bytes, 0U);
 }
 
+TEST_P(StringSetTest, RefusesANullStringAndNamesIt) {
+  std::vector<belay_string> strings(100, {u"ok", 2});
+  belay_string_set set{};
+  for (const uint64_t length : {0U, 3U}) {
+    strings[87] = {nullptr, length};
+    for (const belay_encoding encoding : {BELAY_UTF8, BELAY_UTF16}) {
+      EXPECT_THAT(belay_string_set_create(stream, encoding, strings.data(), strings.size(), nullptr, &set),
+                  FailsWith(BELAY_ERROR_ARGUMENT, AllOf(HasSubstr("87"), HasSubstr("NULL"))));
+    }
+  }
+}
+
+TEST_P(StringSetTest, ReadsUtf16ThatIsNotAligned) {
+  const std::u16string units = u"an odd address, \U0001F9B4";
+  const std::string bytes = '_' + std::string(reinterpret_cast<const char*>(units.data()), 2 * units.size());
+  const belay_string string{&bytes[1], units.size()};
+  belay_string_set set{};
+  ASSERT_THAT(belay_string_set_create(stream, BELAY_UTF16, &string, 1, nullptr, &set), Succeeds());
+  EXPECT_EQ(download(set), Texts{U"an odd address, \U0001F9B4"});
+}
+
 TEST_P(StringSetTest, RefusesALengthThatOverflowsWithoutReadingTheString) {
   const belay_string endless{u"x", uint64_t{1} << 63};
   belay_string_set set{};
@@ -161,67 +160,12 @@ TEST_P(StringSetTest, IsDoneWithTheCallersStringsWhenMade) {
               Equals(row_of({1})));
 }
 
-TEST_P(StringSetTest, WordsAreRunsOfLettersMarksAndNumbers) {
-  expect_words({
-      {U"Upper_Lip", U"upper lip"},
-      {U"  (C1)--vertebra,\t2nd.\n", U"c1 vertebra 2nd"},
-      {U"Broca's area", U"broca s area"},
-      {U"@AZ[`az{/09:", U"az az 09"},
-      {U"a\0b"s, U"a b"},
-      {U"bone\U0001F9B4marrow", U"bone marrow"},
-      {U"a\u00A0b\u3000c\u2014d", U"a b c d"},
-      {U"\u0939\u093F\u0928\u094D\u0926\u0940", U"\u0939\u093F\u0928\u094D\u0926\u0940"},  // vowel signs are marks
-      {U"\u810A\u9AD3\u3001\u0663", U"\u810A\u9AD3 \u0663"},
-      {U"", U""},
-      {U" -_- ", U""},
-  });
-}
-
-TEST_P(StringSetTest, WordsFoldCase) {
-  expect_words({
-      {U"Stra\u00DFe", U"strasse"},
-      {U"\u03A3\u039F\u03A6\u039F\u03A3 \u03C3\u03BF\u03C6\u03BF\u03C2",
-       U"\u03C3\u03BF\u03C6\u03BF\u03C3 \u03C3\u03BF\u03C6\u03BF\u03C3"},  // the final sigma too
-      {U"\u0130", U"i\u0307"},
-      {U"\u00C9\u0416\U00010400", U"\u00E9\u0436\U00010428"},
-  });
-}
-
-TEST_P(StringSetTest, WordsComposeAndReplaceCompatibilityForms) {
-  expect_words({
-      {U"E\u0301", U"\u00E9"},
-      {U"a\u0307\u0323", U"\u1EA1\u0307"},  // marks are put in order first
-      {U"\u1112\u1161\u11AB", U"\uD55C"},
-      {U"\u212B", U"\u00E5"},
-      {U"\uFB01bula", U"fibula"},
-      {U"\uFF21\uFF11\uFF76\uFF9E", U"a1\u30AC"},
-      {U"x\u00B2 \u2460 \u2167", U"x2 1 viii"},
-      {U"\u00BD", U"1 2"},
-      {U"\u3392 \u2122 \U0001D400", U"mhz tm a"},  // capitals that appear only after the replacement
-  });
-}
-
-// A quadratic sort would take minutes over these.
-TEST_P(StringSetTest, WordsPutAVeryLongRunOfMarksInOrder) {
-  const std::u32string above(200'000, U'\u0301');
-  const std::u32string below(200'000, U'\u0316');
-  expect_words({{U"q" + above + below, U"q" + below + above}});
-}
-
-TEST_P(StringSetTest, WordsMayBeFarLongerThanWhatWasGiven) {
-  // One code point that stands for four words.
-  const Text phrase = U"\u0635\u0644\u0649 \u0627\u0644\u0644\u0647 \u0639\u0644\u064A\u0647 \u0648\u0633\u0644\u0645";
-  Rewrite rewrite;
-  for (int i = 0; i < 300; ++i) {
-    rewrite.given += U'\uFDFA';
-    rewrite.normalised += phrase;
-  }
-  expect_words({rewrite});
-}
-
-TEST_P(StringSetTest, WordsEndAtAnUnpairedSurrogate) {
-  EXPECT_EQ(download(new_set(stream, {{U'A', kHighSurrogate, U'\u00C9', kLowSurrogate}}, BELAY_NORMALIZE_WORDS)),
-            Texts{U"a \u00E9"});
+TEST_P(StringSetTest, IsDoneWithTheCallersGroupKeysWhenMade) {
+  Groups keys = {1, 2};
+  const belay_string_set set = new_grouped_set(stream, {U"a", U"a"}, keys);
+  keys.assign(2, 1);
+  EXPECT_THAT(find_matches(stream, set, set, query_for(BELAY_SIMILARITY_LEVENSHTEIN, 1)),
+              AreMatches({{0, 0, 1}, {1, 1, 1}}));
 }
 
 }  // namespace

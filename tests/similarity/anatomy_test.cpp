@@ -8,9 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "support/device_test.h"
 #include "support/environment.h"
-#include "support/string_sets.h"
+#include "support/string_test.h"
 
 namespace belay::test {
 namespace {
@@ -77,6 +76,16 @@ BELAY_DEVICE_SUITE(AnatomyTest, AnatomyFixture);
 TEST_P(AnatomyTest, LevenshteinDistancesHaveTheKnownSum) {
   const Matrix distances = distance_matrix(stream, mouse, human);
   EXPECT_EQ(std::accumulate(distances.values().begin(), distances.values().end(), 0.0), 173'560'148);
+}
+
+TEST_P(AnatomyTest, PruningLosesNoPairUnderAnyMetric) {
+  for (const belay_similarity metric : kSimilarities) {
+    const Matrix scores = similarity_matrix(stream, mouse, human, metric);
+    for (const belay_match_query& query : {query_for(metric, 0.8), query_for_best(metric, 3, 0.65)}) {
+      EXPECT_THAT(find_matches(stream, mouse, human, query), AreMatches(matches_among(pairs_of(scores), query)))
+          << describe(query);
+    }
+  }
 }
 
 TEST_P(AnatomyTest, LevenshteinFindsTheKnownPairs) {

@@ -1,5 +1,5 @@
 // The greedy selection of matches, which needs no device.
-#include "reference/strings.h"
+#include "reference/matches.h"
 #include "support/errors.h"
 #include "support/string_sets.h"
 
