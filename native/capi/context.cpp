@@ -25,8 +25,8 @@ void write_info(belay_device_info* info, const DeviceInfo& device) {
 
 }  // namespace
 
-belay_error* belay_device_count(uint64_t* count) {
-  return guarded("device_count", [&] { required(count, "count") = devices::count(); });
+belay_error* belay_device_get_count(uint64_t* count) {
+  return guarded("device_get_count", [&] { required(count, "count") = devices::count(); });
 }
 
 belay_error* belay_device_get(uint64_t index, belay_device_info* info) {

@@ -13,8 +13,8 @@ networks::Perceptron read_mlp(const belay_mlp* mlp) {
 
 }  // namespace
 
-belay_error* belay_mlp_count_weights(const belay_mlp* mlp, uint64_t* count) {
-  return guarded("mlp_count_weights", [&] { required(count, "count") = read_mlp(mlp).weight_count(); });
+belay_error* belay_mlp_get_weight_count(const belay_mlp* mlp, uint64_t* count) {
+  return guarded("mlp_get_weight_count", [&] { required(count, "count") = read_mlp(mlp).weight_count(); });
 }
 
 belay_error* belay_mlp_errors(belay_stream stream, const belay_mlp* mlp, belay_view weights, belay_view inputs,

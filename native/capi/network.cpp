@@ -14,8 +14,8 @@ constexpr std::string_view kRole = "the network";
 
 }  // namespace
 
-belay_error* belay_network_shape_count_weights(const belay_network_shape* shape, uint64_t* count) {
-  return guarded("network_shape_count_weights",
+belay_error* belay_network_shape_get_weight_count(const belay_network_shape* shape, uint64_t* count) {
+  return guarded("network_shape_get_weight_count",
                  [&] { required(count, "count") = read_shape(shape).layout().weight_count(); });
 }
 
@@ -57,8 +57,9 @@ belay_error* belay_network_read(belay_network network, belay_network_part part, 
   return guarded("network_read", [&] { Resolved(network, kRole)->read(part, Sink(sink)); });
 }
 
-belay_error* belay_network_step(belay_stream stream, belay_network network, belay_source input, belay_sink output) {
-  return guarded("network_step", [&] {
+belay_error* belay_network_step_into(belay_stream stream, belay_sink output, belay_network network,
+                                     belay_source input) {
+  return guarded("network_step_into", [&] {
     const OnStream on(stream);
     on.resolve(network, kRole)->step(on.stream(), Source(input), Sink(output));
   });

@@ -93,8 +93,8 @@ belay_error* belay_population_get_shape(belay_population population, uint64_t in
                  [&] { write_shape(shape, Resolved(population, kRole)->network(index).shape()); });
 }
 
-belay_error* belay_population_get_network(belay_population population, uint64_t index, belay_network* network) {
-  return guarded("population_get_network", [&] {
+belay_error* belay_population_get_member(belay_population population, uint64_t index, belay_network* network) {
+  return guarded("population_get_member", [&] {
     belay_network& result = required(network, "network");
     const Resolved own(population, kRole);
     result = own.publish<belay_network>(std::make_shared<networks::Network>(own->network(index)));

@@ -60,8 +60,8 @@ belay_error* belay_event_wait(belay_event event) {
   return guarded("event_wait", [&] { Resolved(event, "the event")->wait(); });
 }
 
-belay_error* belay_event_elapsed(belay_event start, belay_event end, int64_t* nanoseconds) {
-  return guarded("event_elapsed", [&] {
+belay_error* belay_event_get_elapsed(belay_event start, belay_event end, int64_t* nanoseconds) {
+  return guarded("event_get_elapsed", [&] {
     int64_t& result = required(nanoseconds, "nanoseconds");
     const Resolved first(start, "the start event");
     const Resolved last(end, "the end event", first);

@@ -84,7 +84,7 @@ static bool step_network(belay_stream stream) {
 
   bool good =
       ok(belay_network_create(stream, &shape, parts, COUNT(parts), &network)) &&
-      ok(belay_network_step(stream, network, floats(input, COUNT(input)), belay_sink_of(BELAY_F32, &output, 1)));
+      ok(belay_network_step_into(stream, belay_sink_of(BELAY_F32, &output, 1), network, floats(input, COUNT(input))));
   if (good) {
     printf("network output: %.4f\n", (double)output);
     /* The other parts are zeros, so the out and change gates are 1, and h = s(1/2 + s(U_in x)). */

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<belay_device_info> list_devices() {
   uint64_t count = 0;
-  check(belay_device_count(&count));
+  check(belay_device_get_count(&count));
   std::vector<belay_device_info> devices(count, BELAY_DEVICE_INFO_INIT);
   for (uint64_t index = 0; index < count; ++index) {
     check(belay_device_get(index, &devices[index]));

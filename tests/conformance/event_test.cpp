@@ -25,7 +25,7 @@ bool is_done(belay_event event) {
 
 int64_t elapsed(belay_event start, belay_event end) {
   int64_t nanoseconds = INT64_MIN;
-  check(belay_event_elapsed(start, end, &nanoseconds));
+  check(belay_event_get_elapsed(start, end, &nanoseconds));
   return nanoseconds;
 }
 

@@ -29,7 +29,7 @@ class KernelFixture : public DeviceTest {
   }
 
   belay_error* launch(belay_kernel kernel, const std::vector<belay_argument>& arguments) {
-    const belay_grid grid = BELAY_GRID_FOR(5);
+    const belay_grid grid = BELAY_GRID_INIT_COVERING(5);
     return belay_launch(stream, kernel, &grid, arguments.data(), arguments.size());
   }
 

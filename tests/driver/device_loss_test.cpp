@@ -22,8 +22,8 @@ void fault_at(const char* function) {
 
 belay_error* step(belay_stream stream, belay_network network) {
   float value = 0;
-  return belay_network_step(stream, network, belay_source_of(BELAY_F32, &value, 1),
-                            belay_sink_of(BELAY_F32, &value, 1));
+  return belay_network_step_into(stream, belay_sink_of(BELAY_F32, &value, 1), network,
+                                 belay_source_of(BELAY_F32, &value, 1));
 }
 
 // The message, without the operation's name that starts it.

@@ -125,7 +125,8 @@ class Workload {
     const belay_part_source part{BELAY_PART_READOUT, belay_source_of(BELAY_F32, &value, 1)};
     belay_network network{};
     attempt([&] { return belay_network_create(first_, &shape, &part, 1, &network); });
-    attempt([&] { return belay_network_step(second_, network, part.source, belay_sink_of(BELAY_F32, &value, 1)); });
+    attempt(
+        [&] { return belay_network_step_into(second_, belay_sink_of(BELAY_F32, &value, 1), network, part.source); });
     EXPECT_EQ(value, 0) << "which is what the fake's step gives";
   }
 
@@ -152,7 +153,7 @@ class Workload {
     attempt([&] { return belay_event_record_all(context_, &end); });
     attempt([&] { return belay_event_is_done(end, &done); });
     attempt([&] { return belay_context_check_health(context_); });
-    attempt([&] { return belay_event_elapsed(start, end, &nanoseconds); });
+    attempt([&] { return belay_event_get_elapsed(start, end, &nanoseconds); });
     attempt([&] { return belay_context_wait(context_); });
   }
 
@@ -252,8 +253,8 @@ TEST_F(FailureTest, AKernelThatFailedToLoadIsLoadedByTheNextCall) {
     const belay_network network = new_network(stream, 1, 1, 1);
     float value = 0;
     const auto step = [&] {
-      return belay_network_step(stream, network, belay_source_of(BELAY_F32, &value, 1),
-                                belay_sink_of(BELAY_F32, &value, 1));
+      return belay_network_step_into(stream, belay_sink_of(BELAY_F32, &value, 1), network,
+                                     belay_source_of(BELAY_F32, &value, 1));
     };
     for (const char* function : {"cuModuleLoadData", "cuModuleGetFunction"}) {
       fake::fail({.function = function});

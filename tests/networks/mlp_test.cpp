@@ -138,16 +138,16 @@ BELAY_DEVICE_SUITE(MlpTest, MlpFixture);
 
 TEST(MlpCountTest, CountsAWeightForEachConnectionAndBias) {
   uint64_t count = 0;
-  ASSERT_THAT(belay_mlp_count_weights(Mlp({784, {{256, kRelu}, {10, kSigmoid}}}).get(), &count), Succeeds());
+  ASSERT_THAT(belay_mlp_get_weight_count(Mlp({784, {{256, kRelu}, {10, kSigmoid}}}).get(), &count), Succeeds());
   EXPECT_EQ(count, 785U * 256 + 257 * 10);
-  ASSERT_THAT(belay_mlp_count_weights(Mlp({9, {unbiased(6, kTanh), {2, kLinear}}}).get(), &count), Succeeds());
+  ASSERT_THAT(belay_mlp_get_weight_count(Mlp({9, {unbiased(6, kTanh), {2, kLinear}}}).get(), &count), Succeeds());
   EXPECT_EQ(count, 9U * 6 + 7 * 2);
 }
 
 TEST(MlpCountTest, RefusesArchitecturesThatAreEmptyMalformedOrOverflow) {
   const auto count = [](Mlp mlp) {
     uint64_t weights = 0;
-    return belay_mlp_count_weights(mlp.get(), &weights);
+    return belay_mlp_get_weight_count(mlp.get(), &weights);
   };
   EXPECT_THAT(count(Mlp({0, {{1, kTanh}}})), FailsWith(BELAY_ERROR_SHAPE, "input"));
   EXPECT_THAT(count(Mlp({1, {}})), FailsWith(BELAY_ERROR_SHAPE, "layer"));

@@ -72,7 +72,7 @@ TEST_P(NetworkTest, KnowsItsShapeAndTheSizeOfEachPart) {
     ASSERT_THAT(belay_network_get_part_size(network, BELAY_PART_WEIGHTS, &count), Succeeds());
     EXPECT_EQ(count, expected.weights().columns());
     count = 0;
-    ASSERT_THAT(belay_network_shape_count_weights(&shape, &count), Succeeds());
+    ASSERT_THAT(belay_network_shape_get_weight_count(&shape, &count), Succeeds());
     EXPECT_EQ(count, expected.weights().columns());
   }
 }
@@ -306,7 +306,8 @@ TEST_P(NetworkTest, TakesPartsInAnyOrderAndAnyDataThroughCallbacks) {
   HostArray y(BELAY_F32, 9);
   CallbackTransfer x_fill;
   CallbackTransfer y_drain;
-  ASSERT_THAT(belay_network_step(threaded, network, x_fill.serve(x.source()), y_drain.serve(y.sink())), Succeeds());
+  ASSERT_THAT(belay_network_step_into(threaded, y_drain.serve(y.sink()), network, x_fill.serve(x.source())),
+              Succeeds());
 
   EXPECT_THAT(Matrix(9, 1, y.values()), IsNear(expected.step(input), tolerance_after(1)));
   EXPECT_TRUE(v_fill.moved_each_element_once());
@@ -323,7 +324,7 @@ TEST_P(NetworkTest, AnInputThatFailsToArriveLeavesTheStateAlone) {
   HostArray output(BELAY_F32, 2);
   CallbackTransfer fill;
   fill.fail_at(3);
-  EXPECT_THAT(belay_network_step(stream, network, fill.serve(input.source()), output.sink()),
+  EXPECT_THAT(belay_network_step_into(stream, output.sink(), network, fill.serve(input.source())),
               FailsWith(BELAY_ERROR_CALLBACK));
   expect_parts_equal(network, expected);
 }
@@ -333,7 +334,7 @@ TEST_P(NetworkTest, TheOutputMayOverwriteTheInput) {
   const belay_network network = upload(stream, expected);
   const Matrix input = random.uniform(70, 1);
   HostArray host(BELAY_F32, input.values());
-  ASSERT_THAT(belay_network_step(stream, network, host.source(), host.sink()), Succeeds());
+  ASSERT_THAT(belay_network_step_into(stream, host.sink(), network, host.source()), Succeeds());
   EXPECT_THAT(Matrix(70, 1, host.values()), IsNear(expected.step(input), tolerance_after(1)));
 }
 
@@ -368,7 +369,7 @@ TEST_P(NetworkTest, RefusesShapesThatAreEmptyOrOverflow) {
 
     const belay_network_shape overflowing = network_shape(size_t{1} << 32, 1, 1, cell);
     uint64_t count = 0;
-    EXPECT_THAT(belay_network_shape_count_weights(&overflowing, &count), FailsWith(BELAY_ERROR_LIMIT));
+    EXPECT_THAT(belay_network_shape_get_weight_count(&overflowing, &count), FailsWith(BELAY_ERROR_LIMIT));
   }
 }
 
@@ -414,9 +415,9 @@ TEST_P(NetworkTest, AWrongCountGivesTheExpectedAndTheActual) {
               FailsNaming(BELAY_ERROR_SHAPE, {"438", "99"}));
   EXPECT_THAT(belay_network_read(network, BELAY_PART_WEIGHT_IH, wrong.sink()),
               FailsNaming(BELAY_ERROR_SHAPE, {"W_ih", "15x17", "99"}));
-  EXPECT_THAT(belay_network_step(stream, network, wrong.source(), output.sink()),
+  EXPECT_THAT(belay_network_step_into(stream, output.sink(), network, wrong.source()),
               FailsNaming(BELAY_ERROR_SHAPE, {"input", "17", "99"}));
-  EXPECT_THAT(belay_network_step(stream, network, input.source(), wrong.sink()),
+  EXPECT_THAT(belay_network_step_into(stream, wrong.sink(), network, input.source()),
               FailsNaming(BELAY_ERROR_SHAPE, {"output", "13", "99"}));
   expect_parts_equal(network, expected);
 }

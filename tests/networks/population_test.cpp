@@ -398,7 +398,7 @@ TEST_P(PopulationTest, AWrongIndexWidthOrTypeGivesTheExpectedAndTheActualAndChan
   belay_network_shape shape = BELAY_NETWORK_SHAPE_INIT;
   belay_network network{};
   EXPECT_THAT(belay_population_get_shape(population, 12, &shape), FailsWith(BELAY_ERROR_INDEX, "12"));
-  EXPECT_THAT(belay_population_get_network(population, 99, &network), FailsNaming(BELAY_ERROR_INDEX, {"99", "12"}));
+  EXPECT_THAT(belay_population_get_member(population, 99, &network), FailsNaming(BELAY_ERROR_INDEX, {"99", "12"}));
 
   const auto step = [&](belay_view inputs) { return error_of(belay_population_step, stream, population, inputs); };
   EXPECT_THAT(step(zeros(1, 16)), FailsNaming(BELAY_ERROR_SHAPE, {"16", "17"}));

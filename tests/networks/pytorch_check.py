@@ -86,7 +86,7 @@ class Belay:
         return result
 
     def usable_devices(self) -> list[str]:
-        devices = [DeviceInfo(ctypes.sizeof(DeviceInfo)) for _ in range(self.make("device_count").value)]
+        devices = [DeviceInfo(ctypes.sizeof(DeviceInfo)) for _ in range(self.make("device_get_count").value)]
         for index, device in enumerate(devices):
             self.call("device_get", c_uint64(index), byref(device))
         return [device.id.decode() for device in devices if device.usable]
@@ -95,12 +95,12 @@ class Belay:
         population = self.make("population_create", stream, byref(shape), c_uint64(1))
         bound = shape.neurons**-0.5
         self.call("population_fill_uniform", stream, population, c_double(-bound), c_double(bound), c_uint64(1))
-        return self.make("population_get_network", population, c_uint64(0))
+        return self.make("population_get_member", population, c_uint64(0))
 
     def run(self, stream: Handle, network: Handle, inputs: torch.Tensor, width: int) -> torch.Tensor:
         outputs = torch.empty(len(inputs), width)
         for x, y in zip(inputs, outputs, strict=True):
-            self.call("network_step", stream, network, host_array(x), host_array(y))
+            self.call("network_step_into", stream, host_array(y), network, host_array(x))
         return outputs
 
 

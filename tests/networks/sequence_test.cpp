@@ -22,10 +22,11 @@ Matrix run_all(Networks& networks, const Matrix& inputs, size_t outputs) {
   return results;
 }
 
-Matrix errors_in(const Matrix& outputs, const Matrix& targets, size_t warm_up) {
+// Each network is scored on its own outputs alone.
+Matrix errors_in(const Networks& networks, const Matrix& outputs, const Matrix& targets, size_t warm_up) {
   const size_t steps = targets.rows();
-  const Matrix counted = targets.sliced({warm_up, steps - warm_up, 0, targets.columns()});
   return matrix_of({outputs.rows() / steps, 1}, [&](size_t network, size_t) {
+    const Matrix counted = targets.sliced({warm_up, steps - warm_up, 0, networks[network].outputs()});
     const Rectangle own{network * steps + warm_up, counted.rows(), 0, counted.columns()};
     return reference::sum_of_squared_differences(outputs.sliced(own), counted);
   });
@@ -68,8 +69,9 @@ class SequenceFixture : public DeviceTest {
     leave_nans_in_the_pool(stream, outputs.values().size() * sizeof(float));
     EXPECT_THAT(run_all(stream, run, inputs), IsNear(outputs, tolerance_after(steps)));
     expect_members_equal(run, expected, tolerance_after(steps));
-    EXPECT_THAT(ratios(errors_of(stream, scored, inputs, targets, warm_up), errors_in(outputs, targets, warm_up)),
-                IsNear(Matrix(expected.size(), 1, 1.0), kRelativeTolerance));
+    EXPECT_THAT(
+        ratios(errors_of(stream, scored, inputs, targets, warm_up), errors_in(expected, outputs, targets, warm_up)),
+        IsNear(Matrix(expected.size(), 1, 1.0), kRelativeTolerance));
     expect_members_equal(scored, download(run));
   }
 

@@ -85,7 +85,7 @@ OpenContext DeviceTest::open_context(const char* device_id, ContextOptions optio
 
 std::vector<std::string> device_ids() {
   uint64_t count = 0;
-  check(belay_device_count(&count));
+  check(belay_device_get_count(&count));
   std::vector<std::string> ids;
   for (uint64_t index = 0; index < count; ++index) {
     belay_device_info info = BELAY_DEVICE_INFO_INIT;

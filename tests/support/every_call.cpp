@@ -116,7 +116,7 @@ belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_VIEW_SL
 #define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
 
 constexpr Call kCalls[] = {
-    CALL(belay_device_count, a.out<uint64_t>()),
+    CALL(belay_device_get_count, a.out<uint64_t>()),
     CALL(belay_device_get, 0, a.out_struct(kDeviceInfo)),
     CALL(belay_device_find, a.required("cpu"), a.out_struct(kDeviceInfo)),
 
@@ -136,7 +136,7 @@ constexpr Call kCalls[] = {
     CALL(belay_event_record_all, a.context(), a.out<belay_event>()),
     CALL(belay_event_is_done, a.event(), a.out<bool>()),
     CALL(belay_event_wait, a.event()),
-    CALL(belay_event_elapsed, a.event(), a.other_event(), a.out<int64_t>()),
+    CALL(belay_event_get_elapsed, a.event(), a.other_event(), a.out<int64_t>()),
 
     CALL(belay_buffer_create, a.stream(), a.enumerator(BELAY_F32), kExtent, a.out<belay_buffer>()),
     CALL(belay_buffer_share, a.span().buffer, a.out<belay_buffer>()),
@@ -192,14 +192,14 @@ constexpr Call kCalls[] = {
     CALL(belay_nearest_rows, a.stream(), a.view(), a.other_view(), a.enumerator(BELAY_VECTOR_COSINE), 2,
          a.out<belay_neighbors>()),
 
-    CALL(belay_network_shape_count_weights, shape_in(a), a.out<uint64_t>()),
+    CALL(belay_network_shape_get_weight_count, shape_in(a), a.out<uint64_t>()),
     {"belay_network_create", create_network},
     CALL(belay_network_share, a.network(), a.out<belay_network>()),
     CALL(belay_network_get_shape, a.network(), a.out_struct(kNetworkShape)),
     CALL(belay_network_get_part_size, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
     CALL(belay_network_write, a.stream(), a.network(), a.enumerator(BELAY_PART_U_IN), a.source(kExtent* kExtent)),
     CALL(belay_network_read, a.network(), a.enumerator(BELAY_PART_U_IN), a.sink(kExtent* kExtent)),
-    CALL(belay_network_step, a.stream(), a.network(), a.source(kExtent), a.sink(kExtent)),
+    CALL(belay_network_step_into, a.stream(), a.sink(kExtent), a.network(), a.source(kExtent)),
     CALL(belay_network_reset, a.stream(), a.network()),
     CALL(belay_network_run, a.stream(), a.network(), a.view(), a.out<belay_matrix>()),
     CALL(belay_network_mutate, a.stream(), a.network(), mutation_in(a), 7, a.out<belay_network>()),
@@ -211,7 +211,7 @@ constexpr Call kCalls[] = {
     CALL(belay_population_share, a.population(), a.out<belay_population>()),
     CALL(belay_population_get_info, a.population(), a.out_struct(kPopulationInfo)),
     CALL(belay_population_get_shape, a.population(), 1, a.out_struct(kNetworkShape)),
-    CALL(belay_population_get_network, a.population(), 1, a.out<belay_network>()),
+    CALL(belay_population_get_member, a.population(), 1, a.out<belay_network>()),
     CALL(belay_population_fill_uniform, a.stream(), a.population(), -1, 1, 7),
     CALL(belay_population_get_weights, a.stream(), a.population(), a.out<belay_matrix>()),
     CALL(belay_population_set_weights, a.stream(), a.population(), a.weights()),
@@ -225,7 +225,7 @@ constexpr Call kCalls[] = {
     CALL(belay_population_save, a.population(), a.population_file()),
     CALL(belay_population_load, a.stream(), a.population_file(), a.out<belay_population>()),
 
-    CALL(belay_mlp_count_weights, OneLayer(a).get(a), a.out<uint64_t>()),
+    CALL(belay_mlp_get_weight_count, OneLayer(a).get(a), a.out<uint64_t>()),
     CALL(belay_mlp_errors, a.stream(), OneLayer(a).get(a), a.view(), first_column_of(a.other_view()), a.target(),
          a.enumerator(BELAY_LOSS_MEAN_SQUARE), a.out<belay_matrix>()),
     CALL(belay_mlp_predict, a.stream(), OneLayer(a).get(a), first_row_of(a.view()), first_column_of(a.other_view()),

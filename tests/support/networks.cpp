@@ -126,7 +126,7 @@ Matrix download(belay_network network, belay_network_part part) {
 
 Matrix step_once(belay_stream stream, belay_network network, const Matrix& input) {
   HostArray output(BELAY_F32, shape_of(network).outputs);
-  check(belay_network_step(stream, network, HostArray(BELAY_F32, input.values()).source(), output.sink()));
+  check(belay_network_step_into(stream, output.sink(), network, HostArray(BELAY_F32, input.values()).source()));
   return {output.count(), 1, output.values()};
 }
 
@@ -166,7 +166,7 @@ belay_population_info info_of(belay_population population) {
 
 belay_network member_of(belay_population population, size_t index) {
   belay_network network{};
-  check(belay_population_get_network(population, index, &network));
+  check(belay_population_get_member(population, index, &network));
   return network;
 }
 

@@ -37,6 +37,11 @@ struct Result<belay_memory_stats> : SizesResult {
 
 namespace {
 
+belay_error* version(std::string* text) {
+  *text = belay_version();
+  return nullptr;
+}
+
 belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
                             belay_context* context) {
   belay_context_options options = BELAY_CONTEXT_OPTIONS_INIT;
@@ -49,7 +54,9 @@ belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uin
 
 std::vector<Binding> context_natives() {
   return {
-      bind<belay_device_count>("deviceCount"),
+      bind<version>("version"),
+
+      bind<belay_device_get_count>("deviceCount"),
       bind<belay_device_get>("deviceGet"),
       bind<belay_device_find>("deviceFind"),
 
@@ -71,7 +78,7 @@ std::vector<Binding> context_natives() {
       bind<destroy<belay_event_destroy>>("eventDestroy"),
       bind<belay_event_is_done>("eventIsDone"),
       bind<belay_event_wait>("eventWait"),
-      bind<belay_event_elapsed>("eventElapsed"),
+      bind<belay_event_get_elapsed>("eventElapsed"),
   };
 }
 

@@ -117,7 +117,7 @@ namespace {
 
 belay_error* network_weight_count(std::span<const jint> words, uint64_t* count) {
   const belay_network_shape shape = unpack_shape(words);
-  return belay_network_shape_count_weights(&shape, count);
+  return belay_network_shape_get_weight_count(&shape, count);
 }
 
 belay_error* network_create(belay_stream stream, std::span<const jint> words, std::span<const jint> ids,
@@ -166,7 +166,7 @@ std::vector<Binding> network_natives() {
       bind<belay_network_write>("networkWrite"),
       bind<belay_network_read>("networkRead"),
       bind<belay_network_reset>("networkReset"),
-      bind<belay_network_step>("networkStep"),
+      bind<belay_network_step_into>("networkStepInto"),
       bind<belay_network_run>("networkRun"),
       bind<belay_network_mutate>("networkMutate"),
       bind<belay_network_save>("networkSave"),
@@ -178,7 +178,7 @@ std::vector<Binding> network_natives() {
       bind<destroy<belay_population_destroy>>("populationDestroy"),
       bind<belay_population_get_info>("populationInfo"),
       bind<belay_population_get_shape>("populationShape"),
-      bind<belay_population_get_network>("populationNetwork"),
+      bind<belay_population_get_member>("populationNetwork"),
       bind<belay_population_fill_uniform>("populationFillUniform"),
       bind<belay_population_get_weights>("populationWeights"),
       bind<belay_population_set_weights>("populationSetWeights"),
@@ -191,7 +191,7 @@ std::vector<Binding> network_natives() {
       bind<belay_population_save>("populationSave"),
       bind<belay_population_load>("populationLoad"),
 
-      bind<belay_mlp_count_weights>("mlpWeightCount"),
+      bind<belay_mlp_get_weight_count>("mlpWeightCount"),
       bind<belay_mlp_errors>("mlpErrors"),
       bind<belay_mlp_predict>("mlpPredict"),
   };

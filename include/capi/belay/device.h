@@ -25,7 +25,7 @@ typedef struct belay_device_info {
 
 /* The list holds the GPUs, then the CPU, and is fixed at its first use. When no GPU is found it starts with an
  * unusable "cuda:0" whose reason says what is missing. */
-BELAY_FALLIBLE belay_error* belay_device_count(uint64_t* count);
+BELAY_FALLIBLE belay_error* belay_device_get_count(uint64_t* count);
 BELAY_FALLIBLE belay_error* belay_device_get(uint64_t index, belay_device_info* info);
 
 /* Looks up "cpu", "cuda:N", "cuda" (the same as "cuda:0") or "best": the usable GPU with the most multiprocessors,

@@ -27,7 +27,7 @@ class Device {
 
   static std::vector<Device> all() {
     std::vector<Device> devices;
-    const auto count = detail::get<uint64_t>(belay_device_count);
+    const auto count = detail::get<uint64_t>(belay_device_get_count);
     for (uint64_t i = 0; i < count; ++i) {
       belay_device_info info = BELAY_DEVICE_INFO_INIT;
       check(belay_device_get(i, &info));

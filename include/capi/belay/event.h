@@ -28,7 +28,7 @@ BELAY_FALLIBLE belay_error* belay_event_wait(belay_event event);
 BELAY_FALLIBLE belay_error* belay_stream_run_after(belay_stream stream, belay_event event);
 
 /* Waits for both events. The result is negative if `end` came first. */
-BELAY_FALLIBLE belay_error* belay_event_elapsed(belay_event start, belay_event end, int64_t* nanoseconds);
+BELAY_FALLIBLE belay_error* belay_event_get_elapsed(belay_event start, belay_event end, int64_t* nanoseconds);
 
 BELAY_END_DECLS
 

@@ -21,7 +21,7 @@ class Event : public Owner<belay_event, belay_event_destroy> {
 
   // Waits for both.
   std::chrono::nanoseconds since(const Event& start) const {
-    return std::chrono::nanoseconds(detail::get<int64_t>(belay_event_elapsed, start.raw(), raw()));
+    return std::chrono::nanoseconds(detail::get<int64_t>(belay_event_get_elapsed, start.raw(), raw()));
   }
 };
 

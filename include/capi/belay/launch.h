@@ -86,7 +86,7 @@ typedef struct belay_grid {
 #define BELAY_GRID_INIT {sizeof(belay_grid), {1, 1, 1}, {1, 1, 1}, 0, 0}
 
 /* At least `count` threads along x, in blocks of Belay's choosing. */
-#define BELAY_GRID_FOR(count) {sizeof(belay_grid), {(count), 1, 1}, {0, 0, 0}, 0, BELAY_GRID_COVERING}
+#define BELAY_GRID_INIT_COVERING(count) {sizeof(belay_grid), {(count), 1, 1}, {0, 0, 0}, 0, BELAY_GRID_COVERING}
 
 /* On the CPU this checks the arguments and then fails with BELAY_ERROR_UNAVAILABLE. `arguments` may be NULL when
  * `argument_count` is 0. */

@@ -52,7 +52,7 @@ typedef struct belay_mlp {
 typedef int32_t belay_loss;
 enum { BELAY_LOSS_HALF_SUM_OF_SQUARES = 1, BELAY_LOSS_MEAN_SQUARE = 2 /* needs at least one row */ };
 
-BELAY_FALLIBLE belay_error* belay_mlp_count_weights(const belay_mlp* mlp, uint64_t* count);
+BELAY_FALLIBLE belay_error* belay_mlp_get_weight_count(const belay_mlp* mlp, uint64_t* count);
 
 /* The error of each row of `weights`, as a new matrix of one column. It does not depend on the other rows, or on the
  * row's place among them. */

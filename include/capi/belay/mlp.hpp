@@ -49,7 +49,7 @@ class [[nodiscard]] Mlp {
   uint64_t outputs() const { return layers_.empty() ? inputs_ : layers_.back().neurons; }
   uint64_t weight_count() const {
     const belay_mlp mlp = raw();
-    return detail::get<uint64_t>(belay_mlp_count_weights, &mlp);
+    return detail::get<uint64_t>(belay_mlp_get_weight_count, &mlp);
   }
 
   // It points into this object.

@@ -45,7 +45,7 @@ typedef struct belay_network_shape {
 #define BELAY_NETWORK_SHAPE_INIT {sizeof(belay_network_shape), 0, 0, 0, BELAY_CELL_SUMMED_GATE, 0}
 
 /* The number of elements in BELAY_PART_WEIGHTS. */
-BELAY_FALLIBLE belay_error* belay_network_shape_count_weights(const belay_network_shape* shape, uint64_t* count);
+BELAY_FALLIBLE belay_error* belay_network_shape_get_weight_count(const belay_network_shape* shape, uint64_t* count);
 
 /* A weight matrix, or a vector. One that the cell does not have is refused. */
 typedef int32_t belay_network_part;
@@ -103,8 +103,8 @@ BELAY_FALLIBLE belay_error* belay_network_read(belay_network network, belay_netw
 BELAY_FALLIBLE belay_error* belay_network_reset(belay_stream stream, belay_network network);
 
 /* Advances the state by one step, in one launch, and waits for the output. */
-BELAY_FALLIBLE belay_error* belay_network_step(belay_stream stream, belay_network network, belay_source input,
-                                               belay_sink output);
+BELAY_FALLIBLE belay_error* belay_network_step_into(belay_stream stream, belay_sink output, belay_network network,
+                                                    belay_source input);
 
 /* Advances the state by a step for each row of `inputs`, in one launch. The new matrix has a row for each step. */
 BELAY_FALLIBLE belay_error* belay_network_run(belay_stream stream, belay_network network, belay_view inputs,

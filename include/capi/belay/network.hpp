@@ -48,7 +48,7 @@ struct NetworkShape {
 
   uint64_t weight_count() const {
     const belay_network_shape shape = raw();
-    return detail::get<uint64_t>(belay_network_shape_count_weights, &shape);
+    return detail::get<uint64_t>(belay_network_shape_get_weight_count, &shape);
   }
 
   belay_network_shape raw() const {
@@ -118,7 +118,7 @@ inline void reset(const Stream& stream, const Network& network) {
 }
 
 inline void step_into(const Stream& stream, Sink output, const Network& network, Source input) {
-  check(belay_network_step(stream.raw(), network.raw(), input.raw(), output.raw()));
+  check(belay_network_step_into(stream.raw(), output.raw(), network.raw(), input.raw()));
 }
 
 inline std::vector<float> step(const Stream& stream, const Network& network, Source input) {

@@ -47,8 +47,8 @@ BELAY_FALLIBLE belay_error* belay_population_get_shape(belay_population populati
 
 /* A handle to one network where it lies, so a change through either handle shows through both. It is destroyed
  * separately, and holds the whole population's memory until then; BELAY_MUTATION_NONE makes a copy that does not. */
-BELAY_FALLIBLE belay_error* belay_population_get_network(belay_population population, uint64_t index,
-                                                         belay_network* network);
+BELAY_FALLIBLE belay_error* belay_population_get_member(belay_population population, uint64_t index,
+                                                        belay_network* network);
 
 /* Draws every weight from [low, high). A draw depends only on the seed, the network's index and the weight's, and is
  * the same on every device. The state stays. */

@@ -34,7 +34,7 @@ class Population : public Owner<belay_population, belay_population_destroy> {
   }
 
   // One network where it lies, so a change through either shows through both.
-  Network member(uint64_t index) const { return detail::make<Network>(belay_population_get_network, raw(), index); }
+  Network member(uint64_t index) const { return detail::make<Network>(belay_population_get_member, raw(), index); }
 
   void save(const std::filesystem::path& path) const {
     check(belay_population_save(raw(), detail::terminated(path.native()).c_str()));

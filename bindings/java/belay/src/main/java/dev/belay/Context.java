@@ -111,7 +111,7 @@ public final class Context implements AutoCloseable {
    * first launch of a kernel that allocates.
    */
   public void setHeapBytes(long bytes) {
-    Native.contextSetHeapSize(this, Checks.positive(bytes, "the heap's size"));
+    Native.contextSetHeapBytes(this, Checks.positive(bytes, "the heap's size"));
   }
 
   /** Gives pooled memory back to the system, for other programs and libraries to use. */

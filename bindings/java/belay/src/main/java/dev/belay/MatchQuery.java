@@ -1,10 +1,15 @@
 package dev.belay;
 
+import java.io.Serializable;
+import java.util.Objects;
+
 /**
  * Which pairs {@link Scope#match}, a {@link Join} or {@link StringSet#search} gives. Start from {@link
  * Similarity#atLeast} or {@link Similarity#best}; with both, a pair must meet both. Immutable.
  */
-public final class MatchQuery {
+public final class MatchQuery implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** The C API's default for matches that are all held at once. */
   private static final long DEFAULT_MAX_MATCHES = 100_000_000;
 
@@ -40,6 +45,40 @@ public final class MatchQuery {
    */
   public MatchQuery withMaxMatches(long limit) {
     return new MatchQuery(similarity, threshold, best, Checks.positive(limit, "the limit on matches"));
+  }
+
+  /** Returns the metric. */
+  public Similarity similarity() {
+    return similarity;
+  }
+
+  /** Returns the least score that matches; 0 if none was set. */
+  public double threshold() {
+    return threshold;
+  }
+
+  /** Returns how many matches each left string keeps; 0 for all. */
+  public int bestCount() {
+    return (int) best;
+  }
+
+  /** Returns the limit that {@link #withMaxMatches} set; 0 if none was. */
+  public long maxMatches() {
+    return maxMatches;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof MatchQuery that
+        && metric == that.metric
+        && Double.compare(threshold, that.threshold) == 0
+        && best == that.best
+        && maxMatches == that.maxMatches;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(metric, threshold, best, maxMatches);
   }
 
   @Override

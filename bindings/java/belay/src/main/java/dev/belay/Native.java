@@ -16,6 +16,8 @@ import java.util.Objects;
 final class Native {
   private Native() {}
 
+  static native String version();
+
   static native long deviceCount();
 
   static native Device deviceGet(long index);
@@ -158,7 +160,7 @@ final class Native {
 
   static native void networkReset(DeviceStream stream, Network network);
 
-  static native void networkStep(DeviceStream stream, Network network, HostArray input, HostArray output);
+  static native void networkStepInto(DeviceStream stream, HostArray output, Network network, HostArray input);
 
   static native long networkRun(DeviceStream stream, Network network, MatrixView inputs);
 
@@ -275,7 +277,7 @@ final class Native {
 
   static native String kernelText(Kernel kernel, int which);
 
-  static native void contextSetHeapSize(Context context, long bytes);
+  static native void contextSetHeapBytes(Context context, long bytes);
 
   static native void launch(DeviceStream stream, Kernel kernel, Grid grid, Argument[] arguments);
 

@@ -66,7 +66,7 @@ public sealed interface NetworkOperations permits Scope {
     requireNonNull(network, "network");
     HostArray source = HostArray.of(requireNonNull(input, "input"));
     HostArray sink = HostArray.of(requireNonNull(output, "output"));
-    self().run(stream -> Native.networkStep(stream, network, source, sink));
+    self().run(stream -> Native.networkStepInto(stream, sink, network, source));
   }
 
   /**

@@ -1,12 +1,16 @@
 package dev.belay;
 
+import java.io.Serializable;
+
 /**
  * How the strings of a {@link StringSet} are prepared. Only sets whose normalisations are equal can be compared.
  *
  * <p>Whatever the order of the calls, camel case is split first, then accents are dropped, then words are picked out.
  * Immutable.
  */
-public final class Normalization {
+public final class Normalization implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final int WORDS = 1;
   private static final int SPLIT_CAMEL_CASE = 2;
   private static final int DROP_ACCENTS = 4;

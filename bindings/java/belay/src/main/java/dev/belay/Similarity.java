@@ -1,7 +1,11 @@
 package dev.belay;
 
+import java.io.Serializable;
+
 /** A score from 0 to 1 for two strings; 1 when they are equal. Every device gives the same scores, bit for bit. */
-public final class Similarity {
+public final class Similarity implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final Similarity LEVENSHTEIN = new Similarity(101, "Levenshtein similarity");
   private static final Similarity OSA = new Similarity(102, "OSA similarity");
   private static final Similarity INDEL = new Similarity(103, "Indel similarity");
@@ -76,6 +80,16 @@ public final class Similarity {
   /** Returns a query for each left string's {@code count} best matches, however poor; ties go to the lower index. */
   public MatchQuery best(int count) {
     return atLeast(0).best(count);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Similarity that && code == that.code;
+  }
+
+  @Override
+  public int hashCode() {
+    return code;
   }
 
   @Override
