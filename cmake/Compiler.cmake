@@ -29,7 +29,11 @@ endif()
 
 if(BELAY_SANITIZE)
   string(REPLACE "address" "address,undefined" sanitizers "${BELAY_SANITIZE}")
-  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # -Og compiles as quickly as -O0, and runs several times faster.
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -Og -g1)
+  # These check every member access, which is most of the build's time, for faults that crash or that ASan finds.
+  add_compile_options(-fno-sanitize=null,vptr,object-size,pointer-overflow)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS) # An index can be wrong and still land inside its allocation.
   add_link_options(-fsanitize=${sanitizers})
 endif()
 
@@ -52,5 +56,7 @@ function(belay_seal target version_script)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${version_script}")
   if(NOT BELAY_SANITIZE)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/native/system/old_glibc.c")
+    target_link_options(${target} PRIVATE LINKER:--wrap=_dl_find_object,--wrap=hypot,--wrap=hypotf)
   endif()
 endfunction()

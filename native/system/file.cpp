@@ -6,7 +6,6 @@
 
 #include <cerrno>
 #include <optional>
-#include <random>
 #include <string_view>
 #include <system_error>
 #include <tuple>
@@ -87,8 +86,11 @@ fs::path behind_links(const std::string& path) {
 
 // Not made from the target's name, which may already be as long as a name can be.
 fs::path draft_beside(const fs::path& target) {
-  std::random_device random;
-  return target.parent_path() / format_text(".belay-{:08x}{:08x}.tmp", random(), random());
+  uint64_t random = 0;
+  if (getentropy(&random, sizeof(random)) != 0) {  // std::random_device would need glibc 2.36
+    cannot(kWrite, target, errno);
+  }
+  return target.parent_path() / format_text(".belay-{:016x}.tmp", random);
 }
 
 // Some file systems have no owners or permissions, and few processes may give a file away, so this does what it can.
