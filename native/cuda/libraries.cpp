@@ -23,13 +23,49 @@ void add_if_present(const fs::path& root, const std::string& file, std::vector<f
   }
 }
 
-std::vector<fs::path> named_roots() {
+// NVIDIA's wheels for one major version of CUDA, and the folders that they unpack to.
+struct Wheels {
+  int major_version;
+  std::string_view requirement;
+  std::string_view folders;
+};
+
+constexpr std::array kWheels{
+    Wheels{13, "cuda-toolkit[cccl,crt,cublas,cudart,nvjitlink,nvrtc]==13.0.2", "cu13"},
+    Wheels{12, "cuda-toolkit[cccl,cublas,cudart,nvcc,nvjitlink,nvrtc]==12.9.1", "cuda_nvrtc:cublas:nvjitlink"},
+};
+
+// Where the command in toolkit_remedy() puts them: this user's own folder first, then one for all users.
+std::vector<fs::path> homes_of(const Wheels& wheels) {
+  const std::string name = format_text("belay/cuda-{}", wheels.major_version);
+  const fs::path shared = fs::path("/opt") / name;
+  const auto own = system::user_data_folder();
+  return own ? std::vector{*own / name, shared} : std::vector{shared};
+}
+
+std::vector<std::string> split_at_colons(std::string_view list) {
+  std::vector<std::string> items;
+  std::istringstream stream{std::string(list)};
+  for (std::string item; std::getline(stream, item, ':');) {
+    if (!item.empty()) {
+      items.push_back(item);
+    }
+  }
+  return items;
+}
+
+// What someone has set or fetched for the purpose, which outranks whatever else the host has.
+std::vector<fs::path> chosen_roots() {
   std::vector<fs::path> found;
   for (const char* variable : {"BELAY_CUDA_PATH", "CUDA_HOME"}) {
-    std::istringstream roots(system::environment(variable).value_or(""));
-    for (std::string root; std::getline(roots, root, ':');) {
-      if (!root.empty()) {
-        found.emplace_back(root);
+    for (const std::string& root : split_at_colons(system::environment(variable).value_or(""))) {
+      found.emplace_back(root);
+    }
+  }
+  for (const Wheels& wheels : kWheels) {
+    for (const fs::path& home : homes_of(wheels)) {
+      for (const std::string& folder : split_at_colons(wheels.folders)) {
+        found.push_back(home / "nvidia" / folder);
       }
     }
   }
@@ -39,7 +75,7 @@ std::vector<fs::path> named_roots() {
 // In the order to try them. The bare name stands for the loader path.
 std::vector<fs::path> candidates(const std::string& file) {
   std::vector<fs::path> found;
-  for (const fs::path& root : named_roots()) {
+  for (const fs::path& root : chosen_roots()) {
     add_if_present(root, file, found);
   }
   found.emplace_back(file);
@@ -54,10 +90,30 @@ std::vector<fs::path> candidates(const std::string& file) {
 std::vector<fs::path> roots_near(const fs::path& library_folder) {
   const fs::path parent = library_folder.parent_path();
   std::vector<fs::path> roots{library_folder, parent, parent.parent_path() / "cuda_runtime", parent.parent_path()};
-  const std::vector<fs::path> named = named_roots();
-  roots.insert(roots.end(), named.begin(), named.end());
+  const std::vector<fs::path> chosen = chosen_roots();
+  roots.insert(roots.end(), chosen.begin(), chosen.end());
   roots.insert(roots.end(), kUsualRoots.begin(), kUsualRoots.end());
   return roots;
+}
+
+// CUDA 13 keeps the C++ libraries in a folder of their own. CUDA 12's wheels keep them, and crt/, in other wheels.
+std::vector<fs::path> with_companions(const fs::path& headers) {
+  std::vector found{headers};
+  const fs::path wheels = headers.parent_path().parent_path();
+  for (const fs::path& folder : {headers / "cccl", wheels / "cuda_cccl/include", wheels / "cuda_nvcc/include"}) {
+    if (std::error_code unreadable; fs::is_directory(folder, unreadable)) {
+      found.push_back(folder);
+    }
+  }
+  return found;
+}
+
+std::string quoted_for_shell(std::string_view word) {
+  std::string quoted = "'";
+  for (const char character : word) {
+    quoted += character == '\'' ? std::string_view("'\\''") : std::string_view(&character, 1);
+  }
+  return quoted + "'";
 }
 
 }  // namespace
@@ -87,8 +143,15 @@ void require_library(const std::string& file, std::string_view remedy) {
 }
 
 std::string toolkit_remedy(int major_version, std::string_view parts) {
-  return format_text("install the CUDA {} toolkit, or set BELAY_CUDA_PATH to a folder with its {}", major_version,
-                     parts);
+  std::string by_hand =
+      format_text("install the CUDA {} toolkit, or set BELAY_CUDA_PATH to a folder with its {}", major_version, parts);
+  const auto* const wheels = std::ranges::find(kWheels, major_version, &Wheels::major_version);
+  if (wheels == kWheels.end()) {
+    return by_hand;
+  }
+  return format_text("run `python3 -m pip install --upgrade --target {} {}` and start the program again, or {}",
+                     quoted_for_shell(homes_of(*wheels).front().string()), quoted_for_shell(wheels->requirement),
+                     by_hand);
 }
 
 std::vector<fs::path> find_header_folders(const fs::path& library_folder) {
@@ -96,11 +159,9 @@ std::vector<fs::path> find_header_folders(const fs::path& library_folder) {
   for (const fs::path& root : roots_near(library_folder)) {
     for (const char* name : {"include", "targets/x86_64-linux/include"}) {
       const fs::path folder = fs::absolute(root / name, unreadable);
-      if (!fs::is_regular_file(folder / "cuda_fp16.h", unreadable)) {
-        continue;
+      if (fs::is_regular_file(folder / "cuda_fp16.h", unreadable)) {
+        return with_companions(folder);
       }
-      // CUDA 13 moved the C++ libraries to a folder of their own.
-      return fs::is_directory(folder / "cccl", unreadable) ? std::vector{folder, folder / "cccl"} : std::vector{folder};
     }
   }
   return {};

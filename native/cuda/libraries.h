@@ -1,4 +1,5 @@
-// Finds NVIDIA's libraries: in BELAY_CUDA_PATH, then CUDA_HOME, on the loader path, and in the usual folders.
+// Finds NVIDIA's libraries: in BELAY_CUDA_PATH, then CUDA_HOME, where the command in toolkit_remedy() puts them, on the
+// loader path, and in the usual folders.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +19,7 @@ system::SharedLibrary open_library(const std::string& file, std::string_view rem
 // Opens the library only if there is no cheaper way to tell that it is there.
 void require_library(const std::string& file, std::string_view remedy);
 
-// What to do about a missing library of the toolkit.
+// What to do about a missing library of the toolkit, starting with the one command that fetches them all.
 std::string toolkit_remedy(int major_version, std::string_view parts = "NVRTC and cuBLAS");
 
 // The folders of the first toolkit that has headers, looking first beside `library_folder`. Empty if there is none.

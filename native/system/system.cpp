@@ -84,6 +84,16 @@ std::optional<std::filesystem::path> user_cache_folder() {
   return std::nullopt;
 }
 
+std::optional<std::filesystem::path> user_data_folder() {
+  if (const auto data = environment("XDG_DATA_HOME")) {
+    return *data;
+  }
+  if (const auto home = environment("HOME")) {
+    return std::filesystem::path(*home) / ".local" / "share";
+  }
+  return std::nullopt;
+}
+
 bool make_private_folder(const std::filesystem::path& folder) {
   std::error_code ignored;  // whatever went wrong, stat gives the verdict
   std::filesystem::create_directories((folder / "").parent_path().parent_path(), ignored);  // it may end in a slash

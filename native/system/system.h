@@ -26,6 +26,9 @@ void free_aligned(std::byte* address) noexcept;
 // Where this user's caches belong, if there is such a place.
 std::optional<std::filesystem::path> user_cache_folder();
 
+// Likewise for what this user installs.
+std::optional<std::filesystem::path> user_data_folder();
+
 // Creates the folder if need be. False unless it is this user's and no one else can write to it.
 bool make_private_folder(const std::filesystem::path& folder);
 
