@@ -1,8 +1,11 @@
 # System packages. Each is probed by what it provides, so a tool that was installed in another way counts too.
 
 declare -rA PACKAGE_PROBES=(
+  ['abigail-tools']='has_command abidiff'
   ['cmake']='has_command cmake'
   ['default-jdk-headless']='find_jdk'
+  ['dpkg-dev']='has_command dpkg-shlibdeps'
+  ['file']='has_command file'
   ['g++']='has_command g++'
   ['git']='has_command git'
   ['libboost-dev']='has_header boost/math/special_functions/erf.hpp'
@@ -16,6 +19,9 @@ declare -rA PACKAGE_PROBES=(
   ['maven']='has_command mvn'
   ['ninja-build']='has_command ninja'
   ['nlohmann-json3-dev']='has_header nlohmann/json.hpp'
+  ['pkg-config']='has_command pkg-config'
+  ['python3']='has_command python3'
+  ['python3-pip']='has_pip'
   ['python3-venv']='has_python_venv'
 )
 
@@ -25,6 +31,10 @@ has_command() {
 
 has_header() {
   [[ -e /usr/include/$1 || -e /usr/local/include/$1 ]]
+}
+
+has_pip() {
+  python3 -c 'import pip' 2>/dev/null
 }
 
 has_python_venv() {

@@ -1,4 +1,4 @@
-# What a program that was built against one release may rely on in the next.
+# What a program that was built against one release may rely on in the next. `scripts/test abi` runs the rest.
 set(include_folder "${PROJECT_SOURCE_DIR}/include/capi")
 
 add_test(NAME abi.headers_as_c99
@@ -15,4 +15,5 @@ add_test(NAME abi.exports
 
 add_test(NAME abi.dependencies
   COMMAND "${CMAKE_COMMAND}" "-DREADELF=${CMAKE_READELF}" "-DLIBRARY=$<TARGET_FILE:belay::belay>"
+          -DSONAME=libbelay.so.1
           "-DSANITIZED=$<BOOL:${BELAY_SANITIZE}>" -P "${CMAKE_CURRENT_SOURCE_DIR}/check_dependencies.cmake")

@@ -1,4 +1,4 @@
-# The library exports the functions that the headers declare, and no other symbol.
+# The library exports the functions that the headers declare and baseline/exports.txt lists, and no other symbol.
 #   cmake -DINCLUDE_FOLDER=... -DCOMPILER=... -DNM=... -DLIBRARY=... -P check_exports.cmake
 cmake_minimum_required(VERSION 3.22)
 
@@ -25,5 +25,17 @@ endforeach()
 foreach(name IN LISTS exported)
   if(NOT name IN_LIST declared)
     message(SEND_ERROR "${name} is exported but not declared")
+  endif()
+endforeach()
+
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/baseline/exports.txt" listed)
+foreach(name IN LISTS listed)
+  if(NOT name IN_LIST exported)
+    message(SEND_ERROR "${name} is no longer exported, which breaks the programs that call it")
+  endif()
+endforeach()
+foreach(name IN LISTS exported)
+  if(NOT name IN_LIST listed)
+    message(SEND_ERROR "${name} is exported but not listed; if it is meant to be public, run scripts/record-abi")
   endif()
 endforeach()

@@ -9,6 +9,16 @@ endif()
 file(READ "${INCLUDE_FOLDER}/belay.h" umbrella)
 set(source_file "${CMAKE_CURRENT_BINARY_DIR}/header_as_${STANDARD}.txt")
 
+function(compile_alone header)
+  execute_process(
+    COMMAND "${COMPILER}" -x ${LANGUAGE} -std=${STANDARD} -pedantic-errors -Wall -Wextra -Wundef -Werror -fsyntax-only
+            "-I${INCLUDE_FOLDER}" "${source_file}"
+    RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(SEND_ERROR "${header} does not compile alone as ${STANDARD}")
+  endif()
+endfunction()
+
 foreach(header IN LISTS headers)
   if(NOT header STREQUAL "belay.h" AND NOT umbrella MATCHES "#include \"${header}\"")
     message(SEND_ERROR "belay.h does not include ${header}")
@@ -23,12 +33,13 @@ foreach(header IN LISTS headers)
     string(APPEND source "${type} a_${type} = ${name}_INIT;\n")
   endforeach()
   file(WRITE "${source_file}" "${source}")
-
-  execute_process(
-    COMMAND "${COMPILER}" -x ${LANGUAGE} -std=${STANDARD} -pedantic-errors -Wall -Wextra -Wundef -Werror -fsyntax-only
-            "-I${INCLUDE_FOLDER}" "${source_file}"
-    RESULT_VARIABLE status)
-  if(NOT status EQUAL 0)
-    message(SEND_ERROR "${header} does not compile alone as ${STANDARD}")
-  endif()
+  compile_alone("${header}")
 endforeach()
+
+if(LANGUAGE STREQUAL "c++")
+  file(GLOB_RECURSE wrappers "${INCLUDE_FOLDER}/*.hpp")
+  foreach(wrapper IN LISTS wrappers)
+    file(WRITE "${source_file}" "#include \"${wrapper}\"\n#include \"${wrapper}\"\n")
+    compile_alone("${wrapper}")
+  endforeach()
+endif()

@@ -1,0 +1,4 @@
+#include <belay.hpp>
+#include <cstdio>
+
+int main() { std::puts(belay_version()); }
