@@ -19,6 +19,7 @@ inline constexpr u32 kMaskRowBytes = kWarpThreads * kLaneBits / 8;
 struct StringSide {
   Roster strings;
   const u32* code_points;
+  const Bigrams* bigrams;  // by index
 
   [[nodiscard]] BELAY_SHARED Symbols symbols(const Profile& string) const {
     return {code_points + u64{string.first} * kQuadSymbols, string.length};

@@ -1,5 +1,6 @@
 // A warp takes one string and a run of its candidates, and a thread takes a pair. What the warp's string needs, such as
 // its tokens' rows of a table, then stays in L1; gathering from there is what bounds the speed.
+#include "kernels/monge_elkan.h"
 #include "kernels/pair_scorers.h"
 
 namespace belay::kernels {

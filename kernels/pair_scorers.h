@@ -18,11 +18,22 @@ struct alignas(8) TokenEntry {
   u32 count;
 };
 
+struct TokenList {
+  const TokenEntry* entries;
+  u32 size;
+};
+
+struct TokenLists {
+  const TokenEntry* entries;
+
+  BELAY_SHARED TokenList operator[](const Profile& string) const { return {entries + string.first, string.length}; }
+};
+
 struct TokenJaccard {
   static constexpr const char* kName = "TokenJaccard";
   static constexpr bool kLeftIsOuter = true;
-  const TokenEntry* left_entries;
-  const TokenEntry* right_entries;
+  TokenLists lefts;
+  TokenLists rights;
 
   // Each left token's place in the right vocabulary: 2 t + 1 if it is token t there, and 2 t if it comes just before.
   const i64* places;
@@ -31,71 +42,13 @@ struct TokenJaccard {
   BELAY_SHARED void operator()(const Profile& left, const Profile& right, const Row& row, u64 /*worker*/) const {
     u32 shared = 0;
     for (u32 i = 0, j = 0; i < left.length && j < right.length;) {
-      const i64 order =
-          places[left_entries[left.first + i].token] - (2 * i64{right_entries[right.first + j].token} + 1);
+      const i64 order = places[lefts[left].entries[i].token] - (2 * i64{rights[right].entries[j].token} + 1);
       shared += order == 0 ? 1 : 0;
       i += order <= 0 ? 1 : 0;
       j += order >= 0 ? 1 : 0;
     }
     const u32 either = left.length + right.length - shared;
     row.take_score(right.index, edit_similarity(either - shared, either));
-  }
-};
-
-// From a table that scores each distinct pair of tokens once, in fixed point.
-struct MongeElkan {
-  static constexpr const char* kName = "MongeElkan";
-  static constexpr bool kLeftIsOuter = true;
-  const TokenEntry* left_entries;
-  const TokenEntry* right_entries;
-  const u32* table;
-  const i64* row_starts;  // see SparseSink
-
-  template <class Row>
-  BELAY_SHARED void operator()(const Profile& left, const Profile& right, const Row& row, u64 /*worker*/) const {
-    if (left.length == 0 || right.length == 0) {
-      row.take_score(right.index, left.length == right.length ? 1.0F : 0.0F);
-      return;
-    }
-    const List lefts{left_entries + left.first, left.length};
-    const List rights{right_entries + right.first, right.length};
-    const auto score = [&](u32 left_token, u32 right_token) { return table[row_starts[left_token] + right_token]; };
-
-    const Mean forward = mean_of_best(lefts, rights, score);
-    if (!row.may_want((1 + static_cast<float>(forward.sum) / (kFixedPointOne * static_cast<float>(forward.count))) /
-                      2)) {
-      return;
-    }
-    const Mean backward = mean_of_best(rights, lefts, [&](u32 own, u32 other) { return score(other, own); });
-    const double weighted =
-        static_cast<double>(forward.sum) * backward.count + static_cast<double>(backward.sum) * forward.count;
-    row.take_score(right.index,
-                   static_cast<float>(weighted / (2.0 * forward.count * backward.count * double{kFixedPointOne})));
-  }
-
- private:
-  struct List {
-    const TokenEntry* entries;
-    u32 size;
-  };
-  struct Mean {
-    u64 sum;
-    u32 count;
-  };
-
-  template <class Score>
-  BELAY_SHARED static Mean mean_of_best(List own, List other, Score score) {
-    Mean mean{};
-    for (u32 i = 0; i < own.size; ++i) {
-      const TokenEntry entry = own.entries[i];
-      u32 best = 0;
-      for (u32 j = 0; j < other.size; ++j) {
-        best = greater(best, score(entry.token, other.entries[j].token));
-      }
-      mean.sum += u64{best} * entry.count;
-      mean.count += entry.count;
-    }
-    return mean;
   }
 };
 

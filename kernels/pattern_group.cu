@@ -77,21 +77,30 @@ class PatternGroup {
     return Sink::kSelects ? blockIdx.x * kPrime % groups : blockIdx.x % groups;
   }
 
+  // Nearly every text ends at the first test, which reads nothing but registers.
   __device__ bool may_match(const Profile& text, Fraction least) const {
-    bool is_near = false;
+    bool is_near[Slots];
+    bool is_any = false;
 #pragma unroll
     for (u32 slot = 0; slot < Slots; ++slot) {
-      is_near |= least.may_be_met(text, patterns_[slot]);
+      is_near[slot] = least.may_be_met(text, patterns_[slot]);
+      is_any |= is_near[slot];
     }
-    if (!__any_sync(~0U, is_near)) {
+    if (!__any_sync(~0U, is_any)) {
       return false;
     }
-    bool is_paired = false;
+    is_any = false;
 #pragma unroll
     for (u32 slot = 0; slot < Slots; ++slot) {
-      is_paired |= takes(slot, text);
+      is_any = is_any || (is_near[slot] && takes(slot, text) && has_enough_bigrams(text, patterns_[slot], least));
     }
-    return __any_sync(~0U, is_near && is_paired);
+    return __any_sync(~0U, is_any);
+  }
+
+  __device__ bool has_enough_bigrams(const Profile& text, const Profile& pattern, Fraction least) const {
+    const u32 most = most_broken_bigrams(arguments_.selection.overlap, least, greater(text.length, pattern.length));
+    return most + 1 >= text.length ||
+           arguments_.texts.bigrams[text.index].missing_from(arguments_.patterns.bigrams[pattern.index]) <= most;
   }
 
   const BitParallelArguments<Sink>& arguments_;

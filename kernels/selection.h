@@ -41,10 +41,12 @@ struct Range {
 
   [[nodiscard]] BELAY_SHARED bool empty() const { return first >= end; }
 
+  [[nodiscard]] BELAY_SHARED u32 size() const { return end - first; }
+
   // One of `parts` even parts, none shorter than `least` but the last; so some may be empty.
   [[nodiscard]] BELAY_SHARED Range part(u32 index, u32 parts, u32 least) const {
-    const u64 size = greater(least, (end - first + parts - 1) / parts);
-    const auto at = [&](u64 boundary) { return static_cast<u32>(lesser<u64>(first + boundary * size, end)); };
+    const u64 each = greater(least, (size() + parts - 1) / parts);
+    const auto at = [&](u64 boundary) { return static_cast<u32>(lesser<u64>(first + boundary * each, end)); };
     return {at(index), at(u64{index} + 1)};
   }
 };
@@ -69,18 +71,41 @@ struct Fraction {
 };
 
 // How a metric's score bounds that fraction.
-enum class Overlap : u8 { kUnknown, kAtLeastScore, kIndel, kJaro, kJaroWinkler };
+enum class Overlap : u8 { kUnknown, kLevenshtein, kOsa, kJaccard, kIndel, kJaro, kJaroWinkler };
 
 BELAY_SHARED Fraction least_shared(Overlap overlap, float least_score) {
   float score = least_score - 1e-4F;  // far more than any rounding, here or in a score
   if (overlap == Overlap::kJaroWinkler) {
     score = lesser(score, greater(0.7F - 1e-4F, (score - 0.4F) / 0.6F));  // the Jaro score that it must come from
   }
-  const float fraction = overlap == Overlap::kUnknown        ? 0
-                         : overlap == Overlap::kAtLeastScore ? score
-                         : overlap == Overlap::kIndel        ? score / (2 - score)
-                                                             : 3 * score - 2;
+  const float fraction = overlap == Overlap::kUnknown ? 0
+                         : overlap < Overlap::kIndel  ? score
+                         : overlap == Overlap::kIndel ? score / (2 - score)
+                                                      : 3 * score - 2;
   return {static_cast<u32>(greater(fraction, 0.0F) * Fraction::kWhole)};
+}
+
+// A bit for each pair of neighbouring symbols, by its hash.
+struct alignas(16) Bigrams {
+  u64 low;
+  u64 high;
+
+  BELAY_SHARED void add(u32 first, u32 second) {
+    const u32 bit = (first * 0x9E3779B1U + second) * 0x85EBCA6BU >> 25;
+    (bit < 64 ? low : high) |= u64{1} << bit % 64;
+  }
+  [[nodiscard]] BELAY_SHARED u32 missing_from(const Bigrams& other) const {
+    return count_bits(low & ~other.low) + count_bits(high & ~other.high);
+  }
+};
+
+// A second test, for edit distances alone, which sees the order that signatures do not: each edit breaks only a few of
+// a string's bigrams. It costs more, so it is for the pairs that pass the first.
+BELAY_SHARED u32 most_broken_bigrams(Overlap overlap, Fraction least, u32 longest) {
+  const u32 edits = (Fraction::kWhole - least.parts) * longest / Fraction::kWhole;
+  return overlap == Overlap::kLevenshtein                         ? 2 * edits
+         : overlap == Overlap::kOsa || overlap == Overlap::kIndel ? 3 * edits
+                                                                  : longest;
 }
 
 // Only strings with equal keys are compared.

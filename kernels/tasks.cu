@@ -1,4 +1,5 @@
 // Runs a task with a few blocks for each item. Memory bandwidth bounds it, unless the task draws random numbers.
+#include "kernels/monge_elkan.h"
 #include "kernels/perceptron_tasks.h"
 #include "kernels/population_tasks.h"
 #include "kernels/tasks.h"

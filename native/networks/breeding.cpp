@@ -7,8 +7,9 @@
 
 #include "core/error.h"
 #include "core/transfer.h"
+#include "kernels/population_tasks.h"
 #include "matrix/fill.h"
-#include "networks/engine.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
@@ -96,8 +97,8 @@ class Litter {
     upload(stream, *lineages, {0, lineages->bytes()}, lineages_.data());
     accesses.insert(accesses.end(),
                     {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
-    engine_for(stream).run(stream, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
-                           {children.size(), most_floats_}, accesses);
+    tasks::run(stream, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
+               {children.size(), most_floats_}, accesses);
     return children;
   }
 

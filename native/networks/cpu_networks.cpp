@@ -150,6 +150,47 @@ void run_network(ThreadPool& threads, const Run& run, uint64_t member) {
   }
 }
 
+// The networks' states as they were. Repacking a network takes memory, which may run out after others have advanced.
+class SavedStates {
+ public:
+  explicit SavedStates(const Population& population) : population_(population) {
+    for (uint64_t member = 0; member < population_.size(); ++member) {
+      const std::span state = state_of(member);
+      floats_.insert(floats_.end(), state.begin(), state.end());
+    }
+  }
+
+  void restore() const {
+    const float* saved = floats_.data();
+    for (uint64_t member = 0; member < population_.size(); ++member) {
+      const std::span state = state_of(member);
+      std::copy_n(saved, state.size(), state.begin());
+      saved += state.size();
+    }
+  }
+
+ private:
+  [[nodiscard]] std::span<float> state_of(uint64_t member) const {
+    const NetworkLayout layout = population_.members().layout(member);
+    return std::span(population_.members().floats(member), layout.size()).subspan(layout.hidden_state());
+  }
+
+  const Population& population_;
+  std::vector<float> floats_;
+};
+
+void run_networks(ThreadPool& threads, const Run& run) {
+  const Population& population = run.population;
+  // On the CPU the groups' indices are in host memory, end to end, with the largest networks first.
+  const uint32_t* const order = population.groups().front().networks;
+  const uint64_t grain = divide_up(kWeightsPerPiece / run.sequence.steps + 1, population.widths().weights);
+  threads.for_each_piece(population.size(), grain, [&](size_t first, size_t count) {
+    for (const uint32_t member : std::span(order + first, count)) {
+      run_network(threads, run, member);
+    }
+  });
+}
+
 }  // namespace
 
 void step_on_cpu(ThreadPool& threads, const kernels::StepArguments& step) {
@@ -163,15 +204,17 @@ void step_on_cpu(ThreadPool& threads, const kernels::StepArguments& step) {
 }
 
 void run_on_cpu(ThreadPool& threads, const Run& run) {
-  const Population& population = run.population;
-  // On the CPU the groups' indices are in host memory, end to end, with the largest networks first.
-  const uint32_t* const order = population.groups().front().networks;
-  const uint64_t grain = divide_up(kWeightsPerPiece / run.sequence.steps + 1, population.widths().weights);
-  threads.for_each_piece(population.size(), grain, [&](size_t first, size_t count) {
-    for (const uint32_t member : std::span(order + first, count)) {
-      run_network(threads, run, member);
-    }
-  });
+  if (run.is_lone_step) {
+    run_networks(threads, run);
+    return;
+  }
+  const SavedStates before(run.population);
+  try {
+    run_networks(threads, run);
+  } catch (...) {
+    before.restore();
+    throw;
+  }
 }
 
 }  // namespace belay::networks

@@ -1,8 +1,12 @@
 #include <algorithm>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "cuda/queue.h"
+#include "kernels/perceptron_tasks.h"
+#include "kernels/population_tasks.h"
 #include "networks/engine.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
@@ -29,11 +33,6 @@ KernelName resident_kernel(Cell cell, uint32_t neurons) {
   return {"resident_network.cu", format_text("run_resident<{}, {}>", name_of(cell), neurons)};
 }
 
-template <class Own>
-KernelName task_kernel() {
-  return {"tasks.cu", format_text("run_task<{}>", Own::kName)};
-}
-
 KernelName small_kernel(std::span<const kernels::DenseLayer> layers, bool predicts, bool is_coarse) {
   constexpr std::array kActivations{"kLinear", "kRelu", "kSigmoid", "kBipolar"};
   std::string name = format_text("small_perceptron<{}, {}, {}", predicts, layers.front().inputs, layers.back().neurons);
@@ -51,7 +50,7 @@ class RunPlan {
     const std::span groups = run.population.groups();
     for (size_t index = 0; index < groups.size(); ++index) {
       Population::Group group = groups[index];
-      if (group.neuron_class == 0) {
+      if (!group.is_resident()) {
         add_streamed(group, team_blocks_for(group));
       } else if (run.is_lone_step) {
         for (; index + 1 < groups.size() && groups[index + 1].cell == group.cell; ++index) {
@@ -66,9 +65,11 @@ class RunPlan {
 
   void submit() const {
     stream_.submit(accesses_, [&](Queue&) {
-      for (const Launch& launch : launches_) {
+      const auto start = [&](const Launch& launch) {
         CudaQueue::of(stream_).launch(launch.kernel, launch.shape, launch.arguments);
-      }
+      };
+      start(launches_.front());
+      past_retrying([&] { std::for_each(launches_.begin() + 1, launches_.end(), start); });
     });
   }
 
@@ -139,21 +140,6 @@ class CudaEngine final : public Engine {
 
   void run(Stream& stream, const Run& run) const override { RunPlan(stream, run).submit(); }
 
-  void run(Stream& stream, const Task& task, TaskExtent extent, const std::vector<Access>& accesses) const override {
-    // Items differ in size, so each gets blocks for the largest only until there are plenty in all.
-    constexpr uint64_t kEnoughBlocks = uint64_t{1} << 15;
-    const auto blocks_per_item = static_cast<uint32_t>(
-        std::min(divide_up(extent.most_elements, kernels::kTaskThreads), divide_up(kEnoughBlocks, extent.items)));
-    const auto launch = [&]<class Own>(const Own& own) {
-      const cuda::Kernel kernel = cuda::kernel_for(stream, task_kernel<Own>());
-      stream.submit(accesses, [&](Queue&) {
-        CudaQueue::of(stream).launch(kernel, {extent.items * blocks_per_item, kernels::kTaskThreads},
-                                     kernels::TaskArguments<Own>{own, blocks_per_item});
-      });
-    };
-    std::visit(launch, task);
-  }
-
   void run(Stream& stream, const SmallJob& job) const override {
     const kernels::SmallPass& pass = job.pass;
     const cuda::Kernel kernel = cuda::kernel_for(
@@ -164,17 +150,16 @@ class CudaEngine final : public Engine {
   }
 };
 
-template <class... Tasks>
-std::vector<KernelName> task_kernels(const std::variant<Tasks...>& /*any*/) {
-  return {task_kernel<Tasks>()...};
-}
-
 }  // namespace
 
 const Engine& cuda_engine() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
-  std::vector<KernelName> names = task_kernels(Task{});
+  using tasks::kernel_of;
+  std::vector names{
+      kernel_of<kernels::DrawWeights>(),   kernel_of<kernels::ResetState>(), kernel_of<kernels::GetWeights>(),
+      kernel_of<kernels::SetWeights>(),    kernel_of<kernels::Breed>(),      kernel_of<kernels::UnpackLayer>(),
+      kernel_of<kernels::ActivateLayer>(), kernel_of<kernels::AddSquares>(), kernel_of<kernels::TotalErrors>()};
   for (const Cell cell : {Cell::kSummedGate, Cell::kLstm, Cell::kGru}) {
     names.insert(names.end(), {step_kernel(cell), streamed_kernel(cell)});
     for (const uint32_t neurons : kernels::kResidentClasses) {

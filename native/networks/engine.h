@@ -2,14 +2,11 @@
 #pragma once
 
 #include <array>
-#include <span>
-#include <variant>
 #include <vector>
 
 #include "core/allocation.h"
 #include "core/context.h"
-#include "kernels/perceptron_tasks.h"
-#include "kernels/population_tasks.h"
+#include "kernels/perceptron.h"
 #include "kernels/sequence.h"
 #include "networks/network.h"
 #include "networks/population.h"
@@ -44,15 +41,6 @@ struct Run {
   std::vector<Access> accesses;
 };
 
-using Task =
-    std::variant<kernels::DrawWeights, kernels::ResetState, kernels::GetWeights, kernels::SetWeights, kernels::Breed,
-                 kernels::UnpackLayer, kernels::ActivateLayer, kernels::AddSquares, kernels::TotalErrors>;
-
-struct TaskExtent {
-  uint64_t items;
-  uint64_t most_elements;  // that any of an item's loops has
-};
-
 struct SmallJob {
   kernels::SmallPass pass;
   uint64_t vectors;
@@ -68,7 +56,6 @@ class Engine : Immovable {
   virtual Ticket step(Stream& stream, const Step& step) const = 0;
 
   virtual void run(Stream& stream, const Run& run) const = 0;
-  virtual void run(Stream& stream, const Task& task, TaskExtent extent, const std::vector<Access>& accesses) const = 0;
   virtual void run(Stream& stream, const SmallJob& job) const = 0;
 };
 

@@ -140,7 +140,8 @@ void Network::step(Stream& stream, const Source& input, const Sink& output) cons
   const size_t output_bytes = layout.outputs * sizeof(float);
   const auto staging = Allocation::for_staging(stream, input_bytes + output_bytes);
   input.copy_to(staging->address(), 0, input_bytes);
-  stream.wait(engine_for(stream).step(stream, {*this, *staging}));
+  const Ticket ticket = engine_for(stream).step(stream, {*this, *staging});
+  past_retrying([&] { stream.wait(ticket); });
   staging->require_unpoisoned({0, staging->bytes()});
   output.copy_from(staging->address() + input_bytes, 0, output_bytes);
 }

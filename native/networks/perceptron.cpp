@@ -5,10 +5,12 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "kernels/perceptron_tasks.h"
 #include "networks/engine.h"
 #include "networks/operands.h"
 #include "networks/shape.h"
 #include "networks/wide_pass.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
@@ -62,7 +64,7 @@ double scale_of(belay_loss loss, const View& targets) {
 }
 
 void total_errors(Stream& stream, const View& errors, const View& sums, double scale) {
-  engine_for(stream).run(
+  tasks::run(
       stream,
       kernels::TotalErrors{sums.strided<const double>(), sums.rows(), sums.columns(), scale, errors.data<float>()},
       {1, sums.rows()}, {sums.read(), errors.overwrite()});

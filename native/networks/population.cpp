@@ -1,6 +1,7 @@
 #include "networks/population.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <tuple>
 
@@ -17,7 +18,7 @@ constexpr uint64_t kAlignmentFloats = 16;
 
 uint32_t neuron_class_of(const kernels::NetworkLayout& layout) {
   return layout.neurons > kernels::max_resident_neurons(layout.cell)
-             ? 0
+             ? std::bit_ceil(layout.neurons)
              : *std::ranges::lower_bound(kernels::kResidentClasses, layout.neurons);
 }
 

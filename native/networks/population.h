@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/allocation.h"
-#include "kernels/network_layout.h"
+#include "kernels/sequence.h"
 #include "networks/network.h"
 #include "networks/shape.h"
 
@@ -15,13 +15,15 @@ namespace belay::networks {
 // Network, the object itself never changes.
 class Population {
  public:
-  // Networks that one kernel can take through a sequence.
+  // Networks of like size, which one launch can take through a sequence.
   struct Group {
     kernels::Cell cell;
-    uint32_t neuron_class;  // one of kernels::kResidentClasses, or 0 if none is large enough
+    uint32_t neuron_class;  // one of kernels::kResidentClasses, or beyond those a power of two
     uint32_t most_neurons;
     const uint32_t* networks;  // their indices, in device memory; the next group's follow
     uint32_t count;
+
+    [[nodiscard]] bool is_resident() const { return neuron_class <= kernels::max_resident_neurons(cell); }
   };
 
   // The most that any network has.

@@ -2,9 +2,11 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "kernels/population_tasks.h"
 #include "matrix/copy.h"
 #include "networks/engine.h"
 #include "networks/operands.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
@@ -58,8 +60,8 @@ void reset(Stream& stream, const Population& population) {
   for (const Population::Group& group : population.groups()) {
     most_neurons = std::max<uint64_t>(most_neurons, group.most_neurons);
   }
-  engine_for(stream).run(stream, kernels::ResetState{population.members()}, {population.size(), 2 * most_neurons},
-                         {population.access(Access::kScatter), population.read_table()});
+  tasks::run(stream, kernels::ResetState{population.members()}, {population.size(), 2 * most_neurons},
+             {population.access(Access::kScatter), population.read_table()});
 }
 
 View step(Stream& stream, const Population& population, const View& inputs) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/error.h"
 #include "core/transfer.h"
 #include "networks/file_format.h"
 #include "system/file.h"
@@ -76,16 +77,27 @@ Placement placement_of(const Population& population, std::span<const uint64_t> p
   return placement;
 }
 
+std::shared_ptr<Allocation> try_to_allocate(Stream& stream, size_t bytes) {
+  try {
+    return Allocation::on_device(stream, bytes, Purpose::kTemporary);
+  } catch (const Error& error) {
+    if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
+      throw;
+    }
+    return nullptr;
+  }
+}
+
 // A GPU's download is many submissions, and another thread's step could come between two of them. A copy on the device
-// is one submission, as is a whole download on the host.
+// is one submission, as is a whole download on the host. With no room for a copy, being able to save matters more.
 void download_one_moment(const Access& source, Drain drain) {
   const ReadingStream reading(*source.allocation, source.range);
   Stream& stream = reading.get();
-  if (stream.context().is_host()) {
+  const auto copy = stream.context().is_host() ? nullptr : try_to_allocate(stream, source.range.size());
+  if (!copy) {
     download(stream, *source.allocation, source.range, drain, false);
     return;
   }
-  const auto copy = Allocation::on_device(stream, source.range.size(), Purpose::kTemporary);
   stream.submit({source, copy->whole(Access::kOverwrite)}, [&](Queue& queue) {
     queue.copy(copy->address(), source.allocation->address() + source.range.begin, copy->bytes());
   });

@@ -1,27 +1,27 @@
 #include "networks/weights.h"
 
 #include "core/error.h"
+#include "kernels/population_tasks.h"
 #include "matrix/fill.h"
-#include "networks/engine.h"
 #include "networks/operands.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
 
-TaskExtent all_weights(const Population& population) { return {population.size(), population.widths().weights}; }
+tasks::Extent all_weights(const Population& population) { return {population.size(), population.widths().weights}; }
 
 }  // namespace
 
 void fill_uniform(Stream& stream, const Population& target, double low, double high, uint64_t seed) {
-  engine_for(stream).run(stream, kernels::DrawWeights{target.members(), matrix::uniform_range<float>(low, high), seed},
-                         all_weights(target), {target.access(Access::kScatter), target.read_table()});
+  tasks::run(stream, kernels::DrawWeights{target.members(), matrix::uniform_range<float>(low, high), seed},
+             all_weights(target), {target.access(Access::kScatter), target.read_table()});
 }
 
 View get_weights(Stream& stream, const Population& population) {
   View rows = new_floats(stream, population.size(), population.widths().weights);
-  engine_for(stream).run(stream, kernels::GetWeights{population.members(), rows.strided<float>(), rows.columns()},
-                         all_weights(population),
-                         {population.access(Access::kRead), population.read_table(), rows.overwrite()});
+  tasks::run(stream, kernels::GetWeights{population.members(), rows.strided<float>(), rows.columns()},
+             all_weights(population), {population.access(Access::kRead), population.read_table(), rows.overwrite()});
   return rows;
 }
 
@@ -31,8 +31,8 @@ void set_weights(Stream& stream, const Population& target, const View& weights) 
     fail(BELAY_ERROR_SHAPE, "the weights are {}, but need a row for each of the {} networks", weights.shape(),
          target.size());
   }
-  engine_for(stream).run(stream, kernels::SetWeights{target.members(), weights.strided<const float>()},
-                         all_weights(target), {target.access(Access::kScatter), target.read_table(), weights.read()});
+  tasks::run(stream, kernels::SetWeights{target.members(), weights.strided<const float>()}, all_weights(target),
+             {target.access(Access::kScatter), target.read_table(), weights.read()});
 }
 
 }  // namespace belay::networks

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "kernels/perceptron_tasks.h"
 #include "matrix/copy.h"
 #include "matrix/matmul.h"
-#include "networks/engine.h"
 #include "networks/operands.h"
+#include "tasks/run.h"
 
 namespace belay::networks {
 namespace {
@@ -44,10 +45,10 @@ View WidePass::sums(const View& weights, const View& targets) {
   View sums = View::allocate(stream_, ElementType(BELAY_F64), weights.rows(), batch_rows_, Purpose::kTemporary);
   forward(weights, [&](uint64_t first_row, const View& stack) {
     const View own = targets.slice_rows(first_row, stack.rows() / weights.rows());
-    engine_for(stream_).run(stream_,
-                            kernels::AddSquares{stack.strided<const float>(), own.strided<const float>(), own.rows(),
-                                                own.columns(), sums.strided<double>()},
-                            {weights.rows(), own.rows()}, {stack.read(), own.read(), sums.update()});
+    tasks::run(stream_,
+               kernels::AddSquares{stack.strided<const float>(), own.strided<const float>(), own.rows(), own.columns(),
+                                   sums.strided<double>()},
+               {weights.rows(), own.rows()}, {stack.read(), own.read(), sums.update()});
   });
   return sums;
 }
@@ -72,9 +73,9 @@ void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const Vie
       const DenseLayer& layer = layers_[index];
       const View products = new_floats(stream_, vectors * rows, padded_neurons(layer), Purpose::kTemporary);
       matrix::matmul_into(stream_, Batch(products, vectors, false), values, unpacked[index], {});
-      engine_for(stream_).run(
-          stream_, kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
-          {vectors, rows * layer.neurons}, {weights.read(), products.update()});
+      tasks::run(stream_,
+                 kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
+                 {vectors, rows * layer.neurons}, {weights.read(), products.update()});
       values = Batch(products.slice_columns(0, layer.neurons), vectors, false);
     }
     take(first, values.stack());
@@ -84,9 +85,8 @@ void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const Vie
 View WidePass::unpack(const View& weights, const DenseLayer& layer) const {
   const uint64_t neurons = padded_neurons(layer);
   View stack = new_floats(stream_, weights.rows() * neurons, layer.inputs, Purpose::kTemporary);
-  engine_for(stream_).run(stream_,
-                          kernels::UnpackLayer{weights.strided<const float>(), layer, stack.data<float>(), neurons},
-                          {weights.rows(), neurons * layer.inputs}, {weights.read(), stack.overwrite()});
+  tasks::run(stream_, kernels::UnpackLayer{weights.strided<const float>(), layer, stack.data<float>(), neurons},
+             {weights.rows(), neurons * layer.inputs}, {weights.read(), stack.overwrite()});
   return stack;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "similarity/metric.h"
 #include "similarity/string_set.h"
@@ -19,13 +18,7 @@ class Comparison {
   void run(Stream& stream, Rows rows, const Output& output);
 
  private:
-  [[nodiscard]] std::shared_ptr<const Tokens> left_tokens(Stream& stream, Rows rows) const;
   void run_jaccard(Stream& stream, Rows rows, const Output& output) const;
-  void run_monge_elkan(Stream& stream, Rows rows, Output output) const;
-
-  [[nodiscard]] std::vector<std::shared_ptr<const Tokens>> split_right(Stream& stream, uint64_t max_tokens) const;
-  void run_piece(Stream& stream, const Tokens& left, const Tokens& right, Allocation& table,
-                 const Output& output) const;
 
   const StringSet& left_;
   const StringSet& right_;

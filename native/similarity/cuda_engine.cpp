@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "cuda/queue.h"
 #include "similarity/engine.h"
+#include "tasks/run.h"
 
 namespace belay::similarity {
 namespace {
@@ -185,7 +186,7 @@ std::vector<KernelName> cuda_kernels() {
                                                   {SymbolMetric::kEdits, Edits::kOsa},
                                                   {SymbolMetric::kEdits, Edits::kIndel},
                                                   {SymbolMetric::kJaro, {}}}};
-  std::vector<KernelName> names{encode_kernel()};
+  std::vector<KernelName> names{tasks::kernel_of<kernels::FoldTokenTable>(), encode_kernel()};
   for (const SymbolMetric metric : kMetrics) {
     for (const LengthClass length_class : kLengthClasses) {
       for (const char* sink : kSinks) {
@@ -196,7 +197,8 @@ std::vector<KernelName> cuda_kernels() {
       }
     }
   }
-  for (const char* scorer : {kernels::TokenJaccard::kName, kernels::MongeElkan::kName, kernels::LongJaro::kName}) {
+  for (const char* scorer : {kernels::TokenJaccard::kName, kernels::MongeElkan::kName, kernels::FoldedMongeElkan::kName,
+                             kernels::LongJaro::kName}) {
     for (const char* sink : kSinks) {
       names.push_back(pair_kernel(scorer, sink));
     }

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "core/context.h"
+#include "kernels/monge_elkan.h"
 #include "kernels/pair_scorers.h"
 #include "kernels/pair_sinks.h"
 #include "similarity/metric.h"
 #include "similarity/symbol_job.h"
+#include "similarity/tokens.h"
 
 namespace belay::cuda {
 struct KernelName;
@@ -17,7 +19,18 @@ struct KernelName;
 namespace belay::similarity {
 
 struct TokenJob {
-  std::variant<kernels::TokenJaccard, kernels::MongeElkan> scorer;
+  // With no scorer as yet.
+  TokenJob(const Tokens& left, const Tokens& right, const kernels::Selection& selected, const Output& output)
+      : lefts(left.roster()),
+        rights(right.roster()),
+        selection(selected),
+        sink(output.sink),
+        accesses(output.accesses) {
+    left.add_reads(accesses);
+    right.add_reads(accesses);
+  }
+
+  std::variant<kernels::TokenJaccard, kernels::MongeElkan, kernels::FoldedMongeElkan> scorer;
   kernels::Roster lefts;
   kernels::Roster rights;
   kernels::Selection selection;

@@ -51,6 +51,16 @@ Comparison comparison_for(const StringSet& left, const StringSet& right, const b
           {left.pairing(), mirror, metric.overlap, kernels::least_shared(metric.overlap, cutoff_for(query.threshold))}};
 }
 
+uint64_t weight_of(const StringSet& set) {
+  return std::max<uint64_t>(set.table().strings().code_points() / std::max(set.size(), 1U) / kTypicalLength, 1);
+}
+
+// Each tile builds the masks of all the right strings, which costs about as much as comparing them with this many.
+uint64_t least_tile_work(const StringSet& right) {
+  constexpr uint64_t kLeastRows = 128;
+  return kLeastRows * right.size() * weight_of(right);
+}
+
 uint64_t max_tile_matches(Context& context) {
   return std::clamp<uint64_t>(context.device_pool().limit_bytes() / 16 / sizeof(belay_match), 1, kMaxTileMatches);
 }
@@ -70,7 +80,7 @@ Join::Join(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_pt
                                  : merges_mirrored_ ? kernels::Mirror::kWithoutSelf
                                                     : kernels::Mirror::kLeftFirst)),
       stream_(stream),
-      work_per_tile_(stream.context().is_host() ? kFirstCpuPairs : kFirstGpuPairs),
+      work_per_tile_(std::max(stream.context().is_host() ? kFirstCpuPairs : kFirstGpuPairs, least_tile_work(*right_))),
       capacity_(std::min(kFirstCapacity, max_tile_matches(stream.context()))),
       progress_{sizeof progress_, left_->size(), 0, 0} {}
 
@@ -117,12 +127,14 @@ std::pair<Rows, MatchList> Join::finish_tile() {
     if (best_ == 0) {
       require_within_limit(progress_.matches + result.found);
     }
-    adapt_to(plan, result);
-    if (result.matches.size() == result.found) {
-      if (best_ > 0) {
-        keep_best(result.matches, best_);
-      }
-      return {plan.rows, std::move(result.matches)};
+    if (plan.is_timed) {
+      adapt_to_time(plan, result.duration);
+    }
+    if (!plan.is_ranked) {
+      adapt_to_matches(plan, result.found);
+    }
+    if (result.matches) {
+      return {plan.rows, std::move(*result.matches)};
     }
     running_.clear();
   }
@@ -140,48 +152,53 @@ void Join::start_tiles() {
   }
 }
 
+// A tile never passes its budgets, unless it is one string.
 Tile::Plan Join::plan_from(uint32_t first) const {
   // Keeping the best k in order costs about k squared for each string. Beyond a point it is quicker to list them all.
   const auto ranked = static_cast<uint32_t>(4 * best_ * best_ <= right_->size() ? best_ : 0);
-  const uint64_t most_matches = max_tile_matches(stream_.context());
-  const uint64_t most_rows = std::min<uint64_t>(left_->size() - first, divide_up(most_matches, std::max(ranked, 1U)));
-  const uint64_t right_weight =
-      std::max<uint64_t>(right_->table().strings().code_points() / std::max(right_->size(), 1U) / kTypicalLength, 1);
-
+  const uint64_t most_rows = std::min({uint64_t{left_->size() - first}, rows_per_tile_,
+                                       divide_up(max_tile_matches(stream_.context()), std::max(ranked, 1U))});
+  const uint64_t weight = weight_of(*right_);
   Rows rows{first, 0};
   uint64_t pairs = 0;
   uint64_t work = 0;
-  for (; rows.count < most_rows && work < work_per_tile_; ++rows.count) {
+  for (; rows.count < most_rows; ++rows.count) {
     const kernels::Profile& string = left_->table().profiles({rows.end(), 1}).front();
-    const uint64_t own = right_->group_size(string.group);
-    pairs += own;
-    work += std::max(own, kLeastPairsPerString) * std::max<uint64_t>(string.length / kTypicalLength, 1) * right_weight;
+    const uint64_t own_pairs = right_->group_size(string.group);
+    const uint64_t own_work =
+        std::max(own_pairs, kLeastPairsPerString) * std::max<uint64_t>(string.length / kTypicalLength, 1) * weight;
+    if (rows.count > 0 && work + own_work > work_per_tile_) {
+      break;
+    }
+    pairs += own_pairs;
+    work += own_work;
   }
   return {.rows = rows,
           .work = work,
           .cutoff = cutoff_,
-          .best = ranked,
+          .best = best_,
+          .is_ranked = ranked > 0,
           .capacity = std::min(capacity_, pairs),
           .limit = best_ == 0 ? max_matches_ - progress_.matches : kNoLimit,
           .is_timed = rows.end() < left_->size()};
 }
 
-void Join::adapt_to(const Tile::Plan& plan, const Tile::Result& result) {
-  const uint64_t most_matches = max_tile_matches(stream_.context());
-  const bool has_overflowed = result.matches.size() < result.found;
+void Join::adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> time) {
+  const auto budget = static_cast<double>(work_per_tile_);
+  const double fitting = static_cast<double>(plan.work) * kTileTime / std::max(time, kTileTime / kMaxGrowth);
+  // A tile that stopped short of its budget for another reason, and was quick, says nothing against that budget.
+  const double next = time < kTileTime ? std::max(fitting, budget) : std::max(fitting, budget / kMaxGrowth);
+  work_per_tile_ = std::max(static_cast<uint64_t>(next), least_tile_work(*right_));
+}
 
-  double growth = plan.is_timed ? std::clamp(kTileTime / result.duration, 1 / kMaxGrowth, kMaxGrowth) : 1;
-  if (has_overflowed) {
-    growth = std::min(growth, 1.0);
-  }
-  if (plan.best == 0) {
-    const auto found = static_cast<double>(std::max<uint64_t>(result.found, 1));
-    growth = std::min(growth, static_cast<double>(most_matches) / (result.found > most_matches ? 4 : 1) / found);
-    // With a margin, since an overflow wastes a whole tile.
-    const uint64_t expected = std::min(static_cast<uint64_t>(2 * found * growth), most_matches);
-    capacity_ = std::max({capacity_, expected, plan.rows.count == 1 || growth >= 1 ? result.found : 0});
-  }
-  work_per_tile_ = std::max<uint64_t>(static_cast<uint64_t>(static_cast<double>(plan.work) * growth), 1);
+// After an overflow either the room is enough for the same rows, or there are fewer rows; so retries come to an end.
+void Join::adapt_to_matches(const Tile::Plan& plan, uint64_t found) {
+  const uint64_t most = max_tile_matches(stream_.context());
+  const uint64_t rows = plan.rows.count;
+  // With margins, since an overflow wastes a whole tile.
+  rows_per_tile_ = std::max<uint64_t>(rows * most / 2 / std::max<uint64_t>(found, 1), 1);
+  capacity_ =
+      std::max({capacity_, std::min(2 * static_cast<uint64_t>(kMaxGrowth) * found, most), rows == 1 ? found : 0});
 }
 
 void Join::require_within_limit(uint64_t matches) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -36,7 +37,8 @@ class Join : Immovable {
 
   void start_tiles();
   [[nodiscard]] Tile::Plan plan_from(uint32_t first) const;
-  void adapt_to(const Tile::Plan& plan, const Tile::Result& result);
+  void adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> time);
+  void adapt_to_matches(const Tile::Plan& plan, uint64_t found);
   void require_within_limit(uint64_t matches) const;
 
   // First, so that they keep the context alive for the rest.
@@ -53,8 +55,9 @@ class Join : Immovable {
   Stream& stream_;
   std::optional<StreamPool::Lease> second_stream_;
   std::deque<Tile> running_;
-  uint64_t started_ = 0;  // tiles
-  uint64_t work_per_tile_;
+  uint64_t started_ = 0;                 // tiles
+  uint64_t work_per_tile_;               // for time
+  uint64_t rows_per_tile_ = UINT32_MAX;  // for room
   uint64_t capacity_;
   MatchList held_;  // for merging
 

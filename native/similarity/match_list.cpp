@@ -2,25 +2,52 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <unordered_set>
 
 #include "core/error.h"
 
 namespace belay::similarity {
+namespace {
 
-void sort_matches(std::span<belay_match> matches) {
-  std::ranges::sort(matches, {}, [](const belay_match& m) { return std::tuple(m.left, -m.score, m.right); });
-}
+constexpr auto kInOrder = [](const belay_match& m) { return std::tuple(m.left, -m.score, m.right); };
 
-void keep_best(MatchList& matches, uint64_t best) {
-  size_t kept = 0;
-  for (const belay_match& match : matches) {  // writes trail the reads
-    if (kept < best || matches[kept - best].left != match.left) {
-      matches[kept++] = match;
-    }
+}  // namespace
+
+MatchList best_in_order(ThreadPool& threads, std::span<const belay_match> matches, Rows rows, uint64_t best) {
+  constexpr uint64_t kMatchesPerPiece = uint64_t{1} << 14;
+  std::vector<size_t> starts(size_t{rows.count} + 1);
+  for (const belay_match& match : matches) {
+    ++starts[match.left - rows.first];
   }
-  matches.resize(kept);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  MatchList by_left(matches.size());
+  for (const belay_match& match : matches) {
+    by_left[--starts[match.left - rows.first]] = match;
+  }
+
+  const auto all_of = [&](size_t row) {
+    return std::span(by_left).subspan(starts[row], starts[row + 1] - starts[row]);
+  };
+  const auto best_of = [&](size_t row) {
+    return best == 0 || all_of(row).size() < best ? all_of(row) : all_of(row).first(best);
+  };
+  threads.for_each_piece(rows.count, divide_up(kMatchesPerPiece * rows.count, matches.size() + 1),
+                         [&](size_t first, size_t count) {
+                           for (size_t row = first; row < first + count; ++row) {
+                             std::ranges::nth_element(all_of(row), best_of(row).end(), {}, kInOrder);
+                             std::ranges::sort(best_of(row), {}, kInOrder);
+                           }
+                         });
+  if (best == 0) {
+    return by_left;
+  }
+  MatchList kept;
+  for (size_t row = 0; row < rows.count; ++row) {
+    kept.insert(kept.end(), best_of(row).begin(), best_of(row).end());
+  }
+  return kept;
 }
 
 void merge_mirrored(MatchList& matches) {
@@ -29,7 +56,7 @@ void merge_mirrored(MatchList& matches) {
       std::swap(match.left, match.right);
     }
   }
-  sort_matches(matches);  // scores are symmetric, so this brings a pair's two copies together
+  std::ranges::sort(matches, {}, kInOrder);  // scores are symmetric, so this brings a pair's two copies together
   const auto repeats =
       std::ranges::unique(matches, {}, [](const belay_match& m) { return std::pair(m.left, m.right); });
   matches.erase(repeats.begin(), repeats.end());

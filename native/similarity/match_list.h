@@ -5,16 +5,17 @@
 #include <vector>
 
 #include "belay/match.h"
+#include "core/thread_pool.h"
+#include "similarity/strings.h"
 
 namespace belay::similarity {
 
 using MatchList = std::vector<belay_match>;
 
-// By left index, then best score, then right index. The next two take and give that order.
-void sort_matches(std::span<belay_match> matches);
+// The next two give matches by left index, then best score, then right index.
 
-// Keeps each left string's first so many.
-void keep_best(MatchList& matches, uint64_t best);
+// Of matches whose left strings are among `rows`, each string's first `best`; or all, for 0.
+MatchList best_in_order(ThreadPool& threads, std::span<const belay_match> matches, Rows rows, uint64_t best);
 
 // For a set against itself: each pair once, with left < right.
 void merge_mirrored(MatchList& matches);

@@ -32,9 +32,9 @@ Metric distance_metric(belay_distance code) {
 Metric similarity_metric(belay_similarity code) {
   switch (code) {
     case BELAY_SIMILARITY_LEVENSHTEIN:
-      return {Metric::kSymbols, kLevenshtein, Overlap::kAtLeastScore};
+      return {Metric::kSymbols, kLevenshtein, Overlap::kLevenshtein};
     case BELAY_SIMILARITY_OSA:
-      return {Metric::kSymbols, kOsa, Overlap::kAtLeastScore};
+      return {Metric::kSymbols, kOsa, Overlap::kOsa};
     case BELAY_SIMILARITY_INDEL:
       return {Metric::kSymbols, kIndel, Overlap::kIndel};
     case BELAY_SIMILARITY_JARO:
@@ -42,7 +42,7 @@ Metric similarity_metric(belay_similarity code) {
     case BELAY_SIMILARITY_JARO_WINKLER:
       return {Metric::kSymbols, kJaroWinkler, Overlap::kJaroWinkler};
     case BELAY_SIMILARITY_TOKEN_JACCARD:
-      return {Metric::kTokenSets, {}, Overlap::kAtLeastScore};
+      return {Metric::kTokenSets, {}, Overlap::kJaccard};
     case BELAY_SIMILARITY_MONGE_ELKAN:
       return {Metric::kBestTokens, kLevenshtein, Overlap::kUnknown};
     case BELAY_SIMILARITY_MONGE_ELKAN_JARO_WINKLER:

@@ -10,14 +10,13 @@
 #include <vector>
 
 #include "core/error.h"
+#include "similarity/unicode.h"
 
 namespace belay::similarity {
 namespace {
 
 constexpr belay_normalization kAllFlags =
     BELAY_NORMALIZE_SPLIT_CAMEL_CASE | BELAY_NORMALIZE_DROP_ACCENTS | BELAY_NORMALIZE_WORDS;
-
-constexpr char32_t kFirstNonAscii = 0x80;
 
 bool is_ascii(std::u32string_view string) {
   char32_t bits = 0;

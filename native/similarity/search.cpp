@@ -1,14 +1,17 @@
 #include "similarity/search.h"
 
+#include <algorithm>
+
 #include "core/context.h"
+#include "core/limits.h"
 #include "similarity/join.h"
 
 namespace belay::similarity {
 namespace {
 
 // One join for all the searches, with its matches then dealt back to them.
-std::vector<MatchList> search_together(const std::shared_ptr<const StringSet>& set,
-                                       std::span<const Search* const> searches) {
+std::vector<std::optional<MatchList>> search_together(const std::shared_ptr<const StringSet>& set,
+                                                      std::span<const Search* const> searches) {
   const bool has_groups = searches.front()->groups != nullptr;
   Strings strings;
   std::vector<uint64_t> groups;
@@ -23,17 +26,24 @@ std::vector<MatchList> search_together(const std::shared_ptr<const StringSet>& s
   const StreamPool::Lease lease(set->context().work_streams());
   auto left = std::make_shared<const StringSet>(lease.stream(), std::move(strings),
                                                 has_groups ? groups.data() : nullptr, set->normalization());
-  const MatchList all = find_matches(lease.stream(), std::move(left), set, searches.front()->query);
+  belay_match_query query = searches.front()->query;
+  const uint64_t own_limit = query.max_matches == 0 ? limits::kDefaultMatches : query.max_matches;
+  if (searches.size() > 1) {
+    query.max_matches =
+        std::min(std::min(own_limit, limits::kDefaultMatches) * searches.size(), limits::kDefaultMatches);
+  }
+  const MatchList all = find_matches(lease.stream(), std::move(left), set, query);
 
-  std::vector<MatchList> results;
+  std::vector<std::optional<MatchList>> results;
   auto match = all.begin();
   uint32_t first = 0;
   for (const Search* search : searches) {
-    MatchList& own = results.emplace_back();
+    MatchList own;
     const auto end = static_cast<uint32_t>(first + search->strings.size());
     for (; match != all.end() && match->left < end; ++match) {
       own.push_back({match->left - first, match->right, match->score});
     }
+    results.push_back(own.size() <= own_limit ? std::optional(std::move(own)) : std::nullopt);
     first = end;
   }
   return results;

@@ -31,7 +31,7 @@ struct SearchQueue::Waiter {
 };
 
 MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
-  const auto alone = [&] { return std::move(pass(std::array{&search}).front()); };
+  const auto alone = [&] { return std::move(pass(std::array{&search}).front()).value(); };
   if (search.strings.size() >= kMaxBatchStrings) {
     return alone();
   }
@@ -39,8 +39,10 @@ MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
   Waiter own{search};
   std::unique_lock lock(mutex_);
   own.place = waiting_.insert(waiting_.end(), &own);
-  own.changed.wait(lock,
-                   [&] { return own.state == Waiter::kServed || (own.state == Waiter::kWaiting && passes_ < turns); });
+  own.changed.wait(lock, [&] {
+    return own.state == Waiter::kServed ||
+           (own.state == Waiter::kWaiting && waiting_.front() == &own && passes_ < turns);
+  });
 
   if (own.state == Waiter::kWaiting) {
     const std::list<Waiter*> batch = take_batch(own);

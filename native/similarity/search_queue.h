@@ -2,6 +2,7 @@
 
 #include <list>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,8 +24,9 @@ struct Search {
 // gathered while the turns were taken. So a lone search starts at once, and batches grow with the load.
 class SearchQueue : Immovable {
  public:
-  // Gives each search's matches. The searches have equal queries.
-  using Pass = FunctionRef<std::vector<MatchList>(std::span<const Search* const>)>;
+  // Gives the matches of searches that have equal queries. It may give none for one that fails, unless that one is
+  // alone.
+  using Pass = FunctionRef<std::vector<std::optional<MatchList>>(std::span<const Search* const>)>;
 
   // `turns` is how many passes may run at once.
   MatchList run(const Search& search, size_t turns, Pass pass);

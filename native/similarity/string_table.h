@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/allocation.h"
+#include "core/thread_pool.h"
 #include "kernels/bit_parallel.h"
 #include "similarity/lazy.h"
 #include "similarity/strings.h"
@@ -58,14 +59,16 @@ class StringTable {
  private:
   struct Layout {
     ByteRange profiles;
+    ByteRange bigrams;
     ByteRange extents;
     ByteRange orders;
     ByteRange text;
     ByteRange alphabet;  // the listed numbers, and then the code points
   };
 
-  void describe(std::span<const uint64_t> groups);
-  [[nodiscard]] std::vector<uint32_t> both_orders();
+  void describe(ThreadPool& threads, std::span<const uint64_t> groups);
+  void write_orders(std::span<uint32_t> orders) const;
+  void write_strings(std::span<uint32_t> image, Rows rows) const;
 
   Strings strings_;
   std::vector<kernels::Profile> profiles_;
@@ -79,7 +82,7 @@ class StringTable {
   Lazy<Allocation> sorted_positions_;
 };
 
-// The order that kernels::Selection::candidates needs, with ties by index.
+// The order that kernels::Selection::candidates needs. Ties keep their order.
 void sort_by_key_and_length(std::span<kernels::Profile> profiles, const kernels::Selection& selection);
 
 }  // namespace belay::similarity

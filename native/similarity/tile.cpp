@@ -1,5 +1,6 @@
 #include "similarity/tile.h"
 
+#include "core/context.h"
 #include "core/transfer.h"
 
 namespace belay::similarity {
@@ -16,8 +17,7 @@ Tile::Tile(Stream& stream, Comparison& comparison, const Plan& plan)
     : stream_(stream),
       plan_(plan),
       memory_(Allocation::on_device(
-          stream,
-          plan.best == 0 ? listed_bytes(plan.capacity) : uint64_t{plan.rows.count} * plan.best * sizeof(uint64_t),
+          stream, plan.is_ranked ? plan.rows.count * plan.best * sizeof(uint64_t) : listed_bytes(plan.capacity),
           Purpose::kTemporary)),
       started_(plan.is_timed ? stream.mark(Timing::kTimed) : nullptr) {
   const kernels::MatchSink sink{.cutoff = plan.cutoff,
@@ -26,7 +26,7 @@ Tile::Tile(Stream& stream, Comparison& comparison, const Plan& plan)
                                 .capacity = plan.capacity,
                                 .limit = plan.limit,
                                 .ranks = memory_->as<uint64_t>(),
-                                .best = plan.best,
+                                .best = plan.is_ranked ? static_cast<uint32_t>(plan.best) : 0,
                                 .first_left = plan.rows.first};
   comparison.run(stream, plan.rows, {sink, {memory_->whole(Access::kWrite)}});
   if (plan.is_timed) {
@@ -35,7 +35,7 @@ Tile::Tile(Stream& stream, Comparison& comparison, const Plan& plan)
 }
 
 Tile::Result Tile::finish() {
-  Result result = plan_.best == 0 ? take_listed() : take_ranked();
+  Result result = plan_.is_ranked ? take_ranked() : take_listed();
   if (plan_.is_timed) {
     ended_->wait();
     result.duration = ended_->since(*started_);
@@ -47,9 +47,9 @@ Tile::Result Tile::take_listed() const {
   Result result{};
   download(stream_, *memory_, {0, sizeof result.found}, &result.found);
   if (result.found <= plan_.capacity) {
-    result.matches.resize(result.found);
-    download(stream_, *memory_, {listed_bytes(0), listed_bytes(result.found)}, result.matches.data());
-    sort_matches(result.matches);
+    MatchList listed(result.found);
+    download(stream_, *memory_, {listed_bytes(0), listed_bytes(result.found)}, listed.data());
+    result.matches = best_in_order(stream_.context().threads(), listed, plan_.rows, plan_.best);
   }
   return result;
 }
@@ -57,15 +57,14 @@ Tile::Result Tile::take_listed() const {
 Tile::Result Tile::take_ranked() const {
   std::vector<kernels::Rank> ranks(uint64_t{plan_.rows.count} * plan_.best);
   download(stream_, *memory_, {0, memory_->bytes()}, ranks.data());
-  Result result{};
+  MatchList matches;
   for (size_t slot = 0; slot < ranks.size(); ++slot) {
     if (ranks[slot].value != 0) {
-      result.matches.push_back(
+      matches.push_back(
           {plan_.rows.first + static_cast<uint32_t>(slot / plan_.best), ranks[slot].right(), ranks[slot].score()});
     }
   }
-  result.found = result.matches.size();
-  return result;
+  return {matches.size(), std::move(matches), {}};
 }
 
 }  // namespace belay::similarity

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
 #include "core/allocation.h"
 #include "similarity/comparison.h"
@@ -16,10 +17,11 @@ class Tile {
     Rows rows;
     uint64_t work;  // in pairs of short strings
     float cutoff;
+    uint64_t best;  // 0 for all
 
-    // If not 0, the device keeps each string's best so many. Otherwise it lists up to `capacity` matches, and may stop
+    // Whether the device keeps only each string's best. If not, it lists up to `capacity` matches, and may stop
     // counting them beyond `limit`.
-    uint32_t best;
+    bool is_ranked;
     uint64_t capacity;
     uint64_t limit;
 
@@ -32,7 +34,7 @@ class Tile {
 
   struct Result {
     uint64_t found;
-    MatchList matches;  // in order; none if there was no room for all that were found
+    std::optional<MatchList> matches;  // in order; none if there was no room for all that were found
     std::chrono::nanoseconds duration;
   };
 

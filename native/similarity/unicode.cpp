@@ -14,7 +14,6 @@
 namespace belay::similarity {
 namespace {
 
-constexpr char32_t kFirstNonAscii = 0x80;
 constexpr char32_t kFirstHighSurrogate = 0xD800;
 constexpr char32_t kFirstLowSurrogate = 0xDC00;
 constexpr char32_t kSurrogatesOfAKind = 0x400;

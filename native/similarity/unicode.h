@@ -11,6 +11,8 @@
 
 namespace belay::similarity {
 
+inline constexpr char32_t kFirstNonAscii = 0x80;
+
 // Refuses a null, malformed or overlong string, and gives its index.
 Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
                              belay_normalization normalization);

@@ -51,7 +51,7 @@ class Mlp {
   belay_mlp mlp_ = BELAY_MLP_INIT;
 };
 
-std::string describe(const Perceptron& perceptron) {
+std::string describe_layers(const Perceptron& perceptron) {
   std::string text = std::to_string(perceptron.inputs);
   for (const Layer& layer : perceptron.layers) {
     text += "-" + std::to_string(layer.neurons);
@@ -103,7 +103,7 @@ struct Problem {
 };
 
 void expect_agrees(belay_stream stream, const Problem& problem) {
-  SCOPED_TRACE(describe(problem.perceptron) + ", on " + std::to_string(problem.inputs.rows()) + " rows");
+  SCOPED_TRACE(describe_layers(problem.perceptron) + ", on " + std::to_string(problem.inputs.rows()) + " rows");
   const size_t vectors = problem.weights.rows();
   EXPECT_THAT(problem.outputs(stream, vectors - 1), IsNear(problem.expected_outputs(vectors - 1), kTolerance));
 
@@ -244,7 +244,7 @@ TEST_P(MlpTest, ReadsWeightsInputsAndTargetsBehindAnyView) {
     const Rectangle one_vector{2, 1, 0, perceptron.weight_count()};
     Mlp mlp(perceptron);
     for (size_t turn = 0; turn < 16; ++turn) {
-      SCOPED_TRACE(describe(perceptron) + ", turn " + std::to_string(turn));
+      SCOPED_TRACE(describe_layers(perceptron) + ", turn " + std::to_string(turn));
       const auto placed = [&](const Matrix& values, size_t placement) {
         return PlacedMatrix(stream, BELAY_F32, values, kPlacements[placement % 4]).view();
       };
@@ -297,7 +297,7 @@ TEST_P(MlpTest, CoarseErrorsAreNearTheFineOnes) {
     const Problem problem(random, perceptron, 5, 100);
     EXPECT_THAT(ratios(problem.errors(stream, kHalfSum, BELAY_PRECISION_COARSE), problem.expected_errors()),
                 IsNear(Matrix(5, 1, 1.0), 5e-3))
-        << describe(perceptron);
+        << describe_layers(perceptron);
   }
 }
 
@@ -311,11 +311,11 @@ TEST_P(MlpTest, AVectorThatProducesNaNSpoilsOnlyItsOwnFitness) {
     problem.weights(4, perceptron.weight_count() - 1) = kNaN;
     problem.weights.paste(7, 0, Matrix(1, perceptron.weight_count(), kNaN));
     expected(1, 0) = expected(4, 0) = expected(7, 0) = kNaN;
-    EXPECT_THAT(problem.errors(stream), Equals(expected)) << describe(perceptron);
+    EXPECT_THAT(problem.errors(stream), Equals(expected)) << describe_layers(perceptron);
 
     expected = problem.outputs(stream, 0);
     problem.inputs(20, 1) = expected(20, 0) = expected(20, 1) = kNaN;
-    EXPECT_THAT(problem.outputs(stream, 0), Equals(expected)) << describe(perceptron);
+    EXPECT_THAT(problem.outputs(stream, 0), Equals(expected)) << describe_layers(perceptron);
   }
 }
 
@@ -324,7 +324,7 @@ TEST_P(MlpTest, FitnessIsTheSameBitForBitWhateverThePopulationPlaceStreamAndThre
   const std::vector<belay_stream> streams = varied_streams(*this);
   for (const Perceptron& perceptron : one_of_each_size()) {
     for (const size_t rows : {70U, 16'500U}) {
-      SCOPED_TRACE(describe(perceptron) + ", on " + std::to_string(rows) + " rows");
+      SCOPED_TRACE(describe_layers(perceptron) + ", on " + std::to_string(rows) + " rows");
       Problem problem(random, perceptron, kVectors, rows);
       const Matrix weights = problem.weights;
       const Matrix errors = problem.errors(stream);

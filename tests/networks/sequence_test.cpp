@@ -139,7 +139,7 @@ TEST_P(SequenceTest, RunsThousandsOfSteps) {
   const Matrix targets = random.uniform(kSteps, 2);
   const Matrix outputs = run_all(expected, inputs, 2);
   EXPECT_THAT(run_all(stream, run, inputs), IsNear(outputs, tolerance_after(5)));
-  EXPECT_THAT(ratios(errors_of(stream, scored, inputs, targets), errors_in(outputs, targets, 0)),
+  EXPECT_THAT(ratios(errors_of(stream, scored, inputs, targets), errors_in(expected, outputs, targets, 0)),
               IsNear(Matrix(2, 1, 1.0), kRelativeTolerance));
 }
 

@@ -14,9 +14,6 @@ constexpr belay_normalization kCamelCase = BELAY_NORMALIZE_SPLIT_CAMEL_CASE;
 constexpr belay_normalization kAccents = BELAY_NORMALIZE_DROP_ACCENTS;
 constexpr belay_normalization kWords = BELAY_NORMALIZE_WORDS;
 
-constexpr char32_t kHighSurrogate = 0xD83D;
-constexpr char32_t kLowSurrogate = 0xDE00;
-
 struct Rewrite {
   Text given;
   Text normalised;

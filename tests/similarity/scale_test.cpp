@@ -304,6 +304,41 @@ TEST_P(ScaleTest, TokenTablesFitATightMemoryLimitWhenBothStringsOfAPairHaveThous
   expect_the_same_within_four_mebibytes({joined(std::span(words).first(1200))}, {joined(std::span(words).last(1200))});
 }
 
+TEST_P(ScaleTest, StringsOfThousandsOfTokensAreRightInGroupsWithinASetAndInPairedRows) {
+  const Texts words = distinct_words(random, 1500);
+  const Text first = joined(std::span(words).first(1100));
+  const Texts texts{words[0], first + U" " + words[3], U"", joined(std::span(words).last(1100)), words[7], first};
+  const Groups groups{1, 1, 1, 1, 2, 3};
+  const belay_stream tight = open_context({.memory_limit_bytes = 4 * kMiB}).stream;
+  const belay_string_set set = new_grouped_set(tight, texts, groups);
+  const belay_similarity metric = BELAY_SIMILARITY_MONGE_ELKAN;
+  const Matrix scores = checked_scores(texts, texts, metric, /*spot_check=*/false);
+  EXPECT_THAT(find_matches_within(tight, set, query_for(metric, 0)),
+              AreMatches(matches_within(pairs_of(scores, groups, groups), query_for(metric, 0))));
+  const Matrix paired = paired_similarities(tight, set, new_set(tight, Texts(texts.rbegin(), texts.rend())), metric);
+  for (size_t row = 0; row < texts.size(); ++row) {
+    EXPECT_EQ(paired(row, 0), scores(row, texts.size() - 1 - row)) << "row " << row;
+  }
+}
+
+// The long string is nearly all of its tile's work, and none of its matches.
+TEST_P(ScaleTest, ATileThatOverflowsIsSplitWhateverItsStringsCost) {
+  const Texts right = random_texts(random, kLetters, 6000, 8, 8);
+  Texts left = random_texts(random, kLetters, 12, 8, 8);
+  left.insert(left.end(), {Text(100'000, U'a'), U"x"});
+  const belay_match_query query = query_for(BELAY_SIMILARITY_TOKEN_JACCARD, 0);
+  const belay_stream tight = open_context({.memory_limit_bytes = 4 * kMiB}).stream;
+  EXPECT_EQ(find_matches(tight, new_set(tight, left), new_set(tight, right), query).size(), left.size() * right.size());
+}
+
+TEST_P(ScaleTest, ABatchAgainstALargeSetHasEnoughStringsToRepayThePass) {
+  const belay_join join = new_join(stream, new_set(stream, numerals(300)), new_set(stream, numerals(400'000)),
+                                   query_for_best(BELAY_SIMILARITY_LEVENSHTEIN, 1));
+  EXPECT_GE(next_batch(join).size(), 128);
+  next_batch(join);
+  EXPECT_GE(progress_of(join).strings_done, 256);
+}
+
 TEST_P(ScaleTest, TokenTablesFitATightMemoryLimitWithinASetInGroupsAndInPairedRows) {
   const Texts texts = labels_covering(random, distinct_words(random, 1500));
   const Texts relatives = relatives_of(random, kLetters, texts);

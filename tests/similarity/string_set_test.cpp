@@ -14,9 +14,6 @@ using namespace std::string_literals;
 using testing::AllOf;
 using testing::HasSubstr;
 
-constexpr char32_t kHighSurrogate = 0xD83D;
-constexpr char32_t kLowSurrogate = 0xDE00;
-
 BELAY_DEVICE_SUITE(StringSetTest, DeviceTest);
 
 TEST_P(StringSetTest, KeepsCodePointsAndOrderInEitherEncoding) {

@@ -8,9 +8,6 @@
 namespace belay::test {
 namespace {
 
-// With few letters, matches are frequent and carries run far.
-constexpr std::u32string_view kFewLetters = U"abcd";
-
 constexpr auto kLevenshtein = std::span(kSimilarities).first(1);
 
 // A relative of each string that has the very same symbols.

@@ -9,9 +9,6 @@
 namespace belay::test {
 namespace {
 
-// With few letters, matches are frequent and carries run far.
-constexpr std::u32string_view kFewLetters = U"abcd";
-
 // At least one length from each class.
 constexpr size_t kClassLengths[] = {8, 16, 32, 64, 128, 200, 1025};
 
