@@ -14,6 +14,7 @@ import dev.belay.samples.kernels.Mistakes;
 import dev.belay.samples.kernels.Scratch;
 import dev.belay.samples.kernels.Streams;
 import dev.belay.samples.recommend.Recommend;
+import dev.belay.samples.soak.Soak;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       Tour.class,
       Devices.class,
       Churn.class,
+      Soak.class,
       Fit.class,
       Forecast.class,
       Align.class,

@@ -27,7 +27,8 @@ class MainTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "tour", "devices", "churn", "fit", "forecast", "align", "recommend", "kernel", "streams", "scratch", "mistakes"
+        "tour", "devices", "churn", "fit", "forecast", "align", "recommend", "kernel", "streams", "scratch", "mistakes",
+        "soak"
       })
   void everySampleHasHelp(String sample) {
     assertThat(Run.of(sample, "--help").succeeded().out()).contains("belay-samples " + sample, "--device");
@@ -49,6 +50,8 @@ class MainTest {
         "churn --tasks 0 | --tasks",
         "churn --steps 99999999999 | --steps",
         "churn --threads 5000 | at most 1000",
+        "soak --operations 0 | --operations",
+        "soak --threads 5000 | at most 1000",
         "churn --seed x | --seed"
       })
   void aMistakeGetsOneLine(String commandLine, String cause) {

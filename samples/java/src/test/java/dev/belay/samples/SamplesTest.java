@@ -63,6 +63,16 @@ class SamplesTest {
     assertThat(Run.on(device, "churn", "--tasks", 8, "--threads", 8, "--seed", 7).out()).isEqualTo(alone);
   }
 
+  @Test
+  void aShortSoakGetsEveryFamilyRightAndLeavesNothingOnTheDevice() {
+    String out = Run.on(device, "soak", "--operations", 2000).succeeded().out();
+    assertThat(out)
+        .contains(device.isGpu() ? "joins, searches, kernels\n" : "joins, searches\n")
+        .contains("2000 operations on 50 threads, with no wrong result")
+        .containsPattern("[1-9]\\d* shared scopes were closed.* [1-9]\\d* scopes were dropped")
+        .endsWith("no growth\n");
+  }
+
   @ParameterizedTest(name = "{0} by {3}")
   @CsvSource({
     "anatomy, mouse, human, monge-elkan, 0.835",
