@@ -73,10 +73,7 @@ class ResidentNetwork {
       if (is_first_chunk || layout_.inputs > kResidentInputTile) {
         stage_input_weights(first, count);
       }
-      for (u32 step = warp_index(); step < kChunkSteps; step += kThreads / kWarpThreads) {
-        reinterpret_cast<float*>(shared_.inputs[step])[lane_index()] =
-            step < steps && lane_index() < count ? __ldg(inputs + step * step_stride + first + lane_index()) : 0;
-      }
+      stage_inputs(inputs + first, step_stride, steps, count);
       __syncthreads();
       multiply_tile((count + kQuad - 1) / kQuad);
     }
@@ -107,12 +104,20 @@ class ResidentNetwork {
       return 0;
     }
     const float* row = network_ + layout_.readout() + u64{output} * layout_.neurons;
-    float sum = has_biases(Kind) ? __ldg(network_ + layout_.readout_bias() + output) : 0;
-#pragma unroll 2
-    for (u32 quad = 0; quad * kQuad < layout_.neurons; ++quad) {
-      sum = add_products(sum, padded_quad(row, quad * kQuad, layout_.neurons), shared_.hidden[step][quad]);
+    const u32 quads = layout_.neurons / kQuad;
+    float4 sums{};  // four chains, since little else runs meanwhile
+#pragma unroll 4
+    for (u32 quad = 0; quad < quads; ++quad) {
+      const float* weights = row + quad * kQuad;
+      const float4 values = shared_.hidden[step][quad];
+      sums = {fmaf(__ldg(weights), values.x, sums.x), fmaf(__ldg(weights + 1), values.y, sums.y),
+              fmaf(__ldg(weights + 2), values.z, sums.z), fmaf(__ldg(weights + 3), values.w, sums.w)};
     }
-    return sum;
+    float sum = has_biases(Kind) ? __ldg(network_ + layout_.readout_bias() + output) : 0;
+    if (layout_.neurons % kQuad != 0) {
+      sum = add_products(sum, padded_quad(row, quads * kQuad, layout_.neurons), shared_.hidden[step][quads]);
+    }
+    return sum + ((sums.x + sums.y) + (sums.z + sums.w));
   }
 
   __device__ void store_state(u64 steps) const {
@@ -150,6 +155,24 @@ class ResidentNetwork {
         const float* row = network_ + layout_.input_weights() + u64{gate * layout_.neurons + own} * layout_.inputs;
         reinterpret_cast<float*>(&staged_quad(gate, own, lane_index() / kQuad))[lane_index() % kQuad] =
             lane_index() < count ? __ldg(row + first + lane_index()) : 0;
+      }
+    }
+  }
+
+  // All the loads are issued before any is waited for.
+  __device__ void stage_inputs(const float* inputs, u64 step_stride, u32 steps, u32 count) const {
+    constexpr u32 kWarps = kThreads / kWarpThreads;
+    constexpr u32 kRounds = (kChunkSteps + kWarps - 1) / kWarps;
+    float values[kRounds];
+#pragma unroll
+    for (u32 round = 0; round < kRounds; ++round) {
+      const u32 step = round * kWarps + warp_index();
+      values[round] = step < steps && lane_index() < count ? __ldg(inputs + step * step_stride + lane_index()) : 0;
+    }
+#pragma unroll
+    for (u32 round = 0; round < kRounds; ++round) {
+      if (const u32 step = round * kWarps + warp_index(); step < kChunkSteps) {
+        reinterpret_cast<float*>(shared_.inputs[step])[lane_index()] = values[round];
       }
     }
   }
@@ -209,8 +232,16 @@ class ResidentNetwork {
   float memory_;
 };
 
+// How many blocks the registers hold, at this many a thread beside its weights. A block waits at every step, so the
+// compiler must not trade a second one for a few more registers.
+__device__ constexpr u32 resident_blocks(Cell cell, u32 neurons) {
+  constexpr u32 kOtherRegisters = 64;
+  return greater(65536 / (resident_threads(neurons) * (gates_of(cell) * neurons / 2 + kOtherRegisters)), 1U);
+}
+
 template <Cell Kind, u32 Neurons>
-__global__ void __launch_bounds__(resident_threads(Neurons)) run_resident(const SequenceArguments arguments) {
+__global__ void __launch_bounds__(resident_threads(Neurons), lesser(resident_blocks(Kind, Neurons), 16U))
+    run_resident(const SequenceArguments arguments) {
   using Network = ResidentNetwork<Kind, Neurons>;
   __shared__ typename Network::Shared shared;
 

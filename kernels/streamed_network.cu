@@ -6,6 +6,17 @@
 
 namespace belay::kernels {
 
+// A weight is used once a step, so it should not push the inputs out of L1; and its neighbours are needed next.
+__device__ inline float load_weight(const float* address) {
+#if __CUDA_ARCH__ >= 800
+  float weight;
+  asm("ld.global.nc.L1::evict_first.L2::256B.f32 %0, [%1];" : "=f"(weight) : "l"(address));
+  return weight;
+#else
+  return __ldg(address);
+#endif
+}
+
 // Adds this lane's share of `Rows` dot products, whose weights start `row_stride` apart.
 template <u32 Rows>
 __device__ void add_products(float (&sums)[Rows], const float* weights, u64 row_stride, const float* values,
@@ -20,7 +31,7 @@ __device__ void add_products(float (&sums)[Rows], const float* weights, u64 row_
       value[load] = exists ? (values + first)[load * kWarpThreads] : 0;
 #pragma unroll
       for (u32 row = 0; row < Rows; ++row) {
-        weight[load][row] = exists ? __ldg(weights + row * row_stride + first + load * kWarpThreads) : 0;
+        weight[load][row] = exists ? load_weight(weights + row * row_stride + first + load * kWarpThreads) : 0;
       }
     }
 #pragma unroll

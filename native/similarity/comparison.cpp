@@ -26,15 +26,25 @@ void Comparison::run(Stream& stream, Rows rows, const Output& output) {
     engine_for(stream).run(stream, job);
     return;
   }
-  if (!right_tokens_) {
-    left_tokens_ = left_.tokens(stream, selection_.pairing);
-    right_tokens_ = right_.tokens(stream, selection_.pairing);
+  if (!left_tokens_ || !right_tokens_) {
+    prepare_tokens(stream);
   }
   if (metric_.unit == Metric::kTokenSets) {
     run_jaccard(stream, rows, output);
   } else {
     run_monge_elkan(stream, metric_.symbols, left_tokens_, rows, *right_tokens_, selection_, output);
   }
+}
+
+// For small sets on a GPU this is most of the time, so the two sides are split at once.
+void Comparison::prepare_tokens(Stream& stream) {
+  if (&left_ == &right_) {
+    left_tokens_ = right_tokens_ = left_.tokens(stream, selection_.pairing);
+    return;
+  }
+  stream.context().threads().for_each(2, [&](size_t side) {
+    (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(stream, selection_.pairing);
+  });
 }
 
 void Comparison::run_jaccard(Stream& stream, Rows rows, const Output& output) const {

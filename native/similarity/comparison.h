@@ -18,6 +18,7 @@ class Comparison {
   void run(Stream& stream, Rows rows, const Output& output);
 
  private:
+  void prepare_tokens(Stream& stream);
   void run_jaccard(Stream& stream, Rows rows, const Output& output) const;
 
   const StringSet& left_;
