@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * Loads the native library out of the jar.
@@ -47,6 +48,10 @@ final class NativeLibrary {
               : "set -D" + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec";
       throw new UnavailableException(
           "cannot load Belay's native library through %s (%s); %s".formatted(folder, e, remedy), e);
+    } catch (IllegalCallerException e) {
+      String module = Objects.requireNonNullElse(NativeLibrary.class.getModule().getName(), "ALL-UNNAMED");
+      throw new UnavailableException(
+          "this JVM denies Belay its native library; start it with --enable-native-access=" + module, e);
     }
     loaded = true;
   }

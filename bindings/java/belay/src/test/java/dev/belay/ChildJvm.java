@@ -17,19 +17,37 @@ import java.util.concurrent.TimeUnit;
  * @param output standard output and standard error together
  */
 record ChildJvm(int exitStatus, String output) {
-  private static final long PATIENCE_SECONDS = 90;
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  /** NVRTC swaps some signal handlers while it compiles, which -Xcheck:jni reports if it looks just then. */
+  static final List<String> COMPILES = List.of("-XX:+AllowUserSignalHandlers");
+
+  private static final long PATIENCE_SECONDS = 300;
 
   /** Runs a class's main method on this JVM's runtime, with only the library and the tests on its class path. */
   static ChildJvm run(Path folder, Map<String, String> environment, List<String> options, Class<?> main, String... args)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
+    return start(folder, environment, command(options, main, args));
+  }
+
+  static ChildJvm run(Path folder, List<String> options, Class<?> main, String... args)
+      throws IOException, InterruptedException {
+    return run(folder, Map.of(), options, main, args);
+  }
+
+  /** Returns the command line of {@link #run}. */
+  static List<String> command(List<String> options, Class<?> main, String... args) {
+    List<String> command = new ArrayList<>(List.of(JAVA, "-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(List.of("-cp", locationOf(Device.class) + File.pathSeparator + locationOf(main)));
     command.addAll(options);
     command.add(main.getName());
     command.addAll(List.of(args));
+    return command;
+  }
 
+  /** Runs a whole command line. */
+  static ChildJvm start(Path folder, Map<String, String> environment, List<String> command)
+      throws IOException, InterruptedException {
     Path log = Files.createTempFile(folder, "output", ".txt");
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
@@ -38,7 +56,7 @@ record ChildJvm(int exitStatus, String output) {
     Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-        throw new AssertionError(main.getSimpleName() + " hangs, having printed: " + Files.readString(log));
+        throw new AssertionError(command + " hangs, having printed: " + Files.readString(log));
       }
       return new ChildJvm(process.exitValue(), Files.readString(log));
     } finally {
@@ -46,9 +64,11 @@ record ChildJvm(int exitStatus, String output) {
     }
   }
 
-  static ChildJvm run(Path folder, List<String> options, Class<?> main, String... args)
-      throws IOException, InterruptedException {
-    return run(folder, Map.of(), options, main, args);
+  /** For a child, which has no assertion library. */
+  static void require(boolean condition, Object otherwise) {
+    if (!condition) {
+      throw new AssertionError(otherwise);
+    }
   }
 
   /** Returns the jar or folder that a class came from. */

@@ -8,8 +8,11 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,7 +38,7 @@ class EmbeddingTest extends OnEachDevice {
 
   @Test
   void exitingAmidCallsKeepsTheStatusAndLetsAShutdownHookWork() throws Exception {
-    assertThat(ChildJvm.run(folder, List.of(), ExitsAmidCalls.class, deviceId))
+    assertThat(ChildJvm.run(folder, ChildJvm.COMPILES, ExitsAmidCalls.class, deviceId))
         .isEqualTo(new ChildJvm(EXIT_STATUS, "9.0\n"));
   }
 
@@ -94,9 +97,10 @@ class EmbeddingTest extends OnEachDevice {
       Runnable hook = () -> System.out.println(context.scope().matmul(three, three).toFloatArray()[0]);
       Runtime.getRuntime().addShutdownHook(new Thread(hook));
 
-      CountDownLatch busy = new CountDownLatch(3);
-      for (int i = 0; i < 3; i++) {
-        Thread daemon = new Thread(() -> multiplyForever(context, busy));
+      List<Consumer<Scope>> jobs = List.of(Jobs::multiply, Jobs::multiply, Jobs::evolve, Jobs::match, Jobs::search);
+      CountDownLatch busy = new CountDownLatch(jobs.size());
+      for (Consumer<Scope> job : jobs) {
+        Thread daemon = new Thread(() -> repeatForever(context, job, busy));
         daemon.setDaemon(true);
         daemon.start();
       }
@@ -104,15 +108,40 @@ class EmbeddingTest extends OnEachDevice {
       System.exit(EXIT_STATUS);
     }
 
-    private static void multiplyForever(Context context, CountDownLatch busy) {
-      float[] values = new float[64 * 65_536];
-      while (true) {
+    private static void repeatForever(Context context, Consumer<Scope> job, CountDownLatch busy) {
+      for (long round = 0; ; round++) {
         try (Scope scope = context.scope()) {
-          Matrix matrix = scope.matrix(64, 65_536, values);
-          scope.matmul(matrix, matrix.transpose()).toFloatArray();
+          job.accept(scope);
         }
-        busy.countDown();
+        if (round == 0) {
+          busy.countDown();
+        }
       }
+    }
+  }
+
+  /** Each spends nearly all of its time in native code. */
+  static final class Jobs {
+    private static final float[] VALUES = new float[64 * 65_536];
+    private static final List<String> WORDS = Plain.words(new Random(1), 2000, 12);
+
+    static void multiply(Scope scope) {
+      Matrix matrix = scope.matrix(64, 65_536, VALUES);
+      scope.matmul(matrix, matrix.transpose()).toFloatArray();
+    }
+
+    static void evolve(Scope scope) {
+      Population population = scope.population(Collections.nCopies(100, new NetworkShape(Cell.GRU, 16, 1, 1)));
+      Matrix series = scope.zeros(ElementType.F32, 200, 1);
+      scope.errors(population, series, series).toFloatArray();
+    }
+
+    static void match(Scope scope) {
+      scope.matchWithin(scope.strings(WORDS, Normalization.words()), Similarity.levenshtein().best(1));
+    }
+
+    static void search(Scope scope) {
+      scope.strings(WORDS, Normalization.words()).search(WORDS, Similarity.levenshtein().best(1));
     }
   }
 }

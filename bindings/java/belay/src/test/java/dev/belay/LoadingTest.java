@@ -1,11 +1,19 @@
 package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.belay.outside.ModuleUser;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +43,52 @@ class LoadingTest {
   }
 
   @Test
+  void aTempFolderThatIsMountedNoexecIsNamedWithTheSettingToChange() throws Exception {
+    Path noexec = Files.createDirectory(folder.resolve("mounted"));
+    ChildJvm probe = withNoexecMount(noexec, List.of("true"));
+    assumeTrue(probe.exitStatus() == 0, () -> "this user cannot have a mount namespace: " + probe.output());
+    assertThat(withNoexecMount(noexec, ChildJvm.command(List.of(), LoadsTwice.class, noexec.toString())).output())
+        .contains("UnavailableException", noexec.toString(), "-Dbelay.tmpdir", "noexec");
+  }
+
+  @Test
+  void eightJvmsStartAtOnceWithOneTempFolderAndOneColdCache() throws Exception {
+    Path temp = Files.createDirectory(folder.resolve("temp"));
+    Map<String, String> cache = Map.of("BELAY_CACHE_DIR", folder.resolve("cache").toString());
+    List<String> options = new ArrayList<>(ChildJvm.COMPILES);
+    options.add("-Djava.io.tmpdir=" + temp);
+    Callable<ChildJvm> start = () -> ChildJvm.run(folder, cache, options, ToolkitTest.Compiles.class);
+    ExecutorService pool = Executors.newCachedThreadPool();
+    try {
+      for (Future<ChildJvm> child : pool.invokeAll(Collections.nCopies(8, start))) {
+        assertThat(child.get()).isEqualTo(new ChildJvm(0, "k(float* v)\n"));
+      }
+    } finally {
+      pool.shutdownNow();
+    }
+    assertThat(temp).isEmptyDirectory();
+  }
+
+  @Test
+  void asANamedModuleWithNativeAccessItGivesNoWarning() throws Exception {
+    assertThat(runOnModulePath("--enable-native-access=dev.belay")).isEqualTo(new ChildJvm(0, "dev.belay: 9.0\n"));
+  }
+
+  @Test
+  void withoutNativeAccessTheJvmsWarningNamesTheModule() throws Exception {
+    assumeTrue(Runtime.version().feature() >= 24, "Java restricts JNI from version 24 on");
+    assertThat(runOnModulePath("--illegal-native-access=warn").output())
+        .contains("WARNING", "--enable-native-access=dev.belay", "dev.belay: 9.0");
+  }
+
+  @Test
+  void whereNativeAccessIsDeniedTheFlagIsNamed() throws Exception {
+    assumeTrue(Runtime.version().feature() >= 24, "Java restricts JNI from version 24 on");
+    assertThat(runOnModulePath("--illegal-native-access=deny").output())
+        .contains("UnavailableException", "--enable-native-access=dev.belay");
+  }
+
+  @Test
   void anotherPlatformIsNamed() throws Exception {
     ChildJvm child = ChildJvm.run(folder, List.of("-Dos.arch=riscv64"), LoadsTwice.class, folder.toString());
     assertThat(child.output()).contains("UnavailableException", "linux-riscv64", "linux-x86_64");
@@ -51,6 +105,28 @@ class LoadingTest {
   void withNoGpuVisibleTheListSaysWhyAndTheBestDeviceIsTheCpu() throws Exception {
     assertThat(ChildJvm.run(folder, Map.of("CUDA_VISIBLE_DEVICES", ""), List.of(), OpensTheGpu.class))
         .isEqualTo(new ChildJvm(0, "usable: false\nrefused with the reason: true\nbest: cpu\n"));
+  }
+
+  private ChildJvm runOnModulePath(String option) throws Exception {
+    return ChildJvm.start(
+        folder,
+        Map.of(),
+        List.of(
+            ChildJvm.JAVA,
+            "-Xcheck:jni",
+            option,
+            "--module-path=" + ChildJvm.locationOf(Device.class),
+            "--add-modules=dev.belay",
+            "--class-path=" + ChildJvm.locationOf(ModuleUser.class),
+            ModuleUser.class.getName()));
+  }
+
+  /** The mount is in a namespace of the command's own, and goes with it. */
+  private ChildJvm withNoexecMount(Path mountPoint, List<String> command) throws Exception {
+    List<String> whole = new ArrayList<>(List.of("env", "unshare", "--map-root-user", "--mount", "sh", "-c"));
+    whole.addAll(List.of("mount -t tmpfs -o noexec tmpfs \"$0\" && exec \"$@\"", mountPoint.toString()));
+    whole.addAll(command);
+    return ChildJvm.start(folder, Map.of(), whole);
   }
 
   static final class LoadsTwice {

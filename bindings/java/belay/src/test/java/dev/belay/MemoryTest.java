@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.Reference;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,6 +75,21 @@ class MemoryTest extends OnEachDevice {
     }
     assertThat(limited.memoryStats().peakUsedBytes()).isLessThanOrEqualTo(LIMIT_MIB * MIB);
     assertThat(survivor.toFloatArray()).containsExactly(7);
+  }
+
+  @Test
+  void soAreDroppedScopesWithTheirBuffersPopulationsAndStringSets() {
+    NetworkShape mebibyte = new NetworkShape(Cell.LSTM, 256, 1, 1);
+    List<String> strings = Collections.nCopies(1000, "s".repeat(250));
+    for (int i = 0; i < 5 * LIMIT_MIB; i++) {
+      Scope dropped = limited.scope();
+      dropped.buffer(ElementType.U8, MIB);
+      dropped.population(List.of(mebibyte));
+      dropped.strings(strings, Normalization.none());
+    }
+    reclaimWhatIsUnreachable();
+    limited.await();
+    assertThat(limited.memoryStats().allocations()).isZero();
   }
 
   @Test

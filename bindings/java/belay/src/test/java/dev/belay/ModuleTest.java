@@ -59,6 +59,17 @@ class ModuleTest extends WithKernels {
   }
 
   @Test
+  void aMessageKeepsEmojiAndSurvivesANulOrALoneSurrogate() {
+    KernelModule module = names();
+    assertRefused(IllegalArgumentException.class, () -> module.kernel("é🧗"), "\"é🧗\"", "plain(int* out)");
+    assertRefused(IllegalArgumentException.class, () -> module.kernel("plain\0x"), "NUL", "index 5");
+    assertRefused(IllegalArgumentException.class, () -> module.kernel("plain\uD83E"), "\"plain?\"", "plain(int* out)");
+    assertThatExceptionOfType(CompileException.class)
+        .isThrownBy(() -> scope.compile("__global__ void k() { climb(\"🧗\"); }"))
+        .satisfies(e -> assertThat(e.sourceLine()).contains("climb(\"🧗\")"));
+  }
+
+  @Test
   void javaInCudaSourceIsAnErrorWithItsFileAndLine() {
     String source = "__global__ void first(const char* src, char* out, int j) {\n  *out = src.charAt(j);\n}\n";
     assertThatExceptionOfType(CompileException.class)

@@ -6,6 +6,7 @@ import static dev.belay.NetworkTest.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PopulationTest extends OnEachDevice {
@@ -116,6 +118,29 @@ class PopulationTest extends OnEachDevice {
             : scope.errors(population, scope.matrix(inputs), scope.matrix(targets), warmUp);
     assertThat(errors.columns()).isEqualTo(1);
     assertThat(Plain.widen(errors.toFloatArray())).containsExactly(expected, within(1e-3));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNetworksErrorHasTheSameBitsInAnyCompanyPlaceOrStream(Cell cell) {
+    Population alone = scope.population(List.of(new NetworkShape(cell, 17, 3, 2)));
+    Population others = scope.population(List.of(new NetworkShape(Cell.GRU, 90, 3, 2), alone.shape(0)));
+    scope.fillUniform(alone, -1, 1, 1);
+    scope.fillUniform(others, -1, 1, 2);
+    List<Network> crowd = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      crowd.add(i % 33 == 0 ? scope.member(alone, 0) : scope.member(others, i % 2));
+    }
+    Population together = scope.populationOf(crowd);
+    Matrix series = scope.uniform(ElementType.F32, 40, 3, -1, 1, 3);
+    Matrix wanted = scope.uniform(ElementType.F32, 40, 2, -1, 1, 4);
+
+    float expected = scope.errors(alone, series, wanted).toFloatArray()[0];
+    try (Scope elsewhere = context.scope()) {
+      float[] errors = elsewhere.errors(together, series, wanted).toFloatArray();
+      assertThat(expected).isPositive().isNotEqualTo(errors[1]);
+      assertThat(new float[] {errors[0], errors[33], errors[66], errors[99]}).containsOnly(expected);
+    }
   }
 
   @Test

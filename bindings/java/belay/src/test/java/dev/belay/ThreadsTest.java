@@ -2,11 +2,13 @@ package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -38,6 +40,23 @@ class ThreadsTest extends OnEachDevice {
     assertRefused(ClosedException.class, matrix::toFloatArray, "closed");
     onNewThread(Executors.callable(own::close));
     assertThat(own.isHealthy()).isFalse();
+  }
+
+  /** A virtual thread may wake on another carrier, so nothing may depend on which system thread makes a call. */
+  @Test
+  void virtualThreadsMakeUseAndCloseEachOthersObjectsAndGetTheirOwnErrors() throws Exception {
+    assumeTrue(Runtime.version().feature() >= 21, "virtual threads came with Java 21");
+    ExecutorService virtual =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    List<CompletableFuture<Void>> chains = new ArrayList<>();
+    for (int i = 0; i < 500; i++) {
+      int rows = 2 + i;
+      chains.add(
+          CompletableFuture.supplyAsync(() -> scope.constant(ElementType.F32, rows, 1, 3), virtual)
+              .thenApplyAsync(column -> useAcrossYields(column, rows), virtual)
+              .thenAcceptAsync(Matrix::close, virtual));
+    }
+    CompletableFuture.allOf(chains.toArray(CompletableFuture[]::new)).get();
   }
 
   @Test
@@ -94,6 +113,18 @@ class ThreadsTest extends OnEachDevice {
           },
           own::close);
     }
+  }
+
+  private Matrix useAcrossYields(Matrix column, int rows) {
+    try (Scope task = context.scope()) {
+      Thread.yield();
+      Matrix square = task.matmul(column.transpose(), column);
+      Thread.yield();
+      assertRefused(ShapeException.class, () -> task.matmul(column, column), "left is " + rows + "x1");
+      Thread.yield();
+      assertThat(square.toFloatArray()).containsExactly(9f * rows);
+    }
+    return column;
   }
 
   private void runRandomNetwork(Random random) {
