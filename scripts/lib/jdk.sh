@@ -1,11 +1,21 @@
-# Chooses the JDK that CMake, Maven and the programs all use.
+# Chooses the JDK that CMake, Maven and the programs all use, and the newer Java that the library is tested on too.
 
 readonly OLDEST_JDK=17
+readonly NEWEST_JAVA=25
+readonly PINNED_JAVA_VERSION=25.0.2
+readonly PINNED_JAVA=$TOOLCHAIN/java-$PINNED_JAVA_VERSION
+
+# java_version HOME: prints the feature version, such as 17, or 0 if there is no Java there.
+java_version() {
+  if [[ -x $1/bin/java && -r $1/release && $(<"$1/release") =~ JAVA_VERSION=\"([0-9]+) ]]; then
+    echo "${BASH_REMATCH[1]}"
+  else
+    echo 0
+  fi
+}
 
 is_usable_jdk() {
-  [[ -x $1/bin/javac && -e $1/include/jni.h && -r $1/release ]] &&
-    [[ $(<"$1/release") =~ JAVA_VERSION=\"([0-9]+) ]] &&
-    ((BASH_REMATCH[1] >= OLDEST_JDK))
+  [[ -x $1/bin/javac && -e $1/include/jni.h ]] && (($(java_version "$1") >= OLDEST_JDK))
 }
 
 # Prints the home of the first usable JDK: JAVA_HOME, the one on the path, or any installed one.
@@ -29,4 +39,37 @@ require_jdk() {
     say "JAVA_HOME ($JAVA_HOME) is not a JDK $OLDEST_JDK or later; using $home"
   fi
   export JAVA_HOME=$home
+}
+
+# Prints the path of the newer java: the one in BELAY_NEWEST_JAVA_HOME, an installed one, or a pinned one.
+newest_java() {
+  local home
+  if [[ -n ${BELAY_NEWEST_JAVA_HOME:-} ]]; then
+    (($(java_version "$BELAY_NEWEST_JAVA_HOME") >= NEWEST_JAVA)) ||
+      die "BELAY_NEWEST_JAVA_HOME ($BELAY_NEWEST_JAVA_HOME) is not a Java $NEWEST_JAVA or later; correct or unset it"
+    realpath "$BELAY_NEWEST_JAVA_HOME/bin/java"
+    return 0
+  fi
+  for home in "${JAVA_HOME:-}" /usr/lib/jvm/*; do
+    if (($(java_version "$home") == NEWEST_JAVA)); then
+      echo "$home/bin/java"
+      return 0
+    fi
+  done
+  with_lock set-up fetch_pinned_java >&2
+  echo "$PINNED_JAVA/lib/jvm/bin/java"
+}
+
+# A conda environment cannot be renamed into place, so a file that is written last marks success.
+fetch_pinned_java() {
+  local client
+  [[ ! -e $PINNED_JAVA/complete ]] || return 0
+  client=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "found no Java $NEWEST_JAVA; set BELAY_NEWEST_JAVA_HOME to one, or install micromamba to have one fetched"
+  say "no Java $NEWEST_JAVA is installed; fetching OpenJDK $PINNED_JAVA_VERSION into $PINNED_JAVA (once)"
+  rm -rf "$PINNED_JAVA"
+  "$client" create --quiet --yes --prefix "$PINNED_JAVA" --override-channels --channel conda-forge \
+    "openjdk=$PINNED_JAVA_VERSION" </dev/null ||
+    die "could not fetch OpenJDK; try again, or install Java $NEWEST_JAVA and set BELAY_NEWEST_JAVA_HOME to it"
+  touch "$PINNED_JAVA/complete"
 }
