@@ -15,7 +15,7 @@ ROOT = HERE.parents[1]
 VERSION = ".".join(re.findall(r"#define BELAY_VERSION_\w+ (\d+)", (ROOT / "include/capi/belay/base.h").read_text()))
 TOUR_PRODUCT = "product: [[14, 32], [32, 77]]"
 
-JAVA_TOOLS = re.compile(r"java.*|jar|mvn.*")
+JAVA_TOOLS = ("jar", "java", "javac", "mvn")
 SETTINGS = ("BELAY_CUDA_PATH", "CUDA_HOME", "LD_LIBRARY_PATH", "DESTDIR")
 
 _scratch = tempfile.TemporaryDirectory(prefix="belay-packages-")
@@ -31,14 +31,13 @@ def environment(**settings: str | Path) -> dict[str, str]:
 
 
 @functools.cache
-def _path_without_java() -> Path:
-    """A folder of links to every program on the path but Java's."""
-    links = new_folder("path")
-    for folder in filter(Path.is_dir, map(Path, os.get_exec_path())):
-        for program in folder.absolute().iterdir():
-            if not JAVA_TOOLS.fullmatch(program.name) and not (links / program.name).is_symlink():
-                (links / program.name).symlink_to(program)
-    return links
+def _path_without_java() -> str:
+    """The path, with Java's tools hidden behind programs that fail."""
+    folder = new_folder("path")
+    for name in JAVA_TOOLS:
+        (folder / name).write_text(f"#!/bin/sh\necho '{name} is not installed' >&2\nexit 127\n")
+        (folder / name).chmod(0o755)
+    return f"{folder}:{os.environ['PATH']}"
 
 
 def environment_without_java(**settings: str | Path) -> dict[str, str]:
@@ -86,7 +85,7 @@ def library_folder(prefix: Path) -> Path:
 
 class PackageTest(unittest.TestCase):
     def assert_built_without_a_jdk(self, build: Path) -> None:
-        # CMake would find /usr/bin/javac even off the path, so the proof is that it never looked.
+        # CMake needs only a JDK's headers, so the proof is that it never looked.
         self.assertNotIn("BELAY_JAVAC", (build / "CMakeCache.txt").read_text())
 
     def assert_needs_only_glibc(self, library: Path) -> None:

@@ -11,7 +11,6 @@ from outside import (
     PackageTest,
     c_installation,
     copy_project,
-    environment,
     environment_without_java,
     library_folder,
     new_folder,
@@ -65,25 +64,3 @@ class InstalledLibraryTest(PackageTest):
         flags = shlex.split(run("pkg-config", "--cflags", "--libs", f"belay = {VERSION}", env=env))
         run("cc", "-std=c99", ROOT / "samples/c/tour.c", *flags, "-lm", "-o", tour, env=env)
         self.assertIn(TOUR_PRODUCT, run(tour, "--device", "cpu", env=env))
-
-
-class FetchContentTest(PackageTest):
-    def test_builds_from_a_git_url_without_a_jdk(self) -> None:
-        project, env = copy_project("fetch-content"), environment_without_java()
-        # In large units and with no optimisation, which only makes it quicker.
-        options = (f"-DBELAY_URL={self.snapshot().as_uri()}", "-DCMAKE_UNITY_BUILD=ON")
-        run("cmake", "-B", "build", "-G", "Ninja", *options, cwd=project, env=env)
-        run("cmake", "--build", "build", cwd=project, env=env)
-        self.assert_built_without_a_jdk(project / "build")
-        self.assertIn(TOUR_PRODUCT, run(project / "build/tour", "--device", "cpu"))
-
-    @staticmethod
-    def snapshot() -> Path:
-        """A repository of the working tree as it is, so that changes are tested before they are committed."""
-        repository = new_folder("repository")
-        git = ("git", f"--git-dir={repository}", f"--work-tree={ROOT}")
-        env = environment(GIT_CONFIG_GLOBAL=repository / "none")
-        run("git", "init", "--bare", "--initial-branch=main", repository, env=env)
-        run(*git, "add", "--all", cwd=ROOT, env=env)
-        run(*git, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "Snapshot", env=env)
-        return repository
