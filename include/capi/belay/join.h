@@ -32,8 +32,10 @@ BELAY_FALLIBLE belay_error* belay_join_create_within(belay_stream stream, belay_
                                                      const belay_match_query* query, belay_join* join);
 BELAY_API belay_error* belay_join_destroy(belay_join join);
 
-/* Works for about a tenth of a second, and gives all the matches of the next few left strings. A batch may be empty
- * before the end, and always is after it. A call that fails loses nothing: the next one tries the same strings. */
+/* Gives all the matches of the next few left strings: about a tenth of a second's worth, but no fewer than a hundred
+ * or so short ones. A batch may be empty before the end, and always is after it. Within one set and with `best`, no
+ * string's matches are known before the end, so the last batch has them all. A call that fails loses nothing: the next
+ * one tries the same strings. */
 BELAY_FALLIBLE belay_error* belay_join_next(belay_join join, belay_match_list* batch);
 
 /* Does not wait for a belay_join_next on another thread. */
