@@ -17,6 +17,16 @@ file(GLOB simd_sources CONFIGURE_DEPENDS */*.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 list(REMOVE_ITEM sources ${simd_sources} ${capi_sources})
 
+# With CMAKE_UNITY_BUILD each folder is one translation unit, which takes under half the time from nothing.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+# These configure a header-only library before they include it.
+set_source_files_properties(core/text.cpp cuda/compile_cache.cpp ${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.h" "${PROJECT_SOURCE_DIR}/kernels/*.cu")
 list(TRANSFORM kernel_names PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE kernel_files)
@@ -27,6 +37,7 @@ add_custom_command(OUTPUT kernel_sources.cpp
   COMMENT "Embedding the kernel sources" VERBATIM)
 
 add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
+set_target_properties(belay_internal PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
 
 # See cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
@@ -35,6 +46,10 @@ set(levels x86-64 x86-64-v3 x86-64-v4)
 foreach(isa level IN ZIP_LISTS instruction_sets levels)
   add_library(belay_${isa} OBJECT ${simd_sources})
   target_compile_options(belay_${isa} PRIVATE -O3 -march=${level} -fno-sanitize=undefined)
+  if(BELAY_SANITIZE)
+    # Tracking the scope of each vector would keep it out of registers, and make these files very slow to build.
+    target_compile_options(belay_${isa} PRIVATE -O1 -g0 -fno-sanitize-address-use-after-scope -U_GLIBCXX_ASSERTIONS)
+  endif()
   target_compile_definitions(belay_${isa} PRIVATE
     BELAY_ISA=${isa} Eigen=belay_eigen_${isa} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   target_link_libraries(belay_${isa} PRIVATE belay_options belay_eigen belay_highway belay_warnings)

@@ -7,9 +7,9 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the buffer";
+constexpr std::string_view kBufferRole = "the buffer";
 
-ExpectedArray expected(const View& buffer) { return {kRole, buffer.type(), 1, buffer.count(), true}; }
+ExpectedArray expected_of_buffer(const View& buffer) { return {kBufferRole, buffer.type(), 1, buffer.count(), true}; }
 
 }  // namespace
 
@@ -23,23 +23,23 @@ belay_error* belay_buffer_create(belay_stream stream, belay_type type, uint64_t 
 }
 
 belay_error* belay_buffer_share(belay_buffer buffer, belay_buffer* shared) {
-  return share("buffer_share", buffer, kRole, shared);
+  return share("buffer_share", buffer, kBufferRole, shared);
 }
 
-belay_error* belay_buffer_destroy(belay_buffer buffer) { return destroy("buffer_destroy", buffer, kRole); }
+belay_error* belay_buffer_destroy(belay_buffer buffer) { return destroy("buffer_destroy", buffer, kBufferRole); }
 
 belay_span belay_span_of(belay_buffer buffer) { return {buffer, 0, 0, 0}; }
 
 belay_error* belay_span_slice(belay_span span, uint64_t first, uint64_t count, belay_span* slice) {
   return guarded("span_slice", [&] {
-    require_within(first, count, resolve_view(span, kRole).count(), "elements");
+    require_within(first, count, resolve_view(span, kBufferRole).count(), "elements");
     required(slice, "slice") = {span.buffer, BELAY_SPAN_SLICED, (span.flags == 0 ? 0 : span.first) + first, count};
   });
 }
 
 belay_error* belay_span_get_info(belay_span span, belay_span_info* info) {
   return guarded("span_get_info", [&] {
-    const View view = resolve_view(span, kRole);
+    const View view = resolve_view(span, kBufferRole);
     write_result(info, {.size = 0, .count = view.count(), .type = view.type().code(), .reserved = 0}, "info");
   });
 }
@@ -47,18 +47,18 @@ belay_error* belay_span_get_info(belay_span span, belay_span_info* info) {
 belay_error* belay_buffer_write(belay_stream stream, belay_span target, belay_source source) {
   return guarded("buffer_write", [&] {
     const OnStream on(stream);
-    const View view = on.view(target, kRole);
+    const View view = on.view(target, kBufferRole);
     const Source host(source);
-    host.require_fit(expected(view));
+    host.require_fit(expected_of_buffer(view));
     matrix::write(on.stream(), view, host);
   });
 }
 
 belay_error* belay_buffer_read(belay_span source, belay_sink sink) {
   return guarded("buffer_read", [&] {
-    const View view = resolve_view(source, kRole);
+    const View view = resolve_view(source, kBufferRole);
     const Sink host(sink);
-    host.require_fit(expected(view));
+    host.require_fit(expected_of_buffer(view));
     matrix::read(view, host);
   });
 }

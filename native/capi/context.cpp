@@ -7,7 +7,7 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the context";
+constexpr std::string_view kContextRole = "the context";
 
 void write_info(belay_device_info* info, const DeviceInfo& device) {
   write_result(info,
@@ -47,15 +47,15 @@ belay_error* belay_context_create(const char* device, const belay_context_option
   });
 }
 
-belay_error* belay_context_destroy(belay_context context) { return destroy("context_destroy", context, kRole); }
+belay_error* belay_context_destroy(belay_context context) { return destroy("context_destroy", context, kContextRole); }
 
 belay_error* belay_context_get_device(belay_context context, belay_device_info* info) {
-  return guarded("context_get_device", [&] { write_info(info, Resolved(context, kRole)->backend().device()); });
+  return guarded("context_get_device", [&] { write_info(info, Resolved(context, kContextRole)->backend().device()); });
 }
 
 belay_error* belay_context_get_memory_stats(belay_context context, belay_memory_stats* stats) {
   return guarded("context_get_memory_stats", [&] {
-    const Resolved own(context, kRole);
+    const Resolved own(context, kContextRole);
     const MemoryPool::Stats device = own->device_pool().stats();
     const MemoryPool::Stats staging = own->staging_pool().stats();
     write_result(stats,
@@ -71,17 +71,17 @@ belay_error* belay_context_get_memory_stats(belay_context context, belay_memory_
 }
 
 belay_error* belay_context_check_health(belay_context context) {
-  return guarded("context_check_health", [&] { Resolved(context, kRole)->check_health(); });
+  return guarded("context_check_health", [&] { Resolved(context, kContextRole)->check_health(); });
 }
 
 belay_error* belay_context_wait(belay_context context) {
   return guarded("context_wait", [&] {
-    const Resolved own(context, kRole);
+    const Resolved own(context, kContextRole);
     own->wait();
     throw_if_fault(own->take_unreported_fault());
   });
 }
 
 belay_error* belay_context_trim(belay_context context) {
-  return guarded("context_trim", [&] { Resolved(context, kRole)->trim(); });
+  return guarded("context_trim", [&] { Resolved(context, kContextRole)->trim(); });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "belay.h"
@@ -78,6 +79,11 @@ class Resolved {
                                            {entry_.context, entry_.context_handle, std::move(object)})};
   }
 
+  template <class New>
+  [[nodiscard]] New publish(HandleTable::Reservation& reservation, std::shared_ptr<ObjectOf<New>> object) const {
+    return {reservation.fill(HandleTraits<New>::kKind, {entry_.context, entry_.context_handle, std::move(object)})};
+  }
+
   // For something that outlives the call.
   [[nodiscard]] std::shared_ptr<ObjectOf<Handle>> owner() const {
     return std::static_pointer_cast<ObjectOf<Handle>>(entry_.object);
@@ -125,6 +131,20 @@ belay_error* making_matrix(const char* operation, belay_stream stream, belay_mat
     belay_matrix& handle = required(result, name);
     const OnStream on(stream);
     handle = on.publish_matrix(make(on));
+  });
+}
+
+// The same, for a call that also advances some state. A caller may repeat a call that ran out of memory, so all that
+// the handle needs is taken first.
+template <class Make>
+belay_error* advancing_to_matrix(const char* operation, belay_stream stream, belay_matrix* result,
+                                 std::string_view name, const Make& make) {
+  return guarded(operation, [&] {
+    belay_matrix& handle = required(result, name);
+    const OnStream on(stream);
+    HandleTable::Reservation reservation(HandleTable::instance());
+    const auto room = std::make_shared<std::optional<View>>();
+    handle = on.publish<belay_matrix>(reservation, {room, &room->emplace(make(on))});
   });
 }
 

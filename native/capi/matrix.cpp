@@ -8,14 +8,14 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the matrix";
+constexpr std::string_view kMatrixRole = "the matrix";
 
-ExpectedArray expected(const View& view) { return {kRole, view.type(), view.rows(), view.columns()}; }
+ExpectedArray expected_of_matrix(const View& view) { return {kMatrixRole, view.type(), view.rows(), view.columns()}; }
 
 using matrix::Axis;
 
 belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
-  const View resolved = resolve_view(view, kRole);
+  const View resolved = resolve_view(view, kMatrixRole);
   const bool rows = axis == Axis::kRows;
   require_within(first, count, rows ? resolved.rows() : resolved.columns(), rows ? "rows" : "columns");
 
@@ -40,10 +40,10 @@ belay_error* belay_matrix_create(belay_stream stream, belay_type type, uint64_t 
 }
 
 belay_error* belay_matrix_share(belay_matrix matrix, belay_matrix* shared) {
-  return share("matrix_share", matrix, kRole, shared);
+  return share("matrix_share", matrix, kMatrixRole, shared);
 }
 
-belay_error* belay_matrix_destroy(belay_matrix matrix) { return destroy("matrix_destroy", matrix, kRole); }
+belay_error* belay_matrix_destroy(belay_matrix matrix) { return destroy("matrix_destroy", matrix, kMatrixRole); }
 
 belay_view belay_view_of(belay_matrix matrix) { return {matrix, 0, 0, 0, 0, 0}; }
 
@@ -62,7 +62,7 @@ belay_error* belay_view_slice_columns(belay_view view, uint64_t first, uint64_t 
 
 belay_error* belay_view_get_info(belay_view view, belay_view_info* info) {
   return guarded("view_get_info", [&] {
-    const View own = resolve_view(view, kRole);
+    const View own = resolve_view(view, kMatrixRole);
     write_result(info,
                  {.size = 0, .rows = own.rows(), .columns = own.columns(), .type = own.type().code(), .reserved = 0},
                  "info");
@@ -72,18 +72,18 @@ belay_error* belay_view_get_info(belay_view view, belay_view_info* info) {
 belay_error* belay_matrix_write(belay_stream stream, belay_view target, belay_source source) {
   return guarded("matrix_write", [&] {
     const OnStream on(stream);
-    const View view = on.view(target, kRole);
+    const View view = on.view(target, kMatrixRole);
     const Source host(source);
-    host.require_fit(expected(view));
+    host.require_fit(expected_of_matrix(view));
     matrix::write(on.stream(), view, host);
   });
 }
 
 belay_error* belay_matrix_read(belay_view source, belay_sink sink) {
   return guarded("matrix_read", [&] {
-    const View view = resolve_view(source, kRole);
+    const View view = resolve_view(source, kMatrixRole);
     const Sink host(sink);
-    host.require_fit(expected(view));
+    host.require_fit(expected_of_matrix(view));
     matrix::read(view, host);
   });
 }

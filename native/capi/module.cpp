@@ -10,7 +10,7 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the module";
+constexpr std::string_view kModuleRole = "the module";
 
 template <class T>
 void append_texts(std::vector<T>& list, const char* const* texts, uint64_t count, std::string_view name) {
@@ -99,41 +99,43 @@ belay_error* belay_module_create(belay_stream stream, belay_code_format format, 
 }
 
 belay_error* belay_module_share(belay_module module, belay_module* shared) {
-  return share("module_share", module, kRole, shared);
+  return share("module_share", module, kModuleRole, shared);
 }
 
-belay_error* belay_module_destroy(belay_module module) { return destroy("module_destroy", module, kRole); }
+belay_error* belay_module_destroy(belay_module module) { return destroy("module_destroy", module, kModuleRole); }
 
 belay_error* belay_module_get_log(belay_module module, char* text, uint64_t capacity, uint64_t* length) {
-  return guarded("module_get_log", [&] { give_text(Resolved(module, kRole)->image()->log(), text, capacity, length); });
+  return guarded("module_get_log",
+                 [&] { give_text(Resolved(module, kModuleRole)->image()->log(), text, capacity, length); });
 }
 
 belay_error* belay_module_write(belay_stream stream, belay_module module, const char* variable, belay_source source) {
   return guarded("module_write", [&] {
     const OnStream on(stream);
-    on.resolve(module, kRole)->write(on.stream(), &required(variable, "variable"), Source(source));
+    on.resolve(module, kModuleRole)->write(on.stream(), &required(variable, "variable"), Source(source));
   });
 }
 
 belay_error* belay_module_read(belay_module module, const char* variable, belay_sink sink) {
-  return guarded("module_read", [&] { Resolved(module, kRole)->read(&required(variable, "variable"), Sink(sink)); });
+  return guarded("module_read",
+                 [&] { Resolved(module, kModuleRole)->read(&required(variable, "variable"), Sink(sink)); });
 }
 
 belay_error* belay_module_get_kernel_count(belay_module module, uint64_t* count) {
   return guarded("module_get_kernel_count",
-                 [&] { required(count, "count") = Resolved(module, kRole)->image()->kernels().size(); });
+                 [&] { required(count, "count") = Resolved(module, kModuleRole)->image()->kernels().size(); });
 }
 
 belay_error* belay_module_find_kernel(belay_module module, const char* name, belay_kernel* kernel) {
   return guarded("module_find_kernel", [&] {
-    const size_t index = Resolved(module, kRole)->image()->find_kernel(&required(name, "name"));
+    const size_t index = Resolved(module, kModuleRole)->image()->find_kernel(&required(name, "name"));
     required(kernel, "kernel") = {module, index};
   });
 }
 
 belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info) {
   return guarded("kernel_get_info", [&] {
-    const Resolved module(kernel.module, kRole);
+    const Resolved module(kernel.module, kModuleRole);
     const modules::KernelInfo& own = module->kernel(kernel.index);
     const checks::KernelPlan* const plan = module->plan(kernel.index);
     write_result(info,
@@ -150,7 +152,7 @@ belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info)
 belay_error* belay_kernel_get_text(belay_kernel kernel, belay_kernel_text which, char* text, uint64_t capacity,
                                    uint64_t* length) {
   return guarded("kernel_get_text", [&] {
-    give_text(text_of(*Resolved(kernel.module, kRole), kernel.index, which), text, capacity, length);
+    give_text(text_of(*Resolved(kernel.module, kModuleRole), kernel.index, which), text, capacity, length);
   });
 }
 

@@ -10,7 +10,7 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the network";
+constexpr std::string_view kNetworkRole = "the network";
 
 }  // namespace
 
@@ -31,50 +31,50 @@ belay_error* belay_network_create(belay_stream stream, const belay_network_shape
 }
 
 belay_error* belay_network_share(belay_network network, belay_network* shared) {
-  return share("network_share", network, kRole, shared);
+  return share("network_share", network, kNetworkRole, shared);
 }
 
-belay_error* belay_network_destroy(belay_network network) { return destroy("network_destroy", network, kRole); }
+belay_error* belay_network_destroy(belay_network network) { return destroy("network_destroy", network, kNetworkRole); }
 
 belay_error* belay_network_get_shape(belay_network network, belay_network_shape* shape) {
-  return guarded("network_get_shape", [&] { write_shape(shape, Resolved(network, kRole)->shape()); });
+  return guarded("network_get_shape", [&] { write_shape(shape, Resolved(network, kNetworkRole)->shape()); });
 }
 
 belay_error* belay_network_get_part_size(belay_network network, belay_network_part part, uint64_t* count) {
   return guarded("network_get_part_size",
-                 [&] { required(count, "count") = Resolved(network, kRole)->shape().part(part).count(); });
+                 [&] { required(count, "count") = Resolved(network, kNetworkRole)->shape().part(part).count(); });
 }
 
 belay_error* belay_network_write(belay_stream stream, belay_network network, belay_network_part part,
                                  belay_source source) {
   return guarded("network_write", [&] {
     const OnStream on(stream);
-    on.resolve(network, kRole)->write(on.stream(), part, Source(source));
+    on.resolve(network, kNetworkRole)->write(on.stream(), part, Source(source));
   });
 }
 
 belay_error* belay_network_read(belay_network network, belay_network_part part, belay_sink sink) {
-  return guarded("network_read", [&] { Resolved(network, kRole)->read(part, Sink(sink)); });
+  return guarded("network_read", [&] { Resolved(network, kNetworkRole)->read(part, Sink(sink)); });
 }
 
 belay_error* belay_network_step_into(belay_stream stream, belay_sink output, belay_network network,
                                      belay_source input) {
   return guarded("network_step_into", [&] {
     const OnStream on(stream);
-    on.resolve(network, kRole)->step(on.stream(), Source(input), Sink(output));
+    on.resolve(network, kNetworkRole)->step(on.stream(), Source(input), Sink(output));
   });
 }
 
 belay_error* belay_network_reset(belay_stream stream, belay_network network) {
   return guarded("network_reset", [&] {
     const OnStream on(stream);
-    on.resolve(network, kRole)->reset(on.stream());
+    on.resolve(network, kNetworkRole)->reset(on.stream());
   });
 }
 
 belay_error* belay_network_run(belay_stream stream, belay_network network, belay_view inputs, belay_matrix* outputs) {
-  return making_matrix("network_run", stream, outputs, "outputs", [&](const OnStream& on) {
-    const networks::Population alone(on.stream(), *on.resolve(network, kRole));
+  return advancing_to_matrix("network_run", stream, outputs, "outputs", [&](const OnStream& on) {
+    const networks::Population alone(on.stream(), *on.resolve(network, kNetworkRole));
     return networks::run(on.stream(), alone, on.view(inputs, "the input matrix"));
   });
 }
@@ -84,7 +84,7 @@ belay_error* belay_network_mutate(belay_stream stream, belay_network parent, bel
   return guarded("network_mutate", [&] {
     belay_network& result = required(child, "child");
     const OnStream on(stream);
-    result = on.publish<belay_network>(
-        std::make_shared<networks::Network>(networks::mutate(on.stream(), *on.resolve(parent, kRole), mutation, seed)));
+    result = on.publish<belay_network>(std::make_shared<networks::Network>(
+        networks::mutate(on.stream(), *on.resolve(parent, kNetworkRole), mutation, seed)));
   });
 }

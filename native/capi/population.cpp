@@ -12,7 +12,7 @@ using networks::Population;
 
 namespace {
 
-constexpr std::string_view kRole = "the population";
+constexpr std::string_view kPopulationRole = "the population";
 constexpr std::string_view kInputsRole = "the input matrix";
 
 // The elements are as far apart as the caller's version of the struct is long.
@@ -68,21 +68,22 @@ belay_error* belay_population_gather(belay_stream stream, const belay_network* n
 belay_error* belay_population_breed(belay_stream stream, belay_population parents, const belay_offspring* offspring,
                                     uint64_t count, uint64_t seed, belay_population* children) {
   return making_population("population_breed", stream, children, "children", [&](const OnStream& on) {
-    return networks::breed(on.stream(), *on.resolve(parents, kRole), required(offspring, count, "offspring"), seed);
+    return networks::breed(on.stream(), *on.resolve(parents, kPopulationRole), required(offspring, count, "offspring"),
+                           seed);
   });
 }
 
 belay_error* belay_population_share(belay_population population, belay_population* shared) {
-  return share("population_share", population, kRole, shared);
+  return share("population_share", population, kPopulationRole, shared);
 }
 
 belay_error* belay_population_destroy(belay_population population) {
-  return destroy("population_destroy", population, kRole);
+  return destroy("population_destroy", population, kPopulationRole);
 }
 
 belay_error* belay_population_get_info(belay_population population, belay_population_info* info) {
   return guarded("population_get_info", [&] {
-    const Resolved own(population, kRole);
+    const Resolved own(population, kPopulationRole);
     const auto [inputs, outputs, weights] = own->widths();
     write_result(info, {sizeof *info, own->size(), inputs, outputs, weights}, "info");
   });
@@ -90,13 +91,13 @@ belay_error* belay_population_get_info(belay_population population, belay_popula
 
 belay_error* belay_population_get_shape(belay_population population, uint64_t index, belay_network_shape* shape) {
   return guarded("population_get_shape",
-                 [&] { write_shape(shape, Resolved(population, kRole)->network(index).shape()); });
+                 [&] { write_shape(shape, Resolved(population, kPopulationRole)->network(index).shape()); });
 }
 
 belay_error* belay_population_get_member(belay_population population, uint64_t index, belay_network* network) {
   return guarded("population_get_member", [&] {
     belay_network& result = required(network, "network");
-    const Resolved own(population, kRole);
+    const Resolved own(population, kPopulationRole);
     result = own.publish<belay_network>(std::make_shared<networks::Network>(own->network(index)));
   });
 }
@@ -105,20 +106,20 @@ belay_error* belay_population_fill_uniform(belay_stream stream, belay_population
                                            uint64_t seed) {
   return guarded("population_fill_uniform", [&] {
     const OnStream on(stream);
-    networks::fill_uniform(on.stream(), *on.resolve(target, kRole), low, high, seed);
+    networks::fill_uniform(on.stream(), *on.resolve(target, kPopulationRole), low, high, seed);
   });
 }
 
 belay_error* belay_population_get_weights(belay_stream stream, belay_population population, belay_matrix* weights) {
   return making_matrix("population_get_weights", stream, weights, "weights", [&](const OnStream& on) {
-    return networks::get_weights(on.stream(), *on.resolve(population, kRole));
+    return networks::get_weights(on.stream(), *on.resolve(population, kPopulationRole));
   });
 }
 
 belay_error* belay_population_set_weights(belay_stream stream, belay_population target, belay_view weights) {
   return guarded("population_set_weights", [&] {
     const OnStream on(stream);
-    const auto own = on.resolve(target, kRole);
+    const auto own = on.resolve(target, kPopulationRole);
     networks::set_weights(on.stream(), *own, on.view(weights, "the weight matrix"));
   });
 }
@@ -126,14 +127,14 @@ belay_error* belay_population_set_weights(belay_stream stream, belay_population 
 belay_error* belay_population_reset(belay_stream stream, belay_population population) {
   return guarded("population_reset", [&] {
     const OnStream on(stream);
-    networks::reset(on.stream(), *on.resolve(population, kRole));
+    networks::reset(on.stream(), *on.resolve(population, kPopulationRole));
   });
 }
 
 belay_error* belay_population_step(belay_stream stream, belay_population population, belay_view inputs,
                                    belay_matrix* outputs) {
-  return making_matrix("population_step", stream, outputs, "outputs", [&](const OnStream& on) {
-    const auto own = on.resolve(population, kRole);
+  return advancing_to_matrix("population_step", stream, outputs, "outputs", [&](const OnStream& on) {
+    const auto own = on.resolve(population, kPopulationRole);
     return networks::step(on.stream(), *own, on.view(inputs, kInputsRole));
   });
 }
@@ -143,24 +144,24 @@ belay_error* belay_population_step_into(belay_stream stream, belay_view target, 
   return guarded("population_step_into", [&] {
     const OnStream on(stream);
     const View outputs = on.view(target, "the target matrix");
-    const auto own = on.resolve(population, kRole);
+    const auto own = on.resolve(population, kPopulationRole);
     networks::step_into(on.stream(), outputs, *own, on.view(inputs, kInputsRole));
   });
 }
 
 belay_error* belay_population_run(belay_stream stream, belay_population population, belay_view inputs,
                                   belay_matrix* outputs) {
-  return making_matrix("population_run", stream, outputs, "outputs", [&](const OnStream& on) {
-    const auto own = on.resolve(population, kRole);
+  return advancing_to_matrix("population_run", stream, outputs, "outputs", [&](const OnStream& on) {
+    const auto own = on.resolve(population, kPopulationRole);
     return networks::run(on.stream(), *own, on.view(inputs, kInputsRole));
   });
 }
 
 belay_error* belay_population_errors(belay_stream stream, belay_population population, belay_view inputs,
                                      belay_view targets, const belay_sequence_options* options, belay_matrix* errors) {
-  return making_matrix("population_errors", stream, errors, "errors", [&](const OnStream& on) {
+  return advancing_to_matrix("population_errors", stream, errors, "errors", [&](const OnStream& on) {
     const auto given = read_optional<belay_sequence_options>(options, BELAY_SEQUENCE_OPTIONS_INIT, "options");
-    const auto own = on.resolve(population, kRole);
+    const auto own = on.resolve(population, kPopulationRole);
     const View sequence = on.view(inputs, kInputsRole);
     return networks::errors(on.stream(), *own, sequence, on.view(targets, "the target matrix"), given.warm_up);
   });

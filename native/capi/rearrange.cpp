@@ -8,13 +8,13 @@ using matrix::Axis;
 
 namespace {
 
-constexpr std::string_view kMatrixRole = "the source matrix";
-constexpr std::string_view kBufferRole = "the source buffer";
+constexpr std::string_view kSourceMatrixRole = "the source matrix";
+constexpr std::string_view kSourceBufferRole = "the source buffer";
 
 belay_error* inserting(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t index,
                        const belay_view& inserted, belay_matrix* result) {
   return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
-    const View view = on.view(source, kMatrixRole);
+    const View view = on.view(source, kSourceMatrixRole);
     return matrix::insert(on.stream(), view, axis, index, on.view(inserted, "the inserted matrix"));
   });
 }
@@ -22,7 +22,7 @@ belay_error* inserting(const char* operation, belay_stream stream, const belay_v
 belay_error* removing(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t first,
                       uint64_t count, belay_matrix* result) {
   return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
-    return matrix::remove(on.stream(), on.view(source, kMatrixRole), axis, first, count);
+    return matrix::remove(on.stream(), on.view(source, kSourceMatrixRole), axis, first, count);
   });
 }
 
@@ -30,7 +30,7 @@ belay_error* removing(const char* operation, belay_stream stream, const belay_vi
 
 belay_error* belay_matrix_clone(belay_stream stream, belay_view source, belay_matrix* copy) {
   return making_matrix("matrix_clone", stream, copy, "copy", [&](const OnStream& on) {
-    return matrix::clone(on.stream(), resolve_view(source, kMatrixRole), Purpose::kMatrix);
+    return matrix::clone(on.stream(), resolve_view(source, kSourceMatrixRole), Purpose::kMatrix);
   });
 }
 
@@ -39,14 +39,14 @@ belay_error* belay_buffer_clone(belay_stream stream, belay_span source, belay_bu
     belay_buffer& result = required(copy, "copy");
     const OnStream on(stream);
     result = on.publish<belay_buffer>(
-        std::make_shared<View>(matrix::clone(on.stream(), resolve_view(source, kBufferRole), Purpose::kBuffer)));
+        std::make_shared<View>(matrix::clone(on.stream(), resolve_view(source, kSourceBufferRole), Purpose::kBuffer)));
   });
 }
 
 belay_error* belay_matrix_reshape(belay_view source, uint64_t rows, uint64_t columns, belay_matrix* reshaped) {
   return guarded("matrix_reshape", [&] {
     belay_matrix& result = required(reshaped, "reshaped");
-    const Resolved own(source.matrix, kMatrixRole);
+    const Resolved own(source.matrix, kSourceMatrixRole);
     result = own.publish<belay_matrix>(std::make_shared<View>(apply(source, *own).reshaped(rows, columns)));
   });
 }
@@ -54,7 +54,7 @@ belay_error* belay_matrix_reshape(belay_view source, uint64_t rows, uint64_t col
 belay_error* belay_buffer_reshape(belay_span source, uint64_t rows, uint64_t columns, belay_matrix* reshaped) {
   return guarded("buffer_reshape", [&] {
     belay_matrix& result = required(reshaped, "reshaped");
-    const Resolved own(source.buffer, kBufferRole);
+    const Resolved own(source.buffer, kSourceBufferRole);
     result = own.publish<belay_matrix>(std::make_shared<View>(apply(source, *own).reshaped(rows, columns)));
   });
 }
@@ -62,7 +62,7 @@ belay_error* belay_buffer_reshape(belay_span source, uint64_t rows, uint64_t col
 belay_error* belay_matrix_flatten(belay_view source, belay_buffer* flat) {
   return guarded("matrix_flatten", [&] {
     belay_buffer& result = required(flat, "flat");
-    const Resolved own(source.matrix, kMatrixRole);
+    const Resolved own(source.matrix, kSourceMatrixRole);
     const View view = apply(source, *own);
     result = own.publish<belay_buffer>(std::make_shared<View>(view.reshaped(1, view.count())));
   });
@@ -71,7 +71,7 @@ belay_error* belay_matrix_flatten(belay_view source, belay_buffer* flat) {
 belay_error* belay_matrix_gather_rows(belay_stream stream, belay_view source, belay_span indices,
                                       belay_matrix* result) {
   return making_matrix("matrix_gather_rows", stream, result, "result", [&](const OnStream& on) {
-    const View view = on.view(source, kMatrixRole);
+    const View view = on.view(source, kSourceMatrixRole);
     return matrix::gather_rows(on.stream(), view, on.view(indices, "the index buffer"));
   });
 }

@@ -9,7 +9,7 @@ using namespace belay::capi;
 
 namespace {
 
-constexpr std::string_view kRole = "the string set";
+constexpr std::string_view kStringSetRole = "the string set";
 
 }  // namespace
 
@@ -27,22 +27,25 @@ belay_error* belay_string_set_create(belay_stream stream, belay_encoding encodin
 }
 
 belay_error* belay_string_set_share(belay_string_set set, belay_string_set* shared) {
-  return share("string_set_share", set, kRole, shared);
+  return share("string_set_share", set, kStringSetRole, shared);
 }
 
-belay_error* belay_string_set_destroy(belay_string_set set) { return destroy("string_set_destroy", set, kRole); }
+belay_error* belay_string_set_destroy(belay_string_set set) {
+  return destroy("string_set_destroy", set, kStringSetRole);
+}
 
 belay_error* belay_string_set_get_count(belay_string_set set, uint64_t* count) {
-  return guarded("string_set_get_count", [&] { required(count, "count") = Resolved(set, kRole)->size(); });
+  return guarded("string_set_get_count", [&] { required(count, "count") = Resolved(set, kStringSetRole)->size(); });
 }
 
 belay_error* belay_string_set_get_length(belay_string_set set, uint64_t index, uint64_t* length) {
-  return guarded("string_set_get_length", [&] { required(length, "length") = Resolved(set, kRole)->at(index).size(); });
+  return guarded("string_set_get_length",
+                 [&] { required(length, "length") = Resolved(set, kStringSetRole)->at(index).size(); });
 }
 
 belay_error* belay_string_set_read(belay_string_set set, uint64_t index, belay_sink sink) {
   return guarded("string_set_read", [&] {
-    const Resolved own(set, kRole);
+    const Resolved own(set, kStringSetRole);
     const std::u32string_view string = own->at(index);
     const Sink host(sink);
     host.require_fit({"the string", ElementType(BELAY_U32), 1, string.size(), true});

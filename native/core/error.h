@@ -36,4 +36,18 @@ void ignoring_failure(const Action& action) noexcept {
   }
 }
 
+// Runs what is left of a call that has already advanced some state. A caller may repeat a call that ran out of memory,
+// so from here on that is reported as the driver's failure.
+template <class Action>
+void past_retrying(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
+      throw;
+    }
+    fail(BELAY_ERROR_DRIVER, "{}; some of the work had already started", error.what());
+  }
+}
+
 }  // namespace belay

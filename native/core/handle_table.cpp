@@ -1,10 +1,9 @@
 #include "core/handle_table.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <mutex>
-#include <vector>
+#include <utility>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -39,7 +38,7 @@ constexpr std::array kKindNames{"a context",    "a stream",     "an event", "a b
 uint64_t HandleTable::insert_context(std::shared_ptr<Context> context) {
   Entry entry{.context = context, .object = std::move(context)};
   const std::unique_lock lock(mutex_);
-  const uint64_t handle = occupy(Kind::kContext, entry);
+  const uint64_t handle = occupy(take_free_slot(), Kind::kContext, entry);
   slots_[unpack(handle).slot].entry.context_handle = handle;
   return handle;
 }
@@ -47,7 +46,25 @@ uint64_t HandleTable::insert_context(std::shared_ptr<Context> context) {
 uint64_t HandleTable::insert(Kind kind, Entry entry) {
   const std::unique_lock lock(mutex_);
   static_cast<void>(slot_of(Kind::kContext, entry.context_handle, "the context"));
-  return occupy(kind, entry);
+  return occupy(take_free_slot(), kind, entry);
+}
+
+HandleTable::Reservation::Reservation(HandleTable& table) : table_(table) {
+  const std::unique_lock lock(table_.mutex_);
+  slot_ = table_.take_free_slot();
+}
+
+HandleTable::Reservation::~Reservation() {
+  if (slot_ != kNoSlot) {
+    const std::unique_lock lock(table_.mutex_);
+    table_.vacate(slot_);
+  }
+}
+
+uint64_t HandleTable::Reservation::fill(Kind kind, Entry entry) {
+  const std::unique_lock lock(table_.mutex_);
+  static_cast<void>(table_.slot_of(Kind::kContext, entry.context_handle, "the context"));
+  return table_.occupy(std::exchange(slot_, kNoSlot), kind, entry);
 }
 
 HandleTable::Entry HandleTable::find(Kind kind, uint64_t handle, std::string_view role) const {
@@ -55,22 +72,32 @@ HandleTable::Entry HandleTable::find(Kind kind, uint64_t handle, std::string_vie
   return slots_[slot_of(kind, handle, role)].entry;
 }
 
-// Destructors may wait for the device, so the entries die after the lock is released.
+// The handles all close at once. Destructors may wait for the device, so the entries then die outside the lock, one by
+// one. They wait in their slots, since closing must work when there is no memory left.
 void HandleTable::erase(Kind kind, uint64_t handle, std::string_view role) {
-  Entry erased;
-  std::vector<Entry> held;
-  const std::unique_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   const uint32_t index = slot_of(kind, handle, role);
+  uint32_t first_closed = kNoSlot;
+  const auto close = [&](uint32_t own) {
+    slots_[own].kind = {};
+    ++slots_[own].generation;
+    slots_[own].next_free = std::exchange(first_closed, own);
+  };
   if (kind == Kind::kContext) {
-    const auto is_held = [&](const Slot& slot) { return slot.entry.context_handle == handle; };
-    held.reserve(static_cast<size_t>(std::ranges::count_if(slots_, is_held)));
     for (uint32_t other = 0; other < slots_.size(); ++other) {
-      if (is_held(slots_[other])) {
-        held.push_back(vacate(other));
+      if (slots_[other].kind != Kind{} && slots_[other].entry.context_handle == handle) {
+        close(other);
       }
     }
   } else {
-    erased = vacate(index);
+    close(index);
+  }
+  while (first_closed != kNoSlot) {
+    if (!lock.owns_lock()) {
+      lock.lock();
+    }
+    const Entry dying = vacate(std::exchange(first_closed, slots_[first_closed].next_free));
+    lock.unlock();
   }
 }
 
@@ -96,7 +123,7 @@ uint32_t HandleTable::slot_of(Kind kind, uint64_t handle, std::string_view role)
   fail(BELAY_ERROR_HANDLE, "{} ({:#x}) is not a handle that Belay gave out", role, handle);
 }
 
-uint64_t HandleTable::occupy(Kind kind, Entry& entry) {
+uint32_t HandleTable::take_free_slot() {
   uint32_t index = first_free_;
   if (index != kNoSlot) {
     first_free_ = slots_[index].next_free;
@@ -106,6 +133,10 @@ uint64_t HandleTable::occupy(Kind kind, Entry& entry) {
   } else {
     fail(BELAY_ERROR_LIMIT, "{} handles are open, which is the limit", limits::kHandles);
   }
+  return index;
+}
+
+uint64_t HandleTable::occupy(uint32_t index, Kind kind, Entry& entry) {
   Slot& slot = slots_[index];
   slot.kind = kind;
   slot.entry = std::move(entry);
@@ -114,8 +145,7 @@ uint64_t HandleTable::occupy(Kind kind, Entry& entry) {
 
 HandleTable::Entry HandleTable::vacate(uint32_t index) {
   Slot& slot = slots_[index];
-  slot.kind = {};
-  if (++slot.generation != UINT32_MAX) {  // else the slot is retired
+  if (slot.generation != UINT32_MAX) {  // else the slot is retired
     slot.next_free = std::exchange(first_free_, index);
   }
   return std::exchange(slot.entry, {});

@@ -39,6 +39,20 @@ class HandleTable : Immovable {
     std::shared_ptr<void> object;
   };
 
+  // A slot that is set aside, so that filling it needs no memory and meets no limit.
+  class Reservation : Immovable {
+   public:
+    explicit Reservation(HandleTable& table);
+    ~Reservation();
+
+    // As insert(), and only once.
+    uint64_t fill(Kind kind, Entry entry);
+
+   private:
+    HandleTable& table_;
+    uint32_t slot_;
+  };
+
   static HandleTable& instance() { return immortal<HandleTable>(); }
 
   uint64_t insert_context(std::shared_ptr<Context> context);
@@ -62,7 +76,8 @@ class HandleTable : Immovable {
 
   // These need the lock.
   [[nodiscard]] uint32_t slot_of(Kind kind, uint64_t handle, std::string_view role) const;
-  uint64_t occupy(Kind kind, Entry& entry);
+  uint32_t take_free_slot();
+  uint64_t occupy(uint32_t index, Kind kind, Entry& entry);
   Entry vacate(uint32_t index);
 
   static constexpr uint32_t kNoSlot = UINT32_MAX;

@@ -128,18 +128,22 @@ void Stream::undo_claims(const Plan& plan) noexcept {
     }
   });
   for (const Plan::Fresh& fresh : plan.fresh) {
+    bool is_undone = false;
     ignoring_failure([&] {
-      {
-        const std::lock_guard ordering(context_.ordering_mutex());
-        Submissions users;
-        fresh.allocation->history().find_conflicts(fresh.range, true, users);
-        if (std::ranges::all_of(users,
-                                [&](Submission user) { return user.stream == this || plan.conflicts.covers(user); })) {
-          fresh.allocation->never_written().add(fresh.range);
-          return;
-        }
+      const std::lock_guard ordering(context_.ordering_mutex());
+      Submissions users;
+      fresh.allocation->history().find_conflicts(fresh.range, true, users);
+      if (std::ranges::all_of(users,
+                              [&](Submission user) { return user.stream == this || plan.conflicts.covers(user); })) {
+        fresh.allocation->never_written().add(fresh.range);
+        is_undone = true;
       }
-      // Another thread has already built on the claim, so it has to be made true.
+    });
+    if (is_undone) {
+      continue;
+    }
+    // Another thread has already built on the claim, or there is no memory to undo it, so it has to be made true.
+    ignoring_failure([&] {
       for (const Submission& earlier : plan.conflicts) {
         follow(earlier);
       }

@@ -43,7 +43,7 @@ void ThreadPool::for_each(size_t count, FunctionRef<void(size_t)> task) {
   {
     const std::lock_guard lock(mutex_);
     start_helpers(wanted);
-    loops_.push_back(&loop);
+    ignoring_failure([&] { loops_.push_back(&loop); });  // else the caller works alone
   }
   for (size_t woken = 0; woken < wanted; ++woken) {
     loop_added_.notify_one();

@@ -180,6 +180,11 @@ void download(Stream& stream, Allocation& source, ByteRange range, void* target)
   download(stream, source, range, drain, true);
 }
 
+void clear(Stream& stream, Allocation& target, ByteRange range) {
+  stream.submit({{&target, range, Access::kOverwrite}},
+                [&](Queue& queue) { queue.zero(target.address() + range.begin, range.size()); });
+}
+
 ReadingStream::ReadingStream(Allocation& source, ByteRange range) {
   const Submissions producers = source.pending_conflicts(range, false);
   if (producers.size() == 1) {

@@ -25,6 +25,10 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
 void upload(Stream& stream, Allocation& target, ByteRange range, const void* source);
 void download(Stream& stream, Allocation& source, ByteRange range, void* target);
 
+// Sets the range to zeros. Scattered writes never clear poison, so work that covers a range only in sum starts with
+// this.
+void clear(Stream& stream, Allocation& target, ByteRange range);
+
 // The stream on which a range can be read soonest, waiting for no more than what its producers have queued.
 class ReadingStream : Immovable {
  public:

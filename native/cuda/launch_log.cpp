@@ -4,13 +4,17 @@
 #include <set>
 #include <string_view>
 
+#include "core/error.h"
+
 namespace belay::cuda {
 
 LaunchLog::Launching::Launching(LaunchLog& log, const void* queue, const char* name) : log_(log), queue_(queue) {
   const std::lock_guard lock(log.mutex_);
   const auto same =
       std::ranges::find_if(log.entries_, [&](const Entry& e) { return e.queue == queue && e.name == name; });
-  (same == log.entries_.end() ? log.entries_.emplace_back() : *same) = {queue, name, kBeingLaunched};
+  // A launch may be one of several that belong together, so it must not fail for the sake of a message.
+  ignoring_failure(
+      [&] { (same == log.entries_.end() ? log.entries_.emplace_back() : *same) = {queue, name, kBeingLaunched}; });
 }
 
 // A queue has one launching call at a time.

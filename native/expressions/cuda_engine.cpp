@@ -12,8 +12,8 @@ using kernels::kExpressionThreads;
 using kernels::ReductionPass;
 
 // Each segment is one chain of dependent steps, so these trade the partial states' traffic against latency.
-constexpr uint64_t kSegmentAlong = 4096;
-constexpr uint64_t kSegmentDown = 64;
+constexpr uint64_t kBlockSegmentAlong = 4096;
+constexpr uint64_t kBlockSegmentDown = 64;
 constexpr uint64_t kSegmentOfStates = 512;
 
 cuda::Kernel kernel_for(Stream& stream, const Plan& plan, std::string_view kernel) {
@@ -56,7 +56,7 @@ class Passes {
     kernels::ReduceArguments<kernels::kMaxInputs> arguments;
     arguments.domain = plan.bind(arguments.inputs);
     ReductionPass& pass = arguments.pass;
-    pass = pass_over(reduction_, reduction_.length, down ? kSegmentDown : kSegmentAlong, run_width(plan));
+    pass = pass_over(reduction_, reduction_.length, down ? kBlockSegmentDown : kBlockSegmentAlong, run_width(plan));
     const uint64_t threads = pass.segments * (down ? divide_up(pass.lines, run_width(plan)) : pass.lines * pass.lanes);
     stream_.submit(plan.accesses(give_output(pass)),
                    [&](Queue&) { cuda::CudaQueue::of(stream_).launch(kernel, covering(threads), arguments); });

@@ -15,7 +15,7 @@
 namespace belay::modules {
 namespace {
 
-using Kind = FatbinEntry::Kind;
+using EntryKind = FatbinEntry::Kind;
 
 // The parser's errors start with the line.
 ptx::Module parse_with_diagnostic(const std::string& name, std::string_view text) {
@@ -76,10 +76,10 @@ class FatbinChooser {
     if (auto contents = from_ptx()) {
       return *std::move(contents);
     }
-    if (find(Kind::kPtx, true) != nullptr && !ptx_failure_) {
+    if (find(EntryKind::kPtx, true) != nullptr && !ptx_failure_) {
       why_uncheckable_ = "its PTX is compressed; nvcc leaves it readable with --no-compress";
     }
-    if (const FatbinEntry* cubin = find(Kind::kCubin, false)) {
+    if (const FatbinEntry* cubin = find(EntryKind::kCubin, false)) {
       return contents_of_cubin(name_, cubin->bytes, target_, why_uncheckable_);
     }
     if (ptx_failure_) {
@@ -91,11 +91,11 @@ class FatbinChooser {
  private:
   [[nodiscard]] bool fits(const FatbinEntry& entry) const {
     return target_.architecture == 0 ||
-           (entry.kind == Kind::kPtx ? entry.architecture <= target_.architecture
-                                     : cubin_runs_on(entry.architecture, target_.architecture));
+           (entry.kind == EntryKind::kPtx ? entry.architecture <= target_.architecture
+                                          : cubin_runs_on(entry.architecture, target_.architecture));
   }
 
-  [[nodiscard]] const FatbinEntry* find(Kind kind, bool is_compressed) const {
+  [[nodiscard]] const FatbinEntry* find(EntryKind kind, bool is_compressed) const {
     const auto found = std::ranges::find_if(entries_, [&](const FatbinEntry& entry) {
       return entry.kind == kind && entry.is_compressed == is_compressed && fits(entry);
     });
@@ -105,7 +105,7 @@ class FatbinChooser {
   // PTX may be newer than the assembler, and a cubin beside it may still run. Its header alone tells.
   std::optional<Contents> from_ptx() {
     for (const FatbinEntry& entry : entries_) {
-      if (entry.kind != Kind::kPtx || entry.is_compressed || !fits(entry)) {
+      if (entry.kind != EntryKind::kPtx || entry.is_compressed || !fits(entry)) {
         continue;
       }
       try {
@@ -124,16 +124,16 @@ class FatbinChooser {
 
   [[noreturn]] void refuse() const {
     constexpr size_t kLongestList = 400;
-    if (find(Kind::kCubin, true) != nullptr || find(Kind::kPtx, true) != nullptr) {
+    if (find(EntryKind::kCubin, true) != nullptr || find(EntryKind::kPtx, true) != nullptr) {
       fail(BELAY_ERROR_ARGUMENT,
            "the code in {} is compressed, so it cannot be inspected; nvcc leaves it readable with --no-compress",
            name_);
     }
     std::string list;
     for (const FatbinEntry& entry : entries_) {
-      if (entry.kind != Kind::kOther && list.size() < kLongestList) {
-        list += format_text("{}{} for sm_{}", list.empty() ? "" : ", ", entry.kind == Kind::kPtx ? "PTX" : "a cubin",
-                            entry.architecture);
+      if (entry.kind != EntryKind::kOther && list.size() < kLongestList) {
+        list += format_text("{}{} for sm_{}", list.empty() ? "" : ", ",
+                            entry.kind == EntryKind::kPtx ? "PTX" : "a cubin", entry.architecture);
       }
     }
     if (list.empty()) {

@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kBlanks = " \t";
 
 std::string without_splices(std::string_view text) {

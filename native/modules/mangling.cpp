@@ -7,6 +7,7 @@
 
 #include "core/basics.h"
 #include "modules/limits.h"
+#include "modules/tokens.h"
 
 namespace belay::modules {
 namespace {
@@ -53,8 +54,6 @@ void require(bool condition) {
     throw Unreadable();
   }
 }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // Anonymous namespaces, and the one in which the compiler wraps whatever has internal linkage.
 bool is_hidden_namespace(std::string_view name) {

@@ -6,10 +6,7 @@
 namespace belay::modules {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kLongestRawDelimiter = 16;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 size_t length_through(std::string_view text, std::string_view end, size_t from) {
   const size_t found = text.find(end, from);

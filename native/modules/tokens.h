@@ -7,6 +7,8 @@
 
 namespace belay::modules {
 
+inline constexpr size_t kNowhere = std::string_view::npos;
+
 struct Token {
   std::string_view text;  // a word, a number, a literal, "::" or one other character
   uint32_t line = 0;
@@ -16,6 +18,7 @@ struct Token {
   bool operator==(std::string_view other) const { return text == other; }
 };
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_word_character(char c);
 
 // Takes any bytes.
