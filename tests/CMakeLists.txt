@@ -1,6 +1,14 @@
 find_package(GTest 1.12 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# It is the library that is under test, and checks in GoogleTest's macros would triple the time of the build.
+# ThreadSanitizer stays, since it must see how a test's own threads synchronise.
+if(BELAY_SANITIZE STREQUAL "address")
+  add_compile_options(-fno-sanitize=all)
+endif()
+
 add_subdirectory(reference)
 add_subdirectory(support)
 add_subdirectory(conformance)
@@ -8,9 +16,16 @@ add_subdirectory(matrices)
 add_subdirectory(networks)
 add_subdirectory(similarity)
 add_subdirectory(abi)
+add_subdirectory(packages)
 add_subdirectory(cpp)
 add_subdirectory(driver)
 add_subdirectory(unit)
 add_subdirectory(checks)
 add_subdirectory(modules)
 add_subdirectory(fuzz)
+
+if(BELAY_SANITIZE)
+  foreach(target IN ITEMS tests matrix_tests network_tests similarity_tests driver_tests exhaustion_tests unit_tests)
+    target_compile_options(belay_${target} PRIVATE -O0 -g0) # The sanitizers' builds are paid for on every change.
+  endforeach()
+endif()

@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "driver/fixture.h"
@@ -56,7 +57,9 @@ class Workload {
       return;
     }
     ++errors_;
-    EXPECT_THAT(error, FailsWith(expected_, "cuda:0"));
+    // A step that has started is not reported as out of memory, since a caller would then repeat it.
+    const bool had_started = std::string_view(belay_error_get_message(error)).ends_with("had already started");
+    EXPECT_THAT(error, FailsWith(had_started ? BELAY_ERROR_DRIVER : expected_, "cuda:0"));
     if (inspect) {
       inspect();
     }

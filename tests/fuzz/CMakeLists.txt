@@ -1,4 +1,4 @@
-# Each *_fuzzer.cpp is a libFuzzer target. Here they run on seeded mutations; the PTX one does so in tests/checks.
+# These are libFuzzer targets. Here they run on seeded mutations; the PTX one does so in tests/checks.
 function(add_fuzzer name)
   add_executable(belay_${name}_fuzzer ${name}_fuzzer.cpp mutate.cpp)
   set_target_properties(belay_${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -12,3 +12,19 @@ add_fuzzer(signature ${signatures})
 set(fixtures "${CMAKE_CURRENT_BINARY_DIR}/../modules")
 add_fuzzer(binary "${fixtures}/sm_90.cubin" "${fixtures}/both.fatbin")
 add_dependencies(belay_binary_fuzzer belay_module_fixtures)
+
+# This one is of another sort: it draws whole sequences of calls to the C API from a seed.
+set(include_folder "${PROJECT_SOURCE_DIR}/include/capi")
+file(GLOB headers CONFIGURE_DEPENDS "${include_folder}/belay/*.h")
+add_custom_command(OUTPUT functions.inc
+  COMMAND "${CMAKE_COMMAND}" "-DINCLUDE_FOLDER=${include_folder}" "-DCOMPILER=${CMAKE_C_COMPILER}" -DOUTPUT=functions.inc
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/list_functions.cmake"
+  DEPENDS ${headers} list_functions.cmake COMMENT "Listing the C API's functions" VERBATIM)
+add_custom_target(belay_function_list DEPENDS functions.inc)
+
+add_executable(belay_call_fuzzer call_fuzzer.cpp random_call.cpp)
+add_dependencies(belay_call_fuzzer belay_function_list)
+target_include_directories(belay_call_fuzzer PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(belay_call_fuzzer PRIVATE belay_test_process belay_warnings)
+target_compile_options(belay_call_fuzzer PRIVATE -O0) # Optimising only slows the build.
+add_test(NAME fuzz.calls COMMAND belay_call_fuzzer --gtest_brief=1)

@@ -7,7 +7,7 @@
 namespace belay::test {
 namespace {
 
-struct Sizes {
+struct ProductSizes {
   size_t rows;
   size_t depth;
   size_t columns;
@@ -68,7 +68,7 @@ class BatchFixture : public DeviceTest {
     return belay_matmul_batch_into(stream, target, left, right, &options);
   }
 
-  void expect_right(size_t left_count, size_t right_count, const Sizes& sizes) {
+  void expect_right(size_t left_count, size_t right_count, const ProductSizes& sizes) {
     SCOPED_TRACE(testing::Message() << left_count << " of " << sizes.rows << "x" << sizes.depth << " by " << right_count
                                     << " of " << sizes.depth << "x" << sizes.columns);
     const Stack a = draw(left_count, sizes.rows, sizes.depth);
@@ -116,7 +116,8 @@ TEST_P(BatchTest, HandlesRandomShapes) {
 TEST_P(BatchTest, HandlesMoreItemsThanAGridHasRows) { expect_right(70'001, 70'001, {2, 3, 2}); }
 
 TEST_P(BatchTest, UsesALoneItemForEveryItemOfTheOther) {
-  for (const Sizes& sizes : {Sizes{3, 4, 5}, Sizes{1, 9, 1}, Sizes{16, 16, 16}, Sizes{33, 70, 65}}) {
+  for (const ProductSizes& sizes :
+       {ProductSizes{3, 4, 5}, ProductSizes{1, 9, 1}, ProductSizes{16, 16, 16}, ProductSizes{33, 70, 65}}) {
     expect_right(1, 11, sizes);
     expect_right(11, 1, sizes);
     expect_right(1, 1, sizes);
@@ -126,7 +127,8 @@ TEST_P(BatchTest, UsesALoneItemForEveryItemOfTheOther) {
 TEST_P(BatchTest, TakesAnyViewAndTransposedItemsAsOperandOrTarget) {
   constexpr size_t kCount = 3;
   for (const belay_type type : kFloatTypes) {
-    for (const Sizes& sizes : {Sizes{5, 7, 3}, Sizes{1, 4, 6}, Sizes{6, 4, 1}, Sizes{4, 1, 5}, Sizes{35, 41, 67}}) {
+    for (const ProductSizes& sizes : {ProductSizes{5, 7, 3}, ProductSizes{1, 4, 6}, ProductSizes{6, 4, 1},
+                                      ProductSizes{4, 1, 5}, ProductSizes{35, 41, 67}}) {
       const Stack a = draw(kCount, sizes.rows, sizes.depth);
       const Stack b = draw(kCount, sizes.depth, sizes.columns);
       const Stack c = draw(kCount, sizes.rows, sizes.columns);
@@ -165,7 +167,7 @@ TEST_P(BatchTest, DoesNotReadWhatIsScaledByZero) {
 }
 
 TEST_P(BatchTest, HandlesEmptyItems) {
-  for (const Sizes& sizes : {Sizes{0, 3, 4}, Sizes{3, 0, 4}, Sizes{3, 4, 0}}) {
+  for (const ProductSizes& sizes : {ProductSizes{0, 3, 4}, ProductSizes{3, 0, 4}, ProductSizes{3, 4, 0}}) {
     expect_right(5, 5, sizes);
   }
   const Stack c = draw(5, 3, 4);
@@ -196,7 +198,8 @@ TEST_P(BatchTest, ReadsOverlappingOperandsBeforeWritingTheTarget) {
 TEST_P(BatchTest, AnItemsBitsDependOnNeitherTheCountNorItsPosition) {
   constexpr size_t kCount = 150;
   for (const belay_type type : kFloatTypes) {
-    for (const Sizes& sizes : {Sizes{3, 5, 3}, Sizes{16, 16, 16}, Sizes{1, 301, 7}, Sizes{65, 130, 33}}) {
+    for (const ProductSizes& sizes :
+         {ProductSizes{3, 5, 3}, ProductSizes{16, 16, 16}, ProductSizes{1, 301, 7}, ProductSizes{65, 130, 33}}) {
       SCOPED_TRACE(describe(type, {sizes.rows, sizes.columns}));
       const Stack a{random.values(type, kCount * sizes.rows, sizes.depth), kCount};
       const Stack b{random.values(type, kCount * sizes.depth, sizes.columns), kCount};

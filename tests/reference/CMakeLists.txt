@@ -5,7 +5,7 @@ target_compile_features(belay_reference PUBLIC cxx_std_20)
 target_link_libraries(belay_reference PRIVATE belay_warnings)
 
 # It is most of the suite's running time, in a debug build too.
-target_compile_options(belay_reference PRIVATE -O3)
+target_compile_options(belay_reference PRIVATE -O3 -fno-sanitize=all)
 
 # libquadmath comes with GCC. Clang's tools must be told where its header is, and it is linked statically so that the
 # tests run on hosts without a compiler.

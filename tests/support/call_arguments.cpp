@@ -14,10 +14,23 @@ constexpr int32_t kUnknown = 9999;
 constexpr uint8_t kPattern = 0x3C;  // four of them are a small, ordinary float
 constexpr size_t kExtraBytes = 16;
 
+// Of a population's members, which a GPU runs by three different kernels.
+constexpr std::array<size_t, Objects::kExtent> kMixedNeurons{33, 9, 3};
+
+// After the first, which keeps its length.
+Texts with_long_strings(Random& random, Texts texts) {
+  texts[1] = random_text(random, U"abcdefg ", 70);
+  texts[2] = random_text(random, U"abcdefg ", 20);
+  return texts;
+}
+
 }  // namespace
 
-Objects::Objects(belay_context context, belay_stream stream) {
+Objects::Objects(belay_context context, belay_stream stream, Extras extras, Sizes sizes) {
   Random random;
+  belay_device_info device = BELAY_DEVICE_INFO_INIT;
+  check(belay_context_get_device(context, &device));
+  are_on_gpu = device.kind != BELAY_DEVICE_CPU;
   ids[kContext] = context.id;
   ids[kStream] = stream.id;
   for (const Role role : {kEvent, kOtherEvent}) {
@@ -36,17 +49,29 @@ Objects::Objects(belay_context context, belay_stream stream) {
   ids[kNetwork] = upload(stream, random_network(random, kExtent, kExtent, kExtent)).id;
   Networks members;
   for (const Cell cell : kCells) {
-    members.push_back(random_network(random, kExtent, kExtent, kExtent, cell));
+    const size_t neurons = sizes == kMixed ? kMixedNeurons.at(members.size()) : kExtent;
+    members.push_back(random_network(random, neurons, kExtent, kExtent, cell));
   }
   static_assert(std::size(kCells) == kExtent);
   ids[kPopulation] = upload(stream, members).id;
   const uint64_t weights = info_of(belay_population{ids[kPopulation]}).weights;
   ids[kWeights] = upload(stream, BELAY_F32, random.uniform(kExtent, weights)).matrix.id;
-  check(belay_network_save({ids[kNetwork]}, network_file.c_str()));
-  check(belay_population_save({ids[kPopulation]}, population_file.c_str()));
+  if ((extras & kWithFiles) != 0) {
+    folder = std::make_shared<ScratchFolder>();
+    network_file = folder->path() / "network.safetensors";
+    population_file = folder->path() / "population.safetensors";
+    check(belay_network_save({ids[kNetwork]}, network_file.c_str()));
+    check(belay_population_save({ids[kPopulation]}, population_file.c_str()));
+  }
+  if ((extras & kWithModule) != 0) {
+    belay_module module{};
+    check(belay_module_create(stream, BELAY_CODE_CUDA, kModuleSource.data(), kModuleSource.size(), nullptr, &module));
+    ids[kModule] = module.id;
+  }
 
-  ids[kSet] = new_set(stream, {U"lip", U"rib", U"toe"}).id;
-  ids[kOtherSet] = new_set(stream, {U"hip", U"ear", U"eye"}).id;
+  const auto sized = [&](const Texts& texts) { return sizes == kMixed ? with_long_strings(random, texts) : texts; };
+  ids[kSet] = new_set(stream, sized({U"lip", U"rib", U"toe"})).id;
+  ids[kOtherSet] = new_set(stream, sized({U"hip", U"ear", U"eye"})).id;
 
   const belay_match_query query = BELAY_MATCH_QUERY_INIT;
   belay_match_list list{};
@@ -92,6 +117,7 @@ void Objects::destroy_all_but_context() const {
   for (const Role role : {kSet, kOtherSet}) {
     check(belay_string_set_destroy({ids[role]}));
   }
+  check(belay_module_destroy({ids[kModule]}));
   check(belay_network_destroy({ids[kNetwork]}));
   check(belay_population_destroy({ids[kPopulation]}));
   check(belay_join_destroy({ids[kJoin]}));
@@ -101,6 +127,33 @@ void Objects::destroy_all_but_context() const {
 
 bool CallArguments::outputs_are_untouched() const {
   return std::all_of(blocks_.begin(), blocks_.end(), [](const Block& block) { return block.now == block.before; });
+}
+
+std::vector<double> CallArguments::result() const {
+  if (new_matrix_ != nullptr) {
+    const Matrix matrix = download(belay_view_of(*new_matrix_));
+    return {matrix.values().begin(), matrix.values().end()};
+  }
+  std::vector<double> values;
+  for (const belay_match& match : new_matches_ != nullptr ? download(*new_matches_) : Matches()) {
+    values.insert(values.end(), {static_cast<double>(match.left), static_cast<double>(match.right), match.score});
+  }
+  return values;
+}
+
+belay_error* CallArguments::on_gpu_alone(belay_error* (*make)(CallArguments&)) {
+  if (objects_.are_on_gpu) {
+    return make(*this);
+  }
+  if (fault_ == Fault::kFailingCallback) {
+    fault_ = Fault::kNone;
+  }
+  belay_error* const error = make(*this);
+  if (belay_error_get_code(error) != BELAY_ERROR_UNAVAILABLE) {
+    return error;
+  }
+  belay_error_destroy(error);
+  return nullptr;
 }
 
 uint64_t CallArguments::handle(Objects::Role role) {

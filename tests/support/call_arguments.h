@@ -13,6 +13,8 @@
 #include <deque>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "support/scratch_folder.h"
@@ -42,11 +44,24 @@ struct Objects {
     kOtherSet,
     kMatchList,
     kJoin,
+    kModule,  // of kModuleSource
     kRoles
   };
 
+  // What takes long to make, and few calls need.
+  enum Extras : uint8_t { kNoExtras = 0, kWithFiles = 1, kWithModule = 2, kAllExtras = kWithFiles | kWithModule };
+
+  // Small sizes miss some of a family's code. With these the networks differ widely, and the strings have several tokens.
+  enum Sizes : uint8_t { kSmall, kMixed };
+
+  static constexpr std::string_view kModuleSource = R"(
+    __device__ float factors[3];
+    __global__ void scale(float* values, int count) {
+      if (threadIdx.x < count) values[threadIdx.x] *= factors[threadIdx.x];
+    })";
+
   // `context` must be the stream's.
-  Objects(belay_context context, belay_stream stream);
+  Objects(belay_context context, belay_stream stream, Extras extras = kAllExtras, Sizes sizes = kSmall);
 
   // Everything that a call could change, in one list.
   std::vector<double> contents() const;
@@ -55,11 +70,12 @@ struct Objects {
   void destroy_all_but_context() const;
 
   std::array<uint64_t, kRoles> ids{};
+  bool are_on_gpu = false;
 
   // Where the network and the population have been saved.
-  std::shared_ptr<ScratchFolder> folder = std::make_shared<ScratchFolder>();
-  std::string network_file = folder->path() / "network.safetensors";
-  std::string population_file = folder->path() / "population.safetensors";
+  std::shared_ptr<ScratchFolder> folder;
+  std::string network_file;
+  std::string population_file;
 };
 
 enum class Fault {
@@ -99,6 +115,13 @@ class CallArguments {
   size_t sites() const { return sites_; }
   bool outputs_are_untouched() const;
 
+  // After a call that succeeded: what its new matrix or match list holds, if it made one.
+  std::vector<double> result() const;
+
+  // For a call that the CPU refuses once it has checked the arguments, and so before any callback. There that refusal
+  // counts as success.
+  belay_error* on_gpu_alone(belay_error* (*make)(CallArguments&));
+
   belay_context context() { return {handle(Objects::kContext)}; }
   belay_stream stream() { return {handle(Objects::kStream)}; }
   belay_event event() { return {handle(Objects::kEvent)}; }
@@ -117,6 +140,8 @@ class CallArguments {
   belay_string_set other_set() { return {handle(Objects::kOtherSet)}; }
   belay_match_list match_list() { return {handle(Objects::kMatchList)}; }
   belay_join join() { return {handle(Objects::kJoin)}; }
+  belay_module module() { return {handle(Objects::kModule)}; }
+  belay_kernel kernel() { return {module(), 0}; }
 
   const char* network_file() { return required(objects_.network_file.c_str()); }
   const char* population_file() { return required(objects_.population_file.c_str()); }
@@ -135,7 +160,13 @@ class CallArguments {
 
   template <class T>
   T* out() {
-    return required(static_cast<T*>(new_block()));
+    T* const output = static_cast<T*>(new_block());
+    if constexpr (std::is_same_v<T, belay_matrix>) {
+      new_matrix_ = output;
+    } else if constexpr (std::is_same_v<T, belay_match_list>) {
+      new_matches_ = output;
+    }
+    return required(output);
   }
 
   // Structs that start with their size. An input may be NULL unless it is also passed through required().
@@ -171,6 +202,8 @@ class CallArguments {
   size_t site_;
   size_t sites_ = 0;
   std::deque<Block> blocks_;
+  const belay_matrix* new_matrix_ = nullptr;
+  const belay_match_list* new_matches_ = nullptr;
 };
 
 }  // namespace belay::test

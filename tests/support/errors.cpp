@@ -18,7 +18,7 @@ std::string code_name(belay_error_code code) {
   return known ? std::string("BELAY_ERROR_") + kNames[code - 1] : "error " + std::to_string(code);
 }
 
-std::string describe(const belay_error* error) {
+std::string describe_error(const belay_error* error) {
   if (error == nullptr) {
     return "success";
   }
@@ -83,7 +83,7 @@ void check(belay_error* error, std::source_location where) {
   if (error != nullptr) {
     const OwnedError owned(error, belay_error_destroy);
     throw std::runtime_error(std::string(where.file_name()) + ":" + std::to_string(where.line()) + ": " +
-                             describe(error));
+                             describe_error(error));
   }
 }
 
@@ -98,4 +98,4 @@ bool succeeds_unless(belay_error_code code, belay_error* error, std::source_loca
 
 }  // namespace belay::test
 
-void PrintTo(belay_error* error, std::ostream* out) { *out << belay::test::describe(error); }
+void PrintTo(belay_error* error, std::ostream* out) { *out << belay::test::describe_error(error); }

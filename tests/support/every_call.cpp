@@ -15,6 +15,8 @@ constexpr belay_network_shape kNetworkShape = BELAY_NETWORK_SHAPE_INIT;
 constexpr belay_population_info kPopulationInfo = BELAY_POPULATION_INFO_INIT;
 constexpr belay_sequence_options kSequenceOptions = BELAY_SEQUENCE_OPTIONS_INIT;
 constexpr belay_join_progress kJoinProgress = BELAY_JOIN_PROGRESS_INIT;
+constexpr belay_kernel_info kKernelInfo = BELAY_KERNEL_INFO_INIT;
+constexpr belay_grid kGrid = BELAY_GRID_INIT_COVERING(kExtent);
 
 // Unlike other objects, this one would outlive the test's context.
 belay_error* create_context(CallArguments& a) {
@@ -107,6 +109,27 @@ class SumExpression {
   // NOLINTEND(modernize-use-default-member-init)
 };
 
+belay_error* create_module(CallArguments& a) {
+  belay_module_options options = BELAY_MODULE_OPTIONS_INIT;
+  options.checks = a.enumerator(BELAY_CHECKS_REQUIRED);
+  return belay_module_create(a.stream(), a.enumerator(BELAY_CODE_CUDA), a.required(Objects::kModuleSource.data()),
+                             Objects::kModuleSource.size(), a.in(options), a.out<belay_module>());
+}
+
+belay_error* write_variable(CallArguments& a) {
+  return belay_module_write(a.stream(), a.module(), a.required("factors"), a.source(kExtent));
+}
+
+belay_error* read_variable(CallArguments& a) {
+  return belay_module_read(a.module(), a.required("factors"), a.sink(kExtent));
+}
+
+belay_error* launch_kernel(CallArguments& a) {
+  belay_argument arguments[] = {belay_argument_span(a.span()), belay_argument_integer(kExtent)};
+  arguments[1].kind = a.enumerator(arguments[1].kind);
+  return belay_launch(a.stream(), a.kernel(), a.required(a.in(kGrid)), a.required(arguments), 2);
+}
+
 belay_batch batch_of(belay_view stack) { return {stack, 1, 0}; }
 
 belay_view first_row_of(belay_view view) { return {view.matrix, BELAY_VIEW_SLICED, 0, 1, 0, kExtent}; }
@@ -114,7 +137,9 @@ belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_VIEW_SL
 
 #define CALL(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }}
 #define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
+#define GPU_CALL(function, make) {#function, [](CallArguments& a) { return a.on_gpu_alone(make); }}
 
+// belay_context_set_heap_bytes is left out, since it changes the whole process.
 constexpr Call kCalls[] = {
     CALL(belay_device_get_count, a.out<uint64_t>()),
     CALL(belay_device_get, 0, a.out_struct(kDeviceInfo)),
@@ -261,10 +286,22 @@ constexpr Call kCalls[] = {
     CALL(belay_join_create_within, a.stream(), a.set(), query_in(a), a.out<belay_join>()),
     CALL(belay_join_next, a.join(), a.out<belay_match_list>()),
     CALL(belay_join_get_progress, a.join(), a.out_struct(kJoinProgress)),
+
+    {"belay_module_create", create_module},
+    CALL(belay_module_share, a.module(), a.out<belay_module>()),
+    CALL(belay_module_get_log, a.module(), a.out<char>(), 16, a.out<uint64_t>()),
+    CALL(belay_module_get_kernel_count, a.module(), a.out<uint64_t>()),
+    CALL(belay_module_find_kernel, a.module(), a.required("scale"), a.out<belay_kernel>()),
+    CALL(belay_kernel_get_info, a.kernel(), a.out_struct(kKernelInfo)),
+    CALL(belay_kernel_get_text, a.kernel(), a.enumerator(BELAY_KERNEL_SIGNATURE), a.out<char>(), 16, a.out<uint64_t>()),
+    GPU_CALL(belay_module_write, write_variable),
+    GPU_CALL(belay_module_read, read_variable),
+    GPU_CALL(belay_launch, launch_kernel),
 };
 
 #undef CALL
 #undef CALL_ACROSS_CONTEXTS
+#undef GPU_CALL
 
 }  // namespace
 

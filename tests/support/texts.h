@@ -15,6 +15,12 @@ using Texts = std::vector<Text>;
 
 inline constexpr std::u32string_view kLetters = U"abcdefghijklmnopqrstuvwxyz";
 
+// With few letters, matches are frequent and carries run far.
+inline constexpr std::u32string_view kFewLetters = U"abcd";
+
+inline constexpr char32_t kHighSurrogate = 0xD83D;
+inline constexpr char32_t kLowSurrogate = 0xDE00;
+
 // Consecutive code points, leaving out the surrogates and the white space.
 Text alphabet_of(size_t size, char32_t first = U'!');
 

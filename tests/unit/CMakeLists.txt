@@ -3,6 +3,7 @@ add_executable(belay_unit_tests
   built_in_kernels_test.cpp
   compile_cache_test.cpp
   compiler_test.cpp
+  poison_test.cpp
   thread_pool_test.cpp)
 target_link_libraries(belay_unit_tests PRIVATE belay_internal belay_test_process belay_warnings)
 target_compile_options(belay_unit_tests PRIVATE -O1)

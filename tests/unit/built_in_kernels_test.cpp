@@ -8,11 +8,14 @@
 
 #include "core/thread_pool.h"
 #include "cuda/kernel.h"
+#include "expressions/cuda_source.h"
+#include "kernels/reducers.h"
 #include "matrix/engine.h"
 #include "networks/engine.h"
 #include "similarity/engine.h"
 #include "system/system.h"
 #include "unit/toolkit.h"
+#include "vectors/engine.h"
 
 namespace belay::test {
 namespace {
@@ -47,9 +50,8 @@ void expect_to_compile(const cuda::Program& program, int architecture) {
   }
 }
 
-void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<cuda::KernelName>& names) {
-  ASSERT_FALSE(names.empty());
-  const std::vector<cuda::Program> programs = in_batches(names);
+void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<cuda::Program>& programs) {
+  ASSERT_FALSE(programs.empty());
   const auto [oldest, newest] = std::ranges::minmax(nvrtc().architectures);
   const std::vector architectures{oldest, newest};
   ThreadPool(system::usable_threads()).for_each(programs.size() * architectures.size(), [&](size_t job) {
@@ -57,16 +59,48 @@ void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<cuda::K
   });
 }
 
+// A matrix, with each of the functions applied in turn. The source depends on the steps alone.
+expressions::Plan chain_of(ElementType type, bool all_functions) {
+  const belay_node scalar{BELAY_OP_SCALAR, {}, 0, 0};
+  expressions::Plan plan({&scalar, 1}, {}, type);
+  plan.steps = {{BELAY_OP_OPERAND, type, {}}};
+  for (belay_op op = expressions::kFirstFunction; all_functions && expressions::find_function(op) != nullptr; ++op) {
+    plan.steps.push_back({op, type, {static_cast<uint16_t>(plan.steps.size() - 1), 0, 0}});
+  }
+  return plan;
+}
+
+TEST(BuiltInKernelsTest, ExpressionKernelsCompile) {
+  std::vector<cuda::Program> programs;
+  for (const ElementType type : {ElementType(BELAY_F32), ElementType(BELAY_F64)}) {
+    programs.push_back(expressions::program_for(chain_of(type, true), "assign<Expression>"));
+    cuda::Program reductions = expressions::program_for(chain_of(type, false), "assign<Expression>");
+#define BELAY_NAME(constant, Reducer) #Reducer,
+    for (const char* reducer : {BELAY_REDUCERS(BELAY_NAME)}) {
+#undef BELAY_NAME
+      for (const char* start : {"reduce_along<Expression, ", "reduce_down<Expression, ", "merge_states<"}) {
+        reductions.kernels.push_back(format_text("{}{}<{}>>", start, reducer, type.name()));
+      }
+    }
+    programs.push_back(std::move(reductions));
+  }
+  expect_to_compile_for_the_oldest_and_newest_cards(programs);
+}
+
+TEST(BuiltInKernelsTest, VectorKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(vectors::cuda_kernels()));
+}
+
 TEST(BuiltInKernelsTest, MatrixKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(matrix::cuda_kernels());
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(matrix::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, NetworkKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(networks::cuda_kernels());
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(networks::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, SimilarityKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(similarity::cuda_kernels());
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(similarity::cuda_kernels()));
 }
 
 }  // namespace

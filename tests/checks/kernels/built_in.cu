@@ -1,15 +1,18 @@
-// An instance of each of Belay's own kernels.
+// Instances of Belay's own kernels.
+#include "kernels/bit_parallel.cu"
 #include "kernels/copy.cu"
-#include "kernels/levenshtein.cu"
-#include "kernels/monge_elkan.cu"
-#include "kernels/summed_gate.cu"
+#include "kernels/pair_scorers.cu"
+#include "kernels/streamed_network.cu"
 
 namespace belay::kernels {
 
 template __global__ void copy_elements(CopyArguments<u32>);
 template __global__ void copy_transposing(CopyArguments<u32>);
-template __global__ void levenshtein<u64, 1>(LevenshteinArguments<ScoreSink>);
-template __global__ void levenshtein_striped<1>(LevenshteinArguments<ScoreSink>);
-template __global__ void monge_elkan(MongeElkanArguments<ScoreSink>);
+template __global__ void edit_distances<Edits::kLevenshtein, u64, true>(
+    const __grid_constant__ BitParallelArguments<MatrixSink>);
+template __global__ void striped_edit_distances<Edits::kOsa, 32, false>(
+    const __grid_constant__ BitParallelArguments<MatchSink>);
+template __global__ void score_pairs(const __grid_constant__ PairPass<MongeElkan, MatrixSink>);
+template __global__ void step_network<Cell::kLstm>(StepArguments);
 
 }  // namespace belay::kernels

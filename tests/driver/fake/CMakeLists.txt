@@ -1,6 +1,9 @@
 # The fake libraries have a folder to themselves, so that nothing finds them by accident.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fake-cuda")
 
+# These are slow to optimise, and spend their time in memcpy.
+add_compile_options(-Og)
+
 # The state that they and the tests share. No real library has this name, so the loader path cannot replace it.
 add_library(belay_fake_gpu SHARED control.cpp machine.cpp memory.cpp schedule.cpp)
 target_include_directories(belay_fake_gpu PUBLIC ../..)

@@ -17,6 +17,7 @@ constexpr uint64_t kFirstPrimaryContext = 0x1000;
 struct State {
   Machine machine;
   Counts calls;
+  Counts launches;
   std::optional<Failure> failure;
   std::string failed_function;
   CUresult fault = CUDA_SUCCESS;
@@ -90,6 +91,7 @@ CUresult call(const char* function, Role role, const std::function<CUresult()>& 
 }
 
 Machine& machine() { return world().state.machine; }
+void note_launch(const std::string& symbol) { ++world().state.launches[symbol]; }
 const std::vector<Card>& cards() { return world().cards; }
 
 CUcontext primary_context(CUdevice device) {
@@ -127,6 +129,10 @@ void fault_now(CUresult result) {
 
 Counts take_calls() {
   return locked([](State& state) { return std::exchange(state.calls, {}); });
+}
+
+Counts take_launches() {
+  return locked([](State& state) { return std::exchange(state.launches, {}); });
 }
 
 uint64_t take_copied_bytes() {

@@ -60,6 +60,9 @@ using Counts = std::map<std::string, uint64_t>;
 // Calls by function, since the counts were last taken.
 Counts take_calls();
 
+// Launches that succeeded, by the kernel's symbol, since the counts were last taken.
+Counts take_launches();
+
 // In any direction, since the count was last taken.
 uint64_t take_copied_bytes();
 

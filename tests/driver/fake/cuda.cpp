@@ -20,6 +20,7 @@ constexpr int kDriverVersion = 13000;
 constexpr int kApiVersion = 12000;
 constexpr unsigned kMaxBlockThreads = 1024;
 constexpr unsigned kMaxSharedBytes = 48 * 1024;
+constexpr size_t kVariableBytes = 256;
 
 using Functions = std::map<std::string, void*>;
 
@@ -193,13 +194,31 @@ void add_events(Functions& functions) {
   });
 }
 
+// The memory of the modules whose variables have been asked for. All of one module's variables share it.
+std::map<CUmodule, uint64_t>& variables() {
+  static auto* const all = new std::map<CUmodule, uint64_t>;
+  return *all;
+}
+
 // A module is nothing but a token, and a function is its symbol.
 void add_kernels(Functions& functions) {
   BELAY_FAKE(cuModuleLoadData, 2000, kWork, [](CUmodule* module, const void* image) {
     require(std::memcmp(image, ELFMAG, SELFMAG) == 0, "the image is not a cubin");
-    *module = handle_for<CUmodule>(1);
+    static uint64_t loaded = 0;
+    *module = handle_for<CUmodule>(++loaded);
   });
-  BELAY_FAKE(cuModuleUnload, 2000, kRelease, [](CUmodule) {});
+  BELAY_FAKE(cuModuleUnload, 2000, kRelease, [](CUmodule module) {
+    if (const auto own = variables().extract(module)) {
+      machine().free(Place::kDevice, own.mapped());
+    }
+  });
+  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork, [](CUdeviceptr* address, size_t* bytes, CUmodule module, const char*) {
+    if (!variables().contains(module)) {
+      variables()[module] = machine().allocate(Place::kDevice, kVariableBytes);
+    }
+    *address = variables()[module];
+    *bytes = kVariableBytes;
+  });
   BELAY_FAKE(cuModuleGetFunction, 2000, kWork, [](CUfunction* function, CUmodule, const char* symbol) {
     static auto* const symbols = new std::deque<std::string>;
     *function = reinterpret_cast<CUfunction>(&symbols->emplace_back(symbol));
@@ -209,9 +228,8 @@ void add_kernels(Functions& functions) {
   });
   BELAY_FAKE(cuFuncSetAttribute, 9000, kWork, [](CUfunction, CUfunction_attribute, int) {});
 
-  // Users' kernels need more of a GPU than this is, but the driver is refused if a function is missing.
+  // Some of users' kernels need more of a GPU than this is, but the driver is refused if a function is missing.
   const auto unsupported = [](auto...) { require(false, "this function is not modelled"); };
-  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork, unsupported);
   BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork, unsupported);
   BELAY_FAKE(cuCtxGetLimit, 3010, kWork, unsupported);
   BELAY_FAKE(cuCtxSetLimit, 3010, kWork, unsupported);
@@ -221,7 +239,9 @@ void add_kernels(Functions& functions) {
                          unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, auto...) {
     require(grid_x > 0 && grid_y > 0 && grid_z > 0 && x * y * z > 0, "an empty launch");
     require(x * y * z <= kMaxBlockThreads && shared_bytes <= kMaxSharedBytes, "a block that is too large");
-    enqueue_kernel(stream, *reinterpret_cast<const std::string*>(function), parameters[0]);
+    const std::string& symbol = *reinterpret_cast<const std::string*>(function);
+    enqueue_kernel(stream, symbol, parameters[0]);
+    note_launch(symbol);
   };
   BELAY_FAKE(cuLaunchKernel, 4000, kWork, launch);
   BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, launch);

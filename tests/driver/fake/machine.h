@@ -114,5 +114,6 @@ class Machine {
 };
 
 Machine& machine();
+void note_launch(const std::string& symbol);
 
 }  // namespace belay::fake
