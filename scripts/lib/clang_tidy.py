@@ -1,6 +1,7 @@
 """Runs clang-tidy in parallel over a compilation database, and remembers which translation units were clean.
 
 A unit is checked again only when clang-tidy, its configuration, its flags or a file that it includes has changed.
+After a unity build the sources that were compiled together are checked together, in a third of the time.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HEADER_SUFFIXES = {".h", ".hpp"}
@@ -28,6 +29,9 @@ DROPPED_WITH_VALUE = {"-o", "-MF", "-MT"}
 
 FINDING_START = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
 
+# The check takes every included file for a header, and in a unity unit that is every file.
+UNITY_ARTEFACT = re.compile(r"\S*\.cpp:.*\[google-global-names-in-headers")
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -37,6 +41,7 @@ class Unit:
     directory: Path
     compiler: str
     flags: tuple[str, ...]
+    members: tuple[Path, ...] = ()  # the sources that a unity unit includes
 
 
 def parse_unit(entry: dict[str, str]) -> Unit:
@@ -52,10 +57,20 @@ def parse_unit(entry: dict[str, str]) -> Unit:
     return Unit((directory / entry["file"]).resolve(), directory, compiler, tuple(flags))
 
 
+def unify(unit: Unit) -> Unit:
+    """Copies one of CMake's unity files to a name that has the analyser look into the sources that it includes."""
+    members = re.findall(r'^#include "(.*)"', unit.source.read_text(encoding="utf-8"), re.MULTILINE)
+    source = unit.source.with_name(f"UnifiedSource-{unit.source.name}")
+    lines = (f'#include "{member}"  // NOLINT(bugprone-suspicious-include)\n' for member in members)
+    source.write_text("".join(lines), encoding="utf-8")
+    return replace(unit, source=source, members=tuple(Path(member).resolve() for member in members))
+
+
 def read_database(build: Path) -> dict[Path, Unit]:
     """Maps each source to one unit: a file that is built once per instruction set is still checked once."""
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    return {unit.source: unit for unit in map(parse_unit, entries)}
+    units = [unify(unit) if unit.source.parent.name == "Unity" else unit for unit in map(parse_unit, entries)]
+    return {source: unit for unit in units for source in unit.members or [unit.source]}
 
 
 @functools.cache
@@ -101,7 +116,10 @@ class Checker:
         result = subprocess.run(command, cwd=unit.directory, capture_output=True, text=True, check=False)
         if result.returncode != 0:
             findings = [finding for finding in FINDING_START.split(result.stdout) if finding.strip()]
-            return findings or [f"{unit.source}: clang-tidy failed:\n{result.stderr}"]
+            if not findings:
+                return [f"{unit.source}: clang-tidy failed:\n{result.stderr}"]
+            if real := [finding for finding in findings if not (unit.members and UNITY_ARTEFACT.match(finding))]:
+                return real
         if inputs(unit):
             clean_mark.touch()
         return []
@@ -110,6 +128,9 @@ class Checker:
         options = ["--quiet"]
         if any(TOO_HEAVY_TO_ANALYSE.search(str(path)) for path in inputs(unit)):
             options.append("--checks=-clang-analyzer-*")
+        if unit.members:  # It lies in the build folder, away from its sources' configuration.
+            nearest = max(configurations(unit.members[-1].parent), key=lambda file: len(file.parts))
+            options.append(f"--config-file={nearest}")
         return [self._clang_tidy, *options, str(unit.source), "--", *unit.flags]
 
     def _key(self, command: Sequence[str], files: frozenset[Path]) -> str:
@@ -143,7 +164,7 @@ def main() -> int:
     files = [file.resolve() for file in arguments.files]
     headers = [file for file in files if file.suffix in HEADER_SUFFIXES]
     sources = [file for file in files if file.suffix not in HEADER_SUFFIXES]
-    built = [database[source] for source in sources if source in database]
+    built = list(dict.fromkeys(database[source] for source in sources if source in database))
 
     # A header's finding turns up once for each unit that includes it, so findings are told apart by their first line.
     seen: set[str] = set()

@@ -1,0 +1,29 @@
+# Builds and runs the native tests under a sanitizer: address, which includes UndefinedBehaviorSanitizer, or thread.
+# Each has a folder inside the build folder. Callers hold the lock of the sanitizer's name.
+
+# The runs that each leaves out. Neither has those that run none of the library, that only drive NVRTC, or that need
+# gigabytes. ThreadSanitizer also goes without the single-threaded parsers, and without repeats in other settings.
+readonly NEVER_SANITIZED='^(abi|packages)|covers_the_c_api|instruction_set|built_in_kernels|[.]huge$'
+declare -rA NOT_SANITIZED=(
+  ['address']=$NEVER_SANITIZED
+  ['thread']="$NEVER_SANITIZED|^(checks|modules|fuzz[.](signature|binary)|exhaustion)|[.](baseline|avx2|unpooled)$"
+)
+
+# build_sanitized SANITIZER
+build_sanitized() {
+  local arguments=("-DBELAY_SANITIZE=$1" -DCMAKE_UNITY_BUILD=ON -DBELAY_BUILD_{JNI,SAMPLES,BENCHMARKS}"=OFF")
+  # Instrumented code draws false warnings, so those are left to the ordinary build.
+  NATIVE_FOLDER=$BUILD/$1 BELAY_CMAKE_ARGS="${BELAY_CMAKE_ARGS:-} -DBELAY_WERROR=OFF ${arguments[*]}" build_native all
+}
+
+# test_sanitized SANITIZER [CTEST ARGUMENT...]
+test_sanitized() {
+  build_sanitized "$1"
+  # NVIDIA's driver maps memory into ASan's gap, and Belay reports an allocation that fails. What the ordinary tests
+  # have compiled is not compiled again.
+  ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:malloc_context_size=8:${ASAN_OPTIONS:-} \
+    TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:${TSAN_OPTIONS:-} \
+    UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-} \
+    BELAY_CACHE_DIR=${BELAY_CACHE_DIR:-$BUILD/kernel-cache} \
+    NATIVE_FOLDER=$BUILD/$1 test_native --exclude-regex "${NOT_SANITIZED[$1]}" "${@:2}"
+}
