@@ -29,6 +29,16 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time stamp makes the jars reproducible. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <spark.version>4.3.0</spark.version>
+    <!-- What spark-submit would open to a driver, for the tests that start one by themselves. -->
+    <spark.driverOptions>
+      --enable-native-access=ALL-UNNAMED
+      --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.nio=ALL-UNNAMED
+      --add-opens=java.base/java.util=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+    </spark.driverOptions>
   </properties>
 
   <dependencyManagement>
@@ -195,4 +205,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Spark is 280 MB of jars, so nothing fetches it unasked. -->
+      <id>spark</id>
+      <modules>
+        <module>bindings/java/spark</module>
+        <module>samples/spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

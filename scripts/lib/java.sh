@@ -6,9 +6,9 @@ maven() {
   mvn --batch-mode --no-transfer-progress --file "$ROOT/pom.xml" "$@"
 }
 
-# Prints the reactor's module folders, relative to the root.
+# Prints the reactor's module folders, relative to the root, without those that a profile adds.
 java_modules() {
-  sed -n 's:.*<module>\(.*\)</module>.*:\1:p' "$ROOT/pom.xml"
+  sed -n -e '/<\/modules>/q' -e 's:.*<module>\(.*\)</module>.*:\1:p' "$ROOT/pom.xml"
 }
 
 # Packages every module, and compiles its tests without running them.
@@ -17,23 +17,26 @@ build_java() {
   maven --quiet package -DskipTests >&2
 }
 
-# program_digest MODULE: a hash of everything that goes into the module's runnable jar.
+# program_digest MODULE...: a hash of everything that goes into a runnable jar made of the library and these modules.
 program_digest() (
   cd "$ROOT"
-  find pom.xml {"$LIBRARY_MODULE","$1"}/{pom.xml,src/main} "$BUILD/natives" "$JAVA_HOME/release" -type f -print0 |
+  local modules=("$LIBRARY_MODULE" "$@")
+  find pom.xml "${modules[@]/%//pom.xml}" "${modules[@]/%//src/main}" "$BUILD/natives" "$JAVA_HOME/release" \
+    -type f -print0 |
     LC_ALL=C sort -z | xargs -0 cksum | digest
 )
 
-# build_program MODULE ARTIFACT: prints the path of an up-to-date runnable jar.
+# build_program MODULE ARTIFACT [OTHER MODULE THAT IT NEEDS...]: prints the path of an up-to-date runnable jar.
 #
 # The jar is a copy, in a folder named after its inputs. So Maven starts only when they have changed, and a later build
 # cannot rewrite a jar under a JVM that is reading it.
 build_program() {
   local module=$1 jar=$2.jar copies=$BUILD/java/$2 copy
-  copy=$copies/$(program_digest "$module")
+  copy=$copies/$(program_digest "$module" "${@:3}")
   if [[ ! -d $copy ]]; then
     say "building $module"
-    maven --quiet package --projects "$module" --also-make -Dmaven.test.skip >&2
+    # The profile only lets Spark's modules be named. Maven builds and fetches nothing that this module does not need.
+    maven --quiet package --activate-profiles spark --projects "$module" --also-make -Dmaven.test.skip >&2
     rm -rf "$copies/partial"
     mkdir -p "$copies/partial"
     find "$copies" -mindepth 1 -maxdepth 1 -mtime +0 -exec rm -rf {} +

@@ -1,0 +1,78 @@
+package dev.belay.spark;
+
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.Partitioner;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import scala.Tuple2;
+
+/**
+ * Hands each string's partners to the left rows that have that string.
+ *
+ * <p>Spark's own join of RDDs would hold all the rows of one string in memory. Here a sort, which spills, puts each
+ * string's partners just before its rows, and one pass does the rest. A key is a string, and whether this is a row.
+ */
+final class Handout implements FlatMapFunction<Partners, Partners> {
+  private static final long serialVersionUID = 1;
+
+  /** The partners that came last. Each task has its own copy of this function. */
+  private transient Partners latest;
+
+  private Handout() {}
+
+  /** {@code ofStrings} has at most one element for a string, and none that is empty. */
+  static JavaRDD<Partners> of(JavaRDD<Partners> ofStrings, JavaRDD<NumberedRow> rows, int partitions) {
+    return ofStrings
+        .union(rows.map(Partners::none))
+        .keyBy(partners -> new Tuple2<>(partners.left().text(), isRow(partners)))
+        .repartitionAndSortWithinPartitions(new ByString(partitions), new RowsLast())
+        .values()
+        .flatMap(new Handout());
+  }
+
+  @Override
+  public Iterator<Partners> call(Partners next) {
+    if (!isRow(next)) {
+      latest = next;
+    } else if (latest != null && latest.left().text().equals(next.left().text())) {
+      return List.of(latest.withLeft(next.left())).iterator();
+    }
+    return Collections.emptyIterator();
+  }
+
+  private static boolean isRow(Partners partners) {
+    return partners.size() == 0;
+  }
+
+  private static final class ByString extends Partitioner {
+    private static final long serialVersionUID = 1;
+
+    private final int partitions;
+
+    ByString(int partitions) {
+      this.partitions = partitions;
+    }
+
+    @Override
+    public int numPartitions() {
+      return partitions;
+    }
+
+    @Override
+    public int getPartition(Object key) {
+      return Math.floorMod(((Tuple2<?, ?>) key)._1().hashCode(), partitions);
+    }
+  }
+
+  private record RowsLast() implements Comparator<Tuple2<String, Boolean>>, Serializable {
+    @Override
+    public int compare(Tuple2<String, Boolean> first, Tuple2<String, Boolean> second) {
+      int byString = first._1().compareTo(second._1());
+      return byString != 0 ? byString : first._2().compareTo(second._2());
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.belay.samples.spark;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.row_number;
+
+import dev.belay.Match;
+import dev.belay.MatchQuery;
+import dev.belay.samples.align.Comparison;
+import dev.belay.samples.align.Labels;
+import dev.belay.samples.align.Labels.Label;
+import dev.belay.samples.align.Pair;
+import dev.belay.spark.FuzzyJoin;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.expressions.WindowSpec;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Matches two sides on Spark. The join compares labels, but results are about ids, which may have several: so each pair
+ * of ids is stood for by the match of its best two labels.
+ */
+record SparkAligner(SparkSession spark, Labels left, Labels right) {
+  private static final StructType LABEL = StructType.fromDDL("index int, owner int, text string");
+
+  /**
+   * Returns the pairs by left id, then best score, then right id. The driver holds one partition of them at a time.
+   *
+   * @param partners how many pairs each left id keeps, or null for all
+   */
+  Iterator<Pair> find(Comparison comparison, Integer partners) {
+    MatchQuery query = partners == null ? comparison.query() : comparison.query().best(labelsToReach(partners));
+    Dataset<Row> labelPairs =
+        FuzzyJoin.of(query).normalized(comparison.normalization()).on("text", "text").join(table(left), table(right));
+
+    Dataset<Row> idPairs = keepBest(labelPairs, 1, col("left.owner"), col("right.owner"));
+    Dataset<Row> kept = partners == null ? idPairs : keepBest(idPairs, partners, col("left.owner"));
+    Iterator<Row> rows =
+        kept.orderBy(col("left.owner"), col("score").desc(), col("right.owner"))
+            .select("left.index", "right.index", "score")
+            .toLocalIterator();
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return rows.hasNext();
+      }
+
+      @Override
+      public Pair next() {
+        Row row = rows.next();
+        return Pair.of(new Match(row.getInt(0), row.getInt(1), row.getFloat(2)), left, right);
+      }
+    };
+  }
+
+  private Dataset<Row> table(Labels side) {
+    List<Row> rows =
+        IntStream.range(0, side.labels().size())
+            .mapToObj(i -> RowFactory.create(i, side.ownerOf(i), side.labels().get(i).text()))
+            .toList();
+    return spark.createDataFrame(rows, LABEL);
+  }
+
+  /** Returns how many right labels are sure to span so many ids, even if each has as many as any. */
+  private int labelsToReach(int ids) {
+    long most = Collections.max(right.labels().stream().collect(groupingBy(Label::owner, counting())).values());
+    return (int) Math.min(1 + (ids - 1) * most, right.labels().size());
+  }
+
+  private static Dataset<Row> keepBest(Dataset<Row> pairs, int count, Column... group) {
+    WindowSpec bestFirst =
+        Window.partitionBy(group).orderBy(col("score").desc(), col("right.index"), col("left.index"));
+    return pairs.withColumn("rank", row_number().over(bestFirst)).where(col("rank").leq(count)).drop("rank");
+  }
+}
