@@ -28,6 +28,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** An executor's part of a join, on every device. It needs none of Spark's classes. */
 class BlockJoinTest {
   private static final Normalization WORDS = Normalization.words();
+  private static final List<MatchQuery> QUERIES =
+      List.of(
+          Similarity.levenshtein().atLeast(0.7),
+          Similarity.jaroWinkler().best(1),
+          Similarity.mongeElkan().atLeast(0.6).best(7),
+          Similarity.indel().best(400));
 
   static Stream<Device> devices() {
     return Device.all().stream();
@@ -40,12 +46,7 @@ class BlockJoinTest {
     List<String> left = Names.random(900, 1);
     List<String> right = Names.random(1100, 2);
 
-    for (MatchQuery query :
-        List.of(
-            Similarity.levenshtein().atLeast(0.7),
-            Similarity.jaroWinkler().best(1),
-            Similarity.mongeElkan().atLeast(0.6).best(7),
-            Similarity.indel().best(400))) {
+    for (MatchQuery query : QUERIES) {
       int count = query.bestCount() == 0 ? Integer.MAX_VALUE : query.bestCount();
       Map<Long, Partners> merged = new TreeMap<>();
       for (List<NumberedRow> leftBlock : blocks(left, 250, Long.MAX_VALUE)) {

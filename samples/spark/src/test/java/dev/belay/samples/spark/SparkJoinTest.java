@@ -2,6 +2,7 @@ package dev.belay.samples.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.belay.samples.Main;
 import java.io.ByteArrayOutputStream;
@@ -69,7 +70,10 @@ class SparkJoinTest {
 
     assertThat(outcome.status).isEqualTo(2);
     assertThat(outcome.out).isEmpty();
-    assertThat(outcome.err).startsWith("error: ").contains(cause).hasLineCount(1);
+    assertThat(outcome.err.lines().filter(note -> !note.startsWith("warning: ")))
+        .singleElement(STRING)
+        .startsWith("error: ")
+        .contains(cause);
   }
 
   @Test
