@@ -9,6 +9,7 @@
  * Pointers   Pointers are borrowed for the length of the call and may not be NULL unless their comment says so.
  * Arguments  The stream comes first, then the target, the inputs, the options, and last any new result.
  * Structs    A struct with a `size` member may gain members at its end. Start it from its BELAY_..._INIT macro.
+ *            An older library accepts a newer struct as long as the members that it lacks are 0.
  * Threads    Any function may be called on any object from any thread.
  * Ordering   A function that takes a stream may return before its work is done, yet every result is as if the calls
  *            had run in the order they were made, on whichever streams.

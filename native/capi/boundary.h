@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "belay/error.h"
+#include "capi/first_sizes.h"
 #include "core/error.h"
 
 namespace belay::capi {
@@ -47,10 +48,6 @@ std::span<T> required(T* pointer, uint64_t count, std::string_view name) {
   return count == 0 ? std::span<T>() : std::span<T>(&required(pointer, name), count);
 }
 
-// The size of the struct when it was first released. A caller's may be of any later version, older or newer than ours.
-template <class T>
-inline constexpr size_t kFirstSize = sizeof(T);
-
 void require_struct_size(uint64_t size, size_t first_size, std::string_view name);
 void read_struct(std::span<std::byte> own, const void* given, size_t first_size, std::string_view name);
 void write_struct(void* target, std::span<const std::byte> own);
@@ -58,7 +55,7 @@ void write_struct(void* target, std::span<const std::byte> own);
 // Members that the caller's version lacks keep their `defaults`. Members that ours lacks must be zero.
 template <class T>
 T read_required(const T* given, T defaults, std::string_view name) {
-  read_struct(std::as_writable_bytes(std::span(&defaults, 1)), &required(given, name), kFirstSize<T>, name);
+  read_struct(std::as_writable_bytes(std::span(&defaults, 1)), &required(given, name), FirstSize<T>::kBytes, name);
   if constexpr (requires { defaults.reserved; }) {
     if (defaults.reserved != 0) {
       fail(BELAY_ERROR_ARGUMENT, "{}->reserved is not 0; start from the struct's INIT macro", name);
@@ -75,7 +72,7 @@ T read_optional(const T* given, T defaults, std::string_view name) {
 // Fills the members that both versions have, and leaves `size` alone.
 template <class T>
 void write_result(T* target, const T& own, std::string_view name) {
-  require_struct_size(required(target, name).size, kFirstSize<T>, name);
+  require_struct_size(required(target, name).size, FirstSize<T>::kBytes, name);
   write_struct(target, std::as_bytes(std::span(&own, 1)));
 }
 

@@ -40,20 +40,20 @@ class ArgumentReader {
 
  private:
   Argument read(const belay_argument& given, unsigned depth) {
-    if (given.flags > (BELAY_ARGUMENT_READ_ONLY | BELAY_ARGUMENT_UNSIGNED)) {
+    if (given.flags > (BELAY_ARGUMENT_FLAG_READ_ONLY | BELAY_ARGUMENT_FLAG_UNSIGNED)) {
       fail(BELAY_ERROR_ARGUMENT, "an argument has unknown flags ({:#x})", given.flags);
     }
-    return {value_of(given, depth), (given.flags & BELAY_ARGUMENT_READ_ONLY) != 0, given.offset};
+    return {value_of(given, depth), (given.flags & BELAY_ARGUMENT_FLAG_READ_ONLY) != 0, given.offset};
   }
 
   decltype(Argument::value) value_of(const belay_argument& given, unsigned depth) {
-    const auto& as = given.as;
+    const auto& as = given.value;
     switch (given.kind) {
       case BELAY_ARGUMENT_NULL:
         return launches::Null{};
       case BELAY_ARGUMENT_INTEGER:
         return launches::Integer{static_cast<uint64_t>(as.integer),
-                                 as.integer < 0 && (given.flags & BELAY_ARGUMENT_UNSIGNED) == 0};
+                                 as.integer < 0 && (given.flags & BELAY_ARGUMENT_FLAG_UNSIGNED) == 0};
       case BELAY_ARGUMENT_F32:
         return as.f32;
       case BELAY_ARGUMENT_F64:
@@ -87,16 +87,16 @@ class ArgumentReader {
   }
 
   launches::Table table_of(const belay_argument& given, unsigned depth) {
-    launches::Table table{read_all(given.as.compound.members, given.as.compound.member_count, depth + 1)};
+    launches::Table table{read_all(given.value.compound.members, given.value.compound.member_count, depth + 1)};
     for (Argument& entry : table.entries) {
-      entry.is_read_only = entry.is_read_only || (given.flags & BELAY_ARGUMENT_READ_ONLY) != 0;
+      entry.is_read_only = entry.is_read_only || (given.flags & BELAY_ARGUMENT_FLAG_READ_ONLY) != 0;
     }
     return table;
   }
 
   launches::Struct struct_of(const belay_argument& given, unsigned depth) {
     constexpr uint64_t kMaxParameterBytes = 32 * kKiB;
-    const auto& compound = given.as.compound;
+    const auto& compound = given.value.compound;
     if (compound.bytes > kMaxParameterBytes) {
       fail(BELAY_ERROR_TYPE, "a struct of {} bytes is larger than any parameter", compound.bytes);
     }
@@ -127,7 +127,7 @@ template <class Set>
 belay_argument argument_of(belay_argument_kind kind, const Set& set) {
   belay_argument argument{};
   argument.kind = kind;
-  set(argument.as);
+  set(argument.value);
   return argument;
 }
 

@@ -50,7 +50,7 @@ belay_error* belay_find_matches_within(belay_stream stream, belay_string_set set
 }
 
 belay_error* belay_string_set_search(belay_string_set set, belay_encoding encoding, const belay_string* strings,
-                                     const uint64_t* groups, uint64_t count, const belay_match_query* query,
+                                     uint64_t count, const uint64_t* groups, const belay_match_query* query,
                                      belay_match_list* matches) {
   return guarded("string_set_search", [&] {
     belay_match_list& result = required(matches, "matches");

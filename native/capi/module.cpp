@@ -156,9 +156,9 @@ belay_error* belay_kernel_get_text(belay_kernel kernel, belay_kernel_text which,
   });
 }
 
-belay_error* belay_context_set_heap_bytes(belay_context context, uint64_t bytes) {
-  return guarded("context_set_heap_bytes", [&] {
+belay_error* belay_context_set_kernel_heap_bytes(belay_context context, uint64_t bytes) {
+  return guarded("context_set_kernel_heap_bytes", [&] {
     const Resolved own(context, "the context");
-    launches::set_heap_bytes(*own, bytes);
+    launches::set_kernel_heap_bytes(*own, bytes);
   });
 }

@@ -40,8 +40,8 @@ belay_error* belay_network_get_shape(belay_network network, belay_network_shape*
   return guarded("network_get_shape", [&] { write_shape(shape, Resolved(network, kNetworkRole)->shape()); });
 }
 
-belay_error* belay_network_get_part_size(belay_network network, belay_network_part part, uint64_t* count) {
-  return guarded("network_get_part_size",
+belay_error* belay_network_get_part_length(belay_network network, belay_network_part part, uint64_t* count) {
+  return guarded("network_get_part_length",
                  [&] { required(count, "count") = Resolved(network, kNetworkRole)->shape().part(part).count(); });
 }
 

@@ -94,8 +94,8 @@ belay_error* belay_population_get_shape(belay_population population, uint64_t in
                  [&] { write_shape(shape, Resolved(population, kPopulationRole)->network(index).shape()); });
 }
 
-belay_error* belay_population_get_member(belay_population population, uint64_t index, belay_network* network) {
-  return guarded("population_get_member", [&] {
+belay_error* belay_population_share_member(belay_population population, uint64_t index, belay_network* network) {
+  return guarded("population_share_member", [&] {
     belay_network& result = required(network, "network");
     const Resolved own(population, kPopulationRole);
     result = own.publish<belay_network>(std::make_shared<networks::Network>(own->network(index)));
@@ -110,8 +110,8 @@ belay_error* belay_population_fill_uniform(belay_stream stream, belay_population
   });
 }
 
-belay_error* belay_population_get_weights(belay_stream stream, belay_population population, belay_matrix* weights) {
-  return making_matrix("population_get_weights", stream, weights, "weights", [&](const OnStream& on) {
+belay_error* belay_population_copy_weights(belay_stream stream, belay_population population, belay_matrix* weights) {
+  return making_matrix("population_copy_weights", stream, weights, "weights", [&](const OnStream& on) {
     return networks::get_weights(on.stream(), *on.resolve(population, kPopulationRole));
   });
 }

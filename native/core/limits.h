@@ -1,4 +1,4 @@
-// Every limit that a caller can meet. docs/limits.md states the same ones.
+// The limits that a caller can meet, but for those on code, in modules/ and ptx/. docs/limits.md states them all.
 #pragma once
 
 #include <cstdint>

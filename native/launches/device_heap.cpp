@@ -71,7 +71,7 @@ HeapState make_heap_state(Stream& stream, Gpu& gpu) {
 
 }  // namespace
 
-void set_heap_bytes(Context& context, uint64_t bytes) {
+void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
   if (context.is_host()) {
     fail(BELAY_ERROR_UNAVAILABLE, "only a GPU has a heap for kernels, and this context is on the CPU");
   }

@@ -8,7 +8,7 @@
 namespace belay::launches {
 
 // Refuses once a checked kernel has allocated.
-void set_heap_bytes(Context& context, uint64_t bytes);
+void set_kernel_heap_bytes(Context& context, uint64_t bytes);
 
 // Fills in the launch's heap and stack members, after setting up what the plan needs of them.
 void provide_heap_and_stack(Stream& stream, const checks::KernelPlan& plan, checks::Launch& launch);

@@ -48,12 +48,12 @@ modules::Target target_of(const Stream& stream) {
   return {gpu.architecture(), gpu.nvrtc().major};
 }
 
-// It must match kernels::DeviceStrings.
+// Its private members must match similarity::StringTable; the rest is public API.
 cuda::Header strings_header() {
   return {"belay/strings.cuh", R"(#pragma once
 
 // One string, as its code points after normalisation.
-struct belay_string {
+struct belay_code_points {
   const unsigned* code_points;
   unsigned length;
 
@@ -62,13 +62,16 @@ struct belay_string {
 
 // A string set, as a kernel's parameter.
 struct belay_strings {
-  const unsigned* text;
-  const unsigned* extents;  // for each string, a quarter of its offset in the text, and its length
-  unsigned long long count;
+  __device__ unsigned long long size() const { return count_; }
 
-  __device__ belay_string operator[](unsigned long long index) const {
-    return {text + 4ULL * extents[2 * index], extents[2 * index + 1]};
+  __device__ belay_code_points operator[](unsigned long long index) const {
+    return {text_ + 4ULL * extents_[2 * index], extents_[2 * index + 1]};
   }
+
+ private:
+  const unsigned* text_;
+  const unsigned* extents_;  // for each string, a quarter of its offset in the text, and its length
+  unsigned long long count_;
 };
 )"};
 }

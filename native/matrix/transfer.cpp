@@ -63,6 +63,9 @@ void write(Stream& stream, const View& target, const Source& source) {
   }
   through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
     write_contiguous(stream, temporary, source, offset);
+    if (offset == 0 && piece.count() < view.count() && target.overwrite().mode == Access::kOverwrite) {
+      clear(stream, target.allocation(), target.byte_range());
+    }
     copy(stream, piece, temporary);
   });
 }

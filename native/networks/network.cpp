@@ -125,9 +125,7 @@ void Network::read(belay_network_part id, const Sink& sink) const {
 
 void Network::reset(Stream& stream) const {
   const kernels::NetworkLayout& layout = shape_.layout();
-  const ByteRange state = in_memory({layout.hidden_state() * sizeof(float), layout.size() * sizeof(float)});
-  stream.submit({{memory_.get(), state, Access::kOverwrite}},
-                [&](Queue& queue) { queue.zero(memory_->address() + state.begin, state.size()); });
+  clear(stream, *memory_, in_memory({layout.hidden_state() * sizeof(float), layout.size() * sizeof(float)}));
 }
 
 // The input and output stay in staging memory, where the step reaches them directly: one launch, and no copy to queue.

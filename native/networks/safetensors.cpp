@@ -27,6 +27,7 @@ constexpr std::string_view kMetadataKey = "__metadata__";
 
 static_assert(limits::kFileHeaderBytes % kDataAlignment == 0, "so that padding never takes a header over the limit");
 
+// Objects and arrays are written without Json, whose destructor allocates for them and so can end the process.
 std::string json_string(std::string_view text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -238,7 +239,11 @@ Header read_header(const system::InputFile& file) {
 }
 
 HeaderWriter::HeaderWriter(const Metadata& metadata) : bytes_(kLengthBytes, '\0') {
-  bytes_ += format_text("{{{}:{}", json_string(kMetadataKey), Json(metadata).dump());
+  std::string members;
+  for (const auto& [key, value] : metadata) {
+    members += format_text("{}{}:{}", members.empty() ? "" : ",", json_string(key), json_string(value));
+  }
+  bytes_ += format_text("{{{}:{{{}}}", json_string(kMetadataKey), members);
 }
 
 void HeaderWriter::add(std::string_view name, const Tensor& tensor) {
@@ -266,6 +271,12 @@ std::string excerpt(std::string_view text) {
   return json_string(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
 }
 
-std::string describe(const Dimensions& shape) { return Json(shape).dump(); }
+std::string describe(const Dimensions& shape) {
+  std::string extents;
+  for (const uint64_t extent : shape) {
+    extents += format_text("{}{}", extents.empty() ? "" : ",", extent);
+  }
+  return "[" + extents + "]";
+}
 
 }  // namespace belay::networks::safetensors

@@ -139,10 +139,7 @@ void run_monge_elkan(Stream& stream, SymbolMetric metric, const std::shared_ptr<
 
   for (Access& access : output.accesses) {
     if (access.mode == Access::kOverwrite && pieces.size() > 1) {
-      // No one piece sets it all, and only a whole overwrite frees memory of what it held.
-      stream.submit({access}, [&](Queue& queue) {
-        queue.zero(access.allocation->address() + access.range.begin, access.range.size());
-      });
+      clear(stream, *access.allocation, access.range);  // no one piece sets it all
       access.mode = Access::kScatter;
     }
   }

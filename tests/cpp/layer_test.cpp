@@ -200,9 +200,9 @@ TEST_P(CppTest, AnExpressionKeepsItsTemporariesAndSharesItsParts) {
   for (int i = 0; i < 40; ++i) {
     doubled = doubled + doubled;
   }
-  EXPECT_EQ(doubled.to_arrays().nodes.size(), 41U);
+  EXPECT_EQ(belay::detail::ExprAccess::arrays(doubled).nodes.size(), 41U);
   EXPECT_EQ(evaluate(s_, doubled).get(0, 0), std::ldexp(14.0, 40));
-  EXPECT_EQ((a_ * a_).to_arrays().operands.size(), 1U);
+  EXPECT_EQ(belay::detail::ExprAccess::arrays(a_ * a_).operands.size(), 1U);
 
   for (int i = 0; i < 300; ++i) {
     doubled = -doubled;

@@ -36,7 +36,7 @@ constexpr Shortage kAllLaterAllocations{[](uint64_t nth) { belay_test_fail_alloc
                                         "out of memory"};
 
 constexpr Shortage kOneDriverCall{[](uint64_t nth) { fake::fail({.nth = nth}); }, end_driver_failure,
-                                  BELAY_ERROR_DRIVER, "CUDA_ERROR_OPERATING_SYSTEM"};
+                                  BELAY_ERROR_DRIVER, "failed on cuda:0"};
 
 // More than once, since Belay frees what it can and asks again.
 constexpr Shortage kDriverMemory{
@@ -256,7 +256,8 @@ void sweep_every_call(const char* device, const Shortage& shortage) {
       cases_that_failed += Sweep(device, own, shortage).run() > 0 ? 1U : 0U;
     }
   }
-  EXPECT_GT(cases_that_failed, cases.size() / 3) << "the shortage does not reach the library";
+  EXPECT_TRUE(testing::Test::HasFailure() || cases_that_failed > cases.size() / 3)
+      << "the shortage does not reach the library";
 }
 
 TEST(ExhaustionTest, AnyAllocationMayFailOnTheCpu) { sweep_every_call("cpu", kOneAllocation); }

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 
 using Call = std::function<belay_error*()>;
 
-constexpr uint64_t kCount = 100;
+constexpr uint64_t kWorkloadCount = 100;
 constexpr uint64_t kThreeChunks = 4 * kWordsPerMiB + 1;
 
 // Some of everything, on two streams. A call that fails is made again, and must then succeed, so that the results are
@@ -85,18 +85,18 @@ class Workload {
   }
 
   void copy_buffers() {
-    const belay_span stale = create_buffer(first_, kCount);
-    fill(stale, 9, [&] { return belay_buffer_write(first_, stale, source_of(Words(kCount, 9))); });
+    const belay_span stale = create_buffer(first_, kWorkloadCount);
+    fill(stale, 9, [&] { return belay_buffer_write(first_, stale, source_of(Words(kWorkloadCount, 9))); });
     destroy(stale);
 
-    const belay_span source = create_buffer(first_, kCount);
-    const belay_span half = sliced(source, kCount / 2, kCount / 2);
-    fill(source, 1, [&] { return belay_buffer_write(first_, half, source_of(Words(kCount / 2, 1))); });
-    const belay_span copy = create_buffer(second_, kCount);
+    const belay_span source = create_buffer(first_, kWorkloadCount);
+    const belay_span half = sliced(source, kWorkloadCount / 2, kWorkloadCount / 2);
+    fill(source, 1, [&] { return belay_buffer_write(first_, half, source_of(Words(kWorkloadCount / 2, 1))); });
+    const belay_span copy = create_buffer(second_, kWorkloadCount);
     fill(copy, 1, [&] { return belay_buffer_copy(second_, copy, source); });
-    expect_all(sliced(copy, 0, kCount / 2), 0);
-    expect_all(sliced(copy, kCount / 2, kCount / 2), 1);
-    expect_all(create_buffer(second_, kCount), 0);
+    expect_all(sliced(copy, 0, kWorkloadCount / 2), 0);
+    expect_all(sliced(copy, kWorkloadCount / 2, kWorkloadCount / 2), 1);
+    expect_all(create_buffer(second_, kWorkloadCount), 0);
   }
 
   void transfer_chunks() {
@@ -145,8 +145,8 @@ class Workload {
   }
 
   void use_events() {
-    const belay_span buffer = create_buffer(first_, kCount);
-    fill(buffer, 3, [&] { return belay_buffer_write(first_, buffer, source_of(Words(kCount, 3))); });
+    const belay_span buffer = create_buffer(first_, kWorkloadCount);
+    fill(buffer, 3, [&] { return belay_buffer_write(first_, buffer, source_of(Words(kWorkloadCount, 3))); });
     belay_event start{};
     belay_event end{};
     bool done = false;
@@ -240,15 +240,16 @@ TEST_F(FailureTest, AnErrorNamesTheOperationTheDeviceAndTheDriversResult) {
 
 TEST_F(FailureTest, AFailureThatPersistsNeverExposesTheLastOwnersData) {
   // With room for one buffer, the second has to take the first one's memory while that is still being written.
-  reopen({.memory_limit_bytes = kCount * sizeof(uint32_t)});
+  reopen({.memory_limit_bytes = kWorkloadCount * sizeof(uint32_t)});
   const belay_stream second = new_stream(context);
-  destroy(upload_words(stream, Words(kCount, 9)));
-  const belay_span buffer = new_buffer(second, BELAY_U32, kCount);
+  destroy(upload_words(stream, Words(kWorkloadCount, 9)));
+  const belay_span buffer = new_buffer(second, BELAY_U32, kWorkloadCount);
 
   fake::fail({.function = "cuEventCreate", .times = UINT64_MAX, .result = CUDA_ERROR_OUT_OF_MEMORY});
-  EXPECT_THAT(belay_buffer_write(second, buffer, source_of(Words(kCount, 1))), FailsWith(BELAY_ERROR_OUT_OF_MEMORY));
+  EXPECT_THAT(belay_buffer_write(second, buffer, source_of(Words(kWorkloadCount, 1))),
+              FailsWith(BELAY_ERROR_OUT_OF_MEMORY));
   fake::stop_failing();
-  EXPECT_EQ(download_words(buffer), Words(kCount));
+  EXPECT_EQ(download_words(buffer), Words(kWorkloadCount));
 }
 
 TEST_F(FailureTest, AKernelThatFailedToLoadIsLoadedByTheNextCall) {

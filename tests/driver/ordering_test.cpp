@@ -15,7 +15,7 @@ using testing::Key;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr uint64_t kCount = 1000;
+constexpr uint64_t kBufferCount = 1000;
 
 // Several chunks for each lane of a transfer, and a short last one.
 constexpr uint64_t kLongCount = 21 * kWordsPerMiB + 7;
@@ -44,28 +44,28 @@ class OrderingTest : public FakeGpuTest {
 };
 
 TEST_F(OrderingTest, AReadFollowsAWriteOnAnotherStream) {
-  const belay_span written = upload_words(stream, counting(1, kCount));
+  const belay_span written = upload_words(stream, counting(1, kBufferCount));
   const belay_span copy = clone(second_, written);
   EXPECT_EQ(fake::queued_work(), 2) << "the host did not have to wait";
-  EXPECT_EQ(download_words(copy), counting(1, kCount));
+  EXPECT_EQ(download_words(copy), counting(1, kBufferCount));
 }
 
 TEST_F(OrderingTest, AWriteFollowsReadsOnTwoOtherStreams) {
-  const belay_span shared = upload_words(stream, counting(1, kCount));
+  const belay_span shared = upload_words(stream, counting(1, kBufferCount));
   const belay_span one = clone(second_, shared);
   const belay_span other = clone(third_, shared);
-  check(belay_buffer_write(stream, shared, source_of(counting(5000, kCount))));
+  check(belay_buffer_write(stream, shared, source_of(counting(5000, kBufferCount))));
 
-  EXPECT_EQ(download_words(shared), counting(5000, kCount));
-  EXPECT_EQ(download_words(one), counting(1, kCount));
-  EXPECT_EQ(download_words(other), counting(1, kCount));
+  EXPECT_EQ(download_words(shared), counting(5000, kBufferCount));
+  EXPECT_EQ(download_words(one), counting(1, kBufferCount));
+  EXPECT_EQ(download_words(other), counting(1, kBufferCount));
 }
 
 TEST_F(OrderingTest, AWriteFollowsAWriteOnAnotherStream) {
-  const belay_span buffer = upload_words(stream, counting(1, kCount));
-  check(belay_buffer_write(second_, buffer, source_of(counting(5000, kCount))));
+  const belay_span buffer = upload_words(stream, counting(1, kBufferCount));
+  check(belay_buffer_write(second_, buffer, source_of(counting(5000, kBufferCount))));
   check(belay_stream_wait(second_));
-  EXPECT_EQ(download_words(buffer), counting(5000, kCount));
+  EXPECT_EQ(download_words(buffer), counting(5000, kBufferCount));
 }
 
 TEST_F(OrderingTest, ProductsAndStridedCopiesFollowTheirOperandsAcrossStreams) {
@@ -90,35 +90,35 @@ TEST_F(OrderingTest, ANetworkStepFollowsAWriteOfItsWeightsOnAnotherStream) {
 
 TEST_F(OrderingTest, FreedMemoryIsReusedOnlyAfterItsReaders) {
   // With room for two buffers, the third has to take the first one's memory.
-  open_three_streams({.memory_limit_bytes = 2 * kCount * sizeof(uint32_t)});
-  const belay_span freed = upload_words(stream, counting(1, kCount));
+  open_three_streams({.memory_limit_bytes = 2 * kBufferCount * sizeof(uint32_t)});
+  const belay_span freed = upload_words(stream, counting(1, kBufferCount));
   const belay_span copy = clone(second_, freed);
   destroy(freed);
   take_calls();
-  const belay_span successor = upload_words(third_, counting(5000, kCount));
+  const belay_span successor = upload_words(third_, counting(5000, kBufferCount));
   ASSERT_THAT(take_calls(), Not(Contains(Key("cuMemAlloc"))));
 
-  EXPECT_EQ(download_words(successor), counting(5000, kCount));
-  EXPECT_EQ(download_words(copy), counting(1, kCount));
+  EXPECT_EQ(download_words(successor), counting(5000, kBufferCount));
+  EXPECT_EQ(download_words(copy), counting(1, kBufferCount));
 }
 
 TEST_F(OrderingTest, MemoryGoesBackToTheDriverOnlyAfterItsReaders) {
-  const belay_span freed = upload_words(stream, counting(1, kCount));
+  const belay_span freed = upload_words(stream, counting(1, kBufferCount));
   const belay_span copy = clone(second_, freed);
   destroy(freed);
   check(belay_context_trim(context));
   EXPECT_EQ(fake::live_resources()["device memory"], 1);
-  EXPECT_EQ(download_words(copy), counting(1, kCount));
+  EXPECT_EQ(download_words(copy), counting(1, kBufferCount));
 }
 
 TEST_F(OrderingTest, NewAndReusedMemoryReadAsZeros) {
-  const belay_span fresh = new_buffer(stream, BELAY_U32, kCount);
+  const belay_span fresh = new_buffer(stream, BELAY_U32, kBufferCount);
   EXPECT_THAT(download_words(clone(second_, fresh)), Each(0));
 
-  destroy(upload_words(stream, counting(1, kCount)));
-  const belay_span reused = new_buffer(stream, BELAY_U32, kCount);
+  destroy(upload_words(stream, counting(1, kBufferCount)));
+  const belay_span reused = new_buffer(stream, BELAY_U32, kBufferCount);
   check(belay_buffer_write(second_, sliced(reused, 10, 1), source_of(Words{7})));
-  Words expected(kCount);
+  Words expected(kBufferCount);
   expected[10] = 7;
   EXPECT_EQ(download_words(reused), expected);
 }
@@ -127,11 +127,11 @@ TEST_F(OrderingTest, StagingMemoryIsReusedOnlyAfterItsCopy) {
   std::vector<belay_span> buffers;
   buffers.reserve(kManyTransfers);
   for (uint32_t index = 0; index < kManyTransfers; ++index) {
-    buffers.push_back(upload_words(index % 2 == 0 ? stream : second_, counting(index, kCount)));
+    buffers.push_back(upload_words(index % 2 == 0 ? stream : second_, counting(index, kBufferCount)));
   }
   ASSERT_LT(fake::peak_resources()["pinned memory"], kManyTransfers);
   for (uint32_t index = 0; index < kManyTransfers; ++index) {
-    ASSERT_EQ(download_words(buffers[index]), counting(index, kCount)) << index;
+    ASSERT_EQ(download_words(buffers[index]), counting(index, kBufferCount)) << index;
   }
 }
 
@@ -148,13 +148,13 @@ TEST_F(OrderingTest, LongTransfersAreOrderedChunkByChunk) {
 }
 
 TEST_F(OrderingTest, EventsCoverTheWorkQueuedBeforeThem) {
-  upload_words(stream, counting(1, kCount));
-  upload_words(second_, counting(1, kCount));
+  upload_words(stream, counting(1, kBufferCount));
+  upload_words(second_, counting(1, kBufferCount));
   belay_event one{};
   belay_event all{};
   check(belay_event_record(stream, &one));
   check(belay_event_record_all(context, &all));
-  upload_words(stream, counting(1, kCount));
+  upload_words(stream, counting(1, kBufferCount));
 
   bool done = true;
   check(belay_event_is_done(one, &done));
@@ -168,27 +168,27 @@ TEST_F(OrderingTest, EventsCoverTheWorkQueuedBeforeThem) {
 
 TEST_F(OrderingTest, RandomWorkOnSlicesGivesWhatTheOrderOfTheCallsWould) {
   constexpr size_t kBuffers = 4;
-  open_three_streams({.memory_limit_bytes = (kBuffers + 1) * kCount * sizeof(uint32_t)});
+  open_three_streams({.memory_limit_bytes = (kBuffers + 1) * kBufferCount * sizeof(uint32_t)});
   const std::array streams{stream, second_, third_};
-  std::vector<Words> expected(kBuffers, Words(kCount));
+  std::vector<Words> expected(kBuffers, Words(kBufferCount));
   std::array<belay_span, kBuffers> buffers{};
-  std::ranges::generate(buffers, [&] { return new_buffer(stream, BELAY_U32, kCount); });
+  std::ranges::generate(buffers, [&] { return new_buffer(stream, BELAY_U32, kBufferCount); });
 
   for (uint32_t turn = 0; turn < 20'000; ++turn) {
     const belay_stream on = streams[random.between(0, streams.size() - 1)];
     const size_t target = random.between(0, kBuffers - 1);
     const size_t source = random.between(0, kBuffers - 1);
-    const size_t count = random.between(1, turn % 1000 < 500 ? 4 : kCount);  // spells of many small ranges
-    const size_t to = random.between(0, kCount - count);
-    const size_t from = random.between(0, kCount - count);
+    const size_t count = random.between(1, turn % 1000 < 500 ? 4 : kBufferCount);  // spells of many small ranges
+    const size_t to = random.between(0, kBufferCount - count);
+    const size_t from = random.between(0, kBufferCount - count);
     const Words moved(&expected[source][from], &expected[source][from] + count);
 
     if (const size_t dice = random.between(0, 199); dice == 0) {
       ASSERT_EQ(download_words(sliced(buffers[source], from, count)), moved) << "turn " << turn;
     } else if (dice == 1) {
       destroy(buffers[target]);
-      buffers[target] = new_buffer(on, BELAY_U32, kCount);
-      expected[target] = Words(kCount);
+      buffers[target] = new_buffer(on, BELAY_U32, kBufferCount);
+      expected[target] = Words(kBufferCount);
     } else if (dice < 40) {
       check(belay_buffer_write(on, sliced(buffers[target], to, count), source_of(counting(turn, count))));
       std::ranges::copy(counting(turn, count), &expected[target][to]);
@@ -203,17 +203,17 @@ TEST_F(OrderingTest, RandomWorkOnSlicesGivesWhatTheOrderOfTheCallsWould) {
 }
 
 TEST_F(OrderingTest, ThreadsThatShareABufferNeverSeeHalfAWrite) {
-  const belay_span shared = new_buffer(stream, BELAY_U32, kCount);
+  const belay_span shared = new_buffer(stream, BELAY_U32, kBufferCount);
   run_on_threads(24, [&](size_t thread) {
     const belay_stream own = new_stream(context);
-    const Words mine(kCount, static_cast<uint32_t>(thread));
+    const Words mine(kBufferCount, static_cast<uint32_t>(thread));
     for (int turn = 0; turn < 50; ++turn) {
       check(belay_buffer_write(own, shared, source_of(mine)));
       const belay_span copy = clone(own, shared);
       const Words seen = download_words(turn % 2 == 0 ? copy : shared);
       destroy(copy);
       ASSERT_LT(seen[0], 24);
-      ASSERT_EQ(seen, Words(kCount, seen[0]));
+      ASSERT_EQ(seen, Words(kBufferCount, seen[0]));
     }
   });
 }
@@ -230,7 +230,7 @@ TEST_F(OrderingTest, WorkOnOneStreamNeedsNoEvent) {
 }
 
 TEST_F(OrderingTest, ReadsOnSeveralStreamsNeedNoEvent) {
-  const belay_span shared = upload_words(stream, counting(1, kCount));
+  const belay_span shared = upload_words(stream, counting(1, kBufferCount));
   check(belay_stream_wait(stream));
   take_calls();
   for (const belay_stream on : {stream, second_, third_, stream}) {
@@ -240,29 +240,32 @@ TEST_F(OrderingTest, ReadsOnSeveralStreamsNeedNoEvent) {
 }
 
 TEST_F(OrderingTest, DisjointSlicesNeedNoEvent) {
-  const belay_span buffer = upload_words(stream, counting(1, 2 * kCount));
+  const belay_span buffer = upload_words(stream, counting(1, 2 * kBufferCount));
   check(belay_stream_wait(stream));
   take_calls();
   for (int turn = 0; turn < 3; ++turn) {
-    check(belay_buffer_write(second_, sliced(buffer, kCount, kCount), source_of(counting(7 + kCount, kCount))));
-    check(belay_buffer_write(third_, sliced(buffer, 0, kCount), source_of(counting(7, kCount))));
+    check(belay_buffer_write(second_, sliced(buffer, kBufferCount, kBufferCount),
+                             source_of(counting(7 + kBufferCount, kBufferCount))));
+    check(belay_buffer_write(third_, sliced(buffer, 0, kBufferCount), source_of(counting(7, kBufferCount))));
   }
   expect_no_event_and_no_wait();
-  EXPECT_EQ(download_words(buffer), counting(7, 2 * kCount));
+  EXPECT_EQ(download_words(buffer), counting(7, 2 * kBufferCount));
 }
 
 TEST_F(OrderingTest, DisjointSlicesOfANewBufferNeedNoEventInAnyOrder) {
-  const belay_span buffer = new_buffer(stream, BELAY_U32, 3 * kCount);
+  const belay_span buffer = new_buffer(stream, BELAY_U32, 3 * kBufferCount);
   take_calls();
-  check(belay_buffer_write(stream, sliced(buffer, 2 * kCount, kCount), source_of(counting(2 * kCount, kCount))));
-  check(belay_buffer_write(second_, sliced(buffer, 0, kCount), source_of(counting(0, kCount))));
-  check(belay_buffer_write(third_, sliced(buffer, kCount, kCount), source_of(counting(kCount, kCount))));
+  check(belay_buffer_write(stream, sliced(buffer, 2 * kBufferCount, kBufferCount),
+                           source_of(counting(2 * kBufferCount, kBufferCount))));
+  check(belay_buffer_write(second_, sliced(buffer, 0, kBufferCount), source_of(counting(0, kBufferCount))));
+  check(belay_buffer_write(third_, sliced(buffer, kBufferCount, kBufferCount),
+                           source_of(counting(kBufferCount, kBufferCount))));
   expect_no_event_and_no_wait();
-  EXPECT_EQ(download_words(buffer), counting(0, 3 * kCount));
+  EXPECT_EQ(download_words(buffer), counting(0, 3 * kBufferCount));
 }
 
 TEST_F(OrderingTest, OneEventServesEveryLaterReadOfAWrite) {
-  const belay_span written = upload_words(stream, counting(1, kCount));
+  const belay_span written = upload_words(stream, counting(1, kBufferCount));
   take_calls();
   for (int turn = 0; turn < 10; ++turn) {
     clone(second_, written);
@@ -271,33 +274,33 @@ TEST_F(OrderingTest, OneEventServesEveryLaterReadOfAWrite) {
 }
 
 TEST_F(OrderingTest, ADownloadDoesNotWaitForOtherStreams) {
-  const belay_span ready = upload_words(stream, counting(1, kCount));
+  const belay_span ready = upload_words(stream, counting(1, kBufferCount));
   check(belay_stream_wait(stream));
   clone(stream, ready);  // a reader, on the stream that once produced it
-  const belay_span pending = upload_words(second_, counting(2, kCount));
+  const belay_span pending = upload_words(second_, counting(2, kBufferCount));
 
-  EXPECT_EQ(download_words(ready), counting(1, kCount));
+  EXPECT_EQ(download_words(ready), counting(1, kBufferCount));
   EXPECT_EQ(fake::queued_work(), 2);
-  EXPECT_EQ(download_words(pending), counting(2, kCount));
+  EXPECT_EQ(download_words(pending), counting(2, kBufferCount));
   EXPECT_EQ(fake::queued_work(), 1);
 }
 
 TEST_F(OrderingTest, ADownloadDoesNotWaitForAnotherStreamsStagingMemory) {
-  const belay_span ready = upload_words(stream, counting(1, kCount));
-  const belay_span busy = new_buffer(second_, BELAY_U32, kCount);
+  const belay_span ready = upload_words(stream, counting(1, kBufferCount));
+  const belay_span busy = new_buffer(second_, BELAY_U32, kBufferCount);
   check(belay_stream_wait(stream));
   for (uint32_t turn = 0; turn < kManyTransfers; ++turn) {
     // The first takes the staging memory that the last download left idle, and the second takes more.
-    check(belay_buffer_write(second_, busy, source_of(counting(turn, kCount))));
-    check(belay_buffer_write(second_, busy, source_of(counting(turn, kCount))));
+    check(belay_buffer_write(second_, busy, source_of(counting(turn, kBufferCount))));
+    check(belay_buffer_write(second_, busy, source_of(counting(turn, kBufferCount))));
     const uint64_t queued = fake::queued_work();
-    ASSERT_EQ(download_words(ready), counting(1, kCount));
+    ASSERT_EQ(download_words(ready), counting(1, kBufferCount));
     ASSERT_EQ(fake::queued_work(), queued) << "turn " << turn;
   }
 }
 
 TEST_F(OrderingTest, TheHealthQueryDoesNotWait) {
-  upload_words(stream, counting(1, kCount));
+  upload_words(stream, counting(1, kBufferCount));
   EXPECT_THAT(belay_context_check_health(context), Succeeds());
   EXPECT_EQ(fake::queued_work(), 1);
 }

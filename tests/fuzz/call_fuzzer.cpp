@@ -178,8 +178,8 @@ TEST(CallFuzzer, NoSequenceOfCallsBreaksTheLibrary) {
 
   // A fuzzer whose calls are all refused at the door tests nothing.
   if (first == 1 && rounds >= kUsualRounds && !HasFailure()) {
-    const std::set<std::string_view> need_a_gpu{"belay_context_set_heap_bytes", "belay_launch", "belay_module_read",
-                                                "belay_module_write"};
+    const std::set<std::string_view> need_a_gpu{"belay_context_set_kernel_heap_bytes", "belay_launch",
+                                                "belay_module_read", "belay_module_write"};
     for (const Function& function : kFunctions) {
       EXPECT_TRUE(coverage.succeeded.contains(function.name) || need_a_gpu.contains(function.name))
           << function.name << " never succeeded";

@@ -282,19 +282,19 @@ void RandomCall::draw(belay_string& string) {
 void RandomCall::draw(belay_argument& argument) {
   argument.kind =
       one_in(2) ? one_of<int32_t>({BELAY_ARGUMENT_SPAN, BELAY_ARGUMENT_INTEGER}) : enumerator("belay_argument_kind");
-  argument.flags = static_cast<uint32_t>(flags(BELAY_ARGUMENT_READ_ONLY | BELAY_ARGUMENT_UNSIGNED));
+  argument.flags = static_cast<uint32_t>(flags(BELAY_ARGUMENT_FLAG_READ_ONLY | BELAY_ARGUMENT_FLAG_UNSIGNED));
   argument.offset = one_in(16) ? extent() : 0;
   if (argument.kind == BELAY_ARGUMENT_SPAN) {
-    draw(argument.as.span);
+    draw(argument.value.span);
   } else if (argument.kind == BELAY_ARGUMENT_VIEW) {
-    draw(argument.as.view);
+    draw(argument.value.view);
   } else if (argument.kind == BELAY_ARGUMENT_STRINGS) {
-    argument.as.strings = {handle("belay_string_set")};
+    argument.value.strings = {handle("belay_string_set")};
   } else if (argument.kind == BELAY_ARGUMENT_TABLE || argument.kind == BELAY_ARGUMENT_STRUCT) {
     const belay_argument* const members = depth_ > 2 ? nullptr : new_array<belay_argument>();
-    argument.as.compound = {members, array_count(), inputs_.emplace_back().now.data(), 8 * array_count()};
+    argument.value.compound = {members, array_count(), inputs_.emplace_back().now.data(), 8 * array_count()};
   } else {
-    argument.as.scratch_bytes = extent();
+    argument.value.scratch_bytes = extent();
   }
 }
 

@@ -60,7 +60,7 @@ std::vector<double> draws_in(belay_network child, GatedNetwork expected) {
 
 Matrix children_weights(belay_stream stream, const Networks& parents, const std::vector<belay_offspring>& offspring,
                         uint64_t seed) {
-  return take(made_by(belay_population_get_weights, stream, breed(stream, upload(stream, parents), offspring, seed)));
+  return take(made_by(belay_population_copy_weights, stream, breed(stream, upload(stream, parents), offspring, seed)));
 }
 
 BELAY_DEVICE_SUITE(MutationTest, DeviceTest);

@@ -66,10 +66,10 @@ TEST_P(NetworkTest, KnowsItsShapeAndTheSizeOfEachPart) {
 
     uint64_t count = 0;
     for (const NetworkPart& part : parts_of(cell)) {
-      ASSERT_THAT(belay_network_get_part_size(network, part.id, &count), Succeeds());
+      ASSERT_THAT(belay_network_get_part_length(network, part.id, &count), Succeeds());
       EXPECT_EQ(count, (expected.*part.values).values().size()) << part.name;
     }
-    ASSERT_THAT(belay_network_get_part_size(network, BELAY_PART_WEIGHTS, &count), Succeeds());
+    ASSERT_THAT(belay_network_get_part_length(network, BELAY_PART_WEIGHTS, &count), Succeeds());
     EXPECT_EQ(count, expected.weights().columns());
     count = 0;
     ASSERT_THAT(belay_network_shape_get_weight_count(&shape, &count), Succeeds());
@@ -393,14 +393,14 @@ TEST_P(NetworkTest, RefusesPartsThatItsCellLacks) {
     for (const NetworkPart& part : kNetworkParts) {
       if ((own.*part.values).values().empty()) {
         const ErrorMatcher refusal = FailsWith(BELAY_ERROR_ARGUMENT, part.name);
-        EXPECT_THAT(belay_network_get_part_size(network, part.id, &count), refusal);
+        EXPECT_THAT(belay_network_get_part_length(network, part.id, &count), refusal);
         EXPECT_THAT(belay_network_read(network, part.id, host.sink()), refusal);
         EXPECT_THAT(belay_network_write(stream, network, part.id, host.source()), refusal);
         EXPECT_THAT(create(shape_of(own), {{part.id, host.source()}}), refusal);
       }
     }
     for (const belay_network_part part : {BELAY_PART_HIDDEN_STATE - 1, BELAY_PART_WEIGHTS + 1}) {
-      EXPECT_THAT(belay_network_get_part_size(network, part, &count), FailsWith(BELAY_ERROR_ARGUMENT));
+      EXPECT_THAT(belay_network_get_part_length(network, part, &count), FailsWith(BELAY_ERROR_ARGUMENT));
     }
   }
 }

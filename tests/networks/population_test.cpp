@@ -52,7 +52,7 @@ Matrix drawn_weights(belay_stream stream, const std::vector<belay_network_shape>
                      uint64_t seed) {
   const belay_population population = new_population(stream, shapes);
   check(belay_population_fill_uniform(stream, population, low, high, seed));
-  return take(made_by(belay_population_get_weights, stream, population));
+  return take(made_by(belay_population_copy_weights, stream, population));
 }
 
 class PopulationFixture : public DeviceTest {
@@ -173,7 +173,7 @@ TEST_P(PopulationTest, GivesItsWeightsAsRowsPaddedWithZeros) {
   const belay_population population = upload(stream, mixed);
   const Matrix expected = weights_of(mixed);
   leave_nans_in_the_pool(stream, expected.values().size() * sizeof(float));
-  EXPECT_THAT(take(made_by(belay_population_get_weights, stream, population)), Equals(expected));
+  EXPECT_THAT(take(made_by(belay_population_copy_weights, stream, population)), Equals(expected));
 }
 
 TEST_P(PopulationTest, TakesItsWeightsFromAnyViewAndIgnoresThePadding) {
@@ -284,7 +284,7 @@ TEST_P(PopulationTest, HoldsTensOfThousandsOfNetworks) {
   const belay_population many = breed(stream, few, offspring);
   const belay_view sequence = upload_floats(stream, random.uniform(3, 2));
   const auto results = [&](belay_population population) {
-    const belay_view weights = made_by(belay_population_get_weights, stream, population);
+    const belay_view weights = made_by(belay_population_copy_weights, stream, population);
     check(belay_population_fill_uniform(stream, population, 0, 1, 0));
     check(belay_population_set_weights(stream, population, weights));
     const Matrix outputs = take(made_by(belay_population_step, stream, population, sliced(sequence, {0, 1, 0, 2})));
@@ -398,7 +398,7 @@ TEST_P(PopulationTest, AWrongIndexWidthOrTypeGivesTheExpectedAndTheActualAndChan
   belay_network_shape shape = BELAY_NETWORK_SHAPE_INIT;
   belay_network network{};
   EXPECT_THAT(belay_population_get_shape(population, 12, &shape), FailsWith(BELAY_ERROR_INDEX, "12"));
-  EXPECT_THAT(belay_population_get_member(population, 99, &network), FailsNaming(BELAY_ERROR_INDEX, {"99", "12"}));
+  EXPECT_THAT(belay_population_share_member(population, 99, &network), FailsNaming(BELAY_ERROR_INDEX, {"99", "12"}));
 
   const auto step = [&](belay_view inputs) { return error_of(belay_population_step, stream, population, inputs); };
   EXPECT_THAT(step(zeros(1, 16)), FailsNaming(BELAY_ERROR_SHAPE, {"16", "17"}));

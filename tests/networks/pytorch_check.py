@@ -95,7 +95,7 @@ class Belay:
         population = self.make("population_create", stream, byref(shape), c_uint64(1))
         bound = shape.neurons**-0.5
         self.call("population_fill_uniform", stream, population, c_double(-bound), c_double(bound), c_uint64(1))
-        return self.make("population_get_member", population, c_uint64(0))
+        return self.make("population_share_member", population, c_uint64(0))
 
     def run(self, stream: Handle, network: Handle, inputs: torch.Tensor, width: int) -> torch.Tensor:
         outputs = torch.empty(len(inputs), width)

@@ -142,7 +142,7 @@ TEST_P(SavingTest, AFileShowsOneMomentWhileAnotherThreadWrites) {
   for (int turn = 0; turn < 6; ++turn) {
     check(belay_population_save(population, path.c_str()));
     const belay_population loaded = load_population(stream);
-    const belay_view rows = made_by(belay_population_get_weights, stream, loaded);
+    const belay_view rows = made_by(belay_population_copy_weights, stream, loaded);
     const double sum = take(made_by(belay_reduce, stream, rows, BELAY_REDUCE_SUM, BELAY_PER_MATRIX))(0, 0);
     EXPECT_THAT(sum, testing::AnyOf(0, static_cast<double>(12 * weights)));
     destroy(rows);

@@ -144,8 +144,8 @@ TEST_P(GroupTest, KeysOnOneSideAloneAreRefused) {
   EXPECT_THAT(belay_find_matches(stream, grouped, plain, &query, &list), refusal);
   EXPECT_THAT(belay_find_matches(stream, plain, grouped, &query, &list), refusal);
   EXPECT_THAT(belay_join_create(stream, grouped, plain, &query, &join), refusal);
-  EXPECT_THAT(belay_string_set_search(grouped, BELAY_UTF8, &string, nullptr, 1, &query, &list), refusal);
-  EXPECT_THAT(belay_string_set_search(plain, BELAY_UTF8, &string, &key, 1, &query, &list), refusal);
+  EXPECT_THAT(belay_string_set_search(grouped, BELAY_UTF8, &string, 1, nullptr, &query, &list), refusal);
+  EXPECT_THAT(belay_string_set_search(plain, BELAY_UTF8, &string, 1, &key, &query, &list), refusal);
 }
 
 }  // namespace

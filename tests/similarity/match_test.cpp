@@ -101,7 +101,7 @@ TEST_P(MatchTest, EveryCallRefusesAMalformedQuery) {
     belay_join join{};
     EXPECT_THAT(belay_find_matches(stream, set, set, &query, &list), refusal);
     EXPECT_THAT(belay_find_matches_within(stream, set, &query, &list), refusal);
-    EXPECT_THAT(belay_string_set_search(set, BELAY_UTF8, &string, nullptr, 1, &query, &list), refusal);
+    EXPECT_THAT(belay_string_set_search(set, BELAY_UTF8, &string, 1, nullptr, &query, &list), refusal);
     EXPECT_THAT(belay_join_create(stream, set, set, &query, &join), refusal);
     EXPECT_THAT(belay_join_create_within(stream, set, &query, &join), refusal);
     EXPECT_EQ(list.id, 0U);

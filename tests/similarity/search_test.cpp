@@ -58,7 +58,7 @@ TEST_P(SearchTest, NormalisesItsStringsAsTheSetWasInEitherEncoding) {
   const std::string bytes = to_utf8(given);
   const belay_string string{bytes.data(), bytes.size()};
   belay_match_list list{};
-  ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, &string, nullptr, 1, &query, &list), Succeeds());
+  ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, &string, 1, nullptr, &query, &list), Succeeds());
   EXPECT_THAT(download(list), AreMatches({{0, 1, 1}}));
 }
 
@@ -66,7 +66,7 @@ TEST_P(SearchTest, FindsNothingForNoStringsOrInAnEmptySet) {
   for (const belay_similarity metric : kSimilarities) {
     const belay_match_query query = query_for_best(metric, 1);
     belay_match_list list{};
-    ASSERT_THAT(belay_string_set_search(new_set(stream, {U"a"}), BELAY_UTF8, nullptr, nullptr, 0, &query, &list),
+    ASSERT_THAT(belay_string_set_search(new_set(stream, {U"a"}), BELAY_UTF8, nullptr, 0, nullptr, &query, &list),
                 Succeeds());
     EXPECT_THAT(download(list), AreMatches({}));
     EXPECT_THAT(search(new_set(stream, {}), {U"a", U""}, query), AreMatches({}));
@@ -150,7 +150,7 @@ TEST_P(SearchTest, OneCallersBadStringIsNamedAndTouchesNoOther) {
     for (size_t round = 0; round < kRounds; ++round) {
       belay_match_list list{};
       if (thread % 3 == 0) {
-        ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, bad, nullptr, 3, &query, &list),
+        ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, bad, 3, nullptr, &query, &list),
                     FailsWith(BELAY_ERROR_ARGUMENT, AllOf(HasSubstr("string 2"), HasSubstr(null ? "NULL" : "UTF-8"))));
       } else {
         ASSERT_THAT(search_for(set, round, 1, query), AreMatches(expected_for(scores, round, 1, query)));
@@ -170,7 +170,7 @@ TEST_P(SearchTest, TheLimitHoldsForEachCallerAlone) {
     for (size_t round = 0; round < 4 * kRounds; ++round) {
       belay_match_list list{};
       if (thread % 4 == 0) {
-        ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, &common, nullptr, 1, &query, &list),
+        ASSERT_THAT(belay_string_set_search(set, BELAY_UTF8, &common, 1, nullptr, &query, &list),
                     FailsWith(BELAY_ERROR_LIMIT));
       } else {
         ASSERT_THAT(search(set, {U"rare"}, query), AreMatches({{0, 5000, 1}, {0, 5001, 1}}));
@@ -187,7 +187,7 @@ TEST_P(SearchTest, ASetThatIsDestroyedMeanwhileGivesRightMatchesOrAClosedHandle)
   run_on_threads(kThreads, [&](size_t) {
     belay_match_list list{};
     while (succeeds_unless(BELAY_ERROR_HANDLE,
-                           belay_string_set_search(set, BELAY_UTF8, &lung, nullptr, 1, &query, &list))) {
+                           belay_string_set_search(set, BELAY_UTF8, &lung, 1, nullptr, &query, &list))) {
       EXPECT_THAT(download_and_destroy(list), AreMatches({{0, 1, 1}}));
       if (++answered == kThreads * kRounds) {
         check(belay_string_set_destroy(set));

@@ -84,7 +84,7 @@ const belay_match_query* query_in(CallArguments& a) {
 
 belay_error* search_string_set(CallArguments& a) {
   const belay_string strings[] = {{a.required("jaw"), 3}, {a.required(""), 0}};
-  return belay_string_set_search(a.set(), a.enumerator(BELAY_UTF8), a.required(strings), nullptr, 2, query_in(a),
+  return belay_string_set_search(a.set(), a.enumerator(BELAY_UTF8), a.required(strings), 2, nullptr, query_in(a),
                                  a.out<belay_match_list>());
 }
 
@@ -139,7 +139,7 @@ belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_VIEW_SL
 #define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
 #define GPU_CALL(function, make) {#function, [](CallArguments& a) { return a.on_gpu_alone(make); }}
 
-// belay_context_set_heap_bytes is left out, since it changes the whole process.
+// belay_context_set_kernel_heap_bytes is left out, since it changes the whole process.
 constexpr Call kCalls[] = {
     CALL(belay_device_get_count, a.out<uint64_t>()),
     CALL(belay_device_get, 0, a.out_struct(kDeviceInfo)),
@@ -221,7 +221,7 @@ constexpr Call kCalls[] = {
     {"belay_network_create", create_network},
     CALL(belay_network_share, a.network(), a.out<belay_network>()),
     CALL(belay_network_get_shape, a.network(), a.out_struct(kNetworkShape)),
-    CALL(belay_network_get_part_size, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
+    CALL(belay_network_get_part_length, a.network(), a.enumerator(BELAY_PART_U_IN), a.out<uint64_t>()),
     CALL(belay_network_write, a.stream(), a.network(), a.enumerator(BELAY_PART_U_IN), a.source(kExtent* kExtent)),
     CALL(belay_network_read, a.network(), a.enumerator(BELAY_PART_U_IN), a.sink(kExtent* kExtent)),
     CALL(belay_network_step_into, a.stream(), a.sink(kExtent), a.network(), a.source(kExtent)),
@@ -236,9 +236,9 @@ constexpr Call kCalls[] = {
     CALL(belay_population_share, a.population(), a.out<belay_population>()),
     CALL(belay_population_get_info, a.population(), a.out_struct(kPopulationInfo)),
     CALL(belay_population_get_shape, a.population(), 1, a.out_struct(kNetworkShape)),
-    CALL(belay_population_get_member, a.population(), 1, a.out<belay_network>()),
+    CALL(belay_population_share_member, a.population(), 1, a.out<belay_network>()),
     CALL(belay_population_fill_uniform, a.stream(), a.population(), -1, 1, 7),
-    CALL(belay_population_get_weights, a.stream(), a.population(), a.out<belay_matrix>()),
+    CALL(belay_population_copy_weights, a.stream(), a.population(), a.out<belay_matrix>()),
     CALL(belay_population_set_weights, a.stream(), a.population(), a.weights()),
     CALL(belay_population_reset, a.stream(), a.population()),
     CALL(belay_population_step, a.stream(), a.population(), a.view(), a.out<belay_matrix>()),

@@ -118,7 +118,7 @@ GatedNetwork download(belay_network network) {
 
 Matrix download(belay_network network, belay_network_part part) {
   uint64_t count = 0;
-  check(belay_network_get_part_size(network, part, &count));
+  check(belay_network_get_part_length(network, part, &count));
   HostArray host(BELAY_F32, count);
   check(belay_network_read(network, part, host.sink()));
   return {1, count, host.values()};
@@ -166,7 +166,7 @@ belay_population_info info_of(belay_population population) {
 
 belay_network member_of(belay_population population, size_t index) {
   belay_network network{};
-  check(belay_population_get_member(population, index, &network));
+  check(belay_population_share_member(population, index, &network));
   return network;
 }
 

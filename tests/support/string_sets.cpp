@@ -181,7 +181,7 @@ Matches find_matches_within(belay_stream stream, belay_string_set set, const bel
 
 Matches search(belay_string_set set, const Texts& texts, const belay_match_query& query, const Groups& groups) {
   belay_match_list list{};
-  check(belay_string_set_search(set, BELAY_UTF16, views_of(in_utf16(texts)).data(), keys_of(groups), texts.size(),
+  check(belay_string_set_search(set, BELAY_UTF16, views_of(in_utf16(texts)).data(), texts.size(), keys_of(groups),
                                 &query, &list));
   return download_and_destroy(list);
 }

@@ -92,7 +92,7 @@ std::vector<Binding> kernel_natives() {
       bind<belay_module_find_kernel>("moduleFindKernel"),
       bind<belay_kernel_get_info>("kernelInfo"),
       bind<kernel_text>("kernelText"),
-      bind<belay_context_set_heap_bytes>("contextSetHeapBytes"),
+      bind<belay_context_set_kernel_heap_bytes>("contextSetKernelHeapBytes"),
       bind<launch>("launch"),
   };
 }

@@ -15,20 +15,20 @@ Parameter<belay_argument>::Parameter(JNIEnv* env, jobject argument) {
   jobject value = env->GetObjectField(argument, value_field);
   switch (argument_.kind) {
     case BELAY_ARGUMENT_SPAN:
-      argument_.as.span = Parameter<belay_span>(env, value).get();
+      argument_.value.span = Parameter<belay_span>(env, value).get();
       break;
     case BELAY_ARGUMENT_VIEW:
-      argument_.as.view = Parameter<belay_view>(env, value).get();
+      argument_.value.view = Parameter<belay_view>(env, value).get();
       break;
     case BELAY_ARGUMENT_STRINGS:
-      argument_.as.strings = read_handle<belay_string_set>(env, value);
+      argument_.value.strings = read_handle<belay_string_set>(env, value);
       break;
     case BELAY_ARGUMENT_TABLE:
     case BELAY_ARGUMENT_STRUCT:
       read_compound(env, argument, value);
       break;
     default:
-      argument_.as.integer = env->GetLongField(argument, bits);  // every scalar starts at the union's first byte
+      argument_.value.integer = env->GetLongField(argument, bits);  // every scalar starts at the union's first byte
   }
   env->DeleteLocalRef(value);
 }
@@ -40,7 +40,7 @@ void Parameter<belay_argument>::read_compound(JNIEnv* env, jobject argument, job
   env->DeleteLocalRef(members);
   const std::span bytes =
       data != nullptr ? data_.emplace(env, static_cast<jbyteArray>(data)).get() : std::span<const jbyte>();
-  argument_.as.compound = {members_->get().data(), members_->get().size(), bytes.data(), bytes.size()};
+  argument_.value.compound = {members_->get().data(), members_->get().size(), bytes.data(), bytes.size()};
 }
 
 }  // namespace belay::jni

@@ -174,7 +174,7 @@ belay_error* string_set_create(belay_stream stream, Strings strings, belay_norma
 
 belay_error* string_set_search(belay_string_set set, Strings strings, const belay_match_query* query,
                                TemporaryMatches* matches) {
-  return belay_string_set_search(set, BELAY_UTF16, strings.each.data(), strings.groups, strings.each.size(), query,
+  return belay_string_set_search(set, BELAY_UTF16, strings.each.data(), strings.each.size(), strings.groups, query,
                                  matches);
 }
 

@@ -26,7 +26,7 @@ class [[nodiscard]] Argument {
     requires(sizeof(T) <= sizeof(int64_t))
   Argument(T value) : argument_(belay_argument_integer(static_cast<int64_t>(value))) {
     if constexpr (std::is_unsigned_v<T>) {
-      argument_.flags |= BELAY_ARGUMENT_UNSIGNED;
+      argument_.flags |= BELAY_ARGUMENT_FLAG_UNSIGNED;
     }
   }
   template <class T>
@@ -44,7 +44,7 @@ class [[nodiscard]] Argument {
 
   // As for a const pointer: ordered as a read, and a write is a fault.
   static Argument read_only(Argument array) {
-    array.argument_.flags |= BELAY_ARGUMENT_READ_ONLY;
+    array.argument_.flags |= BELAY_ARGUMENT_FLAG_READ_ONLY;
     return array;
   }
 

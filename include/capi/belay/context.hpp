@@ -49,7 +49,7 @@ class Context : public Owner<belay_context, belay_context_destroy> {
   void wait() const { check(belay_context_wait(raw())); }
   void check_health() const { check(belay_context_check_health(raw())); }
   void trim() const { check(belay_context_trim(raw())); }
-  void set_heap_bytes(uint64_t bytes) const { check(belay_context_set_heap_bytes(raw(), bytes)); }
+  void set_kernel_heap_bytes(uint64_t bytes) const { check(belay_context_set_kernel_heap_bytes(raw(), bytes)); }
 };
 
 }  // namespace belay::inline v1

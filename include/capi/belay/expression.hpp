@@ -18,6 +18,10 @@
 
 namespace belay::inline v1 {
 
+namespace detail {
+struct ExprAccess;
+}
+
 // An immutable value. Nothing is computed, checked or read until it is evaluated, assigned or reduced.
 class [[nodiscard]] Expr {
  public:
@@ -45,6 +49,9 @@ class [[nodiscard]] Expr {
     }
     nodes_.push_back(std::make_shared<const Node>(std::move(node)));
   }
+
+ private:
+  friend struct detail::ExprAccess;
 
   // The view, if that is all that this is.
   std::optional<MatrixView> operand() const {
@@ -76,7 +83,6 @@ class [[nodiscard]] Expr {
     return arrays;
   }
 
- private:
   struct Node {
     belay_op op = 0;
     belay_type type = 0;
@@ -111,17 +117,22 @@ class [[nodiscard]] Expr {
   std::vector<std::shared_ptr<const Node>> nodes_;
 };
 
+struct detail::ExprAccess {
+  static std::optional<MatrixView> operand(const Expr& expression) { return expression.operand(); }
+  static auto arrays(const Expr& expression) { return expression.to_arrays(); }
+};
+
 inline Matrix evaluate(const Stream& stream, const Expr& expression) {
-  return detail::make<Matrix>(belay_evaluate, stream.raw(), expression.to_arrays().raw());
+  return detail::make<Matrix>(belay_evaluate, stream.raw(), detail::ExprAccess::arrays(expression).raw());
 }
 
 // The target may be among the operands.
 inline void assign(const Stream& stream, MatrixView target, const Expr& expression) {
-  const std::optional<MatrixView> source = expression.operand();
+  const std::optional<MatrixView> source = detail::ExprAccess::operand(expression);
   if (source && source->rows() == target.rows() && source->columns() == target.columns()) {
     check(belay_matrix_copy(stream.raw(), target.raw(), source->raw()));
   } else {
-    check(belay_evaluate_into(stream.raw(), target.raw(), expression.to_arrays().raw()));
+    check(belay_evaluate_into(stream.raw(), target.raw(), detail::ExprAccess::arrays(expression).raw()));
   }
 }
 

@@ -31,8 +31,8 @@ enum {
 };
 
 enum {
-  BELAY_ARGUMENT_READ_ONLY = 1, /* as for a const pointer: ordered as a read, and a write is a fault */
-  BELAY_ARGUMENT_UNSIGNED = 2   /* the integer's bits are those of a uint64_t */
+  BELAY_ARGUMENT_FLAG_READ_ONLY = 1, /* as for a const pointer: ordered as a read, and a write is a fault */
+  BELAY_ARGUMENT_FLAG_UNSIGNED = 2   /* the integer's bits are those of a uint64_t */
 };
 
 /* Make one with the functions below; then set flags or an offset if need be. */
@@ -54,7 +54,7 @@ typedef struct belay_argument {
       const void* data;
       uint64_t bytes;
     } compound;
-  } as;
+  } value;
 } belay_argument;
 
 BELAY_API belay_argument belay_argument_null(void);

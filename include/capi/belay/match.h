@@ -46,7 +46,7 @@ BELAY_FALLIBLE belay_error* belay_find_matches_within(belay_stream stream, belay
  * that threads make at the same time share one pass over the set. `groups` is NULL, or has a key for each string.
  * `strings` may be NULL when `count` is 0. */
 BELAY_FALLIBLE belay_error* belay_string_set_search(belay_string_set set, belay_encoding encoding,
-                                                    const belay_string* strings, const uint64_t* groups, uint64_t count,
+                                                    const belay_string* strings, uint64_t count, const uint64_t* groups,
                                                     const belay_match_query* query, belay_match_list* matches);
 
 BELAY_API belay_error* belay_match_list_destroy(belay_match_list list);

@@ -87,14 +87,14 @@ inline std::vector<Match> match_within(const Stream& stream, const StringSet& se
 
 // The texts are the left side. Searches that threads make at the same time share one pass over the set.
 inline std::vector<Match> search(const StringSet& set, const Texts& texts, const MatchQuery& query) {
-  return detail::get_matches(belay_string_set_search, set.raw(), texts.encoding(), texts.data(), nullptr, texts.size(),
+  return detail::get_matches(belay_string_set_search, set.raw(), texts.encoding(), texts.data(), texts.size(), nullptr,
                              &query.raw());
 }
 
 inline std::vector<Match> search(const StringSet& set, const Texts& texts, List<uint64_t> groups,
                                  const MatchQuery& query) {
-  return detail::get_matches(belay_string_set_search, set.raw(), texts.encoding(), texts.data(),
-                             detail::group_keys(texts, groups), texts.size(), &query.raw());
+  return detail::get_matches(belay_string_set_search, set.raw(), texts.encoding(), texts.data(), texts.size(),
+                             detail::group_keys(texts, groups), &query.raw());
 }
 
 // Selects greedily, best score first, so that no index of either side is used twice.

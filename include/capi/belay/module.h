@@ -120,7 +120,7 @@ BELAY_FALLIBLE belay_error* belay_kernel_get_text(belay_kernel kernel, belay_ker
 
 /* The memory that kernels' malloc draws on. It belongs to the whole process, and is fixed from the GPU's first launch
  * of a kernel that allocates. */
-BELAY_FALLIBLE belay_error* belay_context_set_heap_bytes(belay_context context, uint64_t bytes);
+BELAY_FALLIBLE belay_error* belay_context_set_kernel_heap_bytes(belay_context context, uint64_t bytes);
 
 BELAY_END_DECLS
 

@@ -92,8 +92,8 @@ BELAY_API belay_error* belay_network_destroy(belay_network network);
 BELAY_FALLIBLE belay_error* belay_network_get_shape(belay_network network, belay_network_shape* shape);
 
 /* The number of elements in a part. */
-BELAY_FALLIBLE belay_error* belay_network_get_part_size(belay_network network, belay_network_part part,
-                                                        uint64_t* count);
+BELAY_FALLIBLE belay_error* belay_network_get_part_length(belay_network network, belay_network_part part,
+                                                          uint64_t* count);
 
 BELAY_FALLIBLE belay_error* belay_network_write(belay_stream stream, belay_network network, belay_network_part part,
                                                 belay_source source);

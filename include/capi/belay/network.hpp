@@ -84,7 +84,7 @@ class Network : public Owner<belay_network, belay_network_destroy> {
 
   // Row by row.
   std::vector<float> to_vector(NetworkPart part) const {
-    std::vector<float> values(detail::get<uint64_t>(belay_network_get_part_size, raw(), detail::raw(part)));
+    std::vector<float> values(detail::get<uint64_t>(belay_network_get_part_length, raw(), detail::raw(part)));
     read(part, values);
     return values;
   }

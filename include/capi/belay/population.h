@@ -23,13 +23,13 @@ typedef struct belay_population {
 typedef struct belay_population_info {
   uint64_t size;
   uint64_t networks;
-  uint64_t inputs; /* the most that any network has */
+  uint64_t inputs; /* these three are the most that any one network has */
   uint64_t outputs;
   uint64_t weights;
 } belay_population_info;
 #define BELAY_POPULATION_INFO_INIT {sizeof(belay_population_info), 0, 0, 0, 0}
 
-/* Weights and state start as zeros. */
+/* Weights and state start as zeros. The shapes are an array, so all have the same `size`. */
 BELAY_FALLIBLE belay_error* belay_population_create(belay_stream stream, const belay_network_shape* shapes,
                                                     uint64_t count, belay_population* population);
 
@@ -47,8 +47,8 @@ BELAY_FALLIBLE belay_error* belay_population_get_shape(belay_population populati
 
 /* A handle to one network where it lies, so a change through either handle shows through both. It is destroyed
  * separately, and holds the whole population's memory until then; BELAY_MUTATION_NONE makes a copy that does not. */
-BELAY_FALLIBLE belay_error* belay_population_get_member(belay_population population, uint64_t index,
-                                                        belay_network* network);
+BELAY_FALLIBLE belay_error* belay_population_share_member(belay_population population, uint64_t index,
+                                                          belay_network* network);
 
 /* Draws every weight from [low, high). A draw depends only on the seed, the network's index and the weight's, and is
  * the same on every device. The state stays. */
@@ -57,8 +57,8 @@ BELAY_FALLIBLE belay_error* belay_population_fill_uniform(belay_stream stream, b
 
 /* Every network's BELAY_PART_WEIGHTS as a row, for optimisers that work on matrices. What lies beyond a network's last
  * weight is 0 in the new matrix, and ignored in the given one. */
-BELAY_FALLIBLE belay_error* belay_population_get_weights(belay_stream stream, belay_population population,
-                                                         belay_matrix* weights);
+BELAY_FALLIBLE belay_error* belay_population_copy_weights(belay_stream stream, belay_population population,
+                                                          belay_matrix* weights);
 BELAY_FALLIBLE belay_error* belay_population_set_weights(belay_stream stream, belay_population target,
                                                          belay_view weights);
 

@@ -34,7 +34,7 @@ class Population : public Owner<belay_population, belay_population_destroy> {
   }
 
   // One network where it lies, so a change through either shows through both.
-  Network member(uint64_t index) const { return detail::make<Network>(belay_population_get_member, raw(), index); }
+  Network member(uint64_t index) const { return detail::make<Network>(belay_population_share_member, raw(), index); }
 
   void save(const std::filesystem::path& path) const {
     check(belay_population_save(raw(), detail::terminated(path.native()).c_str()));
@@ -82,7 +82,7 @@ inline void fill_uniform(const Stream& stream, const Population& target, double 
 
 // A row for each network.
 inline Matrix weights(const Stream& stream, const Population& population) {
-  return detail::make<Matrix>(belay_population_get_weights, stream.raw(), population.raw());
+  return detail::make<Matrix>(belay_population_copy_weights, stream.raw(), population.raw());
 }
 
 inline void set_weights(const Stream& stream, const Population& target, MatrixView weights) {

@@ -17,10 +17,10 @@ enum class Per : belay_per {
 namespace detail {
 
 inline Matrix reduce(const Stream& stream, const Expr& values, belay_reduction reduction, Per per) {
-  if (const auto source = values.operand()) {
+  if (const auto source = ExprAccess::operand(values)) {
     return make<Matrix>(belay_reduce, stream.raw(), source->raw(), reduction, raw(per));
   }
-  return make<Matrix>(belay_reduce_expression, stream.raw(), values.to_arrays().raw(), reduction, raw(per));
+  return make<Matrix>(belay_reduce_expression, stream.raw(), ExprAccess::arrays(values).raw(), reduction, raw(per));
 }
 
 }  // namespace detail

@@ -112,7 +112,7 @@ meth public static dev.belay.Context open(dev.belay.Device,dev.belay.ContextOpti
 meth public void await()
 meth public void checkHealth()
 meth public void close()
-meth public void setHeapBytes(long)
+meth public void setKernelHeapBytes(long)
 meth public void trim()
 supr java.lang.Object
 

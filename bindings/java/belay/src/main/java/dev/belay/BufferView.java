@@ -17,9 +17,9 @@ public sealed class BufferView extends DeviceArray permits DeviceBuffer {
     return count;
   }
 
-  /** Returns a view of {@code length} elements, from {@code from} on. */
-  public final BufferView slice(long from, long length) {
-    long[] span = Native.spanSlice(this, Checks.index(from, "from"), Checks.index(length, "length"));
+  /** Returns a view of {@code count} elements, from {@code first} on. */
+  public final BufferView slice(long first, long count) {
+    long[] span = Native.spanSlice(this, Checks.index(first, "first"), Checks.index(count, "count"));
     return new BufferView(handle, type(), span[0], span[1]);
   }
 

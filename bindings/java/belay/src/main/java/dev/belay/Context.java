@@ -19,7 +19,7 @@ public final class Context implements AutoCloseable {
   }
 
   /**
-   * Opens a context with no limits.
+   * Opens a context with {@link ContextOptions#defaults}.
    *
    * @throws UnavailableException if the device is unusable
    */
@@ -110,8 +110,8 @@ public final class Context implements AutoCloseable {
    * Sets the memory that kernels' {@code malloc} draws on. It belongs to the whole process, and is fixed from the GPU's
    * first launch of a kernel that allocates.
    */
-  public void setHeapBytes(long bytes) {
-    Native.contextSetHeapBytes(this, Checks.positive(bytes, "the heap's size"));
+  public void setKernelHeapBytes(long bytes) {
+    Native.contextSetKernelHeapBytes(this, Checks.positive(bytes, "the heap's size"));
   }
 
   /** Gives pooled memory back to the system, for other programs and libraries to use. */

@@ -277,7 +277,7 @@ final class Native {
 
   static native String kernelText(Kernel kernel, int which);
 
-  static native void contextSetHeapBytes(Context context, long bytes);
+  static native void contextSetKernelHeapBytes(Context context, long bytes);
 
   static native void launch(DeviceStream stream, Kernel kernel, Grid grid, Argument[] arguments);
 

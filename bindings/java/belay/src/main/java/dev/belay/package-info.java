@@ -10,9 +10,12 @@
  *   <li>A call that is refused changes nothing. A null argument gives a {@link java.lang.NullPointerException}, a bad
  *       index an {@link java.lang.IndexOutOfBoundsException}, another bad value an {@link
  *       java.lang.IllegalArgumentException}, a file that cannot be read or written an {@link
- *       java.io.UncheckedIOException}, and everything else a {@link dev.belay.BelayException}.
+ *       java.io.UncheckedIOException}, and everything else a {@link dev.belay.BelayException}. Matching that is
+ *       interrupted or cancelled gives a {@link java.util.concurrent.CancellationException}.
  *   <li>Closing is safe at any time and any number of times. What is dropped unclosed is freed after a garbage
  *       collection.
+ *   <li>Later versions may add constants to enums and subtypes to sealed types, so give a switch over one a default.
+ *   <li>Serialized forms are for sending a value between JVMs with the same version of Belay, not for storing it.
  * </ul>
  */
 package dev.belay;

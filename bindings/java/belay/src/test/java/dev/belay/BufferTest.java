@@ -84,8 +84,8 @@ class BufferTest extends OnEachDevice {
     BufferView part = scope.buffer(ElementType.I32, 100).slice(10, 7);
     assertRefused(IndexOutOfBoundsException.class, () -> part.slice(5, 3), "5", "7");
     assertRefused(IndexOutOfBoundsException.class, () -> part.slice(Long.MAX_VALUE, Long.MAX_VALUE), "7");
-    assertRefused(IndexOutOfBoundsException.class, () -> part.slice(-1, 1), "from is negative: -1");
-    assertRefused(IndexOutOfBoundsException.class, () -> part.slice(1, -1), "length is negative: -1");
+    assertRefused(IndexOutOfBoundsException.class, () -> part.slice(-1, 1), "first is negative: -1");
+    assertRefused(IndexOutOfBoundsException.class, () -> part.slice(1, -1), "count is negative: -1");
 
     HostArray array = HostArray.of(new int[100]).slice(10, 7);
     assertRefused(IndexOutOfBoundsException.class, () -> array.slice(5, 3), "5", "7");

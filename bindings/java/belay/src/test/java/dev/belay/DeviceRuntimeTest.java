@@ -16,7 +16,7 @@ class DeviceRuntimeTest extends WithKernels {
     public static void main(String[] arguments) {
       try (Context context = Context.open(Device.of(arguments[0]));
           Scope scope = context.scope()) {
-        context.setHeapBytes(256 * MIB);
+        context.setKernelHeapBytes(256 * MIB);
         KernelModule module = scope.compile(ModuleSource.resource(LargeHeap.class, "kernels/heap.cu"));
         DeviceBuffer found = scope.buffer(ElementType.I32, 1);
         scope.launch(module.kernel("try_malloc"), Grid.of(1, 1), found, 64 * MIB);
@@ -42,7 +42,7 @@ class DeviceRuntimeTest extends WithKernels {
   @Test
   void theHeapCannotBeResizedOnceItIsUsed() {
     assertThat(mallocFinds(16)).isTrue();
-    assertRefused(IllegalArgumentException.class, () -> context.setHeapBytes(256 * MIB), "heap");
+    assertRefused(IllegalArgumentException.class, () -> context.setKernelHeapBytes(256 * MIB), "heap");
     assertThat(mallocFinds(16)).isTrue();
   }
 

@@ -109,8 +109,8 @@ __global__ void count_in_shared(int* total, int words) {
 
 // Gives each string's length and last code point.
 __global__ void measure(int* out, belay_strings strings) {
-  for (unsigned i = 0; i < strings.count; ++i) {
-    const belay_string string = strings[i];
+  for (unsigned i = 0; i < strings.size(); ++i) {
+    const belay_code_points string = strings[i];
     out[2 * i] = string.length;
     out[2 * i + 1] = string.length == 0 ? 0 : string[string.length - 1];
   }

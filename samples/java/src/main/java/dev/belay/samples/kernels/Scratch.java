@@ -51,7 +51,8 @@ public final class Scratch implements Sample {
   }
 
   private static boolean failedMalloc(Scope scope, KernelModule module, Console console) {
-    console.result("\nBeyond the heap that Context.setHeapBytes sets, malloc gives null; its first use is stopped");
+    console.result(
+        "\nBeyond the heap that Context.setKernelHeapBytes sets, malloc gives null; its first use is stopped");
     scope.launch(module.kernel("with_malloc"), THREAD_PER_ROW, scope.buffer(ElementType.I32, SIZE), HUGE_SIZE);
     try {
       scope.await();
