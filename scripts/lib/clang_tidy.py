@@ -11,6 +11,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
@@ -63,6 +64,10 @@ def unify(unit: Unit) -> Unit:
     source = unit.source.with_name(f"UnifiedSource-{unit.source.name}")
     lines = (f'#include "{member}"  // NOLINT(bugprone-suspicious-include)\n' for member in members)
     source.write_text("".join(lines), encoding="utf-8")
+    # It lies in the build folder, away from its sources' own configuration.
+    own, copy = Path(members[-1]).with_name(".clang-tidy"), source.with_name(".clang-tidy")
+    if own.exists():
+        shutil.copyfile(own, copy)
     return replace(unit, source=source, members=tuple(Path(member).resolve() for member in members))
 
 
@@ -128,9 +133,6 @@ class Checker:
         options = ["--quiet"]
         if any(TOO_HEAVY_TO_ANALYSE.search(str(path)) for path in inputs(unit)):
             options.append("--checks=-clang-analyzer-*")
-        if unit.members:  # It lies in the build folder, away from its sources' configuration.
-            nearest = max(configurations(unit.members[-1].parent), key=lambda file: len(file.parts))
-            options.append(f"--config-file={nearest}")
         return [self._clang_tidy, *options, str(unit.source), "--", *unit.flags]
 
     def _key(self, command: Sequence[str], files: frozenset[Path]) -> str:

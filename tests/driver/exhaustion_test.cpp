@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -167,7 +167,7 @@ class Sweep {
   Sweep(const char* device, const Case& own, const Shortage& shortage)
       : device_(device), case_(own), shortage_(shortage) {
     // This also loads the kernels, which happens once in a process.
-    scene_.emplace(device_, case_);
+    scene_ = std::make_unique<Scene>(device_, case_);
     before_ = contents();
     CallArguments arguments(scene_->objects());
     check(case_.call.make(arguments));
@@ -189,7 +189,7 @@ class Sweep {
   // Returns whether the call got as far as the shortage.
   bool attempt(uint64_t nth) {
     if (!scene_) {
-      scene_.emplace(device_, case_);
+      scene_ = std::make_unique<Scene>(device_, case_);
     }
     scene_->trim();
     fake::take_launches();
@@ -240,7 +240,7 @@ class Sweep {
   const char* device_;
   const Case& case_;
   const Shortage& shortage_;
-  std::optional<Scene> scene_;
+  std::unique_ptr<Scene> scene_;
   std::vector<uint64_t> before_;
   Outcome expected_;
   uint64_t errors_ = 0;
