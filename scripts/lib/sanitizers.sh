@@ -1,13 +1,12 @@
 # Builds and runs the native tests under a sanitizer: address, which includes UndefinedBehaviorSanitizer, or thread.
 # Each has a folder inside the build folder. Callers hold the lock of the sanitizer's name.
 
-# The runs that each leaves out. Neither has those that run none of the library, that only drive NVRTC, or that need
-# gigabytes. ThreadSanitizer also goes without the single-threaded parsers, and without repeats in other settings.
-readonly NEVER_SANITIZED='^(abi|packages)|covers_the_c_api|instruction_set|built_in_kernels|[.]huge$'
-declare -rA NOT_SANITIZED=(
-  ['address']=$NEVER_SANITIZED
-  ['thread']="$NEVER_SANITIZED|^(checks|modules|fuzz[.](signature|binary)|exhaustion)|[.](baseline|avx2|unpooled)$"
-)
+# The runs that ASan leaves out: those that run none of the library, that only drive NVRTC, or that need gigabytes.
+readonly NOT_UNDER_ASAN='^(abi|packages)|covers_the_c_api|instruction_set|built_in_kernels|[.]huge$'
+
+# The four conformance suites take many times longer under ASan, so each runs once, and without the memory pool, which
+# would hide an overrun. That drops their largest tests and their repeats on older instruction sets.
+readonly POOLED_RUNS='^(conformance|matrices|networks|similarity)[.](cpu([.](baseline|avx2|scale))?|real_data)$'
 
 # build_sanitized SANITIZER
 build_sanitized() {
@@ -18,6 +17,8 @@ build_sanitized() {
 
 # test_sanitized SANITIZER [CTEST ARGUMENT...]
 test_sanitized() {
+  local selection=(--exclude-regex "$NOT_UNDER_ASAN|$POOLED_RUNS")
+  [[ $1 == address ]] || selection=(--tests-regex '^threads[.]') # See tests/CMakeLists.txt.
   build_sanitized "$1"
   # NVIDIA's driver maps memory into ASan's gap, and Belay reports an allocation that fails. What the ordinary tests
   # have compiled is not compiled again.
@@ -25,5 +26,5 @@ test_sanitized() {
     TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:${TSAN_OPTIONS:-} \
     UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-} \
     BELAY_CACHE_DIR=${BELAY_CACHE_DIR:-$BUILD/kernel-cache} \
-    NATIVE_FOLDER=$BUILD/$1 test_native --exclude-regex "${NOT_SANITIZED[$1]}" "${@:2}"
+    NATIVE_FOLDER=$BUILD/$1 test_native "${selection[@]}" "${@:2}"
 }
