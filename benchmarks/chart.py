@@ -13,12 +13,12 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 # | Id | Workload | Belay | Baseline, figure | Speed-up |
 ROW = re.compile(r"^\| (\w\d) \| ([^|]+) \|[^|]+\| ([^|,]+),[^|]+\| ([\d.]+)x \|$", re.M)
 
-WIDTH = 900
-LABEL_WIDTH = 400
-DECADE_WIDTH = 150
+WIDTH = 960
+LABEL_WIDTH = 380
+DECADE_WIDTH = 110
 ROW_HEIGHT = 22
 TOP = 52
-TICKS = (0.5, 1, 3, 10, 30, 100)
+TICKS = (0.5, 1, 3, 10, 30, 100, 300, 1000)
 
 
 @dataclass

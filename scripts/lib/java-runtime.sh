@@ -2,7 +2,7 @@
 
 # What Belay, picocli, JUnit, AssertJ and JMH need between them. Without jdk.jfr, Java 17 offers none of the
 # diagnostic commands that the soak measures memory with.
-readonly RUNTIME_MODULES=java.base,java.logging,java.management,java.sql,java.xml,jdk.jfr,jdk.management,jdk.unsupported
+readonly RUNTIME_MODULES=java.base,java.logging,java.management,java.sql,java.xml,jdk.jfr,jdk.management,jdk.unsupported,jdk.zipfs
 
 # pack_java_runtime ARCHIVE: making the archive takes some seconds, so it is kept for as long as the JDK is the same.
 pack_java_runtime() {
