@@ -38,9 +38,12 @@ constexpr std::array kWheels{
 // Where the command in toolkit_remedy() puts them: this user's own folder first, then one for all users.
 std::vector<fs::path> homes_of(const Wheels& wheels) {
   const std::string name = format_text("belay/cuda-{}", wheels.major_version);
-  const fs::path shared = fs::path("/opt") / name;
-  const auto own = system::user_data_folder();
-  return own ? std::vector{*own / name, shared} : std::vector{shared};
+  std::vector<fs::path> homes;
+  if (const auto own = system::user_data_folder()) {
+    homes.push_back(*own / name);
+  }
+  homes.push_back(fs::path("/opt") / name);
+  return homes;
 }
 
 std::vector<std::string> split_at_colons(std::string_view list) {
