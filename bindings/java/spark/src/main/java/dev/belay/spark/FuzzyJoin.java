@@ -20,9 +20,8 @@ import org.apache.spark.sql.types.StructType;
  * <pre>{@code
  * Dataset<Row> pairs =
  *     FuzzyJoin.of(Similarity.jaroWinkler().atLeast(0.9).best(3))
- *         .normalized(Normalization.words())
- *         .on("name", "company")
- *         .join(customers, register);
+ *         .withNormalization(Normalization.words())
+ *         .join(customers, "name", register, "company");
  * pairs.select("left.id", "right.id", "score").show();
  * }</pre>
  *
@@ -35,15 +34,9 @@ public final class FuzzyJoin {
   private final MatchQuery query;
   private final Normalization normalization;
 
-  // Both are null until they are named.
-  private final String leftColumn;
-  private final String rightColumn;
-
-  private FuzzyJoin(MatchQuery query, Normalization normalization, String leftColumn, String rightColumn) {
+  private FuzzyJoin(MatchQuery query, Normalization normalization) {
     this.query = query;
     this.normalization = normalization;
-    this.leftColumn = leftColumn;
-    this.rightColumn = rightColumn;
   }
 
   /**
@@ -62,21 +55,12 @@ public final class FuzzyJoin {
       throw new IllegalArgumentException(
           "a join on Spark has no limit on matches; leave out withMaxMatches, and limit the result instead");
     }
-    return new FuzzyJoin(query, Normalization.none(), null, null);
+    return new FuzzyJoin(query, Normalization.none());
   }
 
   /** Returns a copy that normalises both sides' strings to compare them. The result has them as they were. */
-  public FuzzyJoin normalized(Normalization newNormalization) {
-    return new FuzzyJoin(query, Objects.requireNonNull(newNormalization, "normalization"), leftColumn, rightColumn);
-  }
-
-  /** Returns a copy that compares these two top-level columns, each named exactly as in its side's schema. */
-  public FuzzyJoin on(String newLeftColumn, String newRightColumn) {
-    return new FuzzyJoin(
-        query,
-        normalization,
-        Objects.requireNonNull(newLeftColumn, "leftColumn"),
-        Objects.requireNonNull(newRightColumn, "rightColumn"));
+  public FuzzyJoin withNormalization(Normalization newNormalization) {
+    return new FuzzyJoin(query, Objects.requireNonNull(newNormalization, "normalization"));
   }
 
   /**
@@ -84,14 +68,12 @@ public final class FuzzyJoin {
    * right}, which hold the two rows whole, and the float {@code score}. A row whose string is null matches nothing.
    * Nothing is compared until an action asks for the result.
    *
+   * @param leftColumn the top-level column of {@code left} to compare, named exactly as in its schema
+   * @param rightColumn the same for {@code right}
    * @throws IllegalArgumentException if a column is missing, ambiguous or not of strings, if a side is streaming, or if
    *     a setting is invalid
-   * @throws IllegalStateException if {@link #on} has not named the columns
    */
-  public Dataset<Row> join(Dataset<?> left, Dataset<?> right) {
-    if (leftColumn == null) {
-      throw new IllegalStateException("name the columns to compare with on(leftColumn, rightColumn) before joining");
-    }
+  public Dataset<Row> join(Dataset<?> left, String leftColumn, Dataset<?> right, String rightColumn) {
     JoinPlan.Side leftSide = side("left", left, leftColumn);
     JoinPlan.Side rightSide = side("right", right, rightColumn);
     StructType schema =
@@ -106,14 +88,14 @@ public final class FuzzyJoin {
 
   @Override
   public String toString() {
-    String columns = leftColumn == null ? "" : " on " + leftColumn + " and " + rightColumn;
-    return "FuzzyJoin" + columns + " (" + query + "; normalisation: " + normalization + ")";
+    return "FuzzyJoin (" + query + "; normalisation: " + normalization + ")";
   }
 
   private static JoinPlan.Side side(String name, Dataset<?> rows, String column) {
     if (Objects.requireNonNull(rows, name).isStreaming()) {
       throw new IllegalArgumentException("the " + name + " side is streaming; join its batches in foreachBatch");
     }
+    Objects.requireNonNull(column, name + "Column");
     List<String> columns = Arrays.asList(rows.columns());
     int count = Collections.frequency(columns, column);
     if (count != 1) {

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belay.Join;
@@ -52,7 +51,7 @@ class FuzzyJoinTest {
   private static final int PARTITIONS = 4;
   private static final Normalization WORDS = Normalization.words();
   private static final MatchQuery CLOSE = Similarity.levenshtein().atLeast(0.7);
-  private static final FuzzyJoin ON_NAMES = FuzzyJoin.of(CLOSE).on("name", "name");
+  private static final FuzzyJoin CLOSE_JOIN = FuzzyJoin.of(CLOSE);
 
   private static final Comparator<Match> AS_IN_ONE_PROCESS =
       comparingInt(Match::left).thenComparing(comparingDouble(Match::score).reversed()).thenComparingInt(Match::right);
@@ -88,7 +87,7 @@ class FuzzyJoinTest {
   @ParameterizedTest
   @MethodSource("queries")
   void equalsTheMatchOfOneProcess(MatchQuery query) {
-    Dataset<Row> pairs = FuzzyJoin.of(query).normalized(WORDS).on("name", "name").join(table(LEFT), table(RIGHT));
+    Dataset<Row> pairs = onNames(FuzzyJoin.of(query).withNormalization(WORDS), table(LEFT), table(RIGHT));
 
     assertThat(matches(pairs)).isNotEmpty().isEqualTo(Names.match(LEFT, RIGHT, query, WORDS));
   }
@@ -98,7 +97,7 @@ class FuzzyJoinTest {
     spark.conf().set("spark.belay.blockBytes", 10_000);
 
     List<Long> processes =
-        ON_NAMES.join(table(LEFT), table(RIGHT)).javaRDD().map(pair -> ProcessHandle.current().pid()).collect();
+        onNames(CLOSE_JOIN, table(LEFT), table(RIGHT)).javaRDD().map(pair -> ProcessHandle.current().pid()).collect();
 
     assertThat(processes).hasSameSizeAs(Names.match(LEFT, RIGHT, CLOSE, Normalization.none()));
     assertThat(cluster.executors()).hasSize(2).map(ProcessHandle::pid).hasSameElementsAs(processes);
@@ -113,7 +112,7 @@ class FuzzyJoinTest {
         rows(LEFT).keyBy(row -> row.getInt(0)).groupByKey(4).values().flatMap(Iterable::iterator);
     Dataset<Row> left = spark.createDataFrame(unordered.mapPartitions(FuzzyJoinTest::scramble), NAMES);
     MatchQuery query = Similarity.levenshtein().best(2);
-    Dataset<Row> pairs = FuzzyJoin.of(query).normalized(WORDS).on("name", "name").join(left, table(RIGHT));
+    Dataset<Row> pairs = onNames(FuzzyJoin.of(query).withNormalization(WORDS), left, table(RIGHT));
     List<Match> expected = Names.match(LEFT, RIGHT, query, WORDS);
     assertThat(matches(pairs)).isEqualTo(expected);
 
@@ -130,8 +129,8 @@ class FuzzyJoinTest {
     spark.conf().set("spark.belay.blockBytes", 1 << 30);
     Dataset<Row> left = spark.range(30_000).selectExpr("repeat(sha2(concat('l', id), 512), 8) as name");
     Dataset<Row> right = spark.range(30_000).selectExpr("repeat(sha2(concat('r', id), 512), 8) as name");
-    FuzzyJoin join = FuzzyJoin.of(Similarity.levenshtein().atLeast(0.5)).on("name", "name");
-    Future<Long> job = join.join(left, right).javaRDD().countAsync();
+    FuzzyJoin join = FuzzyJoin.of(Similarity.levenshtein().atLeast(0.5));
+    Future<Long> job = onNames(join, left, right).javaRDD().countAsync();
     LoopbackCluster.await(() -> job.isDone() || cluster.isRunningCodeOf(Join.class));
 
     assertThat(job.cancel(false)).isTrue();
@@ -147,7 +146,7 @@ class FuzzyJoinTest {
                 + " named_struct('x', 1.50, 'y', map('k', cast(null as int))) as right");
     Dataset<Row> right = spark.sql("select 'x' as score, 'ANNA' as `a.name`");
 
-    Dataset<Row> pairs = FuzzyJoin.of(CLOSE).normalized(WORDS).on("a.name", "a.name").join(left, right);
+    Dataset<Row> pairs = CLOSE_JOIN.withNormalization(WORDS).join(left, "a.name", right, "a.name");
 
     assertThat(pairs.columns()).containsExactly("left", "right", "score");
     assertThat(pairs.select("left.*").schema()).isEqualTo(left.schema());
@@ -159,33 +158,31 @@ class FuzzyJoinTest {
     List<String> names = new ArrayList<>(List.of("", "a"));
     names.add(0, null);
     Dataset<Row> side = table(names);
-    FuzzyJoin nearest = FuzzyJoin.of(Similarity.levenshtein().best(1)).on("name", "name");
+    FuzzyJoin nearest = FuzzyJoin.of(Similarity.levenshtein().best(1));
 
-    assertThat(matches(nearest.join(side, side))).containsExactly(new Match(1, 1, 1), new Match(2, 2, 1));
-    assertThat(matches(nearest.join(side, side.limit(0)))).isEmpty();
+    assertThat(matches(onNames(nearest, side, side))).containsExactly(new Match(1, 1, 1), new Match(2, 2, 1));
+    assertThat(matches(onNames(nearest, side, side.limit(0)))).isEmpty();
   }
 
   @Test
   void failsIfTheAssignedGpuIsAbsent() {
     spark.conf().unset("spark.belay.device");
 
-    assertThatThrownBy(() -> ON_NAMES.join(table(LEFT), table(RIGHT)).count())
+    assertThatThrownBy(() -> onNames(CLOSE_JOIN, table(LEFT), table(RIGHT)).count())
         .hasMessageContaining("Spark assigned GPU " + LoopbackCluster.ABSENT_GPU);
   }
 
   @Test
   void refusesWhatCannotBeJoined() {
     Dataset<Row> side = table(List.of("a"));
+    Dataset<Row> stream = spark.readStream().format("rate").load();
 
-    assertRefused(() -> ON_NAMES.on("name", "Name").join(side, side), "right side has no column", "[id, name]");
-    assertRefused(() -> ON_NAMES.on("id", "name").join(side, side), "left side's column 'id' is of type int");
-    assertRefused(() -> ON_NAMES.join(side.select(col("name"), col("name")), side), "2 columns named 'name'");
-    assertRefused(() -> ON_NAMES.join(side, spark.readStream().format("rate").load()), "right side is streaming");
+    assertRefused(() -> CLOSE_JOIN.join(side, "name", side, "Name"), "right side has no column", "[id, name]");
+    assertRefused(() -> CLOSE_JOIN.join(side, "id", side, "name"), "left side's column 'id' is of type int");
+    assertRefused(() -> onNames(CLOSE_JOIN, side.select(col("name"), col("name")), side), "2 columns named 'name'");
+    assertRefused(() -> onNames(CLOSE_JOIN, side, stream), "right side is streaming");
     assertRefused(() -> FuzzyJoin.of(CLOSE.atLeast(Double.NaN)), "threshold");
     assertRefused(() -> FuzzyJoin.of(CLOSE.withMaxMatches(5)), "withMaxMatches");
-    assertThatIllegalStateException()
-        .isThrownBy(() -> FuzzyJoin.of(CLOSE).join(side, side))
-        .withMessageContaining("on(");
   }
 
   @ParameterizedTest
@@ -193,7 +190,11 @@ class FuzzyJoinTest {
   void refusesInvalidSettings(String key, String value) {
     spark.conf().set(key, value);
 
-    assertRefused(() -> ON_NAMES.join(table(LEFT), table(RIGHT)), key, value);
+    assertRefused(() -> onNames(CLOSE_JOIN, table(LEFT), table(RIGHT)), key, value);
+  }
+
+  private static Dataset<Row> onNames(FuzzyJoin join, Dataset<Row> left, Dataset<Row> right) {
+    return join.join(left, "name", right, "name");
   }
 
   private static void assertRefused(ThrowingCallable call, String... messageParts) {

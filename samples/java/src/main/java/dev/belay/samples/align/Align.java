@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Ontology matching: compares every label of one side with every label of another, and pairs off the best. */
 @Command(
@@ -39,36 +38,15 @@ import picocli.CommandLine.Parameters;
 public final class Align implements Sample {
   private static final Pattern TABLE_NAME = Pattern.compile("(?i)\\.(tsv|csv|txt|xlsx?)$");
 
-  @Parameters(
-      index = "0",
-      paramLabel = "LEFT",
-      converter = Converters.FileName.class,
-      description = "An ontology, or a table of id<TAB>label rows.")
-  private Path leftFile;
-
-  @Parameters(index = "1", paramLabel = "RIGHT", converter = Converters.FileName.class, description = "Another.")
-  private Path rightFile;
+  @Mixin private Pairing pairing;
 
   @Mixin private Comparison comparison;
-
-  @Option(names = "--synonyms", description = "Compares an ontology's oboInOwl synonyms and skos:altLabels too.")
-  private boolean synonyms;
 
   @Option(names = "--groups", description = "Compares only rows with the same group in a third column.")
   private boolean groups;
 
   @Option(names = "--all", description = "Keeps every pair that reaches the threshold.")
   private boolean all;
-
-  @Option(
-      names = "--best",
-      paramLabel = "K",
-      converter = Converters.Count.class,
-      description = "Keeps each left id's best K pairs of those that reach the threshold.")
-  private Integer best;
-
-  @Option(names = "--labels", description = "Adds the two labels that matched to each result.")
-  private boolean withLabels;
 
   @Option(
       names = "--reference",
@@ -94,13 +72,13 @@ public final class Align implements Sample {
   @Override
   public boolean run(Device device, Console console) {
     // Every mistake that can be found is found before the join, which may be long.
-    if (all && best != null) {
+    if (all && pairing.best() != null) {
       throw new InputException("--all and --best exclude each other");
     }
     Optional<OutputFile> output = Optional.ofNullable(outputFile).map(this::checkedOutput);
-    LabelReader reader = new LabelReader(synonyms, groups, comparison.wordsOnly());
-    Source leftSource = new Source(leftFile, console::warning);
-    Source rightSource = new Source(rightFile, console::warning);
+    LabelReader reader = new LabelReader(pairing.synonyms(), groups, comparison.wordsOnly());
+    Source leftSource = new Source(pairing.leftFile(), console::warning);
+    Source rightSource = new Source(pairing.rightFile(), console::warning);
     Labels left = reader.read(leftSource);
     Labels right = reader.read(rightSource);
     pointOutLoneGroups(leftSource, left.groupsNotIn(right));
@@ -112,23 +90,24 @@ public final class Align implements Sample {
     List<Pair> pairs = align(new Aligner(left, right, comparison.normalization(), groups), device, console);
 
     for (Pair pair : pairs) {
-      console.resultWriter().print(withLabels ? PairTable.rowWithLabels(pair) : PairTable.row(pair));
+      console.resultWriter().print(pairing.row(pair));
     }
     reference.ifPresent(truth -> report(Quality.of(pairs, truth), console));
     AlignmentWriter.Head head = new AlignmentWriter.Head(left.ontology(), right.ontology(), isOneToOne());
-    output.ifPresent(file -> file.replaceWith(out -> AlignmentWriter.write(out, head, pairs, withLabels)));
+    output.ifPresent(file -> file.replaceWith(out -> AlignmentWriter.write(out, head, pairs, pairing.withLabels())));
     return true;
   }
 
   private boolean isOneToOne() {
-    return !all && best == null;
+    return !all && pairing.best() == null;
   }
 
   private OutputFile checkedOutput(Path file) {
     if (TABLE_NAME.matcher(file.toString()).find()) {
       throw new InputException(file + ": --output writes RDF; for a table, redirect the standard output");
     }
-    return OutputFile.of(file, Stream.of(leftFile, rightFile, referenceFile).filter(Objects::nonNull).toList());
+    Stream<Path> inputs = Stream.of(pairing.leftFile(), pairing.rightFile(), referenceFile);
+    return OutputFile.of(file, inputs.filter(Objects::nonNull).toList());
   }
 
   /** Groups are text, and a spreadsheet may have turned "1" into "1.0" in one file only. */
@@ -149,11 +128,12 @@ public final class Align implements Sample {
 
   private List<Pair> align(Aligner aligner, Device device, Console console) {
     MatchQuery query = comparison.query().withMaxMatches(maxMatches);
+    int best = Objects.requireNonNullElse(pairing.best(), Aligner.ALL);
     try (Context context = Context.open(device)) {
       console.note("device: %s", device);
       long start = System.nanoTime();
       Progress progress = new Progress(console, System::nanoTime);
-      List<Match> found = aligner.find(context, query, best == null ? Aligner.ALL : best, progress);
+      List<Match> found = aligner.find(context, query, best, progress);
       List<Match> kept = isOneToOne() ? aligner.oneToOne(found) : found;
       console.note("time: %.3f s", (System.nanoTime() - start) / 1e9);
       console.note("pairs: %d compared, %d matched, %d selected", aligner.comparisons(), found.size(), kept.size());

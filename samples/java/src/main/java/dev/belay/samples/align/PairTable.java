@@ -3,7 +3,7 @@ package dev.belay.samples.align;
 import java.util.regex.Pattern;
 
 /** Results as tab-separated rows, in which nothing from the inputs can forge a cell or run as a formula. */
-public final class PairTable {
+final class PairTable {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*+[-+=@\\uFF0D\\uFF0B\\uFF1D\\uFF20]");
 
   /** Such as -17 or @name. These can call nothing, and an id that has been changed no longer finds its row. */
@@ -16,12 +16,12 @@ public final class PairTable {
   private PairTable() {}
 
   /** Returns the two ids and the score, with a line end. */
-  public static String row(Pair pair) {
+  static String row(Pair pair) {
     return idsAndScore(pair) + '\n';
   }
 
   /** Returns the two ids, the score and the two labels, with a line end. */
-  public static String rowWithLabels(Pair pair) {
+  static String rowWithLabels(Pair pair) {
     return idsAndScore(pair) + '\t' + labelCell(pair.leftLabel()) + '\t' + labelCell(pair.rightLabel()) + '\n';
   }
 

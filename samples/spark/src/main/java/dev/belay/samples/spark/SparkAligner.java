@@ -40,7 +40,9 @@ record SparkAligner(SparkSession spark, Labels left, Labels right) {
   Iterator<Pair> find(Comparison comparison, Integer partners) {
     MatchQuery query = partners == null ? comparison.query() : comparison.query().best(labelsToReach(partners));
     Dataset<Row> labelPairs =
-        FuzzyJoin.of(query).normalized(comparison.normalization()).on("text", "text").join(table(left), table(right));
+        FuzzyJoin.of(query)
+            .withNormalization(comparison.normalization())
+            .join(table(left), "text", table(right), "text");
 
     Dataset<Row> idPairs = keepBest(labelPairs, 1, col("left.owner"), col("right.owner"));
     Dataset<Row> kept = partners == null ? idPairs : keepBest(idPairs, partners, col("left.owner"));

@@ -6,16 +6,14 @@ import dev.belay.samples.align.Comparison;
 import dev.belay.samples.align.LabelReader;
 import dev.belay.samples.align.Labels;
 import dev.belay.samples.align.Pair;
-import dev.belay.samples.align.PairTable;
+import dev.belay.samples.align.Pairing;
 import dev.belay.samples.cli.Console;
-import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.table.Source;
 import dev.belay.spark.FuzzyJoin;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.Stream;
@@ -29,7 +27,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 
 /** The command line: reads two files as align does, has Spark match them, and prints the same rows. */
 @Command(
@@ -43,30 +40,9 @@ public final class SparkJoin {
   /** Spark's default of 200 is mostly overhead for files that the driver can read. */
   private static final int TASKS_PER_CORE = 2;
 
-  @Parameters(
-      index = "0",
-      paramLabel = "LEFT",
-      converter = Converters.FileName.class,
-      description = "An ontology, or a table of id<TAB>label rows.")
-  private Path leftFile;
-
-  @Parameters(index = "1", paramLabel = "RIGHT", converter = Converters.FileName.class, description = "Another.")
-  private Path rightFile;
+  @Mixin private Pairing pairing;
 
   @Mixin private Comparison comparison;
-
-  @Option(names = "--synonyms", description = "Compares an ontology's oboInOwl synonyms and skos:altLabels too.")
-  private boolean synonyms;
-
-  @Option(
-      names = "--best",
-      paramLabel = "K",
-      converter = Converters.Count.class,
-      description = "Keeps each left id's best K pairs of those that reach the threshold.")
-  private Integer best;
-
-  @Option(names = "--labels", description = "Adds the two labels that matched to each result.")
-  private boolean withLabels;
 
   @Option(
       names = "--master",
@@ -136,19 +112,18 @@ public final class SparkJoin {
   private void join(Console console) throws SparkException {
     // Every mistake that can be found is found before Spark starts, which is slow.
     String chosenDevice = chooseDevice();
-    LabelReader reader = new LabelReader(synonyms, false, comparison.wordsOnly());
-    Labels left = reader.read(new Source(leftFile, console::warning));
-    Labels right = reader.read(new Source(rightFile, console::warning));
+    LabelReader reader = new LabelReader(pairing.synonyms(), false, comparison.wordsOnly());
+    Labels left = reader.read(new Source(pairing.leftFile(), console::warning));
+    Labels right = reader.read(new Source(pairing.rightFile(), console::warning));
 
     SparkSession spark = start(chosenDevice);
     try {
       console.note("Spark %s on %s, device: %s", spark.version(), master, chosenDevice);
       long start = System.nanoTime();
       long count = 0;
-      Iterator<Pair> pairs = new SparkAligner(spark, left, right).find(comparison, best);
+      Iterator<Pair> pairs = new SparkAligner(spark, left, right).find(comparison, pairing.best());
       for (; pairs.hasNext(); count++) {
-        Pair pair = pairs.next();
-        console.resultWriter().print(withLabels ? PairTable.rowWithLabels(pair) : PairTable.row(pair));
+        console.resultWriter().print(pairing.row(pairs.next()));
       }
       console.note("time: %.3f s", (System.nanoTime() - start) / 1e9);
       console.note("pairs: %d matched", count);
