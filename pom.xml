@@ -215,5 +215,68 @@
         <module>samples/spark</module>
       </modules>
     </profile>
+    <profile>
+      <!-- What scripts/install adds to a jar. It stays out of target/ itself, whose jars go into a bundle. -->
+      <id>release</id>
+      <properties>
+        <belay.release>${project.build.directory}/release</belay.release>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${belay.release}</outputDirectory>
+                  <excludes>
+                    <exclude>**/*.so</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <jarOutputDirectory>${belay.release}</jarOutputDirectory>
+                  <doclint>all,-missing</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <notimestamp>true</notimestamp>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- The installed pom stands alone: it has no parent, and nothing of the tests. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.7.3</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${belay.release}</outputDirectory>
+                  <flattenMode>ossrh</flattenMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -2,12 +2,24 @@
 
 readonly SIGTEST_VERSION=2.6
 
-# Exports BELAY_SIGTEST, the path of SigTest's jar.
 require_abi_tools() {
   require_packages abigail-tools g++ default-jdk-headless maven python3
+  require_sigtest
+}
+
+# Exports BELAY_SIGTEST, the path of SigTest's jar.
+require_sigtest() {
+  require_packages default-jdk-headless maven python3
   require_jdk
   export BELAY_SIGTEST=$TOOLCHAIN/sigtest/sigtest-maven-plugin-$SIGTEST_VERSION.jar
   [[ -e $BELAY_SIGTEST ]] || with_lock set-up fetch_sigtest >&2
+}
+
+# spark_interface check|record: against the libraries that the Spark module was last built with.
+spark_interface() {
+  local libraries=$ROOT/$SPARK_MODULE/target/test-classpath.txt
+  [[ -e $libraries ]] || die "the Spark module has not been built; run scripts/test spark first"
+  python3 "$ROOT/tests/abi/spark_interface.py" "$1" --class-path "$(<"$libraries")"
 }
 
 fetch_sigtest() {

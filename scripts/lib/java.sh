@@ -1,6 +1,8 @@
 # Builds Java code with Maven, from the JNI library that CMake has built. Callers hold the build lock.
 
 readonly LIBRARY_MODULE=bindings/java/belay
+# shellcheck disable=SC2034 # Read by the scripts that source this file.
+readonly SPARK_MODULE=bindings/java/spark
 
 maven() {
   mvn --batch-mode --no-transfer-progress --file "$ROOT/pom.xml" "$@"

@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from java_interface import BASELINE, SOURCES, breaks, describe
+from java_interface import BASELINE, SOURCES, Api, breaks, describe
 
 OLD = """
     public void removed() {}
@@ -31,20 +31,20 @@ BROKEN = """
 
 class JavaInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        if report := breaks(BASELINE.read_text(), SOURCES):
+        if report := breaks(BASELINE.read_text(), Api(SOURCES)):
             self.fail(f"this would break programs that were built against the baseline:\n{report}")
 
     def test_guard_allows_additions_and_names_each_break(self) -> None:
-        old = describe(self.sources_with(OLD))
-        self.assertEqual(breaks(old, self.sources_with(GROWN)), "")
+        old = describe(self.api_with(OLD))
+        self.assertEqual(breaks(old, self.api_with(GROWN)), "")
 
-        report = breaks(old, self.sources_with(BROKEN))
+        report = breaks(old, self.api_with(BROKEN))
         for name in ("removed", "hidden", "widened", "throwing", "DROPPED", "demanded", "Extended"):
             with self.subTest(name):
                 self.assertIn(name, report)
 
-    def sources_with(self, members: str) -> Path:
+    def api_with(self, members: str) -> Api:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         Path(folder.name, "Api.java").write_text(f"package dev.belay; public final class Api {{ {members} }}")
-        return Path(folder.name)
+        return Api(Path(folder.name))

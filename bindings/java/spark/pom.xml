@@ -41,12 +41,24 @@
       </resource>
     </resources>
 
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <!-- The class path, since Spark's jars cannot be modules. -->
+            <legacyMode>true</legacyMode>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${spark.driverOptions}</argLine>
-          <!-- What Spark's workers read from the environment alone. ClusterTest fills the home folder. -->
+          <!-- What Spark's workers read from the environment alone. LoopbackCluster fills the home folder. -->
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

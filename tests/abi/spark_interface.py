@@ -1,0 +1,33 @@
+"""Checks the API of belay-spark against its baseline, or records it.
+
+That takes Spark's jars, so scripts/test spark and scripts/record-abi --spark run it, and scripts/test abi does not.
+"""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from java_interface import Api, breaks, describe
+
+SOURCES = Path(__file__).resolve().parents[2] / "bindings" / "java" / "spark" / "src" / "main" / "java"
+BASELINE = Path(__file__).with_name("baseline") / "belay-spark.sig"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["check", "record"])
+    parser.add_argument("--class-path", required=True, help="the jars of Belay and Spark")
+    arguments = parser.parse_args()
+
+    api = Api(SOURCES, "dev.belay.spark", tuple(arguments.class_path.split(os.pathsep)))
+    if arguments.action == "record":
+        BASELINE.write_text(describe(api))
+    elif report := breaks(BASELINE.read_text(), api):
+        sys.exit(f"this would break programs that were built against the baseline:\n{report}")
+    else:
+        print(f"{api.package} is compatible with its baseline")
+
+
+if __name__ == "__main__":
+    main()
