@@ -70,13 +70,14 @@ uint64_t max_tile_matches(Context& context) {
 Join::Join(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
            const belay_match_query& query)
     : left_(std::move(left)),
-      right_(right ? right : left_),
+      is_within_(!right),
+      right_(is_within_ ? left_ : std::move(right)),
       best_(query.best < right_->size() ? query.best : 0),
-      merges_mirrored_(!right && best_ > 0),
+      merges_mirrored_(is_within_ && best_ > 0),
       max_matches_(query.max_matches == 0 ? kNoLimit : std::min(query.max_matches, kNoLimit)),
       cutoff_(cutoff_for(query.threshold)),
       comparison_(comparison_for(*left_, *right_, query,
-                                 right              ? kernels::Mirror::kKept
+                                 !is_within_        ? kernels::Mirror::kKept
                                  : merges_mirrored_ ? kernels::Mirror::kWithoutSelf
                                                     : kernels::Mirror::kLeftFirst)),
       stream_(stream),

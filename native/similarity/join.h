@@ -41,8 +41,9 @@ class Join : Immovable {
   void adapt_to_matches(const Tile::Plan& plan, uint64_t found);
   void require_within_limit(uint64_t matches) const;
 
-  // First, so that they keep the context alive for the rest.
+  // First, so that the sets keep the context alive for the rest.
   const std::shared_ptr<const StringSet> left_;
+  const bool is_within_;
   const std::shared_ptr<const StringSet> right_;
 
   const uint64_t best_;         // 0 for all

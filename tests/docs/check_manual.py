@@ -14,6 +14,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,30 +36,30 @@ class Example:
     code: str
 
     @property
-    def name(self):
+    def name(self) -> str:
         return f"{self.page.stem.replace('-', '_')}_line_{self.line}"
 
 
-def examples_in(page):
+def examples_in(page: Path) -> Iterator[Example]:
     text = page.read_text()
     for found in EXAMPLE.finditer(text):
         line = text.count("\n", 0, found.start("code")) + 1
         yield Example(page, line, found["language"], found["given"] or "", found["code"])
 
 
-def broken_links_in(page):
+def broken_links_in(page: Path) -> Iterator[str]:
     for link in LINK.finditer(EXAMPLE.sub("", page.read_text())):
         target = page.parent / link["path"] if link["path"] else page
         if not target.exists() or (link["anchor"] and link["anchor"] not in anchors_in(target)):
             yield f"{page.relative_to(ROOT)}: the link {link[0][1:]} leads nowhere"
 
 
-def anchors_in(page):
+def anchors_in(page: Path) -> set[str]:
     headings = re.findall(r"^#+ (.*)$", page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def java_source(example):
+def java_source(example: Example) -> str:
     parameters = [example.given] if example.given else []
     if not re.search(r"\bScope s\b", example.code):
         parameters.append("Scope s")
@@ -73,20 +74,20 @@ def java_source(example):
     )
 
 
-def native_source(examples, headers):
+def native_source(examples: list[Example], headers: list[str]) -> str:
     includes = [f"#include <{header}>" for header in headers]
     bodies = [f'void {e.name}({e.given or "void"}) {{\n#line {e.line} "{e.page}"\n{e.code}}}' for e in examples]
     return "\n".join(includes + bodies) + "\n"
 
 
-def compile_all(examples, folder, class_path):
+def compile_all(examples: list[Example], folder: Path, class_path: str) -> Iterator[bool]:
     """Yields whether each compiler was content. They print their own complaints."""
 
-    def written(name, text):
+    def written(name: str, text: str) -> Path:
         (folder / name).write_text(text)
         return folder / name
 
-    def succeeds(*command):
+    def succeeds(*command: str | Path) -> bool:
         return subprocess.run(command, check=False).returncode == 0
 
     if java := [written(f"{e.name}.java", java_source(e)) for e in examples if e.language == "java"]:
@@ -100,7 +101,7 @@ def compile_all(examples, folder, class_path):
             yield succeeds(compiler, f"-std={standard}", "-fsyntax-only", "-Werror", f"-I{ROOT}/include/capi", source)
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--class-path", required=True)
     parser.add_argument("pages", nargs="+", type=lambda name: Path(name).resolve())

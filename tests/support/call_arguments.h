@@ -51,7 +51,8 @@ struct Objects {
   // What takes long to make, and few calls need.
   enum Extras : uint8_t { kNoExtras = 0, kWithFiles = 1, kWithModule = 2, kAllExtras = kWithFiles | kWithModule };
 
-  // Small sizes miss some of a family's code. With these the networks differ widely, and the strings have several tokens.
+  // Small sizes miss some of a family's code. With these the networks differ widely, and the strings have several
+  // tokens.
   enum Sizes : uint8_t { kSmall, kMixed };
 
   static constexpr std::string_view kModuleSource = R"(

@@ -1,5 +1,7 @@
 #include "support/every_call.h"
 
+#include <span>
+
 namespace belay::test {
 namespace {
 
@@ -112,8 +114,9 @@ class SumExpression {
 belay_error* create_module(CallArguments& a) {
   belay_module_options options = BELAY_MODULE_OPTIONS_INIT;
   options.checks = a.enumerator(BELAY_CHECKS_REQUIRED);
-  return belay_module_create(a.stream(), a.enumerator(BELAY_CODE_CUDA), a.required(Objects::kModuleSource.data()),
-                             Objects::kModuleSource.size(), a.in(options), a.out<belay_module>());
+  const std::span<const char> source = Objects::kModuleSource;
+  return belay_module_create(a.stream(), a.enumerator(BELAY_CODE_CUDA), a.required(source.data()), source.size(),
+                             a.in(options), a.out<belay_module>());
 }
 
 belay_error* write_variable(CallArguments& a) {

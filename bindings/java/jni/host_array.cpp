@@ -142,6 +142,7 @@ belay_sink HostArray::sink() {
 }
 
 template <class Staging>
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of fields() can throw, and the constructor made it
 bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept {
   const auto& host = *static_cast<const HostArray*>(self);
   JNIEnv* const env = host.concurrent_ ? current_env() : host.env_;
