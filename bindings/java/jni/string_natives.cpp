@@ -29,6 +29,8 @@ struct TemporaryMatches : belay_match_list {
   ~TemporaryMatches() { destroy<belay_match_list_destroy>(id); }
 };
 
+}  // namespace
+
 // MatchList holds matches in an int[], laid out as C has them.
 struct MatchesResult {
   using Java = jintArray;
@@ -52,8 +54,6 @@ struct MatchesResult {
     throw_if_pending(env);
   }
 };
-
-}  // namespace
 
 template <>
 class Parameter<Strings> {
