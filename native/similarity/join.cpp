@@ -67,11 +67,11 @@ uint64_t max_tile_matches(Context& context) {
 
 }  // namespace
 
-Join::Join(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
+Join::Join(Stream& stream, std::shared_ptr<const StringSet> left, const std::shared_ptr<const StringSet>& right,
            const belay_match_query& query)
     : left_(std::move(left)),
       is_within_(!right),
-      right_(is_within_ ? left_ : std::move(right)),
+      right_(is_within_ ? left_ : right),
       best_(query.best < right_->size() ? query.best : 0),
       merges_mirrored_(is_within_ && best_ > 0),
       max_matches_(query.max_matches == 0 ? kNoLimit : std::min(query.max_matches, kNoLimit)),
@@ -210,10 +210,10 @@ void Join::require_within_limit(uint64_t matches) const {
   }
 }
 
-MatchList find_matches(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
-                       belay_match_query query) {
+MatchList find_matches(Stream& stream, std::shared_ptr<const StringSet> left,
+                       const std::shared_ptr<const StringSet>& right, belay_match_query query) {
   query.max_matches = query.max_matches == 0 ? limits::kDefaultMatches : query.max_matches;
-  Join join(stream, std::move(left), std::move(right), query);
+  Join join(stream, std::move(left), right, query);
   MatchList all;
   while (join.progress().strings_done < join.progress().strings) {
     join.next([&](MatchList batch) {

@@ -23,7 +23,7 @@ namespace belay::similarity {
 class Join : Immovable {
  public:
   // With no `right`, the left set against itself.
-  Join(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
+  Join(Stream& stream, std::shared_ptr<const StringSet> left, const std::shared_ptr<const StringSet>& right,
        const belay_match_query& query);
 
   [[nodiscard]] belay_join_progress progress() const;
@@ -67,7 +67,7 @@ class Join : Immovable {
 };
 
 // All of a join's matches, within the default limit if the query has none.
-MatchList find_matches(Stream& stream, std::shared_ptr<const StringSet> left, std::shared_ptr<const StringSet> right,
-                       belay_match_query query);
+MatchList find_matches(Stream& stream, std::shared_ptr<const StringSet> left,
+                       const std::shared_ptr<const StringSet>& right, belay_match_query query);
 
 }  // namespace belay::similarity

@@ -23,6 +23,7 @@ test_sanitized() {
   # NVIDIA's driver maps memory into ASan's gap, and Belay reports an allocation that fails. What the ordinary tests
   # have compiled is not compiled again.
   ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:malloc_context_size=8:${ASAN_OPTIONS:-} \
+    LSAN_OPTIONS="suppressions='$ROOT/tests/leaks_of_others.supp':print_suppressions=0:${LSAN_OPTIONS:-}" \
     TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:${TSAN_OPTIONS:-} \
     UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-} \
     BELAY_CACHE_DIR=${BELAY_CACHE_DIR:-$BUILD/kernel-cache} \
