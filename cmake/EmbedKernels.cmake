@@ -5,7 +5,7 @@ foreach(name IN LISTS FILES)
   string(APPEND entries "    {\"${name}\", R\"belay_kernel(${text})belay_kernel\"},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "// Generated from kernels/.
-#include \"cuda/kernel_sources.h\"
+#include \"compiler/kernel_sources.h\"
 
 std::span<const belay::cuda::SourceFile> belay::cuda::kernel_sources() {
   static constexpr SourceFile kFiles[] = {

@@ -12,8 +12,8 @@ add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
 # Nothing reads errno or the floating-point flags, and keeping them would stop loops from being vectorised.
 add_compile_options(-fno-math-errno -fno-trapping-math)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-file(GLOB simd_sources CONFIGURE_DEPENDS */*.simd.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 list(REMOVE_ITEM sources ${simd_sources} ${capi_sources})
 
@@ -25,9 +25,9 @@ foreach(source IN LISTS sources)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 # These configure a header-only library before they include it.
-set_source_files_properties(core/text.cpp cuda/compile_cache.cpp ${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/text.cpp compiler/compile_cache.cpp ${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(GLOB kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+file(GLOB_RECURSE kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.h" "${PROJECT_SOURCE_DIR}/kernels/*.cu")
 list(TRANSFORM kernel_names PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE kernel_files)
 add_custom_command(OUTPUT kernel_sources.cpp
@@ -40,7 +40,7 @@ add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel
 set_target_properties(belay_internal PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
 
-# See cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
+# See backends/cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)
 set(levels x86-64 x86-64-v3 x86-64-v4)
 foreach(isa level IN ZIP_LISTS instruction_sets levels)

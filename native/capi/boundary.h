@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "belay/error.h"
 #include "capi/first_sizes.h"
-#include "core/error.h"
 
 namespace belay::capi {
 

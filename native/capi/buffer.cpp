@@ -1,6 +1,6 @@
 #include "capi/handles.h"
-#include "matrix/copy.h"
-#include "matrix/transfer.h"
+#include "families/matrices/copy.h"
+#include "families/matrices/transfer.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -1,6 +1,6 @@
 // Devices and contexts.
+#include "backends/devices.h"
 #include "capi/handles.h"
-#include "devices/devices.h"
 
 using namespace belay;
 using namespace belay::capi;

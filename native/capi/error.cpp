@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "capi/boundary.h"
-#include "cuda/compile_error.h"
+#include "compiler/compile_error.h"
 
 struct belay_error {
   belay_error_code code;

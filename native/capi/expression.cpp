@@ -1,9 +1,9 @@
 // Expressions and reductions.
 #include <vector>
 
+#include "base/limits.h"
 #include "capi/handles.h"
-#include "core/limits.h"
-#include "expressions/evaluate.h"
+#include "families/expressions/evaluate.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -1,4 +1,4 @@
-#include "matrix/fill.h"
+#include "families/matrices/fill.h"
 
 #include "capi/handles.h"
 

@@ -1,12 +1,12 @@
-#include "launches/launch.h"
+#include "user_kernels/launches/launch.h"
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
+#include "base/limits.h"
 #include "capi/handles.h"
-#include "core/limits.h"
-#include "similarity/string_set.h"
+#include "families/similarity/string_set.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -2,9 +2,9 @@
 
 #include "capi/handles.h"
 #include "capi/string_sides.h"
-#include "similarity/join.h"
-#include "similarity/search.h"
-#include "similarity/unicode.h"
+#include "families/similarity/join.h"
+#include "families/similarity/search.h"
+#include "families/similarity/unicode.h"
 
 using namespace belay;
 using namespace belay::capi;

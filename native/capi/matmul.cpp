@@ -1,4 +1,4 @@
-#include "matrix/matmul.h"
+#include "families/matrices/matmul.h"
 
 #include "capi/handles.h"
 

@@ -1,7 +1,7 @@
 #include "capi/handles.h"
-#include "matrix/copy.h"
-#include "matrix/rearrange.h"
-#include "matrix/transfer.h"
+#include "families/matrices/copy.h"
+#include "families/matrices/rearrange.h"
+#include "families/matrices/transfer.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -1,5 +1,5 @@
 #include "capi/handles.h"
-#include "networks/perceptron.h"
+#include "families/networks/perceptron.h"
 
 using namespace belay;
 using namespace belay::capi;

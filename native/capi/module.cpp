@@ -1,9 +1,9 @@
-#include "launches/module.h"
+#include "user_kernels/launches/module.h"
 
 #include <algorithm>
 
 #include "capi/handles.h"
-#include "launches/device_heap.h"
+#include "user_kernels/launches/device_heap.h"
 
 using namespace belay;
 using namespace belay::capi;

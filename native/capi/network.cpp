@@ -1,9 +1,9 @@
-#include "networks/network.h"
+#include "families/networks/network.h"
 
 #include "capi/handles.h"
 #include "capi/network_shape.h"
-#include "networks/breeding.h"
-#include "networks/running.h"
+#include "families/networks/breeding.h"
+#include "families/networks/running.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -3,7 +3,7 @@
 
 #include "belay/network.h"
 #include "capi/boundary.h"
-#include "networks/shape.h"
+#include "families/networks/shape.h"
 
 namespace belay::capi {
 

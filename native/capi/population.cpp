@@ -1,10 +1,10 @@
-#include "networks/population.h"
+#include "families/networks/population.h"
 
 #include "capi/handles.h"
 #include "capi/network_shape.h"
-#include "networks/breeding.h"
-#include "networks/running.h"
-#include "networks/weights.h"
+#include "families/networks/breeding.h"
+#include "families/networks/running.h"
+#include "families/networks/weights.h"
 
 using namespace belay;
 using namespace belay::capi;

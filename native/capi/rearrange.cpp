@@ -1,4 +1,4 @@
-#include "matrix/rearrange.h"
+#include "families/matrices/rearrange.h"
 
 #include "capi/handles.h"
 

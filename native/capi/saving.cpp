@@ -1,4 +1,4 @@
-#include "networks/saving.h"
+#include "families/networks/saving.h"
 
 #include "capi/handles.h"
 

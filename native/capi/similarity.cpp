@@ -1,6 +1,6 @@
 #include "capi/handles.h"
 #include "capi/string_sides.h"
-#include "similarity/matrices.h"
+#include "families/similarity/matrices.h"
 
 using namespace belay;
 using namespace belay::capi;

@@ -1,8 +1,8 @@
-#include "similarity/string_set.h"
+#include "families/similarity/string_set.h"
 
 #include "capi/handles.h"
 #include "core/host_array.h"
-#include "similarity/unicode.h"
+#include "families/similarity/unicode.h"
 
 using namespace belay;
 using namespace belay::capi;

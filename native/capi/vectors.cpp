@@ -1,5 +1,5 @@
 #include "capi/handles.h"
-#include "vectors/compare.h"
+#include "families/vectors/compare.h"
 
 using namespace belay;
 using namespace belay::capi;

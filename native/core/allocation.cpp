@@ -1,7 +1,7 @@
 #include "core/allocation.h"
 
+#include "base/error.h"
 #include "core/context.h"
-#include "core/error.h"
 
 namespace belay {
 

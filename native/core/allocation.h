@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/basics.h"
+#include "base/basics.h"
 #include "core/memory_pool.h"
 #include "core/provenance.h"
 #include "core/stream.h"

@@ -7,8 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "base/basics.h"
 #include "belay/device.h"
-#include "core/basics.h"
 
 namespace belay {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/limits.h"
+#include "base/error.h"
+#include "base/limits.h"
 #include "system/system.h"
 
 namespace belay {

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <vector>
 
+#include "base/basics.h"
 #include "core/backend.h"
-#include "core/basics.h"
 #include "core/memory_pool.h"
 #include "core/stream_pool.h"
 #include "core/thread_pool.h"

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <utility>
 
-#include "core/error.h"
-#include "core/limits.h"
+#include "base/error.h"
+#include "base/limits.h"
 
 namespace belay {
 namespace {

@@ -6,7 +6,7 @@
 #include <shared_mutex>
 #include <string_view>
 
-#include "core/basics.h"
+#include "base/basics.h"
 
 namespace belay {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/element_type.h"
 #include "belay/transfer.h"
-#include "core/element_type.h"
 
 namespace belay {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <iterator>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace belay {
 namespace {

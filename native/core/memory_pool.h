@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "base/basics.h"
 #include "core/backend.h"
-#include "core/basics.h"
 #include "core/history.h"
 
 namespace belay {

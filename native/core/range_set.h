@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/basics.h"
+#include "base/basics.h"
 
 namespace belay {
 

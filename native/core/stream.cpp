@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/error.h"
 #include "core/allocation.h"
 #include "core/context.h"
-#include "core/error.h"
 
 namespace belay {
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <unordered_map>
 
+#include "base/basics.h"
 #include "core/backend.h"
-#include "core/basics.h"
 #include "core/history.h"
 #include "core/verdicts.h"
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/basics.h"
+#include "base/basics.h"
 #include "core/stream.h"
 
 namespace belay {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <exception>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "system/system.h"
 
 namespace belay {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/basics.h"
+#include "base/basics.h"
 
 namespace belay {
 

@@ -7,8 +7,8 @@
 
 #include <optional>
 
+#include "base/basics.h"
 #include "core/allocation.h"
-#include "core/basics.h"
 #include "core/stream_pool.h"
 
 namespace belay {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "core/basics.h"
+#include "base/basics.h"
 #include "core/history.h"
 
 namespace belay {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.h"
-#include "core/limits.h"
+#include "base/error.h"
+#include "base/limits.h"
 
 namespace belay {
 

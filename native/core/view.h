@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "base/element_type.h"
 #include "core/allocation.h"
-#include "core/element_type.h"
-#include "kernels/common.h"
+#include "kernels/common/common.h"
 
 namespace belay {
 

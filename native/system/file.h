@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "core/basics.h"
+#include "base/basics.h"
 
 namespace belay::system {
 

@@ -1,4 +1,4 @@
-# These are libFuzzer targets. Here they run on seeded mutations; the PTX one does so in tests/checks.
+# These are libFuzzer targets. Here they run on seeded mutations; the PTX one does so in tests/user_kernels/checks.
 function(add_fuzzer name)
   add_executable(belay_${name}_fuzzer ${name}_fuzzer.cpp mutate.cpp)
   set_target_properties(belay_${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -9,7 +9,7 @@ endfunction()
 file(GLOB signatures CONFIGURE_DEPENDS seeds/signature/*)
 add_fuzzer(signature ${signatures})
 
-set(fixtures "${CMAKE_CURRENT_BINARY_DIR}/../modules")
+set(fixtures "${CMAKE_CURRENT_BINARY_DIR}/../user_kernels/images")
 add_fuzzer(binary "${fixtures}/sm_90.cubin" "${fixtures}/both.fatbin")
 add_dependencies(belay_binary_fuzzer belay_module_fixtures)
 

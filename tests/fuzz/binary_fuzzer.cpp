@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "core/error.h"
-#include "modules/cubin.h"
-#include "modules/fatbin.h"
-#include "modules/limits.h"
+#include "base/error.h"
+#include "user_kernels/images/cubin.h"
+#include "user_kernels/images/fatbin.h"
+#include "user_kernels/images/limits.h"
 
 namespace {
 

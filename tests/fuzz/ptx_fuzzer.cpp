@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "checks/checks.h"
-#include "core/error.h"
+#include "base/error.h"
+#include "user_kernels/checks/checks.h"
 
 namespace {
 

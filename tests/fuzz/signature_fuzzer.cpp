@@ -4,11 +4,11 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "core/error.h"
-#include "modules/declarations.h"
-#include "modules/limits.h"
-#include "modules/nesting.h"
-#include "modules/types.h"
+#include "base/error.h"
+#include "user_kernels/images/declarations.h"
+#include "user_kernels/images/limits.h"
+#include "user_kernels/images/nesting.h"
+#include "user_kernels/images/types.h"
 
 namespace {
 

@@ -46,7 +46,7 @@
         <directory>src/test/resources</directory>
       </testResource>
       <testResource>
-        <directory>${project.basedir}/../../../tests/checks/kernels</directory>
+        <directory>${project.basedir}/../../../tests/user_kernels/checks/kernels</directory>
         <targetPath>dev/belay/checks</targetPath>
       </testResource>
       <testResource>

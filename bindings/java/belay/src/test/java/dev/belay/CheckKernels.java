@@ -5,7 +5,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The kernels of tests/checks/kernels, launched as the README there says. */
+/** The kernels of tests/user_kernels/checks/kernels, launched as the README there says. */
 final class CheckKernels {
   static final int N = 1024;
 

@@ -20,10 +20,10 @@ class LibraryKernelsTest extends WithKernels {
 
   private static final String CODE =
       """
-      #include "kernels/batched_product.cu"
-      #include "kernels/copy.cu"
-      #include "kernels/generate.cu"
-      #include "kernels/streamed_network.cu"
+      #include "kernels/matrices/batched_product.cu"
+      #include "kernels/matrices/copy.cu"
+      #include "kernels/matrices/generate.cu"
+      #include "kernels/networks/streamed_network.cu"
 
       namespace belay::kernels {
       template __global__ void copy_elements(CopyArguments<u32>);

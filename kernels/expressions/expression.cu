@@ -1,0 +1,87 @@
+// The kernel that stores a fused expression, and how any kernel reads one's inputs.
+//
+// The host generates only a struct Expression: kInputs, kWidth, and compute(inputs, run). A thread
+// computes a run of kWidth neighbouring elements, which is one vector access for each matrix that is dense and aligned.
+// The bound is memory bandwidth, unless the functions are many.
+#include "kernels/expressions/expression.h"
+#include "kernels/expressions/functions.h"
+
+namespace belay::kernels {
+
+template <class T, u32 Width>
+struct alignas(sizeof(T) * Width < 16 ? sizeof(T) * Width : 16) Values {
+  T at[Width];
+};
+
+// Up to Width consecutive elements of the domain.
+template <u32 Width>
+class Run {
+ public:
+  __device__ Run(const Domain& domain, u64 first, u64 end)
+      : first_(first), count_(lesser<u64>(Width, end - first)), columns_(domain.columns) {
+    row_ = domain.is_dense ? 0 : first / columns_;
+  }
+
+  __device__ u32 count() const { return count_; }
+
+  template <class T>
+  __device__ Values<T, Width> load(const Input& input) const {
+    if (const Values<T, Width>* whole = as_vector<T>(input)) {
+      return *whole;
+    }
+    Values<T, Width> values{};
+    for_each_element<T>(input, [&](u32 index, const T& element) { values.at[index] = element; });
+    return values;
+  }
+
+  template <class T>
+  __device__ void store(const Input& target, const Values<T, Width>& values) const {
+    if (Values<T, Width>* whole = as_vector<T>(target)) {
+      *whole = values;
+    } else {
+      for_each_element<T>(target, [&](u32 index, T& element) { element = values.at[index]; });
+    }
+  }
+
+ private:
+  template <class T>
+  __device__ Values<T, Width>* as_vector(const Input& input) const {
+    T* const first = static_cast<T*>(input.data) + first_;
+    const bool fits =
+        input.is_dense() && count_ == Width && reinterpret_cast<u64>(first) % alignof(Values<T, Width>) == 0;
+    return fits ? reinterpret_cast<Values<T, Width>*>(first) : nullptr;
+  }
+
+  template <class T, class Visitor>
+  __device__ void for_each_element(const Input& input, Visitor visit) const {
+    u64 row = row_;
+    u64 column = first_ - row * columns_;
+#pragma unroll
+    for (u32 index = 0; index < Width; ++index) {
+      if (index < count_) {
+        const u64 offset = input.is_dense() ? first_ + index : row * input.row_stride + column * input.column_stride;
+        visit(index, static_cast<T*>(input.data)[offset]);
+      }
+      if (++column == columns_) {
+        column = 0;
+        ++row;
+      }
+    }
+  }
+
+  u64 first_;
+  u32 count_;
+  u64 columns_;
+  u64 row_;
+};
+
+template <class Expression>
+__global__ void __launch_bounds__(kExpressionThreads) assign(const AssignArguments<Expression::kInputs> arguments) {
+  const u64 first = grid_thread_index() * Expression::kWidth;
+  if (first < arguments.domain.count) {
+    const Run<Expression::kWidth> run(arguments.domain, first, arguments.domain.count);
+    run.store(arguments.target, Expression::compute(arguments.inputs, run));
+  }
+}
+
+}  // namespace belay::kernels

@@ -1,0 +1,68 @@
+// The arguments of a fused expression's kernels. All of it is data, so no shape, stride or scalar needs a new kernel.
+#pragma once
+
+#include "kernels/common/common.h"
+
+namespace belay::kernels {
+
+inline constexpr u32 kExpressionThreads = 256;
+
+// The kernels' arguments end in an array of inputs. The host fills one of this length, and a launch takes only as much
+// of it as the kernel declares.
+inline constexpr u32 kMaxInputs = 128;
+
+// A matrix as it lies under the result's shape, where a stride of 0 repeats it; or a scalar.
+struct Input {
+  // In place of a column stride, for elements that lie exactly as the result counts them.
+  static constexpr u64 kDense = ~u64{0};
+
+  union {
+    void* data;
+    f32 scalar_f32;
+    f64 scalar_f64;
+  };
+  u64 row_stride;
+  u64 column_stride;
+
+  [[nodiscard]] BELAY_SHARED bool is_dense() const { return column_stride == kDense; }
+};
+
+// The result's elements, counted row by row.
+struct Domain {
+  u64 count;
+  u64 columns;
+  bool is_dense;  // every matrix is, so no one needs an element's row and column
+};
+
+template <u32 Inputs>
+struct AssignArguments {
+  Domain domain;
+  Input target;
+  Input inputs[Inputs];
+};
+
+// One pass of a reduction: each line (a row, a column, or the whole) is cut into segments, and each of those gives one
+// partial state, stored as [line][segment]. A pass with one segment stores the results instead.
+struct ReductionPass {
+  u64 lines;
+  u64 length;  // of a line, in this pass's values or states
+  u64 segment_length;
+  u64 segments;
+  u32 lanes;   // that share a segment: a power of two, at most a warp
+  u64 values;  // in a line, at the start of the whole reduction
+  void* output;
+};
+
+template <u32 Inputs>
+struct ReduceArguments {
+  Domain domain;
+  ReductionPass pass;
+  Input inputs[Inputs];
+};
+
+struct MergeArguments {
+  ReductionPass pass;
+  const void* states;
+};
+
+}  // namespace belay::kernels

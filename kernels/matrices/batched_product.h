@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/common/common.h"
+
+namespace belay::kernels {
+
+// A block is a square of threads with this edge.
+inline constexpr u32 kBatchBlockEdge = 16;
+inline constexpr u32 kBatchThreads = kBatchBlockEdge * kBatchBlockEdge;
+
+template <class T>
+struct Stack {
+  Strided<T> first;
+  u64 item_stride;  // 0 repeats the first item
+
+  BELAY_SHARED Strided<T> operator[](u64 item) const {
+    return {first.data + item * item_stride, first.row_stride, first.column_stride};
+  }
+};
+
+// target = alpha (left x right) + beta target, for each item
+template <class T>
+struct BatchArguments {
+  Stack<T> target;
+  Stack<const T> left;
+  Stack<const T> right;
+  u64 rows;
+  u64 columns;
+  u64 depth;
+  T alpha;
+  T beta;
+};
+
+}  // namespace belay::kernels

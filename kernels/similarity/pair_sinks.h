@@ -1,0 +1,215 @@
+// Where a kernel puts the result for a pair of strings.
+//
+// A sink gives a Row for each left string. A Row takes the results, by the right string's index, and says which are
+// still wanted. A sink with kSelects is given only the pairs that the pass's Selection names.
+#pragma once
+
+#include "kernels/common/atomics.h"
+#include "kernels/common/bits.h"
+#include "kernels/common/common.h"
+#include "kernels/similarity/selection.h"
+
+namespace belay::kernels {
+
+// One correctly rounded division, so every device gets the same bits.
+BELAY_SHARED float edit_similarity(u32 distance, u32 greatest) {
+  return greatest == 0 ? 1.0F : static_cast<float>(greatest - distance) / static_cast<float>(greatest);
+}
+
+// Sums of scores in fixed point are exact, so they do not depend on the order of their terms.
+inline constexpr float kFixedPointOne = 2147483648.0F;
+
+// An edit distance, and whether the selection has the pair.
+struct Edited {
+  bool is_selected;
+  u32 right;
+  u32 distance;
+  u32 greatest;
+};
+
+enum class CellFormat : u8 { kDistance8, kDistance16, kDistance32, kDistance64, kScore, kFixedPointScore };
+
+struct CellRow {
+  u8* cells;
+  u64 cell_stride;  // in bytes
+  CellFormat format;
+
+  BELAY_SHARED static bool may_want(float /*highest_possible_score*/) { return true; }
+  BELAY_SHARED static Fraction least_shared(const Selection& /*selection*/) { return {0}; }
+
+  BELAY_SHARED void take_score(u32 right, float score) const {
+    if (format == CellFormat::kScore) {
+      store(right, score);
+    } else {
+      store(right, static_cast<u32>(score * kFixedPointOne));
+    }
+  }
+
+  // Takes result(0) to result(count - 1), so that the format is looked at once for them all.
+  template <class Result>
+  BELAY_SHARED void take_distances(u32 count, Result result) const {
+    if (format == CellFormat::kDistance8) {
+      store_distances<u8>(count, result);
+    } else if (format == CellFormat::kDistance32) {
+      store_distances<u32>(count, result);
+    } else if (format == CellFormat::kDistance16) {
+      store_distances<u16>(count, result);
+    } else if (format == CellFormat::kDistance64) {
+      store_distances<u64>(count, result);
+    } else {
+      BELAY_UNROLL
+      for (u32 index = 0; index < count; ++index) {
+        if (const Edited pair = result(index); pair.is_selected) {
+          take_score(pair.right, edit_similarity(pair.distance, pair.greatest));
+        }
+      }
+    }
+  }
+
+  template <class T, class Result>
+  BELAY_SHARED void store_distances(u32 count, Result result) const {
+    BELAY_UNROLL
+    for (u32 index = 0; index < count; ++index) {
+      if (const Edited pair = result(index); pair.is_selected) {
+        store(pair.right, static_cast<T>(pair.distance));
+      }
+    }
+  }
+
+  template <class T>
+  BELAY_SHARED void store(u32 right, T value) const {
+    *reinterpret_cast<T*>(cells + right * cell_stride) = value;
+  }
+};
+
+// A cell for every pair.
+struct MatrixSink {
+  using Row = CellRow;
+  static constexpr const char* kName = "MatrixSink";
+  static constexpr bool kSelects = false;
+  Strided<u8> bytes;
+  CellFormat format;
+
+  BELAY_SHARED static bool has_given_up() { return false; }
+  [[nodiscard]] BELAY_SHARED CellRow row(u32 left) const { return {&bytes(left, 0), bytes.column_stride, format}; }
+};
+
+// A 32-bit cell for each selected pair, when those of a left string are consecutive right strings.
+struct SparseSink {
+  using Row = CellRow;
+  static constexpr const char* kName = "SparseSink";
+  static constexpr bool kSelects = true;
+  u32* cells;
+  const i64* row_starts;  // where each left string's cell for right string 0 would be; null if each has but one cell
+  CellFormat format;
+
+  BELAY_SHARED static bool has_given_up() { return false; }
+  [[nodiscard]] BELAY_SHARED CellRow row(u32 left) const {
+    return row_starts == nullptr ? CellRow{reinterpret_cast<u8*>(cells + left), 0, format}
+                                 : CellRow{reinterpret_cast<u8*>(cells + row_starts[left]), sizeof(u32), format};
+  }
+};
+
+// The layout of belay_match.
+struct Match {
+  u32 left;
+  u32 right;
+  float score;
+};
+
+// A right string and its score, as a number that is greater for the better match, and 0 for none.
+struct Rank {
+  u64 value;
+
+  BELAY_SHARED static Rank of(u32 right, float score) { return {u64{same_bits<u32>(score)} << 32 | ~right}; }
+  [[nodiscard]] BELAY_SHARED u32 right() const { return ~static_cast<u32>(value); }
+  [[nodiscard]] BELAY_SHARED float score() const { return same_bits<float>(static_cast<u32>(value >> 32)); }
+};
+
+// The pairs that reach the cutoff: all of them in no order, or each left string's best few in order.
+struct MatchSink {
+  static constexpr const char* kName = "MatchSink";
+  static constexpr bool kSelects = true;
+  float cutoff;
+
+  // Matches that do not fit are counted too, so the host learns how much room a second try needs.
+  u64* count;
+  Match* matches;
+  u64 capacity;
+  u64 limit;  // with more than this the pass is of no use, so there is no point in going on
+
+  // If `best` is not 0, that many Ranks for each left string from `first_left` on.
+  u64* ranks;
+  u32 best;
+  u32 first_left;
+
+  struct Row {
+    // Far more than the rounding of a quick estimate, which therefore never rejects a match.
+    static constexpr float kMargin = 1e-5F;
+
+    const MatchSink& sink;
+    u32 left;
+    float cutoff;  // no less than the sink's, once the best are known to be better
+
+    [[nodiscard]] BELAY_SHARED bool may_want(float highest_possible_score) const {
+      return highest_possible_score >= cutoff - kMargin;
+    }
+
+    [[nodiscard]] BELAY_SHARED Fraction least_shared(const Selection& selection) const {
+      return sink.best == 0 ? selection.least : kernels::least_shared(selection.overlap, cutoff);
+    }
+
+    BELAY_SHARED void take_score(u32 right, float score) const {
+      if (score < cutoff) {
+        return;
+      }
+      if (sink.best > 0) {
+        sink.insert(left, Rank::of(right, score).value);
+      } else if (const u64 index = atomic_add(sink.count, 1); index < sink.capacity) {
+        sink.matches[index] = {left, right, score};
+      }
+    }
+
+    // Most pairs are turned away before the division.
+    template <class Result>
+    BELAY_SHARED void take_distances(u32 count, Result result) const {
+      BELAY_UNROLL
+      for (u32 index = 0; index < count; ++index) {
+        const Edited pair = result(index);
+        if (static_cast<float>(pair.greatest - pair.distance) >=
+                (cutoff - kMargin) * static_cast<float>(pair.greatest) &&
+            pair.is_selected) {
+          take_score(pair.right, edit_similarity(pair.distance, pair.greatest));
+        }
+      }
+    }
+  };
+
+  [[nodiscard]] BELAY_SHARED bool has_given_up() const { return best == 0 && atomic_load(count) > limit; }
+
+  [[nodiscard]] BELAY_SHARED Row row(u32 left) const {
+    return {*this, left, best == 0 ? cutoff : greater(cutoff, Rank{atomic_load(ranks_of(left) + best - 1)}.score())};
+  }
+
+  [[nodiscard]] BELAY_SHARED u64* ranks_of(u32 left) const { return ranks + u64{left - first_left} * best; }
+
+  // Each slot keeps the greatest rank that reaches it and passes the other on, so without any lock the slots end up
+  // as the best in order, however the insertions interleave. They only ever rise, so one that is seen to be greater
+  // already, and all before it, can be skipped.
+  BELAY_SHARED void insert(u32 left, u64 rank) const {
+    u64* const slots = ranks_of(left);
+    u32 slot = 0;
+    for (u32 end = best, probe = best - 1; slot < end; probe = (slot + end) / 2) {
+      if (atomic_load(slots + probe) > rank) {
+        slot = probe + 1;
+      } else {
+        end = probe;
+      }
+    }
+    for (; slot < best && rank > atomic_load(slots + best - 1); ++slot) {
+      rank = lesser(rank, atomic_max(slots + slot, rank));
+    }
+  }
+};
+
+}  // namespace belay::kernels

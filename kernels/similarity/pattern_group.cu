@@ -1,0 +1,210 @@
+// What the bit-parallel kernels share: a block's group of patterns, their match masks, and its run of texts.
+//
+// The masks lie in shared memory as [row][lane], where each lane owns 128 bits of patterns. The block's warps share
+// that table and split the texts. A whole warp walks the same text, so nothing diverges, and one conflict-free 16-byte
+// load feeds all of a lane's words.
+#pragma once
+
+#include "kernels/similarity/bit_parallel.h"
+#include "kernels/similarity/pair_sinks.h"
+
+namespace belay::kernels {
+
+constexpr u32 kWarps = kBitParallelThreads / kWarpThreads;
+
+template <class Word>
+struct alignas(kLaneBits / 8) LaneWords {
+  static constexpr u32 kBits = 8 * sizeof(Word);
+  static constexpr u32 kCount = kLaneBits / kBits;
+  Word words[kCount];
+};
+
+// A lane has `Slots` patterns, or shares one with `Lanes` neighbours. Neighbouring lanes have neighbouring patterns, so
+// their results are stored together.
+template <u32 Slots, u32 Lanes, class Sink>
+class PatternGroup {
+ public:
+  static constexpr u32 kSize = Slots * kWarpThreads / Lanes;
+
+  __device__ explicit PatternGroup(const BitParallelArguments<Sink>& arguments)
+      : arguments_(arguments), index_(index_of_block(arguments.groups)) {
+    const Roster& patterns = arguments.patterns.strings;
+    const u32 first = index_ * kSize;
+    const u32 last = lesser(first + kSize, patterns.count) - 1;
+#pragma unroll
+    for (u32 slot = 0; slot < Slots; ++slot) {
+      // A lane with no pattern repeats the last, which in a matrix just stores the same value again.
+      const u32 position = first + (slot * kWarpThreads + lane_index()) / Lanes;
+      exists_[slot] = position <= last;
+      patterns_[slot] = patterns[lesser(position, last)];
+    }
+    const Roster& texts = arguments.texts.strings;
+    const Range all =
+        Sink::kSelects ? arguments.selection.candidates(patterns[first], patterns[last], texts) : Range{0, texts.count};
+    texts_ = all.part(blockIdx.x / arguments.groups, arguments.splits, kMinBlockTexts);
+  }
+
+  __device__ u32 index() const { return index_; }
+  __device__ const Profile& operator[](u32 slot) const { return patterns_[slot]; }
+
+  // The whole block calls this.
+  __device__ bool is_idle() const { return texts_.empty() || __syncthreads_or(arguments_.sink.has_given_up()); }
+
+  // Calls visit(text, row) for this warp's texts, but for those that none of its patterns could match.
+  template <class Visitor>
+  __device__ void for_each_text(Visitor visit) const {
+    for (u32 position = texts_.first + warp_index(); position < texts_.end; position += kWarps) {
+      const Profile text = arguments_.texts.strings.profiles[position];
+      const auto row = arguments_.sink.row(text.index);
+      if (!Sink::kSelects || may_match(text, row.least_shared(arguments_.selection))) {
+        visit(text, row);
+      }
+    }
+  }
+
+  __device__ bool takes(u32 slot, const Profile& text) const {
+    return !Sink::kSelects || (exists_[slot] && arguments_.selection.pairs(text, patterns_[slot]));
+  }
+
+ private:
+  // Fewer would not repay building the masks.
+  static constexpr u32 kMinBlockTexts = 4 * kWarps;
+
+  // For a matrix, blocks that run together write the same rows. Otherwise they are scattered over all lengths, so that
+  // a string's best matches are found early, and rule out the most.
+  __device__ static u32 index_of_block(u32 groups) {
+    constexpr u64 kPrime = 2654435761;
+    return Sink::kSelects ? blockIdx.x * kPrime % groups : blockIdx.x % groups;
+  }
+
+  // Nearly every text ends at the first test, which reads nothing but registers.
+  __device__ bool may_match(const Profile& text, Fraction least) const {
+    bool is_near[Slots];
+    bool is_any = false;
+#pragma unroll
+    for (u32 slot = 0; slot < Slots; ++slot) {
+      is_near[slot] = least.may_be_met(text, patterns_[slot]);
+      is_any |= is_near[slot];
+    }
+    if (!__any_sync(~0U, is_any)) {
+      return false;
+    }
+    is_any = false;
+#pragma unroll
+    for (u32 slot = 0; slot < Slots; ++slot) {
+      is_any = is_any || (is_near[slot] && takes(slot, text) && has_enough_bigrams(text, patterns_[slot], least));
+    }
+    return __any_sync(~0U, is_any);
+  }
+
+  __device__ bool has_enough_bigrams(const Profile& text, const Profile& pattern, Fraction least) const {
+    const u32 most = most_broken_bigrams(arguments_.selection.overlap, least, greater(text.length, pattern.length));
+    return most + 1 >= text.length ||
+           arguments_.texts.bigrams[text.index].missing_from(arguments_.patterns.bigrams[pattern.index]) <= most;
+  }
+
+  const BitParallelArguments<Sink>& arguments_;
+  u32 index_;
+  Profile patterns_[Slots];
+  bool exists_[Slots];
+  Range texts_;
+};
+
+// The masks for the word of each pattern that ends `symbols_after` symbols before the pattern does. With `OneDigit` a
+// symbol takes one lookup; see Alphabet.
+template <class Word, bool OneDigit>
+class MaskTable {
+ public:
+  using Masks = LaneWords<Word>;
+
+  // Four symbols of a text.
+  struct Quad {
+    const u32* digits;
+    u32 first_digit;
+  };
+
+  // The whole block calls this.
+  template <class Group>
+  __device__ MaskTable(const Patterns& patterns, const Group& group, const Texts& texts, u32 symbols_after)
+      : digits_(OneDigit ? 1 : patterns.alphabet.digits), texts_(texts) {
+    for (u32 index = threadIdx.x; index < patterns.alphabet.mask_rows() * kWarpThreads; index += kBitParallelThreads) {
+      table()[index] = {};
+    }
+    __syncthreads();
+#pragma unroll
+    for (u32 slot = 0; slot < Masks::kCount; ++slot) {
+      const Symbols symbols = patterns.symbols(group[slot]);
+      const int position_of_bit_0 = int(symbols.length) - int(symbols_after + Masks::kBits);
+#pragma unroll 1
+      for (int bit = greater(-position_of_bit_0, 0) + warp_index(); bit < int(Masks::kBits); bit += kWarps) {
+        patterns.alphabet.for_each_row(symbols.at[position_of_bit_0 + bit], [&](u32, u32 row) {
+          Word& word = table()[row * kWarpThreads + lane_index()].words[slot];
+          atomicOr(reinterpret_cast<u32*>(&word) + bit / 32, 1U << bit % 32);
+        });
+      }
+    }
+    __syncthreads();
+  }
+
+  // Quads are counted from the first of all the texts.
+  __device__ u32 first_quad(const Profile& text) const { return text.first - texts_.first_quad; }
+  __device__ Quad quad(u32 index) const {
+    const u32* digits = reinterpret_cast<const u32*>(texts_.rows) + u64{index} * digits_;
+    return {digits, __ldg(digits)};
+  }
+
+  __device__ Masks matches(const Quad& quad, u32 symbol) const {
+    Masks masks = row(quad.first_digit, symbol);
+#pragma unroll 1
+    for (u32 digit = 1; digit < digits_; ++digit) {
+      const Masks more = row(__ldg(quad.digits + digit), symbol);
+#pragma unroll
+      for (u32 slot = 0; slot < Masks::kCount; ++slot) {
+        masks.words[slot] &= more.words[slot];
+      }
+    }
+    return masks;
+  }
+
+  // Calls visit(slot, matches) for each of the lane's patterns, for each symbol of the text in turn.
+  template <class Visitor>
+  __device__ void walk(const Profile& text, Visitor visit) const {
+    const auto walk_quad = [&](Quad four, u32 symbols) {
+#pragma unroll
+      for (u32 symbol = 0; symbol < kQuadSymbols && symbol < symbols; ++symbol) {
+        const Masks masks = matches(four, symbol);
+#pragma unroll
+        for (u32 slot = 0; slot < Masks::kCount; ++slot) {
+          visit(slot, masks.words[slot]);
+        }
+      }
+    };
+    const u32 last = first_quad(text) + text.length / kQuadSymbols;
+#pragma unroll 1
+    for (u32 index = first_quad(text); index < last; ++index) {
+      walk_quad(quad(index), kQuadSymbols);
+    }
+    if (text.length % kQuadSymbols != 0) {
+      walk_quad(quad(last), text.length % kQuadSymbols);
+    }
+  }
+
+ private:
+  __device__ static Masks* table() {
+    extern __shared__ uint4 shared[];
+    return reinterpret_cast<Masks*>(shared);
+  }
+
+  // A dot product picks the byte and scales it in one instruction, and not on the logic unit.
+  __device__ static Masks row(u32 four_rows, u32 symbol) {
+    const u32 scale = kMaskRowBytes << 16 * (symbol % 2);
+    const u32 lane = lane_index() * u32{sizeof(Masks)};
+    const u32 offset = symbol < 2 ? __dp2a_lo(scale, four_rows, lane) : __dp2a_hi(scale, four_rows, lane);
+    return *reinterpret_cast<const Masks*>(reinterpret_cast<const u8*>(table()) + offset);
+  }
+
+  u32 digits_;
+  const Texts& texts_;
+};
+
+}  // namespace belay::kernels

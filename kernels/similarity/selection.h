@@ -1,0 +1,158 @@
+// Which pairs of strings a pass scores, and how the rest are ruled out unseen.
+//
+// Every metric that can be pruned needs two strings to share some fraction of the longer one's symbols. That one
+// fraction gives both a window of lengths and a test on signatures, and neither ever loses a pair.
+#pragma once
+
+#include "kernels/common/bits.h"
+#include "kernels/common/common.h"
+
+namespace belay::kernels {
+
+// What is known of a string without reading it. Its symbols are code points, or distinct tokens.
+struct alignas(16) Profile {
+  u64 signature;  // has a bit for some of the symbols, chosen so that equal symbols compete for the same bits
+  u32 length;
+  u32 unsigned_symbols;  // those that have no bit
+  u64 group;
+  u32 index;
+  u32 first;  // where its symbols are: the quad of code points, or the entry in the token lists
+
+  // No fewer than the two strings have in common.
+  [[nodiscard]] BELAY_SHARED u32 most_shared(const Profile& other) const {
+    return count_bits(signature & other.signature) + lesser(unsigned_symbols, other.unsigned_symbols);
+  }
+};
+
+// Some strings in some order.
+struct Roster {
+  const Profile* profiles;
+  const u32* order;  // null for the profiles' own
+  u32 count;
+
+  BELAY_SHARED const Profile& operator[](u32 position) const {
+    return profiles[order == nullptr ? position : order[position]];
+  }
+};
+
+struct Range {
+  u32 first;
+  u32 end;
+
+  [[nodiscard]] BELAY_SHARED bool empty() const { return first >= end; }
+
+  [[nodiscard]] BELAY_SHARED u32 size() const { return end - first; }
+
+  // One of `parts` even parts, none shorter than `least` but the last; so some may be empty.
+  [[nodiscard]] BELAY_SHARED Range part(u32 index, u32 parts, u32 least) const {
+    const u64 each = greater(least, (size() + parts - 1) / parts);
+    const auto at = [&](u64 boundary) { return static_cast<u32>(lesser<u64>(first + boundary * each, end)); };
+    return {at(index), at(u64{index} + 1)};
+  }
+};
+
+// In 128ths, which any length can be multiplied by within 32 bits.
+struct Fraction {
+  static constexpr u32 kWhole = 128;
+  u32 parts;
+
+  [[nodiscard]] BELAY_SHARED bool is_met(u32 shared, u32 a_length, u32 b_length) const {
+    return shared * kWhole >= parts * greater(a_length, b_length);
+  }
+  [[nodiscard]] BELAY_SHARED bool may_be_met(const Profile& a, const Profile& b) const {
+    return is_met(a.most_shared(b), a.length, b.length);
+  }
+
+  // The lengths that a string of this length can meet it with.
+  [[nodiscard]] BELAY_SHARED u32 shortest_for(u32 length) const { return (parts * length + kWhole - 1) / kWhole; }
+  [[nodiscard]] BELAY_SHARED u32 longest_for(u32 length) const {
+    return parts == 0 ? ~0U - 1 : kWhole * length / parts;
+  }
+};
+
+// How a metric's score bounds that fraction.
+enum class Overlap : u8 { kUnknown, kLevenshtein, kOsa, kJaccard, kIndel, kJaro, kJaroWinkler };
+
+BELAY_SHARED Fraction least_shared(Overlap overlap, float least_score) {
+  float score = least_score - 1e-4F;  // far more than any rounding, here or in a score
+  if (overlap == Overlap::kJaroWinkler) {
+    score = lesser(score, greater(0.7F - 1e-4F, (score - 0.4F) / 0.6F));  // the Jaro score that it must come from
+  }
+  const float fraction = overlap == Overlap::kUnknown ? 0
+                         : overlap < Overlap::kIndel  ? score
+                         : overlap == Overlap::kIndel ? score / (2 - score)
+                                                      : 3 * score - 2;
+  return {static_cast<u32>(greater(fraction, 0.0F) * Fraction::kWhole)};
+}
+
+// A bit for each pair of neighbouring symbols, by its hash.
+struct alignas(16) Bigrams {
+  u64 low;
+  u64 high;
+
+  BELAY_SHARED void add(u32 first, u32 second) {
+    const u32 bit = (first * 0x9E3779B1U + second) * 0x85EBCA6BU >> 25;
+    (bit < 64 ? low : high) |= u64{1} << bit % 64;
+  }
+  [[nodiscard]] BELAY_SHARED u32 missing_from(const Bigrams& other) const {
+    return count_bits(low & ~other.low) + count_bits(high & ~other.high);
+  }
+};
+
+// A second test, for edit distances alone, which sees the order that signatures do not: each edit breaks only a few of
+// a string's bigrams. It costs more, so it is for the pairs that pass the first.
+BELAY_SHARED u32 most_broken_bigrams(Overlap overlap, Fraction least, u32 longest) {
+  const u32 edits = (Fraction::kWhole - least.parts) * longest / Fraction::kWhole;
+  return overlap == Overlap::kLevenshtein                         ? 2 * edits
+         : overlap == Overlap::kOsa || overlap == Overlap::kIndel ? 3 * edits
+                                                                  : longest;
+}
+
+// Only strings with equal keys are compared.
+enum class Pairing : u8 { kAll, kByGroup, kByIndex };
+
+// For a set against itself.
+enum class Mirror : u8 { kKept, kWithoutSelf, kLeftFirst };
+
+struct Selection {
+  Pairing pairing;
+  Mirror mirror;
+  Overlap overlap;
+  Fraction least;  // at the threshold
+
+  [[nodiscard]] BELAY_SHARED u64 key_of(const Profile& string) const {
+    return pairing == Pairing::kAll ? 0 : pairing == Pairing::kByGroup ? string.group : string.index;
+  }
+
+  [[nodiscard]] BELAY_SHARED bool pairs(const Profile& left, const Profile& right) const {
+    return key_of(left) == key_of(right) && (mirror == Mirror::kKept || left.index < right.index ||
+                                             (mirror == Mirror::kWithoutSelf && left.index > right.index));
+  }
+
+  // The part of `others` that a run of strings from `first` to `last` could match. Unless every pair is selected, both
+  // must be in order of key; and, if any fraction is needed, then of length.
+  [[nodiscard]] BELAY_SHARED Range candidates(const Profile& first, const Profile& last, const Roster& others) const {
+    if (pairing == Pairing::kAll && least.parts == 0) {
+      return {0, others.count};
+    }
+    const u32 begin = count_before(others, key_of(first), least.shortest_for(first.length));
+    return {begin, greater(begin, count_before(others, key_of(last), least.longest_for(last.length) + 1))};
+  }
+
+ private:
+  [[nodiscard]] BELAY_SHARED u32 count_before(const Roster& strings, u64 key, u32 length) const {
+    u32 low = 0;
+    for (u32 high = strings.count; low < high;) {
+      const u32 middle = (low + high) / 2;
+      const Profile& string = strings[middle];
+      if (key_of(string) < key || (key_of(string) == key && string.length < length)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
+}  // namespace belay::kernels

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "backends/cuda/driver.h"
+#include "backends/cuda/kernel.h"
+#include "backends/cuda/launch_log.h"
+#include "base/basics.h"
+#include "core/backend.h"
+
+namespace belay::cuda {
+
+struct Nvrtc;
+
+// What the whole process shares of one GPU: its primary context, its loaded kernels, and whether it has faulted. It is
+// never destroyed, so a second Context starts warm and nothing is torn down at exit.
+class Gpu : Immovable {
+ public:
+  // Makes the primary context current while it lives, and then leaves the thread as it found it.
+  class Current : Immovable {
+   public:
+    explicit Current(Gpu& gpu);
+    ~Current();
+
+   private:
+    bool pushed_ = false;
+  };
+
+  // What one launch may have, along x, y and z.
+  struct Limits {
+    std::array<uint64_t, 3> blocks;
+    std::array<uint64_t, 3> threads;
+    uint64_t shared_bytes;  // static and dynamic together, for a kernel that opts in
+  };
+
+  // Only inspects the GPU. One that Belay cannot use says why in info().
+  explicit Gpu(int ordinal);
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] int architecture() const { return architecture_; }        // 90 is sm_90
+  [[nodiscard]] int toolkit_version() const { return toolkit_version_; }  // 12 or 13
+  [[nodiscard]] const Nvrtc& nvrtc() const;
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  // Retains the primary context. Everything below needs that.
+  void activate();
+
+  KernelTable& kernels() { return kernels_; }
+  LaunchLog& launches() { return launches_; }
+
+  // `action` completes "... failed", as "loading a kernel" does.
+  void check(CUresult result, const char* action) {
+    if (result != CUDA_SUCCESS) {
+      throw_failure(result, action);
+    }
+  }
+
+  // For the driver's queries: false if the work is not done yet.
+  bool check_done(CUresult result, const char* action);
+
+  void require_alive() const {
+    if (is_lost_) {
+      throw_lost();
+    }
+  }
+
+ private:
+  void inspect(int ordinal);
+  void choose_toolkit();
+  void require_toolkit(int version) const;
+  [[nodiscard]] int attribute(CUdevice_attribute attribute);
+  [[noreturn]] void throw_failure(CUresult result, const char* action);
+  [[noreturn]] void throw_lost() const;
+
+  DeviceInfo info_;
+  CUdevice device_ = 0;
+  int architecture_ = 0;
+  int toolkit_version_ = 0;
+  Limits limits_{};
+
+  std::atomic<CUcontext> context_ = nullptr;
+  KernelTable kernels_{*this};
+  LaunchLog launches_;
+
+  // The message is written once, under the lock, before the flag is set.
+  std::mutex loss_mutex_;
+  std::string loss_message_;
+  std::atomic<bool> is_lost_ = false;
+};
+
+}  // namespace belay::cuda

@@ -1,0 +1,178 @@
+#include "backends/cuda/queue.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "core/context.h"
+
+namespace belay::cuda {
+namespace {
+
+CUdeviceptr device_address(const std::byte* address) { return reinterpret_cast<CUdeviceptr>(address); }
+
+class CudaEvent final : public Marker {
+ public:
+  CudaEvent(Gpu& gpu, CUstream stream, Timing timing)
+      : gpu_(gpu), stream_(stream), launches_before_(gpu.launches().position()) {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().event_create(&event_, timing == Timing::kTimed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
+               "creating an event");
+    const CUresult result = driver().event_record(event_, stream);
+    if (result != CUDA_SUCCESS) {
+      driver().event_destroy(event_);
+    }
+    gpu_.check(result, "recording an event");
+  }
+
+  // The driver keeps an event for as long as a stream waits for it.
+  ~CudaEvent() override {
+    ignoring_failure([this] {
+      const Gpu::Current current(gpu_);
+      driver().event_destroy(event_);
+    });
+  }
+
+  void hold_back(CUstream stream) {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().stream_wait_event(stream, event_, 0), "ordering two streams");
+  }
+
+  bool is_done() override {
+    const Gpu::Current current(gpu_);
+    return gpu_.check_done(driver().event_query(event_), "querying an event");
+  }
+
+  void wait() override {
+    const Gpu::Current current(gpu_);
+    gpu_.check(driver().event_synchronize(event_), "waiting for an event");
+    gpu_.launches().clear(stream_, launches_before_);
+  }
+
+  std::chrono::nanoseconds since(Marker& start) override {
+    const Gpu::Current current(gpu_);
+    float milliseconds = 0;
+    gpu_.check(driver().event_elapsed(&milliseconds, dynamic_cast<CudaEvent&>(start).event_, event_), "timing events");
+    return std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double, std::milli>(milliseconds));
+  }
+
+ private:
+  Gpu& gpu_;
+  CUstream stream_;
+  uint64_t launches_before_;
+  CUevent event_ = nullptr;
+};
+
+}  // namespace
+
+CudaQueue::CudaQueue(Gpu& gpu) : gpu_(gpu) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().stream_create(&stream_, CU_STREAM_NON_BLOCKING), "creating a stream");
+}
+
+CudaQueue::~CudaQueue() {
+  blas_.reset();
+  gpu_.launches().clear(stream_, gpu_.launches().position());
+  ignoring_failure([this] {
+    const Gpu::Current current(gpu_);
+    driver().stream_destroy(stream_);
+  });
+}
+
+Blas& CudaQueue::blas() {
+  const std::lock_guard lock(making_mutex_);
+  if (!blas_) {
+    blas_ = std::make_unique<Blas>(gpu_, stream_);
+  }
+  return *blas_;
+}
+
+FaultSlots& CudaQueue::fault_slots(Backend& backend) {
+  const std::lock_guard lock(making_mutex_);
+  if (!fault_slots_) {
+    fault_slots_ = std::make_unique<FaultSlots>(backend);
+  }
+  return *fault_slots_;
+}
+
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program) {
+  Kernel kernel{};
+  stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name, program); });
+  return kernel;
+}
+
+Kernel kernel_for(const Stream& stream, const KernelName& name) {
+  return kernel_for(stream, name.function, [&] { return name.program(); });
+}
+
+Blas& blas_for(const Stream& stream) {
+  Blas* blas = nullptr;
+  stream.context().making_room([&] { blas = &CudaQueue::of(stream).blas(); });
+  return *blas;
+}
+
+void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* arguments) {
+  if (shape.blocks > INT32_MAX) {
+    fail(BELAY_ERROR_LIMIT, "{} blocks are more than one launch can have", shape.blocks);
+  }
+  std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
+  launch_grid(
+      kernel,
+      {{static_cast<unsigned>(shape.blocks), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, shape.is_cooperative},
+      parameters.data());
+}
+
+void CudaQueue::allow_shared_bytes(Kernel kernel, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().function_set_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                             static_cast<int>(bytes)),
+             "granting a kernel shared memory");
+}
+
+void CudaQueue::launch_grid(Kernel kernel, const Grid& grid, void** parameters) {
+  const auto call = [&](auto function, auto... extra) {
+    return function(kernel.function, grid.blocks[0], grid.blocks[1], grid.blocks[2], grid.threads[0], grid.threads[1],
+                    grid.threads[2], static_cast<unsigned>(grid.shared_bytes), stream_, parameters, extra...);
+  };
+  const Gpu::Current current(gpu_);
+  const LaunchLog::Launching launching(gpu_.launches(), stream_, kernel.name);
+  gpu_.check(grid.is_cooperative ? call(driver().launch_cooperative) : call(driver().launch, nullptr),
+             "launching a kernel");
+}
+
+void CudaQueue::zero(std::byte* target, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().set_bytes(device_address(target), 0, bytes, stream_), "zeroing memory");
+}
+
+void CudaQueue::copy(std::byte* target, const std::byte* source, size_t bytes) {
+  const Gpu::Current current(gpu_);
+  gpu_.check(driver().copy(device_address(target), device_address(source), bytes, stream_), "copying memory");
+}
+
+void CudaQueue::run_after(Queue& other) {
+  const Gpu::Current current(gpu_);
+  CudaEvent(gpu_, dynamic_cast<CudaQueue&>(other).stream_, Timing::kUntimed).hold_back(stream_);
+}
+
+void CudaQueue::run_after(Marker& marker) { dynamic_cast<CudaEvent&>(marker).hold_back(stream_); }
+
+std::unique_ptr<Marker> CudaQueue::mark(Timing timing) { return std::make_unique<CudaEvent>(gpu_, stream_, timing); }
+
+bool CudaQueue::is_idle() {
+  const Gpu::Current current(gpu_);
+  const uint64_t position = gpu_.launches().position();
+  const bool idle = gpu_.check_done(driver().stream_query(stream_), "querying a stream");
+  if (idle) {
+    gpu_.launches().clear(stream_, position);
+  }
+  return idle;
+}
+
+void CudaQueue::wait() {
+  const Gpu::Current current(gpu_);
+  const uint64_t position = gpu_.launches().position();
+  gpu_.check(driver().stream_synchronize(stream_), "waiting for a stream");
+  gpu_.launches().clear(stream_, position);
+}
+
+}  // namespace belay::cuda

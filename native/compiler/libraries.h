@@ -1,0 +1,54 @@
+// Finds NVIDIA's libraries: in BELAY_CUDA_PATH, then CUDA_HOME, where the command in toolkit_remedy() puts them, on the
+// loader path, and in the usual folders.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "system/shared_library.h"
+
+namespace belay::cuda {
+
+// `file` is a name such as "libnvrtc.so.13". These throw BELAY_ERROR_UNAVAILABLE, with `remedy` in the message.
+system::SharedLibrary open_library(const std::string& file, std::string_view remedy);
+
+// Opens the library only if there is no cheaper way to tell that it is there.
+void require_library(const std::string& file, std::string_view remedy);
+
+// What to do about a missing library of the toolkit, starting with the one command that fetches them all.
+std::string toolkit_remedy(int major_version, std::string_view parts = "NVRTC and cuBLAS");
+
+// The folders of the first toolkit that has headers, looking first beside `library_folder`. Empty if there is none.
+std::vector<std::filesystem::path> find_header_folders(const std::filesystem::path& library_folder);
+
+// `file` is a name such as "libcudadevrt.a". Looks in the same order.
+std::optional<std::filesystem::path> find_static_library(const std::filesystem::path& library_folder,
+                                                         const std::string& file);
+
+// Changes when the file is replaced, without the cost of reading it.
+std::string file_identity(const std::filesystem::path& file);
+
+template <class Function>
+void resolve(const system::SharedLibrary& library, const char* name, Function& function) {
+  function = reinterpret_cast<Function>(library.symbol(name));
+  if (function == nullptr) {
+    fail(BELAY_ERROR_UNAVAILABLE, "{} has no {}; Belay needs CUDA 12 or 13", library.path().string(), name);
+  }
+}
+
+// The function table of one library for CUDA 12 or 13, made at first need. A failure is tried again the next time.
+template <class Table>
+const Table& table_for(int major_version) {
+  if (major_version == 12) {
+    static const auto* const table = new Table(12);
+    return *table;
+  }
+  static const auto* const table = new Table(13);
+  return *table;
+}
+
+}  // namespace belay::cuda

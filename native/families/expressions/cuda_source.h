@@ -1,0 +1,21 @@
+// From a plan to CUDA source. Only the plan's steps go into either the source or its name.
+#pragma once
+
+#include <string>
+
+#include "compiler/compiler.h"
+#include "families/expressions/plan.h"
+
+namespace belay::expressions {
+
+// How many elements a thread computes at a time.
+unsigned run_width(const Plan& plan);
+
+// `kernel` is an instance of a template in kernels/expressions/reduction.cu or what that includes, in terms of
+// `Expression`.
+cuda::Program program_for(const Plan& plan, const std::string& kernel);
+
+// Tells such programs apart, far more cheaply than writing them, and names the launch in errors.
+std::string name_for(const Plan& plan, std::string_view kernel);
+
+}  // namespace belay::expressions

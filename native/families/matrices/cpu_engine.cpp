@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "backends/cpu/strided_copy.h"
+#include "families/matrices/cpu_product.h"
+#include "families/matrices/engine.h"
+
+namespace belay::matrix {
+namespace {
+
+constexpr uint64_t kCopyPieceBytes = 512 * kKiB;
+constexpr uint64_t kElementsPerTask = 32 * kKiB;
+
+template <class Generator>
+void generate_piece(const View& target, const Generator generator, uint64_t first, uint64_t count) {
+  const auto elements = target.strided<typename Generator::Element>();
+  const uint64_t columns = target.columns();
+  uint64_t row = first / columns;
+  uint64_t column = first % columns;
+  for (uint64_t index = first; index < first + count; ++index) {
+    elements(row, column) = generator(row, column, index);
+    if (++column == columns) {
+      column = 0;
+      ++row;
+    }
+  }
+}
+
+template <class T>
+void copy_in_pieces(ThreadPool& threads, const View& target, const View& source) {
+  constexpr uint64_t kMinRows = 64 / sizeof(T);  // a cache line of a transposed source
+  const uint64_t grain = std::max(kMinRows, kCopyPieceBytes / sizeof(T) / target.columns());
+  threads.for_each_piece(target.rows(), grain, [&](size_t first, size_t rows) {
+    cpu::copy_strided(target.slice_rows(first, rows).strided<T>(), source.slice_rows(first, rows).strided<const T>(),
+                      rows, target.columns());
+  });
+}
+
+class CpuEngine final : public Engine {
+ public:
+  void copy(Stream& stream, const View& target, const View& source) const override {
+    stream.submit({source.read(), target.overwrite()}, [&](Queue&) {
+      with_unsigned_of_width(target.type().bytes(),
+                             [&]<class T>(T) { copy_in_pieces<T>(stream.context().threads(), target, source); });
+    });
+  }
+
+  void generate(Stream& stream, const View& target, const Generator& generator,
+                std::span<const Access> accesses) const override {
+    stream.submit(accesses, [&](Queue&) {
+      stream.context().threads().for_each_piece(target.count(), kElementsPerTask, [&](size_t first, size_t count) {
+        std::visit([&](const auto& own) { generate_piece(target, own, first, count); }, generator);
+      });
+    });
+  }
+
+  void multiply(Stream& stream, const Product& product) const override {
+    stream.submit(product.accesses(), [&](Queue&) { multiply_on_cpu(stream.context().threads(), product); });
+  }
+};
+
+}  // namespace
+
+const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+
+}  // namespace belay::matrix

@@ -1,0 +1,76 @@
+// What a back end does for matrices. Everything that reaches it has been validated, and has a target that is not empty
+// and overlaps no input.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "core/context.h"
+#include "core/view.h"
+#include "families/matrices/batch.h"
+#include "kernels/matrices/generators.h"
+
+namespace belay::cuda {
+struct KernelName;
+}
+
+namespace belay::matrix {
+
+// target = alpha (left x right) + beta target, item by item. The target's items have contiguous rows.
+struct Product {
+  Batch target;
+  Batch left;
+  Batch right;
+  uint64_t depth;  // how much of the inner extent counts: all of it, or 0
+  double alpha;
+  double beta;
+
+  // An item's result may not then depend on how many there are, even if that is one.
+  bool is_batched;
+
+  [[nodiscard]] std::array<Access, 3> accesses() const {
+    return {left.stack().read(), right.stack().read(),
+            beta == 0 ? target.stack().overwrite() : target.stack().update()};
+  }
+};
+
+// The distance between a view's contiguous lines, as BLAS wants it: never less than their length.
+inline int64_t leading_stride(const View& view) {
+  return static_cast<int64_t>(view.has_contiguous_rows() ? std::max({view.row_stride(), view.columns(), uint64_t{1}})
+                                                         : std::max({view.column_stride(), view.rows(), uint64_t{1}}));
+}
+
+using Generator =
+    std::variant<kernels::Constant<uint8_t>, kernels::Constant<uint16_t>, kernels::Constant<uint32_t>,
+                 kernels::Constant<uint64_t>, kernels::Uniform<float>, kernels::Uniform<double>, kernels::Normal<float>,
+                 kernels::Normal<double>, kernels::GatheredRows<uint8_t>, kernels::GatheredRows<uint16_t>,
+                 kernels::GatheredRows<uint32_t>, kernels::GatheredRows<uint64_t>>;
+
+class Engine : Immovable {
+ public:
+  virtual ~Engine() = default;
+
+  // For views that are not both contiguous. The target's rows are.
+  virtual void copy(Stream& stream, const View& target, const View& source) const = 0;
+
+  // `accesses` are the target's and the generator's.
+  virtual void generate(Stream& stream, const View& target, const Generator& generator,
+                        std::span<const Access> accesses) const = 0;
+
+  virtual void multiply(Stream& stream, const Product& product) const = 0;
+};
+
+const Engine& cpu_engine();
+const Engine& cuda_engine();
+
+inline const Engine& engine_for(const Stream& stream) {
+  return stream.context().is_host() ? cpu_engine() : cuda_engine();
+}
+
+// Every kernel that the CUDA engine may ask for.
+std::vector<cuda::KernelName> cuda_kernels();
+
+}  // namespace belay::matrix

@@ -1,0 +1,93 @@
+#include "families/matrices/matmul.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "families/matrices/copy.h"
+#include "families/matrices/engine.h"
+
+namespace belay::matrix {
+namespace {
+
+// Returns how many products there are.
+uint64_t require_operands(const Batch& left, const Batch& right) {
+  require_floating_pair(left.stack(), right.stack());
+  if (left.columns() != right.rows()) {
+    fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; the left's columns ({}) must equal the right's rows ({})",
+         left.shape(), right.shape(), left.columns(), right.rows());
+  }
+  if (left.count() != right.count() && left.count() != 1 && right.count() != 1) {
+    fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; their counts must be equal, or 1", left.shape(),
+         right.shape());
+  }
+  return std::max(left.count(), right.count());
+}
+
+// What the back end will multiply by, so that "is it 0?" has one answer everywhere.
+double rounded_for(ElementType type, double scalar) {
+  return type.code() == BELAY_F32 ? static_cast<double>(static_cast<float>(scalar)) : scalar;
+}
+
+void multiply(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
+              bool is_batched) {
+  const View& stack = target.stack();
+  if (stack.empty()) {
+    return;
+  }
+  const auto apart = [&](const Batch& operand) {
+    return stack.may_overlap(operand.stack()) ? operand.in(snapshot(stream, operand.stack())) : operand;
+  };
+  // As in BLAS, a product that is scaled by 0 is not computed, so its NaNs do not count.
+  const double alpha = left.columns() == 0 ? 0 : rounded_for(stack.type(), scaling.alpha);
+  Product product{target,       apart(left),
+                  apart(right), alpha == 0 ? 0 : left.columns(),
+                  alpha,        rounded_for(stack.type(), scaling.beta),
+                  is_batched};
+  if (!target.has_contiguous_rows()) {
+    product.target = target.transposed();
+    product.left = std::exchange(product.right, product.left.transposed()).transposed();
+  }
+  engine_for(stream).multiply(stream, product);
+}
+
+View multiply_into_new(Stream& stream, const Batch& left, const Batch& right, bool is_batched) {
+  const uint64_t count = require_operands(left, right);
+  if (left.rows() > limits::kArrayBytes / count) {
+    fail(BELAY_ERROR_LIMIT, "{} products of {} rows are more than one array can hold", count, left.rows());
+  }
+  View stack = View::allocate(stream, left.stack().type(), count * left.rows(), right.columns(), Purpose::kMatrix);
+  multiply(stream, Batch(stack, count, false), left, right, {}, is_batched);
+  return stack;
+}
+
+void multiply_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
+                   bool is_batched) {
+  const uint64_t count = require_operands(left, right);
+  require_same_type("the target", target.stack(), "the product", left.stack());
+  if (target.rows() != left.rows() || target.columns() != right.columns() || target.count() != count) {
+    fail(BELAY_ERROR_SHAPE, "left is {} and right is {}, so the product is {}{}x{}, but the target is {}", left.shape(),
+         right.shape(), count == 1 ? "" : format_text("{} of ", count), left.rows(), right.columns(), target.shape());
+  }
+  multiply(stream, target, left, right, scaling, is_batched);
+}
+
+}  // namespace
+
+View matmul(Stream& stream, const View& left, const View& right) {
+  return multiply_into_new(stream, Batch(left), Batch(right), false);
+}
+
+void matmul_into(Stream& stream, const View& target, const View& left, const View& right, Scaling scaling) {
+  multiply_into(stream, Batch(target), Batch(left), Batch(right), scaling, false);
+}
+
+View matmul(Stream& stream, const Batch& left, const Batch& right) {
+  return multiply_into_new(stream, left, right, true);
+}
+
+void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling) {
+  multiply_into(stream, target, left, right, scaling, true);
+}
+
+}  // namespace belay::matrix

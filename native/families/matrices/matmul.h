@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/view.h"
+#include "families/matrices/batch.h"
+
+namespace belay::matrix {
+
+// target = alpha (left x right) + beta target. The target may overlap the operands, and is not read if beta is 0.
+struct Scaling {
+  double alpha = 1;
+  double beta = 0;
+};
+
+View matmul(Stream& stream, const View& left, const View& right);
+void matmul_into(Stream& stream, const View& target, const View& left, const View& right, Scaling scaling);
+
+// The result is the stack of the products.
+View matmul(Stream& stream, const Batch& left, const Batch& right);
+void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling);
+
+}  // namespace belay::matrix

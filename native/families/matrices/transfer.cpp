@@ -1,0 +1,88 @@
+#include "families/matrices/transfer.h"
+
+#include <algorithm>
+
+#include "core/context.h"
+#include "core/transfer.h"
+#include "families/matrices/copy.h"
+
+namespace belay::matrix {
+namespace {
+
+constexpr uint64_t kMaxPieceBytes = 64 * kMiB;
+
+// Column by column is the transpose, row by row.
+View in_host_order(const View& view, const HostArray& host) {
+  return host.is_column_major() ? view.transposed() : view;
+}
+
+// Only contiguous memory crosses the bus, so any other view goes through a temporary, a piece at a time. Calls
+// move(piece, temporary, offset), where `offset` is the piece's first byte in the host array.
+void through_temporary(Stream& stream, const View& view, FunctionRef<void(const View&, const View&, size_t)> move) {
+  const size_t element_bytes = view.type().bytes();
+  const uint64_t most =
+      divide_up(std::min(kMaxPieceBytes, stream.context().device_pool().limit_bytes() / 8) + 1, element_bytes);
+  const View room = View::allocate(stream, view.type(), 1, std::min(most, view.count()), Purpose::kTemporary);
+  for_each_piece(view, room.count(), [&](const View& piece, uint64_t first) {
+    move(piece, room.slice_columns(0, piece.count()).reshaped(piece.rows(), piece.columns()), first * element_bytes);
+  });
+}
+
+void write_contiguous(Stream& stream, const View& target, const Source& source, size_t start) {
+  const auto fill = [&](std::byte* piece, size_t offset, size_t bytes) {
+    source.copy_to(piece, start + offset, bytes);
+  };
+  upload(stream, target.allocation(), target.byte_range(), fill, source.is_concurrent());
+}
+
+void read_contiguous(Stream& stream, const View& source, const Sink& sink, size_t start) {
+  const auto drain = [&](const std::byte* piece, size_t offset, size_t bytes) {
+    sink.copy_from(piece, start + offset, bytes);
+  };
+  download(stream, source.allocation(), source.byte_range(), drain, sink.is_concurrent());
+}
+
+}  // namespace
+
+void for_each_piece(const View& view, uint64_t most, FunctionRef<void(const View&, uint64_t)> visit) {
+  const uint64_t columns = std::min(most, view.columns());
+  const uint64_t rows = most / columns;
+  for (uint64_t row = 0; row < view.rows(); row += rows) {
+    const View band = view.slice_rows(row, std::min(rows, view.rows() - row));
+    for (uint64_t column = 0; column < view.columns(); column += columns) {
+      visit(band.slice_columns(column, std::min(columns, view.columns() - column)), row * view.columns() + column);
+    }
+  }
+}
+
+void write(Stream& stream, const View& target, const Source& source) {
+  const View view = in_host_order(target, source);
+  if (view.is_contiguous()) {
+    write_contiguous(stream, view, source, 0);
+    return;
+  }
+  through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
+    write_contiguous(stream, temporary, source, offset);
+    if (offset == 0 && piece.count() < view.count() && target.overwrite().mode == Access::kOverwrite) {
+      clear(stream, target.allocation(), target.byte_range());
+    }
+    copy(stream, piece, temporary);
+  });
+}
+
+void read(const View& source, const Sink& sink) {
+  const View view = in_host_order(source, sink);
+  const ReadingStream reading(view.allocation(), view.byte_range());
+  Stream& stream = reading.get();
+  if (view.is_contiguous()) {
+    read_contiguous(stream, view, sink, 0);
+    return;
+  }
+  view.allocation().require_unpoisoned(view.byte_range());  // now, rather than with some pieces written
+  through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
+    copy(stream, temporary, piece);
+    read_contiguous(stream, temporary, sink, offset);
+  });
+}
+
+}  // namespace belay::matrix

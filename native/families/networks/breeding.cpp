@@ -1,0 +1,142 @@
+#include "families/networks/breeding.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "backends/tasks.h"
+#include "base/error.h"
+#include "core/transfer.h"
+#include "families/matrices/fill.h"
+#include "kernels/networks/population_tasks.h"
+
+namespace belay::networks {
+namespace {
+
+// The members of belay_mutation that a kind does not use must be 0, so that later versions can give them a meaning.
+void require_unused(bool are_zero, std::string_view members) {
+  if (!are_zero) {
+    fail(BELAY_ERROR_ARGUMENT, "this kind of mutation does not use {}, which must be 0", members);
+  }
+}
+
+void require_noise(const belay_mutation& mutation) {
+  if (std::isnan(mutation.rate) || mutation.rate < 0 || mutation.rate > 1) {
+    fail(BELAY_ERROR_ARGUMENT, "the rate is {}, but must be from 0 to 1", mutation.rate);
+  }
+  if (!std::isfinite(static_cast<float>(mutation.deviation)) || mutation.deviation < 0) {
+    fail(BELAY_ERROR_ARGUMENT, "the deviation is {}, but must be a finite f32, and not negative", mutation.deviation);
+  }
+}
+
+void require_valid(const belay_mutation& mutation) {
+  const belay_mutation_kind kind = mutation.kind;
+  if (kind < BELAY_MUTATION_NONE || kind > BELAY_MUTATION_REMOVE_OUTPUT) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a kind of mutation", kind);
+  }
+  const bool adds_noise = kind == BELAY_MUTATION_ADD_NOISE;
+  const bool has_index = kind != BELAY_MUTATION_NONE && !adds_noise;
+  const bool has_range = has_index && kind < BELAY_MUTATION_REMOVE_NEURON;
+  require_unused(has_index || mutation.index == 0, "the index");
+  require_unused(has_range || (mutation.low == 0 && mutation.high == 0), "low and high");
+  require_unused(adds_noise || (mutation.rate == 0 && mutation.deviation == 0), "the rate and the deviation");
+  require_noise(mutation);
+}
+
+Shape shape_after(const Shape& parent, const belay_mutation& mutation) {
+  const kernels::NetworkLayout& layout = parent.layout();
+  const uint64_t index = mutation.index;
+  if (mutation.kind == BELAY_MUTATION_NUDGE_WEIGHT && index >= layout.weight_count()) {
+    fail(BELAY_ERROR_INDEX, "weight {} was asked for, but the network has {}", index, layout.weight_count());
+  }
+  if (mutation.kind < BELAY_MUTATION_INSERT_NEURON) {
+    return parent;
+  }
+
+  // Insertions and removals both come in this order.
+  constexpr std::array kNouns{"neuron", "input", "output"};
+  std::array<uint64_t, kNouns.size()> extents{layout.neurons, layout.inputs, layout.outputs};
+  const size_t axis = static_cast<size_t>(mutation.kind - BELAY_MUTATION_INSERT_NEURON) % kNouns.size();
+  uint64_t& extent = extents.at(axis);
+  const char* const noun = kNouns.at(axis);
+  if (mutation.kind < BELAY_MUTATION_REMOVE_NEURON) {
+    if (index > extent) {
+      fail(BELAY_ERROR_INDEX, "the new {0} is to go at {1}, but the network has {2}, so at most at {2}", noun, index,
+           extent);
+    }
+    ++extent;
+  } else {
+    if (index >= extent) {
+      fail(BELAY_ERROR_INDEX, "{} {} is to be removed, but the network has {}", noun, index, extent);
+    }
+    if (--extent == 0) {
+      fail(BELAY_ERROR_SHAPE, "the network has 1 {}, which cannot be removed: it needs at least 1", noun);
+    }
+  }
+  return {parent.cell(), extents[0], extents[1], extents[2]};
+}
+
+// The children that are planned so far.
+class Litter {
+ public:
+  void add(const Network& parent, const belay_mutation& mutation) {
+    require_valid(mutation);
+    shapes_.push_back(shape_after(parent.shape(), mutation));
+    lineages_.push_back({parent.floats(), parent.shape().layout(), mutation.index,
+                         mutation.kind == BELAY_MUTATION_NUDGE_WEIGHT,
+                         matrix::uniform_range<float>(mutation.low, mutation.high), static_cast<float>(mutation.rate),
+                         static_cast<float>(mutation.deviation)});
+    most_floats_ = std::max(most_floats_, shapes_.back().layout().size());
+  }
+
+  // `accesses` cover the parents.
+  Population bear(Stream& stream, std::vector<Access> accesses, uint64_t seed) && {
+    Population children(stream, std::move(shapes_));
+    const auto lineages = Allocation::on_device(stream, std::span(lineages_).size_bytes(), Purpose::kTemporary);
+    upload(stream, *lineages, {0, lineages->bytes()}, lineages_.data());
+    accesses.insert(accesses.end(),
+                    {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
+    tasks::run(stream, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
+               {children.size(), most_floats_}, accesses);
+    return children;
+  }
+
+ private:
+  std::vector<Shape> shapes_;
+  std::vector<kernels::Lineage> lineages_;
+  uint64_t most_floats_ = 0;
+};
+
+}  // namespace
+
+Population breed(Stream& stream, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed) {
+  require_population_size(offspring.size());
+  Litter litter;
+  for (size_t index = 0; index < offspring.size(); ++index) {
+    try {
+      litter.add(parents.network(offspring[index].parent), offspring[index].mutation);
+    } catch (const Error& error) {
+      fail(error.code(), "offspring {}: {}", index, error.what());
+    }
+  }
+  return std::move(litter).bear(stream, {parents.access(Access::kRead)}, seed);
+}
+
+Network mutate(Stream& stream, const Network& parent, const belay_mutation& mutation, uint64_t seed) {
+  Litter litter;
+  litter.add(parent, mutation);
+  return std::move(litter).bear(stream, {parent.access(Access::kRead)}, seed).network(0);
+}
+
+Population gather(Stream& stream, std::span<const Network> networks) {
+  Litter litter;
+  std::vector<Access> accesses;
+  for (const Network& network : networks) {
+    litter.add(network, {});
+    accesses.push_back(network.access(Access::kRead));
+  }
+  return std::move(litter).bear(stream, std::move(accesses), 0);
+}
+
+}  // namespace belay::networks

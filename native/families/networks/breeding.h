@@ -1,0 +1,19 @@
+// New networks from old, on the device, in one launch.
+#pragma once
+
+#include <span>
+
+#include "belay/population.h"
+#include "families/networks/network.h"
+#include "families/networks/population.h"
+
+namespace belay::networks {
+
+Population breed(Stream& stream, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed);
+
+Network mutate(Stream& stream, const Network& parent, const belay_mutation& mutation, uint64_t seed);
+
+// Copies.
+Population gather(Stream& stream, std::span<const Network> networks);
+
+}  // namespace belay::networks

@@ -1,0 +1,72 @@
+// What a back end does for networks. Everything that reaches it has been validated and is not empty.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/allocation.h"
+#include "core/context.h"
+#include "families/networks/network.h"
+#include "families/networks/population.h"
+#include "kernels/networks/perceptron.h"
+#include "kernels/networks/sequence.h"
+
+namespace belay::cuda {
+struct KernelName;
+}
+
+namespace belay::networks {
+
+struct Step {
+  const Network& network;
+  Allocation& staging;  // the input, then room for the output
+
+  [[nodiscard]] kernels::StepArguments arguments() const {
+    const kernels::NetworkLayout& layout = network.shape().layout();
+    return {layout, network.floats(), staging.as<float>(), staging.as<float>() + layout.inputs};
+  }
+  [[nodiscard]] std::array<Access, 2> accesses() const {
+    return {network.access(Access::kWrite), staging.whole(Access::kWrite)};
+  }
+};
+
+struct Run {
+  const Population& population;
+  kernels::Sequence sequence;
+
+  // A lone step reads each weight once, so it gains nothing by first moving them closer. This is the caller's choice
+  // and not a matter of length, so that a sequence gives the same bits however it is cut.
+  bool is_lone_step;
+
+  std::vector<Access> accesses;
+};
+
+struct SmallJob {
+  kernels::SmallPass pass;
+  uint64_t vectors;
+  bool is_coarse;
+  std::vector<Access> accesses;
+};
+
+class Engine : Immovable {
+ public:
+  virtual ~Engine() = default;
+
+  // Returns the submission after which the output is there.
+  virtual Ticket step(Stream& stream, const Step& step) const = 0;
+
+  virtual void run(Stream& stream, const Run& run) const = 0;
+  virtual void run(Stream& stream, const SmallJob& job) const = 0;
+};
+
+const Engine& cpu_engine();
+const Engine& cuda_engine();
+
+inline const Engine& engine_for(const Stream& stream) {
+  return stream.context().is_host() ? cpu_engine() : cuda_engine();
+}
+
+// Every kernel that the CUDA engine may ask for, with a few perceptrons to stand for all.
+std::vector<cuda::KernelName> cuda_kernels();
+
+}  // namespace belay::networks

@@ -1,0 +1,181 @@
+#include "families/networks/perceptron.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/tasks.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "families/networks/engine.h"
+#include "families/networks/operands.h"
+#include "families/networks/shape.h"
+#include "families/networks/wide_pass.h"
+#include "kernels/networks/perceptron_tasks.h"
+
+namespace belay::networks {
+namespace {
+
+using kernels::Activation;
+
+constexpr std::string_view kOwner = "the perceptron";
+
+struct Curve {
+  Activation activation;
+  float slope;
+};
+
+Curve curve_of(const belay_layer& layer, size_t index) {
+  const auto slope = static_cast<float>(layer.slope);
+  if (layer.activation == BELAY_ACTIVATION_BIPOLAR_SIGMOID) {
+    if (!std::isfinite(slope) || slope <= 0) {
+      fail(BELAY_ERROR_ARGUMENT, "layer {} has the slope {}, but needs a positive, finite f32", index, layer.slope);
+    }
+    return {Activation::kBipolar, slope};
+  }
+  if (layer.slope != 0) {
+    fail(BELAY_ERROR_ARGUMENT, "layer {} has the slope {}, but only the bipolar sigmoid takes one", index, layer.slope);
+  }
+  switch (layer.activation) {
+    case BELAY_ACTIVATION_LINEAR:
+      return {Activation::kLinear, 1};
+    case BELAY_ACTIVATION_RELU:
+      return {Activation::kRelu, 1};
+    case BELAY_ACTIVATION_SIGMOID:
+      return {Activation::kSigmoid, 1};
+    case BELAY_ACTIVATION_TANH:
+      return {Activation::kBipolar, 2};
+    default:
+      fail(BELAY_ERROR_ARGUMENT, "layer {}: {} is not an activation", index, layer.activation);
+  }
+}
+
+// What the sum of squares is multiplied by.
+double scale_of(belay_loss loss, const View& targets) {
+  if (loss == BELAY_LOSS_HALF_SUM_OF_SQUARES) {
+    return 0.5;
+  }
+  if (loss != BELAY_LOSS_MEAN_SQUARE) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a loss", loss);
+  }
+  if (targets.empty()) {
+    fail(BELAY_ERROR_SHAPE, "the data set has 0 rows, but a mean needs at least 1");
+  }
+  return 1 / static_cast<double>(targets.count());
+}
+
+void total_errors(Stream& stream, const View& errors, const View& sums, double scale) {
+  tasks::run(
+      stream,
+      kernels::TotalErrors{sums.strided<const double>(), sums.rows(), sums.columns(), scale, errors.data<float>()},
+      {1, sums.rows()}, {sums.read(), errors.overwrite()});
+}
+
+}  // namespace
+
+Perceptron::Perceptron(uint64_t inputs, std::span<const belay_layer> layers, belay_precision precision)
+    : is_coarse_(precision == BELAY_PRECISION_COARSE) {
+  if (precision != BELAY_PRECISION_FINE && !is_coarse_) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a precision", precision);
+  }
+  if (layers.empty()) {
+    fail(BELAY_ERROR_SHAPE, "{} has 0 layers, but needs at least 1", kOwner);
+  }
+  if (layers.size() > limits::kLayers) {
+    fail(BELAY_ERROR_LIMIT, "{} layers are more than the limit of {}", layers.size(), limits::kLayers);
+  }
+  uint32_t width = checked_extent(inputs, kOwner, "inputs");
+  for (const belay_layer& layer : layers) {
+    const size_t index = layers_.size();
+    if ((layer.flags & ~uint32_t{BELAY_LAYER_BIASED}) != 0) {
+      fail(BELAY_ERROR_ARGUMENT, "layer {} has unknown flags ({:#x})", index, layer.flags);
+    }
+    const Curve curve = curve_of(layer, index);
+    layers_.push_back({index == 0 ? 0 : weight_count(), width,
+                       checked_extent(layer.neurons, format_text("layer {}", index), "neurons"), curve.slope,
+                       curve.activation, layer.flags == BELAY_LAYER_BIASED});
+    width = layers_.back().neurons;
+  }
+}
+
+View Perceptron::errors(Stream& stream, const View& weights, const View& inputs, const View& targets,
+                        belay_loss loss) const {
+  require_columns(weights, "the weights", weight_count(), kOwner, "weights");
+  require_columns(inputs, "the inputs", this->inputs(), kOwner, "inputs");
+  require_columns(targets, "the targets", outputs(), kOwner, "outputs");
+  require_row_for_each(targets, inputs);
+  const double scale = scale_of(loss, targets);
+
+  View result = new_floats(stream, weights.rows(), 1);
+  if (weights.empty() || inputs.empty()) {
+    return result;
+  }
+  if (is_small()) {
+    total_errors(stream, result, small_sums(stream, weights, inputs, targets), scale);
+    return result;
+  }
+  WidePass pass(stream, layers_, inputs, weights.rows());
+  for (uint64_t first = 0; first < weights.rows(); first += pass.group_size()) {
+    const uint64_t count = std::min(pass.group_size(), weights.rows() - first);
+    total_errors(stream, result.slice_rows(first, count), pass.sums(weights.slice_rows(first, count), targets), scale);
+  }
+  return result;
+}
+
+View Perceptron::predict(Stream& stream, const View& weights, const View& inputs) const {
+  require_f32(weights, "the weights");
+  if (weights.count() != weight_count() || std::min(weights.rows(), weights.columns()) != 1) {
+    fail(BELAY_ERROR_SHAPE, "the weights are {}, but {} needs its {} weights as one row or one column", weights.shape(),
+         kOwner, weight_count());
+  }
+  require_columns(inputs, "the inputs", this->inputs(), kOwner, "inputs");
+  const View vector = weights.rows() == 1 ? weights : weights.transposed();
+
+  View result = new_floats(stream, inputs.rows(), outputs());
+  if (inputs.empty()) {
+    return result;
+  }
+  if (!is_small()) {
+    WidePass(stream, layers_, inputs, 1).predict(result, vector);
+    return result;
+  }
+  const View rows = with_contiguous_rows(stream, inputs);
+  SmallJob job{small_pass(vector, rows), 1, is_coarse_, {vector.read(), rows.read(), result.overwrite()}};
+  job.pass.outputs = result.data<float>();
+  engine_for(stream).run(stream, job);
+  return result;
+}
+
+bool Perceptron::is_small() const {
+  const auto is_narrow = [](const kernels::DenseLayer& layer) {
+    return std::max(layer.inputs, layer.neurons) <= kernels::kMaxSmallWidth;
+  };
+  return layers_.size() <= kernels::kMaxSmallLayers && weight_count() <= kernels::kMaxSmallWeights &&
+         std::ranges::all_of(layers_, is_narrow);
+}
+
+kernels::SmallPass Perceptron::small_pass(const View& weights, const View& inputs) const {
+  kernels::SmallPass pass{};
+  pass.weights = weights.strided<const float>();
+  pass.inputs = inputs.strided<const float>();
+  pass.rows = inputs.rows();
+  pass.chunks = static_cast<uint32_t>(divide_up(inputs.rows(), kernels::kSmallChunkRows));
+  std::ranges::copy(layers_, std::begin(pass.layers));
+  pass.layer_count = static_cast<uint32_t>(layers_.size());
+  return pass;
+}
+
+View Perceptron::small_sums(Stream& stream, const View& weights, const View& inputs, const View& targets) const {
+  const View input_rows = with_contiguous_rows(stream, inputs);
+  const View target_rows = with_contiguous_rows(stream, targets);
+  kernels::SmallPass pass = small_pass(weights, input_rows);
+  View sums = View::allocate(stream, ElementType(BELAY_F64), weights.rows(), pass.chunks, Purpose::kTemporary);
+  pass.targets = target_rows.strided<const float>();
+  pass.sums = sums.data<double>();
+  engine_for(stream).run(
+      stream,
+      SmallJob{
+          pass, weights.rows(), is_coarse_, {weights.read(), input_rows.read(), target_rows.read(), sums.overwrite()}});
+  return sums;
+}
+
+}  // namespace belay::networks

@@ -1,0 +1,282 @@
+#include "families/networks/safetensors.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "base/error.h"
+#include "base/limits.h"
+
+namespace belay::networks::safetensors {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "lengths and data are stored as they lie in memory");
+
+using Json = nlohmann::json;
+
+constexpr size_t kLengthBytes = sizeof(uint64_t);
+constexpr size_t kDataAlignment = 8;
+constexpr size_t kMostDimensions = 64;  // NumPy's limit
+constexpr size_t kExcerptBytes = 80;
+constexpr std::string_view kMetadataKey = "__metadata__";
+
+static_assert(limits::kFileHeaderBytes % kDataAlignment == 0, "so that padding never takes a header over the limit");
+
+// Objects and arrays are written without Json, whose destructor allocates for them and so can end the process.
+std::string json_string(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Takes the parser's events and refuses the first that a header cannot have. No tree is built, so neither deep nesting
+// nor a long array costs stack or memory.
+class HeaderParser final : public nlohmann::json_sax<Json> {
+ public:
+  HeaderParser(const system::InputFile& file, Header& header) : file_(file), header_(header) {}
+
+  bool start_object(size_t /*elements*/) override {
+    if (place_ == Place::kStart) {
+      place_ = Place::kHeader;
+    } else if (place_ == Place::kHeader) {
+      place_ = entry_ == kMetadataKey ? Place::kMetadata : Place::kTensor;
+    } else {
+      refuse_value("an object");
+    }
+    return true;
+  }
+
+  bool key(std::string& name) override {
+    if (place_ == Place::kHeader) {
+      entry_ = std::move(name);
+    } else {
+      field_ = std::move(name);
+    }
+    return true;
+  }
+
+  bool end_object() override {
+    // Nothing can follow the header's own end: the parser sees to that.
+    if (std::exchange(place_, Place::kHeader) == Place::kTensor) {
+      add_tensor();
+    }
+    return true;
+  }
+
+  bool start_array(size_t /*elements*/) override {
+    if (place_ != Place::kTensor || (field_ != "shape" && field_ != "data_offsets")) {
+      refuse_value("an array");
+    }
+    std::optional<Dimensions>& field = field_ == "shape" ? fields_.shape : fields_.offsets;
+    require_first(!field.has_value());
+    array_ = &field.emplace();
+    place_ = Place::kArray;
+    return true;
+  }
+
+  bool number_unsigned(uint64_t value) override {
+    if (place_ != Place::kArray) {
+      refuse_value("a number");
+    }
+    if (array_->size() == kMostDimensions) {
+      refuse_value("too many numbers");
+    }
+    array_->push_back(value);
+    return true;
+  }
+
+  bool end_array() override {
+    place_ = Place::kTensor;
+    return true;
+  }
+
+  bool string(std::string& value) override {
+    if (place_ == Place::kMetadata) {
+      require_first(header_.metadata.try_emplace(field_, std::move(value)).second);
+    } else if (place_ == Place::kTensor && field_ == "dtype") {
+      require_first(!fields_.type.has_value());
+      fields_.type = std::move(value);
+    } else {
+      refuse_value("a string");
+    }
+    return true;
+  }
+
+  // Some writers say so when they have no metadata.
+  bool null() override {
+    if (place_ != Place::kHeader || entry_ != kMetadataKey) {
+      refuse_value("null");
+    }
+    return true;
+  }
+
+  bool boolean(bool /*value*/) override { refuse_value("a boolean"); }
+  bool number_integer(int64_t /*value*/) override { refuse_value("a negative number"); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override {
+    refuse_value("a number that is not a 64-bit integer");
+  }
+  bool binary(Json::binary_t& /*value*/) override { refuse_value("binary data"); }
+
+  // The library's own message quotes a whole token, however long.
+  bool parse_error(size_t position, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    refuse(file_, "damaged", format_text("its header is not valid JSON at byte {}", position));
+  }
+
+ private:
+  enum class Place : uint8_t { kStart, kHeader, kMetadata, kTensor, kArray };
+
+  struct Fields {
+    std::optional<std::string> type;
+    std::optional<Dimensions> shape;
+    std::optional<Dimensions> offsets;
+  };
+
+  void add_tensor() {
+    auto [type, shape, offsets] = std::exchange(fields_, {});
+    if (!type || !shape || !offsets) {
+      refuse(file_, "damaged", format_text("{} lacks its dtype, shape or data_offsets", excerpt(entry_)));
+    }
+    if (offsets->size() != 2 || offsets->front() > offsets->back()) {
+      refuse(file_, "damaged",
+             format_text("the data_offsets of {} are {}, which is not a range", excerpt(entry_), describe(*offsets)));
+    }
+    Tensor tensor{std::move(*type), std::move(*shape), {offsets->front(), offsets->back()}};
+    require_first(header_.tensors.try_emplace(entry_, std::move(tensor)).second);
+  }
+
+  [[nodiscard]] std::string where() const {
+    return place_ == Place::kHeader ? excerpt(entry_) : format_text("{} of {}", excerpt(field_), excerpt(entry_));
+  }
+
+  [[noreturn]] void refuse_value(std::string_view found) const {
+    refuse(file_, "damaged", format_text("its header has {} in {}", found, where()));
+  }
+
+  // Readers differ on which of two values counts, so neither does.
+  void require_first(bool is_first) const {
+    if (!is_first) {
+      refuse(file_, "damaged", format_text("its header has {} twice", where()));
+    }
+  }
+
+  const system::InputFile& file_;
+  Header& header_;
+  Place place_ = Place::kStart;
+  std::string entry_;  // the latest key of the header
+  std::string field_;  // the latest key within that entry
+  Fields fields_;
+  Dimensions* array_ = nullptr;  // one of fields_, while place_ is kArray
+};
+
+// The format has no magic number, but its header starts with a brace, and that tells most other files from it.
+std::string read_text(const system::InputFile& file) {
+  std::array<char, kLengthBytes + 1> start{};
+  if (file.size() < start.size()) {
+    refuse(file, "truncated, or not a safetensors file", format_text("it has only {} bytes", file.size()));
+  }
+  file.read(0, std::as_writable_bytes(std::span(start)));
+  if (start.back() != '{') {
+    refuse(file, "not a safetensors file", "it does not start with a length and a JSON header");
+  }
+  uint64_t length = 0;
+  std::memcpy(&length, start.data(), kLengthBytes);
+  if (length > limits::kFileHeaderBytes) {
+    refuse(file, "damaged, or not a safetensors file",
+           format_text("its header claims {} bytes, and the limit is {}", length, limits::kFileHeaderBytes));
+  }
+  if (length > file.size() - kLengthBytes) {
+    refuse(file, "truncated",
+           format_text("its header needs {} bytes, and it has {}", length, file.size() - kLengthBytes));
+  }
+  std::string text(length, '\0');
+  file.read(kLengthBytes, std::as_writable_bytes(std::span(text)));
+  // The parser would take one for the end of the text, and overlook what follows.
+  if (const size_t nul = text.find('\0'); nul != std::string::npos) {
+    refuse(file, "damaged", format_text("its header is not valid JSON at byte {}", nul + 1));
+  }
+  return text;
+}
+
+void require_exact_cover(const system::InputFile& file, const Header& header) {
+  std::vector<const std::pair<const std::string, Tensor>*> in_order;
+  in_order.reserve(header.tensors.size());
+  for (const auto& entry : header.tensors) {
+    in_order.push_back(&entry);
+  }
+  std::ranges::sort(in_order, {},
+                    [](const auto* entry) { return std::pair(entry->second.bytes.begin, entry->second.bytes.end); });
+
+  uint64_t covered = 0;
+  for (const auto* entry : in_order) {
+    const auto& [name, tensor] = *entry;
+    if (tensor.bytes.begin != covered) {
+      refuse(file, "damaged",
+             format_text("{} {}: it starts at byte {} of the data, and not at {}", excerpt(name),
+                         tensor.bytes.begin < covered ? "overlaps another tensor" : "follows a gap", tensor.bytes.begin,
+                         covered));
+    }
+    covered = tensor.bytes.end;
+  }
+  if (const uint64_t present = file.size() - header.data_offset; present != covered) {
+    refuse(file, present < covered ? "truncated" : "damaged",
+           format_text("its tensors need {} bytes of data, and it has {}", covered, present));
+  }
+}
+
+}  // namespace
+
+Header read_header(const system::InputFile& file) {
+  const std::string text = read_text(file);
+  Header header;
+  header.data_offset = kLengthBytes + text.size();
+  HeaderParser parser(file, header);
+  Json::sax_parse(text, &parser);
+  require_exact_cover(file, header);
+  return header;
+}
+
+HeaderWriter::HeaderWriter(const Metadata& metadata) : bytes_(kLengthBytes, '\0') {
+  std::string members;
+  for (const auto& [key, value] : metadata) {
+    members += format_text("{}{}:{}", members.empty() ? "" : ",", json_string(key), json_string(value));
+  }
+  bytes_ += format_text("{{{}:{{{}}}", json_string(kMetadataKey), members);
+}
+
+void HeaderWriter::add(std::string_view name, const Tensor& tensor) {
+  bytes_ += format_text(R"(,{}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})", json_string(name),
+                        json_string(tensor.type), describe(tensor.shape), tensor.bytes.begin, tensor.bytes.end);
+  if (bytes_.size() - kLengthBytes >= limits::kFileHeaderBytes) {
+    fail(BELAY_ERROR_LIMIT, "a safetensors header holds at most {} bytes, and this one is full at {}",
+         limits::kFileHeaderBytes, excerpt(name));
+  }
+}
+
+std::string HeaderWriter::finish() && {
+  bytes_ += '}';
+  bytes_.resize(round_up(bytes_.size(), kDataAlignment), ' ');
+  const uint64_t length = bytes_.size() - kLengthBytes;
+  std::memcpy(bytes_.data(), &length, kLengthBytes);
+  return std::move(bytes_);
+}
+
+void refuse(const system::InputFile& file, std::string_view verdict, std::string_view reason) {
+  fail(BELAY_ERROR_FORMAT, "\"{}\" is {}: {}", file.path(), verdict, reason);
+}
+
+std::string excerpt(std::string_view text) {
+  return json_string(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
+}
+
+std::string describe(const Dimensions& shape) {
+  std::string extents;
+  for (const uint64_t extent : shape) {
+    extents += format_text("{}{}", extents.empty() ? "" : ",", extent);
+  }
+  return "[" + extents + "]";
+}
+
+}  // namespace belay::networks::safetensors

@@ -1,0 +1,93 @@
+#include "families/networks/wide_pass.h"
+
+#include <algorithm>
+
+#include "backends/tasks.h"
+#include "families/matrices/copy.h"
+#include "families/matrices/matmul.h"
+#include "families/networks/operands.h"
+#include "kernels/networks/perceptron_tasks.h"
+
+namespace belay::networks {
+namespace {
+
+using kernels::DenseLayer;
+using matrix::Batch;
+
+constexpr uint64_t kBatchRows = 1024;
+constexpr uint64_t kMaxGroupBytes = 256 * kMiB;
+
+// Keeps every matrix of a stack aligned to 64 bytes.
+uint64_t padded_neurons(const DenseLayer& layer) { return round_up(layer.neurons, 16); }
+
+uint64_t bytes_per_vector(std::span<const DenseLayer> layers, uint64_t batch_rows) {
+  uint64_t weights = 0;
+  uint64_t widest = 0;
+  for (const DenseLayer& layer : layers) {
+    weights += padded_neurons(layer) * layer.inputs;
+    widest = std::max(widest, padded_neurons(layer));
+  }
+  return (weights + 2 * batch_rows * widest) * sizeof(float) + batch_rows * sizeof(double);
+}
+
+}  // namespace
+
+WidePass::WidePass(Stream& stream, std::span<const DenseLayer> layers, View inputs, uint64_t vectors)
+    : stream_(stream),
+      layers_(layers),
+      inputs_(std::move(inputs)),
+      batch_rows_(std::min(kBatchRows, inputs_.rows())),
+      group_size_(std::clamp<uint64_t>(std::min(kMaxGroupBytes, stream.context().device_pool().limit_bytes() / 8) /
+                                           bytes_per_vector(layers, batch_rows_),
+                                       1, vectors)) {}
+
+View WidePass::sums(const View& weights, const View& targets) {
+  View sums = View::allocate(stream_, ElementType(BELAY_F64), weights.rows(), batch_rows_, Purpose::kTemporary);
+  forward(weights, [&](uint64_t first_row, const View& stack) {
+    const View own = targets.slice_rows(first_row, stack.rows() / weights.rows());
+    tasks::run(stream_,
+               kernels::AddSquares{stack.strided<const float>(), own.strided<const float>(), own.rows(), own.columns(),
+                                   sums.strided<double>()},
+               {weights.rows(), own.rows()}, {stack.read(), own.read(), sums.update()});
+  });
+  return sums;
+}
+
+void WidePass::predict(const View& outputs, const View& vector) {
+  forward(vector, [&](uint64_t first_row, const View& stack) {
+    matrix::copy(stream_, outputs.slice_rows(first_row, stack.rows()), stack);
+  });
+}
+
+void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const View&)> take) {
+  const uint64_t vectors = weights.rows();
+  std::vector<Batch> unpacked;
+  for (const DenseLayer& layer : layers_) {
+    unpacked.emplace_back(unpack(weights, layer), vectors, true);
+  }
+
+  for (uint64_t first = 0; first < inputs_.rows(); first += batch_rows_) {
+    const uint64_t rows = std::min(batch_rows_, inputs_.rows() - first);
+    Batch values(inputs_.slice_rows(first, rows));
+    for (size_t index = 0; index < layers_.size(); ++index) {
+      const DenseLayer& layer = layers_[index];
+      const View products = new_floats(stream_, vectors * rows, padded_neurons(layer), Purpose::kTemporary);
+      matrix::matmul_into(stream_, Batch(products, vectors, false), values, unpacked[index], {});
+      tasks::run(stream_,
+                 kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
+                 {vectors, rows * layer.neurons}, {weights.read(), products.update()});
+      values = Batch(products.slice_columns(0, layer.neurons), vectors, false);
+    }
+    take(first, values.stack());
+  }
+}
+
+View WidePass::unpack(const View& weights, const DenseLayer& layer) const {
+  const uint64_t neurons = padded_neurons(layer);
+  View stack = new_floats(stream_, weights.rows() * neurons, layer.inputs, Purpose::kTemporary);
+  tasks::run(stream_, kernels::UnpackLayer{weights.strided<const float>(), layer, stack.data<float>(), neurons},
+             {weights.rows(), neurons * layer.inputs}, {weights.read(), stack.overwrite()});
+  return stack;
+}
+
+}  // namespace belay::networks

@@ -1,0 +1,59 @@
+#include "families/similarity/comparison.h"
+
+#include "base/error.h"
+#include "families/similarity/engine.h"
+#include "families/similarity/monge_elkan.h"
+#include "families/similarity/unicode.h"
+#include "families/similarity/uploads.h"
+
+namespace belay::similarity {
+
+Comparison::Comparison(const StringSet& left, const StringSet& right, Metric metric,
+                       const kernels::Selection& selection)
+    : left_(left), right_(right), metric_(metric), selection_(selection) {
+  if (left.normalization() != right.normalization()) {
+    fail(BELAY_ERROR_ARGUMENT, "the left set's normalisation is '{}' and the right set's is '{}'; they must be equal",
+         name_of_normalization(left.normalization()), name_of_normalization(right.normalization()));
+  }
+}
+
+void Comparison::run(Stream& stream, Rows rows, const Output& output) {
+  if (rows.count == 0 || right_.size() == 0) {
+    return;
+  }
+  if (metric_.unit == Metric::kSymbols) {
+    SymbolJob job(stream, metric_.symbols, left_.table(), rows, right_.table(), selection_, output);
+    engine_for(stream).run(stream, job);
+    return;
+  }
+  if (!left_tokens_ || !right_tokens_) {
+    prepare_tokens(stream);
+  }
+  if (metric_.unit == Metric::kTokenSets) {
+    run_jaccard(stream, rows, output);
+  } else {
+    run_monge_elkan(stream, metric_.symbols, left_tokens_, rows, *right_tokens_, selection_, output);
+  }
+}
+
+// For small sets on a GPU this is most of the time, so the two sides are split at once.
+void Comparison::prepare_tokens(Stream& stream) {
+  if (&left_ == &right_) {
+    left_tokens_ = right_tokens_ = left_.tokens(stream, selection_.pairing);
+    return;
+  }
+  stream.context().threads().for_each(2, [&](size_t side) {
+    (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(stream, selection_.pairing);
+  });
+}
+
+void Comparison::run_jaccard(Stream& stream, Rows rows, const Output& output) const {
+  const auto left = Tokens::part_of(stream, left_tokens_, rows);
+  const auto places = uploaded(stream, left->places_in(*right_tokens_), Purpose::kTemporary);
+  TokenJob job(*left, *right_tokens_, selection_, output);
+  job.scorer = kernels::TokenJaccard{left->lists(), right_tokens_->lists(), places->as<const int64_t>()};
+  job.accesses.push_back(places->whole(Access::kRead));
+  engine_for(stream).run(stream, job);
+}
+
+}  // namespace belay::similarity

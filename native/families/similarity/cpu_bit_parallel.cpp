@@ -1,0 +1,214 @@
+// A task takes one group of patterns, builds its match masks, and walks a run of texts over them.
+#include "families/similarity/cpu_bit_parallel.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "families/similarity/lanes.h"
+
+namespace belay::similarity {
+namespace {
+
+using kernels::kQuadSymbols;
+using kernels::Profile;
+
+// Fewer would not repay building the masks.
+constexpr uint32_t kMinTaskTexts = 128;
+constexpr uint64_t kTasksPerThread = 32;
+
+template <class Word, size_t Lanes>
+class PatternGroup {
+ public:
+  using EditFunction = uint32_t (*)(const EditJob<Word>&);
+  using JaroFunction = void (*)(const JaroJob<Word>&);
+
+  PatternGroup(const SymbolJob& job, const kernels::Patterns& patterns, kernels::Range own)
+      : texts_(job.texts()),
+        patterns_(patterns),
+        selection_(job.selection()),
+        metric_(job.metric()),
+        size_(own.end - own.first) {
+    for (uint32_t lane = 0; lane < size_; ++lane) {
+      const Profile& pattern = profiles_[lane] = patterns.strings[own.first + lane];
+      shortest_ = std::min(shortest_, pattern.length);
+      longest_ = std::max(longest_, pattern.length);
+      last_index_ = std::max(last_index_, pattern.index);
+    }
+    words_ = std::max<size_t>(1, divide_up(longest_, kBits));
+    rows_.resize(words_);
+    columns_.resize(kIsLong ? kColumnWords * words_ : 1);
+    masks_.resize(patterns.alphabet.mask_rows() * words_);
+    for (size_t lane = 0; lane < size_; ++lane) {
+      add_pattern(lane);
+    }
+  }
+
+  template <class Sink>
+  void compare(const Profile& text, const Sink& sink, EditFunction edits, JaroFunction jaro) {
+    const auto row = sink.row(text.index);
+    if (Sink::kSelects && !may_match(text, row.least_shared(selection_))) {
+      return;
+    }
+    if (metric_.family == SymbolMetric::kEdits) {
+      take_distances<Sink::kSelects>(text, row, edits);
+    } else {
+      take_jaro_scores<Sink::kSelects>(text, row, jaro);
+    }
+  }
+
+ private:
+  static constexpr size_t kBits = 8 * sizeof(Word);
+  static constexpr bool kIsLong = Lanes == kLongGroupLanes;
+
+  struct alignas(64) LaneWords {
+    std::array<Word, Lanes> lanes;
+  };
+
+  void add_pattern(size_t lane) {
+    const kernels::Symbols symbols = patterns_.symbols(profiles_[lane]);
+    const size_t padding = words_ * kBits - symbols.length;
+    for (size_t word = 0; word < words_; ++word) {
+      rows_[word].lanes[lane] = kernels::bits_from<Word>(static_cast<long>(padding - word * kBits));
+    }
+    const kernels::Alphabet alphabet = patterns_.alphabet;  // a copy that the stores cannot alias
+    for (size_t bit = padding; bit < words_ * kBits; ++bit) {
+      alphabet.for_each_row(symbols.at[bit - padding], [&](uint32_t, uint32_t row) {
+        masks_[row * words_ + bit / kBits].lanes[lane] |= Word{1} << bit % kBits;
+      });
+    }
+  }
+
+  // Scoring short patterns in lanes is quicker than testing them one by one, so they are ruled out only as a whole.
+  [[nodiscard]] bool may_match(const Profile& text, kernels::Fraction least) const {
+    if constexpr (kIsLong) {
+      return std::any_of(profiles_.begin(), profiles_.begin() + size_, [&](const Profile& pattern) {
+        return selection_.pairs(text, pattern) && least.may_be_met(text, pattern);
+      });
+    } else {
+      const uint32_t nearest = std::clamp(text.length, shortest_, longest_);
+      return least.is_met(std::min(text.length, nearest), text.length, nearest) &&
+             (selection_.mirror != kernels::Mirror::kLeftFirst || text.index < last_index_);
+    }
+  }
+
+  [[nodiscard]] LaneText<Word> lane_text(const Profile& text) const {
+    const size_t digits = patterns_.alphabet.digits;
+    return {masks_.front().lanes.data(), words_,
+            texts_.rows + size_t{text.first - texts_.first_quad} * kQuadSymbols * digits, text.length, digits};
+  }
+
+  // The row is a copy, and so are the loop's other constants, so that the row's stores cannot alias them.
+  template <bool Selects, class Row>
+  void take_distances(const Profile text, const Row row, EditFunction edits) {
+    LaneWords distances;  // NOLINT(*-member-init): the next call sets it
+    const kernels::Edits kind = metric_.edits;
+    const uint32_t least = edits(
+        {lane_text(text), kind, rows_.front().lanes.data(), columns_.front().lanes.data(), distances.lanes.data()});
+    if (Selects &&
+        !row.may_want(kernels::edit_similarity(least, kernels::greatest_distance(kind, text.length, longest_)))) {
+      return;
+    }
+    row.take_distances(size_, [&](uint32_t lane) {
+      const Profile& pattern = profiles_[lane];
+      return kernels::Edited{!Selects || selection_.pairs(text, pattern), pattern.index,
+                             static_cast<uint32_t>(distances.lanes[lane]),
+                             kernels::greatest_distance(kind, text.length, pattern.length)};
+    });
+  }
+
+  template <bool Selects, class Row>
+  void take_jaro_scores(const Profile& text, const Row& row, JaroFunction jaro) {
+    if (text.length != window_length_) {  // sorted texts mostly repeat it
+      window_length_ = text.length;
+      for (size_t lane = 0; lane < size_; ++lane) {
+        const auto window = kernels::JaroWindow<Word>::of(profiles_[lane].length, text.length);
+        window_bits_.lanes[lane] = window.bits;
+        window_growth_.lanes[lane] = window.growth;
+      }
+    }
+    LaneWords matched;    // NOLINT(*-member-init): the next call sets them
+    LaneWords differing;  // NOLINT(*-member-init)
+    jaro({lane_text(text), window_bits_.lanes.data(), window_growth_.lanes.data(), matched.lanes.data(),
+          differing.lanes.data()});
+
+    const kernels::Fraction least = row.least_shared(selection_);
+    for (size_t lane = 0; lane < size_; ++lane) {
+      const Profile& pattern = profiles_[lane];
+      const kernels::JaroCounts counts{static_cast<uint32_t>(matched.lanes[lane]),
+                                       static_cast<uint32_t>(differing.lanes[lane])};
+      if (!Selects || (least.is_met(counts.matched, text.length, pattern.length) && selection_.pairs(text, pattern))) {
+        row.take_score(pattern.index, kernels::jaro_similarity(counts, texts_.symbols(text), patterns_.symbols(pattern),
+                                                               metric_.family == SymbolMetric::kJaroWinkler));
+      }
+    }
+  }
+
+  LaneWords window_bits_{};
+  LaneWords window_growth_{};
+  std::array<Profile, Lanes> profiles_{};
+
+  const kernels::Texts& texts_;
+  const kernels::Patterns& patterns_;
+  kernels::Selection selection_;
+  SymbolMetric metric_;
+
+  uint32_t size_;
+  uint32_t shortest_ = UINT32_MAX;
+  uint32_t longest_ = 0;
+  uint32_t last_index_ = 0;
+  uint32_t window_length_ = UINT32_MAX;  // of the text that the windows are for
+
+  size_t words_ = 0;
+  std::vector<LaneWords> rows_;
+  std::vector<LaneWords> columns_;
+  std::vector<LaneWords> masks_;
+};
+
+template <class Word, size_t Lanes>
+void compare_class(ThreadPool& threads, const SymbolJob& job, const kernels::Patterns& patterns,
+                   typename PatternGroup<Word, Lanes>::EditFunction edits,
+                   typename PatternGroup<Word, Lanes>::JaroFunction jaro) {
+  const kernels::Roster& texts = job.texts().strings;
+  const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, Lanes));
+  const auto splits = static_cast<uint32_t>(
+      std::min(divide_up(kTasksPerThread * threads.threads(), groups), divide_up(texts.count, kMinTaskTexts)));
+
+  const auto run_task = [&]<class Sink>(size_t task, const Sink& sink) {
+    // Tasks that run together take different texts or distant patterns, so that they write different cache lines. That
+    // also finds a string's best matches early, whatever their length.
+    constexpr uint64_t kPrime = 2654435761;
+    const kernels::Range own = kernels::Range{0, patterns.strings.count}.part(
+        static_cast<uint32_t>(task / splits * kPrime % groups), groups, Lanes);
+    const kernels::Range range = job.selection()
+                                     .candidates(patterns.strings[own.first], patterns.strings[own.end - 1], texts)
+                                     .part(static_cast<uint32_t>(task % splits), splits, kMinTaskTexts);
+    if (range.empty() || sink.has_given_up()) {
+      return;
+    }
+    PatternGroup<Word, Lanes> group(job, patterns, own);
+    for (uint32_t position = range.first; position < range.end; ++position) {
+      group.compare(texts[position], sink, edits, jaro);
+    }
+  };
+  threads.for_each(size_t{groups} * splits,
+                   [&](size_t task) { std::visit([&](const auto& sink) { run_task(task, sink); }, job.sink()); });
+}
+
+}  // namespace
+
+void run_bit_parallel(ThreadPool& threads, const SymbolJob& job, LengthClass length_class) {
+  const LaneFunctions& lanes = lane_functions();
+  const kernels::Patterns patterns = job.patterns(length_class);
+  if (length_class == LengthClass::kUpTo32) {
+    compare_class<uint32_t, kGroupLanes<uint32_t>>(threads, job, patterns, lanes.edits_up_to_32, lanes.jaro_up_to_32);
+  } else if (length_class == LengthClass::kUpTo64) {
+    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_64, lanes.jaro_up_to_64);
+  } else if (length_class == LengthClass::kUpTo128) {
+    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_128, nullptr);
+  } else {
+    compare_class<uint64_t, kLongGroupLanes>(threads, job, patterns, lanes.edits_of_longer, nullptr);
+  }
+}
+
+}  // namespace belay::similarity

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "families/similarity/metric.h"
+#include "families/similarity/symbol_job.h"
+#include "families/similarity/tokens.h"
+
+namespace belay::similarity {
+
+// Scores some of the left strings against all the right ones, with a token table of bounded size.
+void run_monge_elkan(Stream& stream, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
+                     const Tokens& right, const kernels::Selection& selection, Output output);
+
+}  // namespace belay::similarity

@@ -1,0 +1,107 @@
+#include "families/similarity/search_queue.h"
+
+#include <algorithm>
+#include <array>
+#include <condition_variable>
+#include <exception>
+#include <optional>
+#include <tuple>
+
+namespace belay::similarity {
+namespace {
+
+// By here a pass has nothing left to share, and would only keep its callers waiting longer.
+constexpr size_t kMaxBatchStrings = 512;
+
+auto kind_of(const Search& search) {
+  const belay_match_query& query = search.query;
+  return std::tuple(query.metric, query.threshold, query.best, query.max_matches, search.groups == nullptr);
+}
+
+}  // namespace
+
+struct SearchQueue::Waiter {
+  enum State : uint8_t { kWaiting, kTaken, kServed };
+
+  const Search& search;
+  std::list<Waiter*>::iterator place{};
+  State state = kWaiting;
+  std::optional<MatchList> matches{};  // none if the shared pass failed
+  std::condition_variable changed{};   // its own, so that the end of a pass wakes only those that it concerns
+};
+
+MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
+  const auto alone = [&] { return std::move(pass(std::array{&search}).front()).value(); };
+  if (search.strings.size() >= kMaxBatchStrings) {
+    return alone();
+  }
+
+  Waiter own{search};
+  std::unique_lock lock(mutex_);
+  own.place = waiting_.insert(waiting_.end(), &own);
+  own.changed.wait(lock, [&] {
+    return own.state == Waiter::kServed ||
+           (own.state == Waiter::kWaiting && waiting_.front() == &own && passes_ < turns);
+  });
+
+  if (own.state == Waiter::kWaiting) {
+    const std::list<Waiter*> batch = take_batch(own);
+    if (++passes_ < turns) {
+      offer_turn();
+    }
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      std::vector<const Search*> searches;
+      std::ranges::transform(batch, std::back_inserter(searches), [](const Waiter* waiter) { return &waiter->search; });
+      auto results = pass(searches);
+      auto result = results.begin();
+      for (Waiter* waiter : batch) {
+        waiter->matches = std::move(*result++);
+      }
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    --passes_;
+    offer_turn();
+    for (Waiter* waiter : batch) {
+      waiter->state = Waiter::kServed;
+      waiter->changed.notify_one();
+    }
+    if (failure && batch.size() == 1) {
+      std::rethrow_exception(failure);
+    }
+  }
+  lock.unlock();
+
+  // A shared pass may have failed through another's search, or only through their sum.
+  return own.matches ? std::move(*own.matches) : alone();
+}
+
+// Moving list nodes cannot fail, so no waiter is ever lost between the queue and a batch.
+std::list<SearchQueue::Waiter*> SearchQueue::take_batch(Waiter& leader) {
+  std::list<Waiter*> batch;
+  size_t strings = 0;
+  const auto take = [&](Waiter& waiter) {
+    batch.splice(batch.end(), waiting_, waiter.place);
+    waiter.state = Waiter::kTaken;
+    strings += waiter.search.strings.size();
+  };
+  take(leader);
+  for (auto next = waiting_.begin(); next != waiting_.end() && strings < kMaxBatchStrings;) {
+    Waiter& other = **next++;
+    if (kind_of(other.search) == kind_of(leader.search)) {
+      take(other);
+    }
+  }
+  return batch;
+}
+
+void SearchQueue::offer_turn() {
+  if (!waiting_.empty()) {
+    waiting_.front()->changed.notify_one();
+  }
+}
+
+}  // namespace belay::similarity

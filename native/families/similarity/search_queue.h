@@ -1,0 +1,46 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/basics.h"
+#include "families/similarity/match_list.h"
+#include "families/similarity/strings.h"
+
+namespace belay::similarity {
+
+struct Search {
+  const Strings& strings;
+  const uint64_t* groups;  // null, or a key for each string
+  belay_match_query query;
+};
+
+// Lets searches of one set share passes over it, since a pass for a hundred strings costs little more than for one.
+//
+// It has no thread and no delay. A caller that finds a free turn runs its own search, with all the like ones that have
+// gathered while the turns were taken. So a lone search starts at once, and batches grow with the load.
+class SearchQueue : Immovable {
+ public:
+  // Gives the matches of searches that have equal queries. It may give none for one that fails, unless that one is
+  // alone.
+  using Pass = FunctionRef<std::vector<std::optional<MatchList>>(std::span<const Search* const>)>;
+
+  // `turns` is how many passes may run at once.
+  MatchList run(const Search& search, size_t turns, Pass pass);
+
+ private:
+  struct Waiter;
+
+  // These need the lock.
+  std::list<Waiter*> take_batch(Waiter& leader);
+  void offer_turn();
+
+  std::mutex mutex_;
+  std::list<Waiter*> waiting_;
+  size_t passes_ = 0;
+};
+
+}  // namespace belay::similarity

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "core/allocation.h"
+#include "families/similarity/comparison.h"
+#include "families/similarity/match_list.h"
+
+namespace belay::similarity {
+
+// The matching of some left strings, from when it is queued until its matches are on the host.
+class Tile {
+ public:
+  struct Plan {
+    Rows rows;
+    uint64_t work;  // in pairs of short strings
+    float cutoff;
+    uint64_t best;  // 0 for all
+
+    // Whether the device keeps only each string's best. If not, it lists up to `capacity` matches, and may stop
+    // counting them beyond `limit`.
+    bool is_ranked;
+    uint64_t capacity;
+    uint64_t limit;
+
+    bool is_timed;
+  };
+
+  Tile(Stream& stream, Comparison& comparison, const Plan& plan);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  struct Result {
+    uint64_t found;
+    std::optional<MatchList> matches;  // in order; none if there was no room for all that were found
+    std::chrono::nanoseconds duration;
+  };
+
+  // Waits for it.
+  Result finish();
+
+ private:
+  [[nodiscard]] Result take_listed() const;
+  [[nodiscard]] Result take_ranked() const;
+
+  Stream& stream_;
+  Plan plan_;
+  std::shared_ptr<Allocation> memory_;  // the ranks; or the count, and then the matches
+  std::unique_ptr<Marker> started_;
+  std::unique_ptr<Marker> ended_;
+};
+
+}  // namespace belay::similarity

@@ -1,0 +1,26 @@
+// Decoding, normalising and splitting text.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/basics.h"
+#include "belay/string_set.h"
+#include "families/similarity/strings.h"
+
+namespace belay::similarity {
+
+inline constexpr char32_t kFirstNonAscii = 0x80;
+
+// Refuses a null, malformed or overlong string, and gives its index.
+Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
+                             belay_normalization normalization);
+
+// For messages: "none", or the steps in their order, as in "drop accents, words".
+std::string name_of_normalization(belay_normalization normalization);
+
+// The maximal runs between Unicode white space.
+void for_each_token(std::u32string_view string, FunctionRef<void(std::u32string_view)> visit);
+
+}  // namespace belay::similarity

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "matrix/engine.h"
-
-namespace belay::matrix {
-
-void multiply_on_cpu(ThreadPool& threads, const Product& product);
-
-}  // namespace belay::matrix

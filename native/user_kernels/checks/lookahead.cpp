@@ -1,0 +1,90 @@
+#include "user_kernels/checks/lookahead.h"
+
+#include <algorithm>
+
+namespace belay::checks {
+
+using ptx::Operand;
+using ptx::Statement;
+
+bool Lookahead::ends_run(const Statement& statement) {
+  return statement.kind != Statement::Kind::kInstruction || is_among(statement.name, "bra brx call ret exit") ||
+         is_trap(statement) || observes_other_threads(statement);
+}
+
+bool Lookahead::knows(const Operand& operand) const {
+  switch (operand.kind) {
+    case Operand::Kind::kRegister: {
+      const auto written = written_.find(operand.index);
+      return written == written_.end() ? draft_.function.variables[operand.index].declared_at == 0
+                                       : written->second.has_value();
+    }
+    case Operand::Kind::kVariable:
+      return draft_.function.variables[operand.index].declared_at == 0;
+    case Operand::Kind::kModuleVariable:
+    case Operand::Kind::kInteger:
+      return true;
+    case Operand::Kind::kAddress:  // of a kernel's parameter, which never changes
+      return draft_.function.is_kernel && operand.items[0].kind == Operand::Kind::kVariable &&
+             operand.items[0].index < draft_.function.parameters.size();
+    default:
+      return is_among(operand.text.substr(0, operand.text.find('.')), "%tid %ntid %ctaid %nctaid");
+  }
+}
+
+bool Lookahead::can_copy(const Statement& statement) const {
+  const std::vector<Operand>& operands = statement.operands;
+  if (!is_among(statement.name, "mov add sub mul mad shl shr and or xor not neg min max cvt cvta ld") ||
+      !statement.guard.empty() || statement.has(".cc") || operands.empty() ||
+      operands[0].kind != Operand::Kind::kRegister) {
+    return false;
+  }
+  const ptx::Variable& result = draft_.function.variables[operands[0].index];
+  return result.type.kind <= ptx::Type::Kind::kSigned && result.bytes == result.type.bytes &&
+         (result.bytes == 4 || result.bytes == 8) &&
+         std::all_of(operands.begin() + 1, operands.end(), [&](const Operand& operand) { return knows(operand); });
+}
+
+void Lookahead::pass(const Statement& statement) {
+  if (!can_copy(statement)) {
+    for (const uint32_t reg : results_of(statement)) {
+      written_[reg] = std::nullopt;
+    }
+    return;
+  }
+  const uint32_t result = statement.operands[0].index;
+  Copy copy{draft_.code.new_register(8 * draft_.function.variables[result].type.bytes), {}, {}};
+  copy.text = format_text("{} {}", spelling_of(statement), copy.result);
+  for (auto operand = statement.operands.begin() + 1; operand != statement.operands.end(); ++operand) {
+    const auto written = operand->kind == Operand::Kind::kRegister ? written_.find(operand->index) : written_.end();
+    const std::optional<size_t> input = written == written_.end() ? std::nullopt : written->second;
+    copy.text += format_text(", {}", input ? std::string_view(copies_[*input].result) : operand->text);
+    if (input) {
+      copy.inputs.push_back(*input);
+    }
+  }
+  written_[result] = copies_.size();
+  copies_.push_back(std::move(copy));
+}
+
+std::string Lookahead::fetch(const Operand& operand) {
+  const auto written = written_.find(operand.index);
+  const std::optional<size_t> copy = written == written_.end() ? std::nullopt : written->second;
+  if (!copy) {
+    return std::string(draft_.function.variables[operand.index].name);
+  }
+  add_copy(*copy);
+  return copies_[*copy].result;
+}
+
+void Lookahead::add_copy(size_t index) {
+  Copy& copy = copies_[index];
+  if (!copy.text.empty()) {
+    for (const size_t input : copy.inputs) {
+      add_copy(input);
+    }
+    draft_.code.add("{}", std::exchange(copy.text, {}));
+  }
+}
+
+}  // namespace belay::checks

@@ -1,0 +1,48 @@
+// Computes, at the head of a run of straight-line code, values that the run itself computes only later.
+//
+// A branch before each load would keep the assembler from issuing loads together, so that each would wait for the one
+// before. With their addresses known at the head, one branch there serves them all. Nothing is moved: the arithmetic is
+// copied into new registers, and the assembler merges the copies.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "user_kernels/checks/draft.h"
+
+namespace belay::checks {
+
+class Lookahead {
+ public:
+  explicit Lookahead(Draft& draft) : draft_(draft) {}
+
+  // Takes in the run's next statement.
+  void pass(const ptx::Statement& statement);
+
+  // Whether the operand's value at this point of the run can be had at its head.
+  [[nodiscard]] bool knows(const ptx::Operand& operand) const;
+
+  // For a register that it knows: adds the copies that are needed to the draft's code, and returns the register.
+  std::string fetch(const ptx::Operand& operand);
+
+  // Whether what follows this statement may not run, or may depend on other threads.
+  static bool ends_run(const ptx::Statement& statement);
+
+ private:
+  struct Copy {
+    std::string result;
+    std::string text;  // empty once it has been added
+    std::vector<size_t> inputs;
+  };
+
+  [[nodiscard]] bool can_copy(const ptx::Statement& statement) const;
+  void add_copy(size_t index);
+
+  Draft& draft_;
+  std::vector<Copy> copies_;
+  std::map<uint32_t, std::optional<size_t>> written_;  // by register: its copy, if it could be made
+};
+
+}  // namespace belay::checks

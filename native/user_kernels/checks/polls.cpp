@@ -1,0 +1,110 @@
+#include "user_kernels/checks/polls.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <unordered_map>
+
+#include "user_kernels/checks/layout.h"
+
+namespace belay::checks {
+namespace {
+
+using ptx::Operand;
+using ptx::Statement;
+
+// A poll is a trip to L2, so only one turn in this many makes it.
+constexpr uint32_t kPollPeriod = 64;
+
+// Every statement of a cycle lies between some backward branch and its label.
+std::vector<bool> find_loops(const std::vector<Statement>& statements) {
+  std::unordered_map<std::string_view, size_t> labels;
+  std::vector<size_t> last_branch_to(statements.size());  // plus 1
+  for (size_t index = 0; index < statements.size(); ++index) {
+    const Statement& statement = statements[index];
+    if (statement.kind == Statement::Kind::kLabel) {
+      labels.emplace(statement.name, index);  // the first of a name, since blocks may reuse it
+    } else if (statement.name == "brx") {
+      last_branch_to[0] = index + 1;
+    } else if (statement.name == "bra" && !statement.operands.empty()) {
+      if (const auto label = labels.find(statement.operands[0].text); label != labels.end()) {
+        last_branch_to[label->second] = index + 1;
+      }
+    }
+  }
+  std::vector<bool> is_in_loop(statements.size());
+  size_t end = 0;
+  for (size_t index = 0; index < statements.size(); ++index) {
+    end = std::max(end, last_branch_to[index]);
+    is_in_loop[index] = index < end;
+  }
+  return is_in_loop;
+}
+
+void count_mentions(const Operand& operand, std::vector<uint32_t>& mentions) {
+  if (operand.kind == Operand::Kind::kRegister) {
+    ++mentions[operand.index];
+  }
+  for (const Operand& item : operand.items) {
+    count_mentions(item, mentions);
+  }
+}
+
+bool may_wait(const Draft& draft, const Statement& statement, const std::vector<uint32_t>& mentions) {
+  if (const std::optional<Call> call = call_of(statement)) {
+    const Program& program = draft.module.program;
+    return std::ranges::any_of(program.targets_of(draft.function, *call),
+                               [&](uint32_t target) { return program.facts(target).observes_other_threads; });
+  }
+  if (statement.name == "atom") {  // compilers write it for a reduction too
+    return std::ranges::any_of(results_of(statement),
+                               [&](uint32_t reg) { return reg != ptx::kNone && mentions[reg] > 1; });
+  }
+  return observes_other_threads(statement);
+}
+
+// bar.sync a, count or bar.red d, a, count, p
+bool waits_for_a_count(const Statement& statement) {
+  return is_among(statement.name, "bar barrier") && !statement.has(".arrive") &&
+         statement.operands.size() == (statement.has(".red") ? 4 : 2);
+}
+
+void add_poll(Draft& draft) {
+  Code& code = draft.code;
+  code.add("add.u32 {0}, {0}, 1", kPollCounter);
+  const std::string is_due =
+      code.compute(1, "setp.eq.u32", code.compute(32, "and.b32", kPollCounter, kPollPeriod - 1), 0);
+  const std::string address = code.new_register(64);
+  code.add_text('\t' + load_from_launch(draft.function.is_kernel, address, offsetof(LaunchHeader, stop_word)) + '\n');
+  const std::string word = code.compute(32, "mov.b32", 0);
+  code.add("@{} ld.volatile.global.u32 {}, [{}]", is_due, word, address);
+  code.add("@{} exit", code.compute(1, "setp.ne.u32", word, 0));
+}
+
+}  // namespace
+
+void add_polls(Draft& draft) {
+  const std::vector<Statement>& statements = draft.function.statements;
+  const std::vector<bool> is_in_loop = find_loops(statements);
+  std::vector<uint32_t> mentions(draft.function.variables.size());
+  for (const Statement& statement : statements) {
+    for (const Operand& operand : statement.operands) {
+      count_mentions(operand, mentions);
+    }
+  }
+  bool has_polled = false;  // on every way here from the last label
+  for (size_t index = 0; index < statements.size(); ++index) {
+    const Statement& statement = statements[index];
+    if (waits_for_a_count(statement)) {
+      draft.add_gap(statement, "a barrier with a thread count, where a fault could leave threads waiting");
+    }
+    if (statement.kind == Statement::Kind::kLabel) {
+      has_polled = false;
+    } else if (!has_polled && is_in_loop[index] && may_wait(draft, statement, mentions)) {
+      add_poll(draft);
+      draft.flush_before(statement);
+      has_polled = true;
+    }
+  }
+}
+
+}  // namespace belay::checks

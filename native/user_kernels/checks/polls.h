@@ -1,0 +1,15 @@
+// Keeps threads from waiting for ever for one that has faulted.
+#pragma once
+
+#include "user_kernels/checks/draft.h"
+
+namespace belay::checks {
+
+inline constexpr std::string_view kPollCounter = "%belay$polls";
+
+// Makes each loop that can observe other threads read the stop word now and then, and exit if it is set. Barriers and
+// warp-wide instructions need nothing themselves, since the hardware does not wait for threads that have exited. A
+// barrier with a thread count is the exception: it does wait, and cannot be left, so it is a gap.
+void add_polls(Draft& draft);
+
+}  // namespace belay::checks

@@ -1,0 +1,73 @@
+#include "user_kernels/checks/registers.h"
+
+#include <algorithm>
+
+#include "base/basics.h"
+#include "user_kernels/ptx/tokenizer.h"
+
+namespace belay::checks {
+namespace {
+
+// The same on every architecture so far. Warps are spread over four partitions, each with its own registers.
+constexpr uint64_t kRegisterFile = 65'536;
+constexpr uint64_t kMostResidentThreads = 2048;
+constexpr uint64_t kWarpThreads = 32;
+constexpr uint64_t kPartitions = 4;
+constexpr uint64_t kRegisterStep = 8;
+constexpr uint64_t kMostRegisters = 255;
+
+// 0 threads is no bound.
+uint64_t registers_for(uint64_t threads, uint64_t blocks) {
+  if (threads == 0) {
+    return kMostRegisters;
+  }
+  const uint64_t resident = round_up(std::min(threads, kMostResidentThreads), kWarpThreads) * blocks;
+  const uint64_t share = kRegisterFile / round_up(std::min(resident, kMostResidentThreads), kPartitions * kWarpThreads);
+  return std::min(share / kRegisterStep * kRegisterStep, kMostRegisters);
+}
+
+uint64_t own_cap(const ptx::Function& kernel) {
+  const ptx::Token stated{ptx::Token::Kind::kNumber, kernel.max_registers};
+  return std::min(stated.integer().value_or(kMostRegisters), registers_for(kernel.max_threads, kernel.min_blocks));
+}
+
+// The assembler fits a copy of a function to each kernel, except where a pointer or recursion can reach it. That one
+// copy must then fit the tightest kernel, or the module is refused.
+bool shares_functions(const Program& program) {
+  bool is_recursive = false;
+  for (uint32_t index = 0; index < program.module().functions.size(); ++index) {
+    is_recursive |= program.facts(index).is_recursive;
+  }
+  return is_recursive || !program.address_taken().empty();
+}
+
+}  // namespace
+
+uint32_t cap_registers(const Program& program, const Options& options, Edits& edits) {
+  const uint64_t asked = std::min<uint64_t>(options.max_registers == 0 ? kMostRegisters : options.max_registers,
+                                            registers_for(options.max_threads, 1));
+  uint64_t for_functions = kMostRegisters;
+  if (shares_functions(program)) {
+    for (const ptx::Function& kernel : program.module().functions) {
+      for_functions = std::min({for_functions, asked, own_cap(kernel)});
+    }
+  }
+  for (const ptx::Function& kernel : program.module().functions) {
+    if (!kernel.is_kernel || !kernel.is_defined()) {
+      continue;
+    }
+    // A directive overrides the assembler's option, which is meant for the shared functions alone.
+    const bool has_bounds = kernel.max_threads != 0 || !kernel.max_registers.empty();
+    if (asked >= own_cap(kernel) && (has_bounds || for_functions == kMostRegisters)) {
+      continue;
+    }
+    if (kernel.max_registers.empty()) {
+      edits.insert_before(kernel.body, format_text(".maxnreg {}\n", asked));
+    } else {
+      edits.replace(kernel.max_registers, std::to_string(asked));
+    }
+  }
+  return for_functions == kMostRegisters ? 0 : static_cast<uint32_t>(for_functions);
+}
+
+}  // namespace belay::checks

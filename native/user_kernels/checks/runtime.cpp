@@ -1,0 +1,247 @@
+#include "user_kernels/checks/runtime.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <utility>
+
+#include "base/text.h"
+#include "user_kernels/checks/layout.h"
+#include "user_kernels/checks/runtime_text.h"
+
+namespace belay::checks {
+namespace {
+
+struct ScopeField {
+  std::string_view name;
+  uint32_t bits;
+};
+
+constexpr ScopeField kScope[] = {
+    {"context", 64}, {"frames", 32}, {"shared_end", 32}, {"stack_floor", 32}, {"caller", 32}};
+
+struct HelperText {
+  std::string_view name;
+  std::string_view result;
+  std::string_view leading;   // parameters before the scope
+  std::string_view trailing;  // and after the site
+  std::string_view body;
+};
+
+// In the order of Helper.
+constexpr HelperText kHelpers[] = {
+    {"belay$look_up", "", "", ", .param .b64 address, .param .b64 anchor, .param .b32 query", text::kLookUp},
+    {"belay$check_callee", "", "", ", .param .b64 pointer, .param .b64 shape", text::kCheckCallee},
+    {"belay$malloc", "(.param .b64 result) ", ".param .b64 bytes, ", "", text::kMalloc},
+    {"belay$aligned_malloc", "(.param .b64 result) ", ".param .b64 bytes, .param .b64 alignment, ", "", text::kMalloc},
+    {"belay$free", "", ".param .b64 pointer, ", "", text::kFree},
+    {"belay$printf", "(.param .b32 result) ", ".param .b64 format, .param .b64 arguments, ", "", text::kPrintf},
+};
+
+using Substitutions = std::vector<std::pair<std::string_view, std::string>>;
+
+#define BELAY_OFFSET(type, field) {#type "::" #field, std::to_string(offsetof(type, field))}
+#define BELAY_VALUE(value) {#value, std::to_string(value)}
+
+Substitutions constants() {
+  return {BELAY_OFFSET(FaultRecord, site),
+          BELAY_OFFSET(FaultRecord, place),
+          BELAY_OFFSET(FaultRecord, address),
+          BELAY_OFFSET(FaultRecord, base),
+          BELAY_OFFSET(FaultRecord, extent),
+          BELAY_OFFSET(FaultRecord, thread),
+          BELAY_OFFSET(FaultRecord, block),
+          BELAY_OFFSET(FaultRecord, caller),
+          BELAY_OFFSET(LaunchHeader, heap_state),
+          BELAY_OFFSET(LaunchHeader, heap_mask),
+          BELAY_OFFSET(LaunchHeader, grid_workspace),
+          BELAY_OFFSET(LaunchHeader, table),
+          BELAY_OFFSET(LaunchHeader, table_offset),
+          BELAY_OFFSET(LaunchHeader, table_entries),
+          BELAY_OFFSET(TableEntry, start),
+          BELAY_OFFSET(TableEntry, end),
+          BELAY_OFFSET(TableEntry, reach),
+          BELAY_OFFSET(HeapHeader, inverted_start),
+          BELAY_OFFSET(HeapHeader, end),
+          BELAY_OFFSET(FrameNode, start),
+          BELAY_OFFSET(FrameNode, bytes),
+          BELAY_OFFSET(FrameNode, next),
+          BELAY_OFFSET(FrameNode, is_writable),
+          BELAY_VALUE(sizeof(TableEntry)),
+          BELAY_VALUE(sizeof(HeapHeader)),
+          BELAY_VALUE(kGranuleShift),
+          BELAY_VALUE(kGranuleBytes),
+          BELAY_VALUE(kFirstGranule),
+          BELAY_VALUE(kNowhere),
+          BELAY_VALUE(kAnchored),
+          BELAY_VALUE(kInShared),
+          BELAY_VALUE(kInLocal),
+          BELAY_VALUE(kInHeap),
+          BELAY_VALUE(kFirstVariable),
+          BELAY_VALUE(kGridWorkspaceBytes),
+          BELAY_VALUE(kWrites),
+          BELAY_VALUE(kMayBeGlobal),
+          BELAY_VALUE(kMayBeShared),
+          BELAY_VALUE(kMayBeLocal),
+          BELAY_VALUE(kQueryAlignmentShift),
+          BELAY_VALUE(kQueryBytesShift),
+          BELAY_VALUE(kNoFrame),
+          BELAY_VALUE(kSharedOffsetMask)};
+}
+
+#undef BELAY_OFFSET
+#undef BELAY_VALUE
+
+// Replaces each `name` in backticks.
+std::string substitute(std::string_view text, Substitutions substitutions) {
+  const Substitutions shared = constants();
+  substitutions.insert(substitutions.end(), shared.begin(), shared.end());
+  std::string result;
+  for (size_t open = text.find('`'); open != std::string_view::npos; open = text.find('`')) {
+    const size_t close = text.find('`', open + 1);
+    const std::string_view name = text.substr(open + 1, close - open - 1);
+    const auto found = std::ranges::find(substitutions, name, &Substitutions::value_type::first);
+    result += text.substr(0, open);
+    result += substitutions.at(static_cast<size_t>(found - substitutions.begin())).second;
+    text.remove_prefix(close + 1);
+  }
+  return result += text;
+}
+
+// A table and not code, with which the assembler would load every address into a register of its own.
+std::string variable_table(const ptx::Module& module) {
+  std::string table = "\n.global .align 8 .u64 belay$variable_table[] = {";
+  for (const ptx::Variable& variable : module.variables) {
+    const bool is_global = variable.space == ptx::Space::kGlobal;
+    const bool is_listed = (is_global || variable.space == ptx::Space::kConst) && variable.bytes != 0 &&
+                           variable.type.kind != ptx::Type::Kind::kOpaque;
+    table += is_listed ? format_text("generic({}), {}, {},\n", variable.name, variable.bytes, is_global ? 1 : 0)
+                       : "0, 0, 0,\n";
+  }
+  return table + "0};\n";
+}
+
+std::string callee_tests(const Program& program) {
+  std::string tests;
+  for (const uint32_t function : program.address_taken()) {
+    tests += substitute(text::kCalleeTest, {{"name", std::string(program.module().functions[function].name)},
+                                            {"shape", std::to_string(program.shape_of(function))}});
+  }
+  return tests;
+}
+
+Substitutions substitutions_for(const Program& program, Helper helper) {
+  const auto only_if = [](bool is_wanted, std::string_view part) { return is_wanted ? substitute(part, {}) : ""; };
+  switch (helper) {
+    case Helper::kLookUp:
+      return {{"variables", std::to_string(program.module().variables.size())},
+              {"cluster", only_if(program.has_cluster_shared(), text::kClusterTest)},
+              {"unknown local", only_if(program.has_unknown_local(), "\t@%is_local ret;\n")}};
+    case Helper::kCheckCallee:
+      return {{"callees", callee_tests(program)}};
+    case Helper::kMalloc:
+      return {{"allocate", "call (%pointer), malloc, (%bytes);"}};
+    case Helper::kAlignedMalloc:
+      return {{"allocate",
+               "ld.param.b64 %left, [belay$alignment];\n"
+               "\tcall (%pointer), __cuda_syscall_aligned_malloc, (%bytes, %left);"}};
+    default:
+      return {{"scope", scope_arguments("%belay$caller")}};
+  }
+}
+
+// Parameters get the reserved prefix, so that none hides a variable of the module.
+std::string prefixed(std::string_view parameters) {
+  std::string result(parameters);
+  for (size_t type = result.find(".b"); type != std::string::npos; type = result.find(".b", type + 1)) {
+    result.insert(result.find(' ', type) + 1, "belay$");
+  }
+  return result;
+}
+
+std::string signature_of(const HelperText& helper) {
+  return format_text(".func {}{}({}{}, .param .b32 belay$site{})", prefixed(helper.result), helper.name,
+                     prefixed(helper.leading), scope_parameters(true), prefixed(helper.trailing));
+}
+
+}  // namespace
+
+std::string_view Helpers::use(Helper helper) {
+  bits_ |= 1U << static_cast<uint32_t>(helper);
+  if (helper == Helper::kPrintf) {
+    use(Helper::kLookUp);
+  }
+  return kHelpers[static_cast<size_t>(helper)].name;
+}
+
+std::string scope_parameters(bool with_names) {
+  std::string list;
+  for (const ScopeField& field : kScope) {
+    list += format_text("{}.param .b{} {}", list.empty() ? "" : ", ", field.bits,
+                        with_names ? format_text("belay${}", field.name) : "_");
+  }
+  return list;
+}
+
+std::string scope_arguments(std::string_view caller) {
+  return format_text("%belay$context, %belay$frames, %belay$shared_end, %belay$stack_floor, {}", caller);
+}
+
+std::string scope_declarations() {
+  std::string text =
+      "\t.reg .b32 %belay$site, %belay$place;\n\t.reg .b64 %belay$address, %belay$base, %belay$extent;\n";
+  for (const ScopeField& field : kScope) {
+    text += format_text("\t.reg .b{} %belay${};\n", field.bits, field.name);
+  }
+  return text;
+}
+
+std::string load_scope() {
+  std::string text;
+  for (const ScopeField& field : kScope) {
+    text += format_text("\tld.param.b{0} %belay${1}, [belay${1}];\n", field.bits, field.name);
+  }
+  return text;
+}
+
+std::string load_from_launch(bool is_kernel, std::string_view target, size_t offset) {
+  return is_kernel ? format_text("ld.param.b64 {}, [{}+{}];", target, kLaunchParameter, offset)
+                   : format_text("ld.b64 {}, [%belay$context+{}];", target, offset);
+}
+
+std::string fault_block(bool is_kernel) {
+  return substitute(text::kFault,
+                    {{"load stop word", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, stop_word))},
+                     {"load record", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, record))}});
+}
+
+std::string declare_helpers(const Program& program, const Helpers& helpers) {
+  // All dynamic shared arrays start at one address, after the static ones.
+  uint32_t alignment = 1;
+  for (const ptx::Variable& variable : program.module().variables) {
+    if (variable.space == ptx::Space::kShared && variable.bytes == 0) {
+      alignment = std::max(alignment, variable.alignment);
+    }
+  }
+  std::string text = format_text("\n.extern .shared .align {} .b8 {}[];\n", alignment, kDynamicShared);
+  for (size_t index = 0; index < std::size(kHelpers); ++index) {
+    if (helpers.has(static_cast<Helper>(index))) {
+      text += signature_of(kHelpers[index]) + ";\n";
+    }
+  }
+  return text;
+}
+
+std::string define_helpers(const Program& program, const Helpers& helpers) {
+  std::string text = helpers.has(Helper::kLookUp) ? variable_table(program.module()) : "";
+  for (size_t index = 0; index < std::size(kHelpers); ++index) {
+    if (const auto helper = static_cast<Helper>(index); helpers.has(helper)) {
+      text += format_text("\n{}\n{{\n{}{}{}{}{}}}\n", signature_of(kHelpers[index]), scope_declarations(), load_scope(),
+                          substitute(text::kHelperStart, {}),
+                          substitute(kHelpers[index].body, substitutions_for(program, helper)), fault_block(false));
+    }
+  }
+  return text;
+}
+
+}  // namespace belay::checks

@@ -1,0 +1,67 @@
+// The PTX functions that checked code calls, and the conventions for calling them.
+//
+// A kernel makes a scope, and passes it to every function after that function's own parameters:
+//
+//   context      the generic address of the kernel's hidden parameter
+//   frames       the list of FrameNode for the calls in progress
+//   shared_end   the end of the block's shared memory
+//   stack_floor  the local address below which a recursive function must not start
+//   caller       the site, plus 1, that called into CUDA's own headers, or 0
+//
+// Each function keeps these in the registers %belay$context and so on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "user_kernels/checks/program.h"
+
+namespace belay::checks {
+
+// Each takes the scope and then what is listed. One that finds a fault reports it and does not return.
+enum class Helper : uint8_t {
+  kLookUp,       // site, address, anchor, query
+  kCheckCallee,  // site, pointer, shape
+  kMalloc,       // these four take the parameters of what they stand for first, then the scope, then the site
+  kAlignedMalloc,
+  kFree,
+  kPrintf,
+};
+
+// A set of them.
+class Helpers {
+ public:
+  // Returns its name.
+  std::string_view use(Helper helper);
+
+  [[nodiscard]] bool has(Helper helper) const { return (bits_ >> static_cast<uint32_t>(helper) & 1) != 0; }
+  void add(const Helpers& others) { bits_ |= others.bits_; }
+
+ private:
+  uint32_t bits_ = 0;
+};
+
+inline constexpr std::string_view kLaunchParameter = "belay$launch";
+inline constexpr std::string_view kDynamicShared = "belay$dynamic_shared";
+
+// As a function declares it; a prototype has no names.
+std::string scope_parameters(bool with_names);
+std::string scope_arguments(std::string_view caller);
+
+// Declares the registers of the scope and of a fault.
+std::string scope_declarations();
+std::string load_scope();
+
+// An instruction that reads the LaunchHeader's field at `offset`.
+std::string load_from_launch(bool is_kernel, std::string_view target, size_t offset);
+
+// The block at the label belay$fault. It reports %belay$site, $place, $address, $base and $extent, and exits. It is in
+// every function and not one of its own, since a call would cost a kernel registers and a stack.
+std::string fault_block(bool is_kernel);
+
+// For the start of the module, and for its end, where everything that they name is declared.
+std::string declare_helpers(const Program& program, const Helpers& helpers);
+std::string define_helpers(const Program& program, const Helpers& helpers);
+
+}  // namespace belay::checks

@@ -1,0 +1,165 @@
+#include "user_kernels/images/image.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "compiler/compile_error.h"
+#include "compiler/nvjitlink.h"
+#include "user_kernels/images/contents.h"
+#include "user_kernels/images/cubin.h"
+#include "user_kernels/images/includes.h"
+#include "user_kernels/images/lookup.h"
+#include "user_kernels/images/toolkit.h"
+
+namespace belay::modules {
+namespace {
+
+std::filesystem::path device_runtime(const cuda::NvJitLink& linker, const std::string& module) {
+  auto library = cuda::find_static_library(linker.folder, "libcudadevrt.a");
+  if (!library) {
+    fail(BELAY_ERROR_UNAVAILABLE, "{} calls CUDA's device runtime, which was not found; {}", module,
+         cuda::toolkit_remedy(linker.major, "libcudadevrt.a"));
+  }
+  return *std::move(library);
+}
+
+// `name` is that of the PTX, for messages.
+// A cap on registers that is not 0 replaces the caller's own.
+std::string assemble(const Contents& contents, const std::string& name, std::string_view ptx,
+                     uint32_t max_registers = 0) {
+  std::vector<std::string> options = contents.assembler_options;
+  if (max_registers != 0) {
+    std::erase_if(options, [](const std::string& option) { return option.starts_with("-maxrregcount="); });
+    options.push_back(format_text("-maxrregcount={}", max_registers));
+  }
+  const auto& linker = tool_of<cuda::NvJitLink>(contents.target.toolkit);
+  return cuda::assemble(
+      linker, {name, ptx, options, contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
+}
+
+Cubin cubin_from(const Contents& contents, std::string bytes) {
+  const CubinContents read = read_cubin(bytes);
+  Cubin cubin{std::move(bytes), {}, {}};
+  for (const KernelInfo& kernel : contents.inventory.kernels) {
+    const auto count = read.registers.find(kernel.symbol);
+    cubin.registers.push_back(count == read.registers.end() ? 0 : count->second);
+  }
+  return cubin;
+}
+
+}  // namespace
+
+class Image::Cubins {
+ public:
+  using Key = std::tuple<bool, uint32_t, uint32_t>;  // whether it is checked, and with which options
+
+  const Cubin& get(const Key& key, FunctionRef<Cubin()> make) {
+    std::unique_lock lock(mutex_);
+    Entry& entry = entries_[key];
+    changed_.wait(lock, [&] { return !entry.is_being_made; });
+    if (entry.cubin) {
+      return *entry.cubin;
+    }
+    entry.is_being_made = true;
+    lock.unlock();
+
+    std::unique_ptr<const Cubin> cubin;
+    std::exception_ptr failure;
+    try {
+      cubin = std::make_unique<Cubin>(make());
+    } catch (...) {
+      failure = std::current_exception();
+    }
+
+    lock.lock();
+    entry = {false, std::move(cubin)};
+    changed_.notify_all();
+    if (failure) {
+      std::rethrow_exception(failure);
+    }
+    return *entry.cubin;
+  }
+
+ private:
+  struct Entry {
+    bool is_being_made = false;
+    std::unique_ptr<const Cubin> cubin;
+  };
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<Key, Entry> entries_;  // never erased
+};
+
+std::shared_ptr<const Image> Image::from_source(const Source& source, const Target& target) {
+  return std::make_shared<Image>(contents_of_source(source, target));
+}
+
+std::shared_ptr<const Image> Image::from_code(const std::string& name, std::string_view bytes, const Target& target,
+                                              std::optional<Format> format) {
+  return std::make_shared<Image>(contents_of_code(name, bytes, target, format));
+}
+
+Image::Image(Contents contents) : cubins_(std::make_unique<Cubins>()) {
+  contents.inventory.sort_by_name();
+  contents_ = std::make_unique<Contents>(std::move(contents));
+}
+
+Image::~Image() = default;
+
+const std::string& Image::name() const { return contents_->name; }
+int Image::architecture() const { return contents_->target.architecture; }
+const std::string& Image::log() const { return contents_->log; }
+const std::string& Image::ptx() const { return contents_->ptx; }
+const std::vector<KernelInfo>& Image::kernels() const { return contents_->inventory.kernels; }
+const std::vector<VariableInfo>& Image::variables() const { return contents_->inventory.variables; }
+const std::string& Image::why_uncheckable() const { return contents_->why_uncheckable; }
+
+size_t Image::find_kernel(std::string_view name) const { return look_up_kernel(*contents_, name); }
+size_t Image::find_variable(std::string_view name) const { return look_up_variable(*contents_, name); }
+
+std::string Image::source_line(const std::string& file, uint32_t line) const {
+  if (file.empty()) {
+    return std::string(cuda::line_of(ptx(), line));
+  }
+  const auto& texts = contents_->texts;
+  const auto text = texts.find(texts.contains(file) ? file : file_key(file));
+  return text == texts.end() ? "" : std::string(cuda::line_of(text->second, line));
+}
+
+const Cubin& Image::unchecked() const {
+  return cubins_->get({false, 0, 0}, [&] {
+    const std::string ptx_name = contents_->texts.empty() ? name() : "the PTX of " + name();
+    return cubin_from(*contents_, ptx().empty() ? contents_->cubin : assemble(*contents_, ptx_name, ptx()));
+  });
+}
+
+const Cubin& Image::checked(const checks::Options& options) const {
+  if (!why_uncheckable().empty()) {
+    fail(BELAY_ERROR_ARGUMENT, "{} cannot be checked: {}", name(), why_uncheckable());
+  }
+  return cubins_->get({true, options.max_threads, options.max_registers}, [&] {
+    checks::Rewritten rewritten = checks::rewrite(ptx(), options);
+    Cubin cubin;
+    try {
+      cubin = cubin_from(*contents_,
+                         assemble(*contents_, "the checked PTX of " + name(), rewritten.ptx, rewritten.max_registers));
+    } catch (const cuda::CompileError&) {
+      static_cast<void>(unchecked());  // if the fault is the caller's, this reports it with the caller's own lines
+      throw;
+    }
+    for (const KernelInfo& kernel : kernels()) {
+      const auto plan = std::ranges::find(rewritten.kernels, kernel.symbol, &checks::KernelPlan::name);
+      if (plan == rewritten.kernels.end()) {
+        fail(BELAY_ERROR_INTERNAL, "the checks have no plan for {}", kernel.name);
+      }
+      cubin.plans.push_back(*plan);
+    }
+    return cubin;
+  });
+}
+
+}  // namespace belay::modules

@@ -1,0 +1,33 @@
+// Finds the files that a source might include, since NVRTC does not say which it read and the cache must know.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compiler.h"
+
+namespace belay::modules {
+
+struct SearchPath {
+  std::vector<std::filesystem::path> own;  // all are absolute
+  std::vector<std::filesystem::path> toolkit;
+  std::vector<std::string> first_includes;  // from --pre-include
+};
+
+struct IncludedFiles {
+  // Changes when any of them is edited, added or removed. Empty if an #include goes through a macro.
+  std::optional<std::string> digest;
+
+  std::map<std::string, std::string> own_texts;  // by file_key(); the toolkit's are left out
+};
+
+// It errs towards too many: it follows every branch of an #if, and every folder in which a name is found.
+IncludedFiles find_included_files(const cuda::Unit& unit, const SearchPath& path);
+
+// The same for all the routes to a file's folder.
+std::string file_key(const std::filesystem::path& file);
+
+}  // namespace belay::modules

@@ -1,0 +1,100 @@
+// A launch's arguments: as the caller gave them, and bound to a kernel's parameters.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/element_type.h"
+#include "core/allocation.h"
+#include "user_kernels/checks/checks.h"
+#include "user_kernels/images/signature.h"
+
+namespace belay::launches {
+
+struct Argument;
+
+struct Integer {
+  uint64_t bits;
+  bool is_negative;
+};
+
+struct Null {};
+
+struct Array {
+  Allocation* allocation;  // the caller keeps it alive
+  ByteRange range;
+  ElementType type;
+  const char* noun;  // "buffer" or "matrix"
+};
+
+struct Scratch {
+  uint64_t bytes;
+};
+
+struct Table {
+  std::vector<Argument> entries;
+};
+
+struct Struct {
+  std::vector<std::byte> bytes;
+  std::vector<Argument> pointers;
+  bool is_string_set = false;
+};
+
+struct Argument {
+  std::variant<Null, Integer, float, double, Array, Scratch, Table, Struct> value;
+  bool is_read_only = false;
+  uint64_t offset = 0;  // of a struct's pointer
+};
+
+// How a fault report speaks of a region.
+struct RegionLabel {
+  std::string name;  // "v", "rows[2]", "argument 1"
+  uint64_t element_bytes;
+};
+
+// Refuses arguments that do not fit the signature. Scratch memory and tables are allocated, and live as long as this.
+class BoundArguments : Immovable {
+ public:
+  BoundArguments(Stream& stream, const modules::KernelInfo& kernel, std::span<const Argument> arguments);
+
+  // One for each parameter, as the driver takes them.
+  std::vector<void*> parameters;
+
+  std::vector<Access> accesses;
+  std::vector<checks::Region> regions;
+  std::vector<RegionLabel> labels;  // of the regions
+
+ private:
+  // Where a pointer goes, and what is known of what it points at.
+  struct Place {
+    checks::Slot slot;
+    std::optional<uint32_t> entry;
+    std::string name;
+    const modules::Type& type;  // of the parameter; a struct says nothing of its pointers
+    uint32_t level;             // how many of its pointers have been followed
+  };
+
+  void bind(uint32_t index, const Argument& argument);
+  void bind_integer(uint32_t index, Integer integer);
+  void bind_struct(uint32_t index, const Struct& given);
+  uint64_t address_for(const Place& place, const Argument& argument);
+  uint64_t address_of_table(const Place& place, const Table& table, bool writable);
+  uint64_t add_region(const Place& place, const Access& access, uint64_t element_bytes);
+  void store(uint32_t index, size_t offset, const void* value, size_t bytes);
+  [[nodiscard]] std::string name_of(uint32_t index) const;
+  [[noreturn]] void refuse(belay_error_code code, uint32_t index, const std::string& problem) const;
+
+  Stream& stream_;
+  const modules::KernelInfo& kernel_;
+  std::vector<std::byte> bytes_;
+  std::vector<std::shared_ptr<Allocation>> temporaries_;
+};
+
+}  // namespace belay::launches

@@ -1,0 +1,116 @@
+#include "user_kernels/launches/device_heap.h"
+
+#include <map>
+#include <mutex>
+
+#include "backends/cuda/queue.h"
+#include "base/error.h"
+#include "core/context.h"
+
+namespace belay::launches {
+namespace {
+
+using cuda::driver;
+using cuda::Gpu;
+
+// Where checked kernels note what malloc has handed out. Like the heap itself, it lasts as long as the process.
+struct HeapState {
+  std::byte* address = nullptr;
+  uint64_t heap_bytes = 0;
+};
+
+class HeapStates {
+ public:
+  HeapState of(const Gpu& gpu) {
+    const std::lock_guard lock(mutex_);
+    return states_[&gpu];
+  }
+
+  // Returns the one that counts, which is the first.
+  HeapState offer(const Gpu& gpu, HeapState state) {
+    const std::lock_guard lock(mutex_);
+    HeapState& known = states_[&gpu];
+    if (known.address == nullptr) {
+      known = state;
+    }
+    return known;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const Gpu*, HeapState> states_;
+};
+
+uint64_t get_limit(Gpu& gpu, CUlimit limit) {
+  const Gpu::Current current(gpu);
+  size_t value = 0;
+  gpu.check(driver().context_get_limit(&value, limit), "reading a limit of the device");
+  return value;
+}
+
+CUresult set_limit(Gpu& gpu, CUlimit limit, uint64_t value) {
+  const Gpu::Current current(gpu);
+  return driver().context_set_limit(limit, value);
+}
+
+// It is zero before anyone hears of it, since launches on any stream will use it.
+HeapState make_heap_state(Stream& stream, Gpu& gpu) {
+  const uint64_t heap_bytes = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
+  const uint64_t bytes = checks::heap_state_bytes(heap_bytes);
+  Memory& memory = stream.context().backend().device_memory();
+  const auto release = [&](std::byte* address) { memory.release(address); };
+  std::unique_ptr<std::byte, decltype(release)> block(memory.allocate(bytes), release);
+  if (!block) {
+    fail(BELAY_ERROR_OUT_OF_MEMORY, "{} has no room for the {} that checks of its heap need", gpu.info().id,
+         describe_bytes(bytes));
+  }
+  stream.wait(stream.submit({}, [&](Queue& queue) { queue.zero(block.get(), bytes); }));
+  const HeapState state = immortal<HeapStates>().offer(gpu, {block.get(), heap_bytes});
+  return state.address == block.get() ? HeapState{block.release(), heap_bytes} : state;
+}
+
+}  // namespace
+
+void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
+  if (context.is_host()) {
+    fail(BELAY_ERROR_UNAVAILABLE, "only a GPU has a heap for kernels, and this context is on the CPU");
+  }
+  Gpu& gpu = cuda::CudaQueue::of(StreamPool::Lease(context.read_streams()).stream()).gpu();
+  if (bytes == 0 || bytes > gpu.info().memory_bytes) {
+    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}", describe_bytes(bytes),
+         describe_bytes(gpu.info().memory_bytes), gpu.info().id);
+  }
+  const uint64_t present = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
+  if (bytes == present) {
+    return;
+  }
+  const bool is_fixed = immortal<HeapStates>().of(gpu).address != nullptr;
+  const CUresult result = is_fixed ? CUDA_ERROR_INVALID_VALUE : set_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE, bytes);
+  if (result == CUDA_ERROR_INVALID_VALUE) {
+    fail(BELAY_ERROR_ARGUMENT,
+         "the heap of {} stays at {}, because a kernel that allocates has already run in this process", gpu.info().id,
+         describe_bytes(present));
+  }
+  gpu.check(result, "sizing the heap");
+}
+
+void provide_heap_and_stack(Stream& stream, const checks::KernelPlan& plan, checks::Launch& launch) {
+  Gpu& gpu = cuda::CudaQueue::of(stream).gpu();
+  HeapState heap = immortal<HeapStates>().of(gpu);
+  if (heap.address == nullptr && plan.allocates) {
+    stream.context().making_room([&] { heap = make_heap_state(stream, gpu); });
+  }
+  launch.heap_state = reinterpret_cast<uint64_t>(heap.address);
+  launch.heap_bytes = heap.heap_bytes;
+
+  if (plan.is_recursive) {
+    if (get_limit(gpu, CU_LIMIT_STACK_SIZE) < checks::kRecursiveStackBytes) {
+      stream.context().making_room([&] {
+        gpu.check(set_limit(gpu, CU_LIMIT_STACK_SIZE, checks::kRecursiveStackBytes), "growing the threads' stacks");
+      });
+    }
+    launch.stack_bytes = get_limit(gpu, CU_LIMIT_STACK_SIZE);
+  }
+}
+
+}  // namespace belay::launches

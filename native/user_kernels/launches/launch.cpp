@@ -1,0 +1,112 @@
+#include "user_kernels/launches/launch.h"
+
+#include <cstring>
+#include <thread>
+
+#include "backends/cuda/queue.h"
+#include "base/error.h"
+#include "core/context.h"
+#include "core/transfer.h"
+#include "user_kernels/launches/device_heap.h"
+#include "user_kernels/launches/fault_report.h"
+#include "user_kernels/launches/grid.h"
+
+namespace belay::launches {
+namespace {
+
+using cuda::CudaQueue;
+using cuda::FaultSlots;
+
+static_assert(sizeof(checks::FaultRecord) < FaultSlots::kRecordBytes);
+static_assert(checks::kGridWorkspaceBytes <= FaultSlots::kWorkspaceBytes);
+
+// All blocks of a cooperative launch must fit at once, and the checks' registers may be what stands in the way.
+cuda::Kernel cooperative_kernel(const Stream& stream, const Module& module, size_t index, const cuda::Grid& grid) {
+  const auto room_in = [&](const LoadedCode& code) {
+    return code.resident_blocks(index, grid.block_threads(), grid.shared_bytes);
+  };
+  const LoadedCode& code =
+      grid.block_count() <= room_in(module.code()) ? module.code() : module.leanest_code(stream, index);
+  if (grid.block_count() > room_in(code)) {
+    fail(BELAY_ERROR_LIMIT,
+         "a cooperative launch runs all its {} blocks at once, but the limit for such blocks of {} is {}",
+         grid.block_count(), module.kernel(index).name, room_in(code));
+  }
+  return code.kernel(index).kernel;
+}
+
+// Settling the launches that have finished gives their slots back. If that is not enough, the host is too far ahead.
+std::shared_ptr<FaultSlots::Slot> take_slot(Stream& stream) {
+  FaultSlots* slots = nullptr;
+  stream.context().making_room([&] { slots = &CudaQueue::of(stream).fault_slots(stream.context().backend()); });
+  while (true) {
+    stream.settle();
+    if (auto slot = slots->take()) {
+      return slot;
+    }
+    stream.wait();
+    std::this_thread::yield();  // to any threads that hold the slots and have yet to submit
+  }
+}
+
+void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t index, cuda::Kernel kernel,
+                    const cuda::Grid& grid, BoundArguments& bound) {
+  Stream& stream = lease.stream();
+  const checks::KernelPlan& plan = *module.plan(index);
+  const std::shared_ptr<FaultSlots::Slot> slot = take_slot(stream);
+  checks::Launch launch{.regions = bound.regions,
+                        .record = reinterpret_cast<uint64_t>(slot->record()),
+                        .stop_word = reinterpret_cast<uint64_t>(slot->stop_word())};
+  launch.grid_workspace = grid.is_cooperative ? reinterpret_cast<uint64_t>(slot->workspace()) : 0;
+  provide_heap_and_stack(stream, plan, launch);
+
+  checks::Binding binding = checks::bind(plan, launch);
+  std::shared_ptr<Allocation> table;
+  if (!binding.table.empty()) {
+    table = Allocation::on_device(stream, binding.table.size(), Purpose::kTemporary);
+    upload(stream, *table, {0, table->bytes()}, binding.table.data());
+    binding.set_table_address(reinterpret_cast<uint64_t>(table->address()));
+    bound.accesses.push_back(table->whole(Access::kRead));
+  }
+  bound.parameters.push_back(binding.parameter.data());
+
+  // It holds the image, which owns the plan, and not the module, which would keep the context alive.
+  auto inspect = [slot, &plan, index, image = module.image(), regions = std::move(bound.regions),
+                  labels = std::move(bound.labels)]() -> std::optional<std::string> {
+    checks::FaultRecord record;
+    std::memcpy(&record, slot->record(), sizeof record);
+    const std::optional<checks::Fault> fault = checks::decode(record, plan, regions);
+    return fault ? std::optional(report(*fault, *image, index, labels)) : std::nullopt;
+  };
+  stream.submit_trial(bound.accesses, {lease.id(), std::move(inspect)}, [&](Queue& queue) {
+    slot->prepare(queue);
+    CudaQueue::of(stream).launch_grid(kernel, grid, bound.parameters.data());
+  });
+}
+
+}  // namespace
+
+void launch(const StreamPool::Lease& lease, const Module& module, uint64_t kernel, const belay_grid& grid,
+            std::span<const Argument> arguments) {
+  Stream& stream = lease.stream();
+  require_well_formed(grid);
+  BoundArguments bound(stream, module.kernel(kernel), arguments);
+  module.require_consent(kernel);
+
+  const LoadedKernel& loaded = module.code().kernel(kernel);
+  CudaQueue& queue = CudaQueue::of(stream);
+  const cuda::Grid fitted = fit_grid(grid, queue.gpu(), loaded);
+  if (fitted.block_count() == 0) {
+    return;
+  }
+  const cuda::Kernel function =
+      fitted.is_cooperative ? cooperative_kernel(stream, module, kernel, fitted) : loaded.kernel;
+  module.add_accesses(kernel, bound.accesses);
+  if (module.plan(kernel) != nullptr) {
+    launch_checked(lease, module, kernel, function, fitted, bound);
+  } else {
+    stream.submit(bound.accesses, [&](Queue&) { queue.launch_grid(function, fitted, bound.parameters.data()); });
+  }
+}
+
+}  // namespace belay::launches

@@ -1,0 +1,236 @@
+#include "user_kernels/launches/module.h"
+
+#include <algorithm>
+
+#include "backends/cuda/queue.h"
+#include "base/error.h"
+#include "compiler/compile_error.h"
+#include "compiler/nvrtc.h"
+#include "core/context.h"
+#include "core/transfer.h"
+#include "user_kernels/launches/type_rules.h"
+
+namespace belay::launches {
+namespace {
+
+// The largest block whose threads can each have that many registers. A multiprocessor has four files of 16K, from which
+// a warp takes eight for each thread at a time.
+uint32_t largest_block(uint32_t registers) {
+  constexpr uint32_t kMaxThreads = 1024;
+  constexpr uint32_t kFiles = 4;
+  constexpr uint32_t kFileRegisters = 16384;
+  constexpr uint32_t kWarp = 32;
+  const auto per_warp = static_cast<uint32_t>(round_up(std::max(registers, 1U), 8)) * kWarp;
+  return std::min(kMaxThreads, kFileRegisters / per_warp * kFiles * kWarp);
+}
+
+std::unique_ptr<LoadedCode> load(const Stream& stream, const modules::Image& image, const modules::Cubin& cubin) {
+  std::unique_ptr<LoadedCode> code;
+  stream.context().making_room(
+      [&] { code = std::make_unique<LoadedCode>(cuda::CudaQueue::of(stream).gpu(), image, cubin); });
+  return code;
+}
+
+belay_checks known(belay_checks checks) {
+  if (checks < BELAY_CHECKS_REQUIRED || checks > BELAY_CHECKS_OFF) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a kind of checks", checks);
+  }
+  return checks;
+}
+
+}  // namespace
+
+modules::Target target_of(const Stream& stream) {
+  if (stream.context().is_host()) {
+    return {};
+  }
+  const cuda::Gpu& gpu = cuda::CudaQueue::of(stream).gpu();
+  return {gpu.architecture(), gpu.nvrtc().major};
+}
+
+// Its private members must match similarity::StringTable; the rest is public API.
+cuda::Header strings_header() {
+  return {"belay/strings.cuh", R"(#pragma once
+
+// One string, as its code points after normalisation.
+struct belay_code_points {
+  const unsigned* code_points;
+  unsigned length;
+
+  __device__ unsigned operator[](unsigned index) const { return code_points[index]; }
+};
+
+// A string set, as a kernel's parameter.
+struct belay_strings {
+  __device__ unsigned long long size() const { return count_; }
+
+  __device__ belay_code_points operator[](unsigned long long index) const {
+    return {text_ + 4ULL * extents_[2 * index], extents_[2 * index + 1]};
+  }
+
+ private:
+  const unsigned* text_;
+  const unsigned* extents_;  // for each string, a quarter of its offset in the text, and its length
+  unsigned long long count_;
+};
+)"};
+}
+
+Module::Module(Stream& stream, std::shared_ptr<const modules::Image> image, belay_checks checks)
+    : image_(std::move(image)),
+      checks_(known(checks)),
+      is_checked_(checks != BELAY_CHECKS_OFF && image_->why_uncheckable().empty()),
+      cubin_(&choose_cubin()),
+      tokens_(Allocation::on_device(stream, image_->variables().size() + 1, Purpose::kModule)) {
+  if (!stream.context().is_host()) {
+    code_ = load(stream, *image_, *cubin_);
+    // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
+    stream.wait(stream.submit({tokens_->whole(Access::kOverwrite)}, [](Queue&) {}));
+  }
+}
+
+Module::~Module() {
+  ignoring_failure([this] {
+    for (const Submission& use : tokens_->pending_conflicts({0, tokens_->bytes()}, true)) {
+      use.stream->wait(use.ticket);
+    }
+  });
+}
+
+// Checks cost registers, and that must not stop a block from fitting.
+const modules::Cubin& Module::choose_cubin() const {
+  if (!is_checked_) {
+    return image_->unchecked();
+  }
+  const modules::Cubin& checked = image_->checked();
+  uint32_t max_threads = 0;
+  for (size_t index = 0; index < checked.registers.size(); ++index) {
+    const uint32_t fits = largest_block(checked.registers[index]);
+    if (fits < largest_block(0)) {
+      const uint32_t fitted = largest_block(image_->unchecked().registers[index]);
+      max_threads = std::max(max_threads, fitted > fits ? fitted : 0);
+    }
+  }
+  return max_threads == 0 ? checked : image_->checked({.max_threads = max_threads});
+}
+
+const modules::KernelInfo& Module::kernel(uint64_t index) const {
+  if (index >= image_->kernels().size()) {
+    fail(BELAY_ERROR_INDEX, "kernel {} was asked for, but {} has {}", index, image_->name(), image_->kernels().size());
+  }
+  return image_->kernels()[index];
+}
+
+const checks::KernelPlan* Module::plan(size_t kernel) const { return is_checked_ ? &cubin_->plans[kernel] : nullptr; }
+
+std::vector<std::string> Module::gaps(size_t kernel) const {
+  if (!is_checked_) {
+    return {checks_ == BELAY_CHECKS_OFF ? "the module's checks are off" : image_->why_uncheckable()};
+  }
+  std::vector<std::string> gaps;
+  for (const checks::Gap& gap : plan(kernel)->gaps) {
+    gaps.push_back(format_text("{}, at line {} of {}", gap.what, gap.source.line,
+                               gap.source.file.empty() ? "the PTX" : gap.source.file));
+  }
+  return gaps;
+}
+
+void Module::require_consent(size_t kernel) const {
+  if (checks_ == BELAY_CHECKS_REQUIRED && (!is_checked_ || !plan(kernel)->gaps.empty())) {
+    const std::vector<std::string> reasons = gaps(kernel);
+    fail(BELAY_ERROR_ARGUMENT,
+         "{} cannot be checked in full: {}{}. To run it anyway, make its module with checks 'where possible' or 'off'",
+         image_->kernels()[kernel].name, reasons.front(),
+         reasons.size() > 1 ? format_text(", and {} more", reasons.size() - 1) : "");
+  }
+}
+
+const LoadedCode& Module::code() const {
+  if (!code_) {
+    fail(BELAY_ERROR_UNAVAILABLE, "your own kernels and their variables need a GPU, and this context is on the CPU");
+  }
+  return *code_;
+}
+
+// A second copy of the code would have a second copy of the variables.
+const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) const {
+  if (!is_checked_ || !image_->variables().empty()) {
+    return code();
+  }
+  // With this many a multiprocessor is already full of threads, and the module's other kernels may not do with fewer.
+  constexpr uint32_t kFewestRegisters = 32;
+  const auto registers =
+      static_cast<uint32_t>(round_up(std::max(image_->unchecked().registers[kernel], kFewestRegisters), 8));
+  {
+    const std::lock_guard lock(lean_mutex_);
+    if (const auto known_code = lean_code_.find(registers); known_code != lean_code_.end()) {
+      return *known_code->second;
+    }
+  }
+  std::unique_ptr<LoadedCode> made;
+  try {
+    made = load(stream, *image_, image_->checked({.max_registers = registers}));
+  } catch (const cuda::CompileError&) {
+    return code();  // another of the module's kernels needs more
+  }
+  const std::lock_guard lock(lean_mutex_);
+  return *lean_code_.try_emplace(registers, std::move(made)).first->second;
+}
+
+void Module::add_accesses(size_t kernel, std::vector<Access>& accesses) const {
+  const checks::KernelPlan* const known_plan = plan(kernel);
+  const bool may_reach_any = known_plan == nullptr || known_plan->looks_up || !known_plan->gaps.empty();
+  const std::vector<modules::VariableInfo>& variables = image_->variables();
+  for (size_t index = 0; index < variables.size(); ++index) {
+    if (may_reach_any || known_plan->named_variables.contains(variables[index].symbol)) {
+      accesses.push_back(
+          access_to(index, variables[index].space == modules::MemorySpace::kGlobal ? Access::kWrite : Access::kRead));
+    }
+  }
+  accesses.push_back(access_to(variables.size(), Access::kRead));
+}
+
+size_t Module::find_variable(std::string_view name, const HostArray& host) const {
+  const size_t index = image_->find_variable(name);
+  const modules::VariableInfo& variable = image_->variables()[index];
+  if (variable.type.is_pointer()) {
+    fail(BELAY_ERROR_TYPE, "{} is a {}, and the host has no device addresses; pass the array as an argument",
+         variable.name, variable.type.text);
+  }
+  if (!can_hold(variable.type, host.type())) {
+    fail(BELAY_ERROR_TYPE, "{} is a {} and the host array holds {}", variable.name, variable.type.text,
+         host.type().name());
+  }
+  if (variable.bytes % host.type().bytes() != 0) {
+    fail(BELAY_ERROR_SHAPE, "{} has {} bytes, which is no whole number of {}", variable.name, variable.bytes,
+         host.type().name());
+  }
+  host.require_fit({variable.name, host.type(), 1, variable.bytes / host.type().bytes(), true});
+  return index;
+}
+
+void Module::write(Stream& stream, std::string_view variable, const Source& source) const {
+  const size_t index = find_variable(variable, source);
+  const modules::VariableInfo& info = image_->variables()[index];
+  std::byte* const address = code().address_of(info);
+  const auto staging = Allocation::for_staging(stream, info.bytes);
+  source.copy_to(staging->address(), 0, info.bytes);
+  stream.submit({staging->whole(Access::kRead), access_to(index, Access::kOverwrite)},
+                [&](Queue& queue) { queue.copy(address, staging->address(), info.bytes); });
+}
+
+void Module::read(std::string_view variable, const Sink& sink) const {
+  const size_t index = find_variable(variable, sink);
+  const modules::VariableInfo& info = image_->variables()[index];
+  const std::byte* const address = code().address_of(info);
+  const Access token = access_to(index, Access::kRead);
+  const ReadingStream reading(*tokens_, token.range);
+  Stream& stream = reading.get();
+  const auto staging = Allocation::for_staging(stream, info.bytes);
+  stream.wait(stream.submit({token, staging->whole(Access::kWrite)},
+                            [&](Queue& queue) { queue.copy(staging->address(), address, info.bytes); }));
+  staging->require_unpoisoned({0, info.bytes});
+  sink.copy_from(staging->address(), 0, info.bytes);
+}
+
+}  // namespace belay::launches

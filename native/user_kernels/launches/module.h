@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "belay/module.h"
+#include "core/allocation.h"
+#include "core/host_array.h"
+#include "user_kernels/images/image.h"
+#include "user_kernels/launches/loaded_code.h"
+
+namespace belay::launches {
+
+// What to build an image for, so that it runs in the stream's context.
+modules::Target target_of(const Stream& stream);
+
+// The header that declares belay_strings.
+cuda::Header strings_header();
+
+// A user's image in one context: checked or not, and loaded if the context is on a GPU.
+class Module : Immovable {
+ public:
+  Module(Stream& stream, std::shared_ptr<const modules::Image> image, belay_checks checks);
+  ~Module();
+
+  [[nodiscard]] const std::shared_ptr<const modules::Image>& image() const { return image_; }
+
+  // Refuses an index that is no kernel's. The functions below take it as checked.
+  [[nodiscard]] const modules::KernelInfo& kernel(uint64_t index) const;
+
+  // Null if the kernel runs unchecked.
+  [[nodiscard]] const checks::KernelPlan* plan(size_t kernel) const;
+
+  // Why the kernel is not checked in full.
+  [[nodiscard]] std::vector<std::string> gaps(size_t kernel) const;
+
+  // Refuses a kernel with gaps, unless the module was made with consent to them.
+  void require_consent(size_t kernel) const;
+
+  // Refuses on the CPU.
+  [[nodiscard]] const LoadedCode& code() const;
+
+  // Code in which the kernel needs no more registers than it does unchecked, if that can be had; else code().
+  [[nodiscard]] const LoadedCode& leanest_code(const Stream& stream, size_t kernel) const;
+
+  // Appends what a launch of the kernel may do to the module itself.
+  void add_accesses(size_t kernel, std::vector<Access>& accesses) const;
+
+  void write(Stream& stream, std::string_view variable, const Source& source) const;
+  void read(std::string_view variable, const Sink& sink) const;
+
+ private:
+  [[nodiscard]] const modules::Cubin& choose_cubin() const;
+  [[nodiscard]] size_t find_variable(std::string_view name, const HostArray& host) const;
+  [[nodiscard]] Access access_to(size_t token, Access::Mode mode) const {
+    return {tokens_.get(), {token, token + 1}, mode};
+  }
+
+  std::shared_ptr<const modules::Image> image_;
+  belay_checks checks_;
+  bool is_checked_;
+  const modules::Cubin* cubin_;  // the image's
+  std::unique_ptr<LoadedCode> code_;
+
+  // The driver owns the module's memory, so it is ordered, and poisoned, by proxy: a byte here stands for each
+  // variable, and a last one, which every launch reads, for the code.
+  std::shared_ptr<Allocation> tokens_;
+
+  mutable std::mutex lean_mutex_;
+  mutable std::map<uint32_t, std::unique_ptr<LoadedCode>> lean_code_;  // by registers
+};
+
+}  // namespace belay::launches

@@ -1,0 +1,271 @@
+// The fake libcuda.so.1. It gives out its functions through cuGetProcAddress alone, as they were in CUDA 12.0.
+#include <cuda.h>
+#include <cudaTypedefs.h>
+#include <elf.h>
+
+#include <cstring>
+#include <deque>
+#include <map>
+#include <string>
+#include <type_traits>
+
+#include "backends/cuda/fake/kernels.h"
+#include "backends/cuda/fake/machine.h"
+#include "backends/cuda/fake/misuse.h"
+
+namespace belay::fake {
+namespace {
+
+constexpr int kDriverVersion = 13000;
+constexpr int kApiVersion = 12000;
+constexpr unsigned kMaxBlockThreads = 1024;
+constexpr unsigned kMaxSharedBytes = 48 * 1024;
+constexpr size_t kVariableBytes = 256;
+
+using Functions = std::map<std::string, void*>;
+
+// Puts `Body`, a lambda with no captures, behind the gate, with the signature that CUDA's header gives the function. A
+// body that returns nothing succeeds.
+template <class Body, class... Arguments>
+void* gated(CUresult (* /*signature*/)(Arguments...), const char* name, Role role) {
+  static const char* const own_name = name;
+  static const Role own_role = role;
+  return reinterpret_cast<void*>(+[](Arguments... arguments) {
+    return call(own_name, own_role, [&] {
+      if constexpr (std::is_void_v<std::invoke_result_t<Body, Arguments...>>) {
+        Body{}(arguments...);
+        return CUDA_SUCCESS;
+      } else {
+        return Body{}(arguments...);
+      }
+    });
+  });
+}
+
+template <class Signature, class Body>
+void add(Functions& functions, const char* name, Role role, Body /*body*/) {
+  functions[name] = gated<Body>(Signature{}, name, role);
+}
+
+#define BELAY_FAKE(name, since, role, ...) add<PFN_##name##_v##since>(functions, #name, Role::role, __VA_ARGS__)
+
+const char* name_of(CUresult result) {
+  switch (result) {
+#define BELAY_NAME(name) \
+  case name:             \
+    return #name
+    BELAY_NAME(CUDA_SUCCESS);
+    BELAY_NAME(CUDA_ERROR_INVALID_VALUE);
+    BELAY_NAME(CUDA_ERROR_OUT_OF_MEMORY);
+    BELAY_NAME(CUDA_ERROR_NO_DEVICE);
+    BELAY_NAME(CUDA_ERROR_OPERATING_SYSTEM);
+    BELAY_NAME(CUDA_ERROR_ILLEGAL_ADDRESS);
+    BELAY_NAME(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH);
+#undef BELAY_NAME
+    default:
+      return nullptr;
+  }
+}
+
+CUresult describe(CUresult result, const char** text) {
+  *text = name_of(result);
+  return *text == nullptr ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
+
+const Card& card(CUdevice device) {
+  require(device >= 0 && static_cast<size_t>(device) < cards().size(), "no such device");
+  return cards()[static_cast<size_t>(device)];
+}
+
+int attribute_of(const Card& card, CUdevice_attribute attribute) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+      return card.multiprocessors;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+      return card.architecture / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+      return card.architecture % 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
+      return card.mode;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z:
+      return kMaxBlockThreads;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
+      return kMaxSharedBytes;
+    default:
+      throw Misuse("an attribute that the fake does not have");
+  }
+}
+
+CUresult query(const Clock& clock) { return machine().is_done(clock) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY; }
+
+void add_devices(Functions& functions) {
+  // These two never fail for a result that they know, so they do not pass the gate.
+  functions["cuGetErrorName"] = reinterpret_cast<void*>(PFN_cuGetErrorName_v6000{describe});
+  functions["cuGetErrorString"] = reinterpret_cast<void*>(PFN_cuGetErrorString_v6000{describe});
+
+  BELAY_FAKE(cuInit, 2000, kInspect, [](unsigned) { return cards().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; });
+  BELAY_FAKE(cuDriverGetVersion, 2020, kInspect, [](int* version) { *version = kDriverVersion; });
+  BELAY_FAKE(cuDeviceGetCount, 2000, kInspect, [](int* count) { *count = static_cast<int>(cards().size()); });
+  BELAY_FAKE(cuDeviceGet, 2000, kInspect, [](CUdevice* device, int ordinal) { *device = ordinal; });
+  BELAY_FAKE(cuDeviceGetName, 2000, kInspect, [](char* name, int size, CUdevice device) {
+    name[card(device).name.copy(name, static_cast<size_t>(size) - 1)] = '\0';
+  });
+  BELAY_FAKE(cuDeviceGetAttribute, 2000, kInspect, [](int* value, CUdevice_attribute attribute, CUdevice device) {
+    *value = attribute_of(card(device), attribute);
+  });
+  BELAY_FAKE(cuDeviceTotalMem, 3020, kInspect,
+             [](size_t* bytes, CUdevice device) { *bytes = card(device).memory_bytes; });
+}
+
+void add_contexts(Functions& functions) {
+  BELAY_FAKE(cuDevicePrimaryCtxRetain, 7000, kInspect, [](CUcontext* context, CUdevice device) {
+    require(card(device).mode != CU_COMPUTEMODE_PROHIBITED, "the device is prohibited");
+    *context = primary_context(device);
+  });
+  BELAY_FAKE(cuCtxGetCurrent, 4000, kContextStack,
+             [](CUcontext* context) { *context = context_stack().empty() ? nullptr : context_stack().back(); });
+  BELAY_FAKE(cuCtxPushCurrent, 4000, kContextStack, [](CUcontext context) {
+    require(context != nullptr, "the context is null");
+    context_stack().push_back(context);
+  });
+  BELAY_FAKE(cuCtxPopCurrent, 4000, kContextStack, [](CUcontext* context) {
+    require(!context_stack().empty(), "no context is current");
+    *context = context_stack().back();
+    context_stack().pop_back();
+  });
+}
+
+void add_memory(Functions& functions) {
+  BELAY_FAKE(cuMemAlloc, 3020, kWork, [](CUdeviceptr* address, size_t bytes) {
+    *address = machine().allocate(Place::kDevice, bytes);
+    return *address == 0 ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
+  });
+  BELAY_FAKE(cuMemHostAlloc, 2020, kWork, [](void** address, size_t bytes, unsigned) {
+    *address = handle_for<void*>(machine().allocate(Place::kPinned, bytes));
+  });
+  BELAY_FAKE(cuMemFree, 3020, kRelease, [](CUdeviceptr address) { machine().free(Place::kDevice, address); });
+  BELAY_FAKE(cuMemFreeHost, 2000, kRelease, [](void* address) { machine().free(Place::kPinned, id_of(address)); });
+
+  BELAY_FAKE(cuMemcpyAsync, 4000, kWork, [](CUdeviceptr target, CUdeviceptr source, size_t count, CUstream stream) {
+    const Region to{target, count};
+    const Region from{source, count};
+    require(count > 0 && !to.overlaps(from), "a copy that is empty or overlaps itself");
+    machine().note_copy(count);
+    machine().enqueue(stream, "a copy", {{to, Mode::kWrite}, {from, Mode::kRead}},
+                      [count](const std::vector<std::byte*>& bytes) { std::memcpy(bytes[0], bytes[1], count); });
+  });
+  BELAY_FAKE(cuMemsetD8Async, 3020, kWork, [](CUdeviceptr target, unsigned char value, size_t count, CUstream stream) {
+    require(count > 0, "an empty memset");
+    machine().enqueue(stream, "a memset", {{{target, count}, Mode::kWrite}},
+                      [=](const std::vector<std::byte*>& bytes) { std::memset(bytes[0], value, count); });
+  });
+}
+
+void add_streams(Functions& functions) {
+  BELAY_FAKE(cuStreamCreate, 2000, kWork, [](CUstream* stream, unsigned flags) {
+    require(flags == CU_STREAM_NON_BLOCKING, "a stream that would synchronise with other libraries' default stream");
+    *stream = handle_for<CUstream>(machine().create_stream());
+  });
+  BELAY_FAKE(cuStreamDestroy, 4000, kRelease, [](CUstream stream) { machine().destroy_stream(stream); });
+  BELAY_FAKE(cuStreamQuery, 2000, kWork, [](CUstream stream) { return query(machine().clock_of(stream)); });
+  BELAY_FAKE(cuStreamSynchronize, 2000, kWait, [](CUstream stream) { machine().wait_for(machine().clock_of(stream)); });
+  BELAY_FAKE(cuStreamWaitEvent, 3020, kWork, [](CUstream stream, CUevent event, unsigned) {
+    machine().clock_of(stream).join(machine().clock_of(event));
+  });
+}
+
+void add_events(Functions& functions) {
+  BELAY_FAKE(cuEventCreate, 2000, kWork,
+             [](CUevent* event, unsigned) { *event = handle_for<CUevent>(machine().create_event()); });
+  BELAY_FAKE(cuEventDestroy, 4000, kRelease, [](CUevent event) { machine().destroy_event(event); });
+  BELAY_FAKE(cuEventRecord, 2000, kWork,
+             [](CUevent event, CUstream stream) { machine().clock_of(event) = machine().clock_of(stream); });
+  BELAY_FAKE(cuEventQuery, 2000, kWork, [](CUevent event) { return query(machine().clock_of(event)); });
+  BELAY_FAKE(cuEventSynchronize, 2000, kWait, [](CUevent event) { machine().wait_for(machine().clock_of(event)); });
+  BELAY_FAKE(cuEventElapsedTime, 2000, kWork, [](float* milliseconds, CUevent start, CUevent end) {
+    require(machine().is_done(machine().clock_of(start)) && machine().is_done(machine().clock_of(end)),
+            "an event is not done");
+    *milliseconds = 0;
+  });
+}
+
+// The memory of the modules whose variables have been asked for. All of one module's variables share it.
+std::map<CUmodule, uint64_t>& variables() {
+  static auto* const all = new std::map<CUmodule, uint64_t>;
+  return *all;
+}
+
+// A module is nothing but a token, and a function is its symbol.
+void add_kernels(Functions& functions) {
+  BELAY_FAKE(cuModuleLoadData, 2000, kWork, [](CUmodule* module, const void* image) {
+    require(std::memcmp(image, ELFMAG, SELFMAG) == 0, "the image is not a cubin");
+    static uint64_t loaded = 0;
+    *module = handle_for<CUmodule>(++loaded);
+  });
+  BELAY_FAKE(cuModuleUnload, 2000, kRelease, [](CUmodule module) {
+    if (const auto own = variables().extract(module)) {
+      machine().free(Place::kDevice, own.mapped());
+    }
+  });
+  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork, [](CUdeviceptr* address, size_t* bytes, CUmodule module, const char*) {
+    if (!variables().contains(module)) {
+      variables()[module] = machine().allocate(Place::kDevice, kVariableBytes);
+    }
+    *address = variables()[module];
+    *bytes = kVariableBytes;
+  });
+  BELAY_FAKE(cuModuleGetFunction, 2000, kWork, [](CUfunction* function, CUmodule, const char* symbol) {
+    static auto* const symbols = new std::deque<std::string>;
+    *function = reinterpret_cast<CUfunction>(&symbols->emplace_back(symbol));
+  });
+  BELAY_FAKE(cuFuncGetAttribute, 2020, kWork, [](int* value, CUfunction_attribute attribute, CUfunction) {
+    *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? static_cast<int>(kMaxBlockThreads) : 0;
+  });
+  BELAY_FAKE(cuFuncSetAttribute, 9000, kWork, [](CUfunction, CUfunction_attribute, int) {});
+
+  // Some of users' kernels need more of a GPU than this is, but the driver is refused if a function is missing.
+  const auto unsupported = [](auto...) { require(false, "this function is not modelled"); };
+  BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork, unsupported);
+  BELAY_FAKE(cuCtxGetLimit, 3010, kWork, unsupported);
+  BELAY_FAKE(cuCtxSetLimit, 3010, kWork, unsupported);
+
+  // All that follows the parameters is cuLaunchKernel's `extra`.
+  const auto launch = [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
+                         unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, auto...) {
+    require(grid_x > 0 && grid_y > 0 && grid_z > 0 && x * y * z > 0, "an empty launch");
+    require(x * y * z <= kMaxBlockThreads && shared_bytes <= kMaxSharedBytes, "a block that is too large");
+    const std::string& symbol = *reinterpret_cast<const std::string*>(function);
+    enqueue_kernel(stream, symbol, parameters[0]);
+    note_launch(symbol);
+  };
+  BELAY_FAKE(cuLaunchKernel, 4000, kWork, launch);
+  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, launch);
+}
+
+const Functions& functions() {
+  static const auto* const all = [] {
+    auto* functions = new Functions;
+    for (const auto add_group : {add_devices, add_contexts, add_memory, add_streams, add_events, add_kernels}) {
+      add_group(*functions);
+    }
+    return functions;
+  }();
+  return *all;
+}
+
+}  // namespace
+}  // namespace belay::fake
+
+// The header renames this to cuGetProcAddress_v2.
+CUresult cuGetProcAddress(const char* symbol, void** pfn, int version, cuuint64_t /*flags*/,
+                          CUdriverProcAddressQueryResult* /*status*/) {
+  const auto& functions = belay::fake::functions();
+  const auto function = functions.find(symbol);
+  *pfn = function == functions.end() || version != belay::fake::kApiVersion ? nullptr : function->second;
+  return CUDA_SUCCESS;
+}

@@ -1,0 +1,107 @@
+// A kernel is compiled at its first use on the user's card, so this is the only build that all of them get.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "backends/cuda/kernel.h"
+#include "compiler/toolkit.h"
+#include "core/thread_pool.h"
+#include "families/expressions/cuda_source.h"
+#include "families/matrices/engine.h"
+#include "families/networks/engine.h"
+#include "families/similarity/engine.h"
+#include "families/vectors/engine.h"
+#include "kernels/expressions/reducers.h"
+#include "system/system.h"
+
+namespace belay::test {
+namespace {
+
+// Starting NVRTC and parsing a file cost as much as a small kernel, so variants share a program.
+constexpr size_t kKernelsPerProgram = 16;
+
+std::vector<cuda::Program> in_batches(const std::vector<cuda::KernelName>& names) {
+  std::vector<cuda::Program> programs;
+  for (const cuda::KernelName& name : names) {
+    cuda::Program own = name.program();
+    if (programs.empty() || programs.back().source != own.source ||
+        programs.back().kernels.size() == kKernelsPerProgram) {
+      programs.push_back(std::move(own));
+    } else {
+      programs.back().kernels.push_back(name.function);
+    }
+  }
+  return programs;
+}
+
+void expect_to_compile(const cuda::Program& program, int architecture) {
+  SCOPED_TRACE("sm_" + std::to_string(architecture) + ", from " + program.kernels.front());
+  try {
+    const cuda::Binary binary = cuda::compile(nvrtc(), program, architecture);
+    EXPECT_EQ(std::set(binary.symbols.begin(), binary.symbols.end()).size(), program.kernels.size());
+    for (const std::string& symbol : binary.symbols) {
+      EXPECT_NE(binary.cubin.find(".text." + symbol + '\0'), std::string::npos) << "no code for " << symbol;
+    }
+  } catch (const Error& error) {
+    ADD_FAILURE() << error.what();
+  }
+}
+
+void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<cuda::Program>& programs) {
+  ASSERT_FALSE(programs.empty());
+  const auto [oldest, newest] = std::ranges::minmax(nvrtc().architectures);
+  const std::vector architectures{oldest, newest};
+  ThreadPool(system::usable_threads()).for_each(programs.size() * architectures.size(), [&](size_t job) {
+    expect_to_compile(programs[job / architectures.size()], architectures[job % architectures.size()]);
+  });
+}
+
+// A matrix, with each of the functions applied in turn. The source depends on the steps alone.
+expressions::Plan chain_of(ElementType type, bool all_functions) {
+  const belay_node scalar{BELAY_OP_SCALAR, {}, 0, 0};
+  expressions::Plan plan({&scalar, 1}, {}, type);
+  plan.steps = {{BELAY_OP_OPERAND, type, {}}};
+  for (belay_op op = expressions::kFirstFunction; all_functions && expressions::find_function(op) != nullptr; ++op) {
+    plan.steps.push_back({op, type, {static_cast<uint16_t>(plan.steps.size() - 1), 0, 0}});
+  }
+  return plan;
+}
+
+TEST(BuiltInKernelsTest, ExpressionKernelsCompile) {
+  std::vector<cuda::Program> programs;
+  for (const ElementType type : {ElementType(BELAY_F32), ElementType(BELAY_F64)}) {
+    programs.push_back(expressions::program_for(chain_of(type, true), "assign<Expression>"));
+    cuda::Program reductions = expressions::program_for(chain_of(type, false), "assign<Expression>");
+#define BELAY_NAME(constant, Reducer) #Reducer,
+    for (const char* reducer : {BELAY_REDUCERS(BELAY_NAME)}) {
+#undef BELAY_NAME
+      for (const char* start : {"reduce_along<Expression, ", "reduce_down<Expression, ", "merge_states<"}) {
+        reductions.kernels.push_back(format_text("{}{}<{}>>", start, reducer, type.name()));
+      }
+    }
+    programs.push_back(std::move(reductions));
+  }
+  expect_to_compile_for_the_oldest_and_newest_cards(programs);
+}
+
+TEST(BuiltInKernelsTest, VectorKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(vectors::cuda_kernels()));
+}
+
+TEST(BuiltInKernelsTest, MatrixKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(matrix::cuda_kernels()));
+}
+
+TEST(BuiltInKernelsTest, NetworkKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(networks::cuda_kernels()));
+}
+
+TEST(BuiltInKernelsTest, SimilarityKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(similarity::cuda_kernels()));
+}
+
+}  // namespace
+}  // namespace belay::test
