@@ -7,7 +7,7 @@ endforeach()
 file(WRITE "${OUTPUT}" "// Generated from kernels/.
 #include \"compiler/kernel_sources.h\"
 
-std::span<const belay::cuda::SourceFile> belay::cuda::kernel_sources() {
+std::span<const belay::compiler::SourceFile> belay::compiler::kernel_sources() {
   static constexpr SourceFile kFiles[] = {
 ${entries}  };
   return kFiles;

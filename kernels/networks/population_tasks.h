@@ -67,9 +67,10 @@ struct Lineage {
 };
 
 // Makes one child.
-class Birth {
+class ChildBuilder {
  public:
-  BELAY_SHARED Birth(const Lineage& lineage, NetworkLayout layout, float* child, u64 seed, u64 network, Share share)
+  BELAY_SHARED ChildBuilder(const Lineage& lineage, NetworkLayout layout, float* child, u64 seed, u64 network,
+                            Share share)
       : lineage_(lineage), layout_(layout), child_(child), seed_(seed), network_(network), share_(share) {}
 
   BELAY_SHARED void run() const {
@@ -165,7 +166,7 @@ struct Breed {
   u64 seed;
 
   BELAY_SHARED void operator()(u64 network, Share share) const {
-    Birth(lineages[network], children.layout(network), children.floats(network), seed, network, share).run();
+    ChildBuilder(lineages[network], children.layout(network), children.floats(network), seed, network, share).run();
   }
 };
 

@@ -17,7 +17,7 @@ inline constexpr u32 kLaneBits = 128;
 inline constexpr u32 kMaskRowBytes = kWarpThreads * kLaneBits / 8;
 
 struct StringSide {
-  Roster strings;
+  StringList strings;
   const u32* code_points;
   const Bigrams* bigrams;  // by index
 

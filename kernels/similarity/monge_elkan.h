@@ -90,7 +90,7 @@ struct FoldTokenTable {
   Range right_tokens;  // those that the table has
   u64 key;
   Selection selection;
-  Roster right_strings;
+  StringList right_strings;
   TokenLists rights;
   FoldedTable folded;
 

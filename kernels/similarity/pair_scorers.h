@@ -91,8 +91,8 @@ struct LongJaro {
 template <class Scorer, class Sink>
 struct PairPass {
   Scorer scorer;
-  Roster outer;
-  Roster inner;
+  StringList outer;
+  StringList inner;
   Selection selection;
   Sink sink;
   u32 splits;  // how many tasks share an outer string's candidates

@@ -28,7 +28,7 @@ class PatternGroup {
 
   __device__ explicit PatternGroup(const BitParallelArguments<Sink>& arguments)
       : arguments_(arguments), index_(index_of_block(arguments.groups)) {
-    const Roster& patterns = arguments.patterns.strings;
+    const StringList& patterns = arguments.patterns.strings;
     const u32 first = index_ * kSize;
     const u32 last = lesser(first + kSize, patterns.count) - 1;
 #pragma unroll
@@ -38,7 +38,7 @@ class PatternGroup {
       exists_[slot] = position <= last;
       patterns_[slot] = patterns[lesser(position, last)];
     }
-    const Roster& texts = arguments.texts.strings;
+    const StringList& texts = arguments.texts.strings;
     const Range all =
         Sink::kSelects ? arguments.selection.candidates(patterns[first], patterns[last], texts) : Range{0, texts.count};
     texts_ = all.part(blockIdx.x / arguments.groups, arguments.splits, kMinBlockTexts);

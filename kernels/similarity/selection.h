@@ -25,7 +25,7 @@ struct alignas(16) Profile {
 };
 
 // Some strings in some order.
-struct Roster {
+struct StringList {
   const Profile* profiles;
   const u32* order;  // null for the profiles' own
   u32 count;
@@ -131,7 +131,8 @@ struct Selection {
 
   // The part of `others` that a run of strings from `first` to `last` could match. Unless every pair is selected, both
   // must be in order of key; and, if any fraction is needed, then of length.
-  [[nodiscard]] BELAY_SHARED Range candidates(const Profile& first, const Profile& last, const Roster& others) const {
+  [[nodiscard]] BELAY_SHARED Range candidates(const Profile& first, const Profile& last,
+                                              const StringList& others) const {
     if (pairing == Pairing::kAll && least.parts == 0) {
       return {0, others.count};
     }
@@ -140,7 +141,7 @@ struct Selection {
   }
 
  private:
-  [[nodiscard]] BELAY_SHARED u32 count_before(const Roster& strings, u64 key, u32 length) const {
+  [[nodiscard]] BELAY_SHARED u32 count_before(const StringList& strings, u64 key, u32 length) const {
     u32 low = 0;
     for (u32 high = strings.count; low < high;) {
       const u32 middle = (low + high) / 2;

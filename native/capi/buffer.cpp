@@ -50,7 +50,7 @@ belay_error* belay_buffer_write(belay_stream stream, belay_span target, belay_so
     const View view = on.view(target, kBufferRole);
     const Source host(source);
     host.require_fit(expected_of_buffer(view));
-    matrix::write(on.stream(), view, host);
+    matrices::write(on.stream(), view, host);
   });
 }
 
@@ -59,7 +59,7 @@ belay_error* belay_buffer_read(belay_span source, belay_sink sink) {
     const View view = resolve_view(source, kBufferRole);
     const Sink host(sink);
     host.require_fit(expected_of_buffer(view));
-    matrix::read(view, host);
+    matrices::read(view, host);
   });
 }
 
@@ -71,6 +71,6 @@ belay_error* belay_buffer_copy(belay_stream stream, belay_span target, belay_spa
     if (to.count() != from.count()) {
       fail(BELAY_ERROR_SHAPE, "the target has {} elements and the source has {}", to.count(), from.count());
     }
-    matrix::copy(on.stream(), to, from);
+    matrices::copy(on.stream(), to, from);
   });
 }

@@ -10,7 +10,7 @@
 struct belay_error {
   belay_error_code code;
   std::string message;
-  belay::cuda::Diagnostic diagnostic;
+  belay::compiler::Diagnostic diagnostic;
 };
 
 namespace belay::capi {
@@ -37,7 +37,7 @@ std::string as_utf8(std::string_view text) {
 }
 
 belay_error* make_error(belay_error_code code, const char* operation, const char* cause,
-                        const cuda::Diagnostic& diagnostic = {}) noexcept {
+                        const compiler::Diagnostic& diagnostic = {}) noexcept {
   try {
     return new belay_error{
         code,
@@ -55,7 +55,7 @@ constexpr const char* kNoHostMemory = "the host is out of memory";
 belay_error* current_error(const char* operation) noexcept {
   try {
     throw;
-  } catch (const cuda::CompileError& error) {
+  } catch (const compiler::CompileError& error) {
     return make_error(error.code(), operation, error.what(), error.diagnostic());
   } catch (const Error& error) {
     return make_error(error.code(), operation, error.what());

@@ -19,29 +19,29 @@ belay_error* filling(const char* operation, belay_stream stream, const belay_vie
 }  // namespace
 
 belay_error* belay_matrix_fill(belay_stream stream, belay_view target, double value) {
-  return filling("matrix_fill", stream, target, matrix::fill, value);
+  return filling("matrix_fill", stream, target, matrices::fill, value);
 }
 
 belay_error* belay_matrix_fill_identity(belay_stream stream, belay_view target) {
-  return filling("matrix_fill_identity", stream, target, matrix::fill_identity);
+  return filling("matrix_fill_identity", stream, target, matrices::fill_identity);
 }
 
 belay_error* belay_matrix_fill_uniform(belay_stream stream, belay_view target, double low, double high, uint64_t seed) {
-  return filling("matrix_fill_uniform", stream, target, matrix::fill_uniform, low, high, seed);
+  return filling("matrix_fill_uniform", stream, target, matrices::fill_uniform, low, high, seed);
 }
 
 belay_error* belay_matrix_fill_normal(belay_stream stream, belay_view target, double mean, double deviation,
                                       uint64_t seed) {
-  return filling("matrix_fill_normal", stream, target, matrix::fill_normal, mean, deviation, seed);
+  return filling("matrix_fill_normal", stream, target, matrices::fill_normal, mean, deviation, seed);
 }
 
 belay_error* belay_matrix_set(belay_stream stream, belay_view target, uint64_t row, uint64_t column, double value) {
-  return filling("matrix_set", stream, target, matrix::set, row, column, value);
+  return filling("matrix_set", stream, target, matrices::set, row, column, value);
 }
 
 belay_error* belay_matrix_get(belay_view source, uint64_t row, uint64_t column, double* value) {
   return guarded("matrix_get", [&] {
     double& result = required(value, "value");
-    result = matrix::get(resolve_view(source, "the source matrix"), row, column);
+    result = matrices::get(resolve_view(source, "the source matrix"), row, column);
   });
 }

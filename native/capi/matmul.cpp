@@ -7,7 +7,7 @@ using namespace belay::capi;
 
 namespace {
 
-matrix::Batch resolve_batch(const OnStream& on, const belay_batch& batch, std::string_view role) {
+matrices::Batch resolve_batch(const OnStream& on, const belay_batch& batch, std::string_view role) {
   if (batch.flags > BELAY_BATCH_TRANSPOSED) {
     fail(BELAY_ERROR_ARGUMENT, "a batch has unknown flags ({:#x})", batch.flags);
   }
@@ -20,7 +20,7 @@ belay_error* belay_matmul(belay_stream stream, belay_view left, belay_view right
   return making_matrix("matmul", stream, product, "product", [&](const OnStream& on) {
     const View a = on.view(left, "the left matrix");
     const View b = on.view(right, "the right matrix");
-    return matrix::matmul(on.stream(), a, b);
+    return matrices::matmul(on.stream(), a, b);
   });
 }
 
@@ -32,15 +32,15 @@ belay_error* belay_matmul_into(belay_stream stream, belay_view target, belay_vie
     const View c = on.view(target, "the target matrix");
     const View a = on.view(left, "the left matrix");
     const View b = on.view(right, "the right matrix");
-    matrix::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
+    matrices::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
   });
 }
 
 belay_error* belay_matmul_batch(belay_stream stream, belay_batch left, belay_batch right, belay_matrix* products) {
   return making_matrix("matmul_batch", stream, products, "products", [&](const OnStream& on) {
-    const matrix::Batch a = resolve_batch(on, left, "the left matrix");
-    const matrix::Batch b = resolve_batch(on, right, "the right matrix");
-    return matrix::matmul(on.stream(), a, b);
+    const matrices::Batch a = resolve_batch(on, left, "the left matrix");
+    const matrices::Batch b = resolve_batch(on, right, "the right matrix");
+    return matrices::matmul(on.stream(), a, b);
   });
 }
 
@@ -49,9 +49,9 @@ belay_error* belay_matmul_batch_into(belay_stream stream, belay_batch target, be
   return guarded("matmul_batch_into", [&] {
     const auto given = read_optional<belay_matmul_options>(options, BELAY_MATMUL_OPTIONS_INIT, "options");
     const OnStream on(stream);
-    const matrix::Batch c = resolve_batch(on, target, "the target matrix");
-    const matrix::Batch a = resolve_batch(on, left, "the left matrix");
-    const matrix::Batch b = resolve_batch(on, right, "the right matrix");
-    matrix::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
+    const matrices::Batch c = resolve_batch(on, target, "the target matrix");
+    const matrices::Batch a = resolve_batch(on, left, "the left matrix");
+    const matrices::Batch b = resolve_batch(on, right, "the right matrix");
+    matrices::matmul_into(on.stream(), c, a, b, {given.alpha, given.beta});
   });
 }

@@ -12,7 +12,7 @@ constexpr std::string_view kMatrixRole = "the matrix";
 
 ExpectedArray expected_of_matrix(const View& view) { return {kMatrixRole, view.type(), view.rows(), view.columns()}; }
 
-using matrix::Axis;
+using matrices::Axis;
 
 belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
   const View resolved = resolve_view(view, kMatrixRole);
@@ -75,7 +75,7 @@ belay_error* belay_matrix_write(belay_stream stream, belay_view target, belay_so
     const View view = on.view(target, kMatrixRole);
     const Source host(source);
     host.require_fit(expected_of_matrix(view));
-    matrix::write(on.stream(), view, host);
+    matrices::write(on.stream(), view, host);
   });
 }
 
@@ -84,7 +84,7 @@ belay_error* belay_matrix_read(belay_view source, belay_sink sink) {
     const View view = resolve_view(source, kMatrixRole);
     const Sink host(sink);
     host.require_fit(expected_of_matrix(view));
-    matrix::read(view, host);
+    matrices::read(view, host);
   });
 }
 
@@ -92,6 +92,6 @@ belay_error* belay_matrix_copy(belay_stream stream, belay_view target, belay_vie
   return guarded("matrix_copy", [&] {
     const OnStream on(stream);
     const View to = on.view(target, "the target matrix");
-    matrix::copy(on.stream(), to, on.view(source, "the source matrix"));
+    matrices::copy(on.stream(), to, on.view(source, "the source matrix"));
   });
 }

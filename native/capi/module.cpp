@@ -19,9 +19,9 @@ void append_texts(std::vector<T>& list, const char* const* texts, uint64_t count
   }
 }
 
-std::shared_ptr<const modules::Image> build_image(belay_code_format format, std::string_view code,
-                                                  const belay_module_options& options, const modules::Target& target) {
-  modules::Source source;
+std::shared_ptr<const images::Image> build_image(belay_code_format format, std::string_view code,
+                                                 const belay_module_options& options, const images::Target& target) {
+  images::Source source;
   append_texts(source.options, options.compiler_options, options.compiler_option_count, "compiler_options");
   append_texts(source.defines, options.defines, options.define_count, "defines");
   append_texts(source.include_folders, options.include_folders, options.include_folder_count, "include_folders");
@@ -36,7 +36,7 @@ std::shared_ptr<const modules::Image> build_image(belay_code_format format, std:
       fail(BELAY_ERROR_ARGUMENT,
            "options, defines, headers, folders and instances are for source, and this code is compiled");
     }
-    return modules::Image::from_code(options.name != nullptr ? options.name : "kernel", code, target);
+    return images::Image::from_code(options.name != nullptr ? options.name : "kernel", code, target);
   }
   if (format != BELAY_CODE_CUDA) {
     fail(BELAY_ERROR_ARGUMENT, "{} is not a format of code", format);
@@ -46,7 +46,7 @@ std::shared_ptr<const modules::Image> build_image(belay_code_format format, std:
   }
   source.text = code;
   source.headers.push_back(launches::strings_header());
-  return modules::Image::from_source(source, target);
+  return images::Image::from_source(source, target);
 }
 
 void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* length) {
@@ -59,7 +59,7 @@ void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* 
 }
 
 std::string text_of(const launches::Module& module, uint64_t index, belay_kernel_text which) {
-  const modules::KernelInfo& kernel = module.kernel(index);
+  const images::KernelInfo& kernel = module.kernel(index);
   if (which == BELAY_KERNEL_NAME) {
     return kernel.name;
   }
@@ -76,12 +76,12 @@ std::string text_of(const launches::Module& module, uint64_t index, belay_kernel
   return lines;
 }
 
-belay_signature_origin code_of(modules::SignatureOrigin origin) {
-  if (origin == modules::SignatureOrigin::kCompiler) {
+belay_signature_origin code_of(images::SignatureOrigin origin) {
+  if (origin == images::SignatureOrigin::kCompiler) {
     return BELAY_SIGNATURE_FROM_COMPILER;
   }
-  return origin == modules::SignatureOrigin::kMangledName ? BELAY_SIGNATURE_FROM_MANGLED_NAME
-                                                          : BELAY_SIGNATURE_FROM_SIZES;
+  return origin == images::SignatureOrigin::kMangledName ? BELAY_SIGNATURE_FROM_MANGLED_NAME
+                                                         : BELAY_SIGNATURE_FROM_SIZES;
 }
 
 }  // namespace
@@ -136,7 +136,7 @@ belay_error* belay_module_find_kernel(belay_module module, const char* name, bel
 belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info) {
   return guarded("kernel_get_info", [&] {
     const Resolved module(kernel.module, kModuleRole);
-    const modules::KernelInfo& own = module->kernel(kernel.index);
+    const images::KernelInfo& own = module->kernel(kernel.index);
     const checks::KernelPlan* const plan = module->plan(kernel.index);
     write_result(info,
                  {.size = 0,

@@ -4,7 +4,7 @@
 
 using namespace belay;
 using namespace belay::capi;
-using matrix::Axis;
+using matrices::Axis;
 
 namespace {
 
@@ -15,14 +15,14 @@ belay_error* inserting(const char* operation, belay_stream stream, const belay_v
                        const belay_view& inserted, belay_matrix* result) {
   return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
     const View view = on.view(source, kSourceMatrixRole);
-    return matrix::insert(on.stream(), view, axis, index, on.view(inserted, "the inserted matrix"));
+    return matrices::insert(on.stream(), view, axis, index, on.view(inserted, "the inserted matrix"));
   });
 }
 
 belay_error* removing(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t first,
                       uint64_t count, belay_matrix* result) {
   return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
-    return matrix::remove(on.stream(), on.view(source, kSourceMatrixRole), axis, first, count);
+    return matrices::remove(on.stream(), on.view(source, kSourceMatrixRole), axis, first, count);
   });
 }
 
@@ -30,7 +30,7 @@ belay_error* removing(const char* operation, belay_stream stream, const belay_vi
 
 belay_error* belay_matrix_clone(belay_stream stream, belay_view source, belay_matrix* copy) {
   return making_matrix("matrix_clone", stream, copy, "copy", [&](const OnStream& on) {
-    return matrix::clone(on.stream(), resolve_view(source, kSourceMatrixRole), Purpose::kMatrix);
+    return matrices::clone(on.stream(), resolve_view(source, kSourceMatrixRole), Purpose::kMatrix);
   });
 }
 
@@ -38,8 +38,8 @@ belay_error* belay_buffer_clone(belay_stream stream, belay_span source, belay_bu
   return guarded("buffer_clone", [&] {
     belay_buffer& result = required(copy, "copy");
     const OnStream on(stream);
-    result = on.publish<belay_buffer>(
-        std::make_shared<View>(matrix::clone(on.stream(), resolve_view(source, kSourceBufferRole), Purpose::kBuffer)));
+    result = on.publish<belay_buffer>(std::make_shared<View>(
+        matrices::clone(on.stream(), resolve_view(source, kSourceBufferRole), Purpose::kBuffer)));
   });
 }
 
@@ -72,7 +72,7 @@ belay_error* belay_matrix_gather_rows(belay_stream stream, belay_view source, be
                                       belay_matrix* result) {
   return making_matrix("matrix_gather_rows", stream, result, "result", [&](const OnStream& on) {
     const View view = on.view(source, kSourceMatrixRole);
-    return matrix::gather_rows(on.stream(), view, on.view(indices, "the index buffer"));
+    return matrices::gather_rows(on.stream(), view, on.view(indices, "the index buffer"));
   });
 }
 

@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "system/system.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 namespace {
 
 namespace fs = std::filesystem;
@@ -112,4 +112,4 @@ void CompileCache::drop_least_recently_used() const {
   }
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

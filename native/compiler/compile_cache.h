@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 // Compiled code on disk, shared by one user's processes. It only ever saves time: an entry that is torn, altered or
 // unreadable is a miss, and a failure to store is ignored.
@@ -35,4 +35,4 @@ class CompileCache {
   uint64_t max_bytes_;
 };
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

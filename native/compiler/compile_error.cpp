@@ -4,7 +4,7 @@
 #include <charconv>
 #include <vector>
 
-namespace belay::cuda {
+namespace belay::compiler {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
@@ -129,4 +129,4 @@ std::string_view line_of(std::string_view text, uint32_t line) {
   return line == 0 ? std::string_view() : trimmed(text.substr(0, text.find('\n')));
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

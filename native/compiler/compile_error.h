@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 // The first thing that a compiler objected to.
 struct Diagnostic {
@@ -41,4 +41,4 @@ CompileError error_from_assembler(std::string_view tool, const std::string& log,
 // Counts from 1. Empty if there is no such line.
 std::string_view line_of(std::string_view text, uint32_t line);
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -12,7 +12,7 @@
 #include "compiler/nvrtc.h"
 #include "system/system.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 namespace {
 
 // NVRTC recurses deeply enough to overflow a JVM thread's stack. Only the pages that it touches cost memory.
@@ -296,4 +296,4 @@ std::string assemble(const NvJitLink& linker, const Assembly& assembly) {
   return cubin;
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 struct Nvrtc;
 struct NvJitLink;
@@ -67,4 +67,4 @@ struct Assembly {
 // Gives a cubin.
 std::string assemble(const NvJitLink& linker, const Assembly& assembly);
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 struct SourceFile {
   const char* name;  // as it is included, such as "kernels/common/common.h"
@@ -12,4 +12,4 @@ struct SourceFile {
 // Everything under kernels/. The build generates the definition.
 std::span<const SourceFile> kernel_sources();
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -6,7 +6,7 @@
 
 #include "system/system.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 namespace {
 
 namespace fs = std::filesystem;
@@ -184,4 +184,4 @@ std::string file_identity(const fs::path& file) {
                      fs::last_write_time(file, unreadable).time_since_epoch().count());
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

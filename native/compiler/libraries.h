@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "system/shared_library.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 // `file` is a name such as "libnvrtc.so.13". These throw BELAY_ERROR_UNAVAILABLE, with `remedy` in the message.
 system::SharedLibrary open_library(const std::string& file, std::string_view remedy);
@@ -51,4 +51,4 @@ const Table& table_for(int major_version) {
   return *table;
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "compiler/libraries.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 NvJitLink::NvJitLink(int major_version) : major(major_version) {
   const system::SharedLibrary library =
@@ -25,4 +25,4 @@ NvJitLink::NvJitLink(int major_version) : major(major_version) {
   identity = format_text("{}.{} {}", major, minor, file_identity(library.path()));
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -17,7 +17,7 @@
   X(get_cubin_size, nvJitLinkGetLinkedCubinSize) \
   X(get_cubin, nvJitLinkGetLinkedCubin)
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 struct NvJitLink {
   // Opens the library, or throws BELAY_ERROR_UNAVAILABLE. Use table_for<NvJitLink>.
@@ -36,4 +36,4 @@ struct NvJitLink {
 #undef BELAY_MEMBER
 };
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

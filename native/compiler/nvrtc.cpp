@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "compiler/libraries.h"
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 Nvrtc::Nvrtc(int major_version) {
   const std::string remedy = toolkit_remedy(major_version);
@@ -33,4 +33,4 @@ Nvrtc::Nvrtc(int major_version) {
   identity = format_text("{}.{} {}", major, minor, file_identity(library.path()));
 }
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -24,7 +24,7 @@
   X(get_cubin_size, nvrtcGetCUBINSize)              \
   X(get_cubin, nvrtcGetCUBIN)
 
-namespace belay::cuda {
+namespace belay::compiler {
 
 struct Nvrtc {
   // Opens the library, or throws BELAY_ERROR_UNAVAILABLE. Use table_for<Nvrtc>.
@@ -48,4 +48,4 @@ struct Nvrtc {
 #undef BELAY_MEMBER
 };
 
-}  // namespace belay::cuda
+}  // namespace belay::compiler

@@ -32,17 +32,17 @@ Submissions Allocation::pending_conflicts(ByteRange range, bool writes) {
 }
 
 void Allocation::require_unpoisoned(ByteRange range) {
-  Suspects suspects;
+  LaunchSet suspects;
   {
     const std::lock_guard ordering(context_->ordering_mutex());
     provenance_.collect(range, suspects);
   }
   for (const auto& [stream, ticket] : suspects) {
     stream->wait(ticket);
-    stream->settle();
-    if (stream->verdicts().has_faulted(ticket)) {
+    stream->inspect_finished();
+    if (stream->faults().has_faulted(ticket)) {
       fail(BELAY_ERROR_KERNEL_FAULT, "{}\nThis data comes of that launch, and is poisoned until it is overwritten.",
-           stream->verdicts().fault_of(ticket));
+           stream->faults().fault_of(ticket));
     }
   }
 }

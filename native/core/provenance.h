@@ -8,7 +8,7 @@
 namespace belay {
 
 // Trials that some data depends on and that are not known to be clean. Sorted, and each is there once.
-using Suspects = std::vector<Submission>;
+using LaunchSet = std::vector<Submission>;
 
 // Which ranges of an allocation depend on which trials. Work is queued long before a trial's verdict is in, so it is
 // the suspicion that flows from inputs to outputs; the data is poisoned if a suspect is then found to have faulted.
@@ -17,23 +17,23 @@ using Suspects = std::vector<Submission>;
 class Provenance {
  public:
   // Adds the range's suspects.
-  void collect(ByteRange range, Suspects& suspects);
+  void collect(ByteRange range, LaunchSet& suspects);
 
   // From now on the range depends on these alone.
-  void assign(ByteRange range, const Suspects& suspects);
+  void assign(ByteRange range, const LaunchSet& suspects);
 
   // From now on the range depends on these too.
-  void add(ByteRange range, const Suspects& suspects);
+  void add(ByteRange range, const LaunchSet& suspects);
 
  private:
   struct Piece {
     ByteRange range;
-    Suspects suspects;
+    LaunchSet suspects;
   };
 
   std::vector<Piece> pieces_;  // which do not overlap
 };
 
-void add_suspects(Suspects& suspects, const Suspects& more);
+void merge_into(LaunchSet& suspects, const LaunchSet& more);
 
 }  // namespace belay

@@ -25,10 +25,10 @@ struct Stream::Plan {
   std::vector<Fresh> fresh;
 
   // What the overwritten ranges depended on, in case the work fails and leaves them as they were.
-  std::vector<std::pair<Access, Suspects>> cleared;
+  std::vector<std::pair<Access, LaunchSet>> cleared;
 };
 
-Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work) {
+Ticket Stream::submit(std::span<const Access> accesses, FaultCheck* trial, Work work) {
   const std::lock_guard submitting(submit_mutex_);
   const Ticket ticket = queued_ + 1;
   Plan plan;
@@ -38,7 +38,7 @@ Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work)
       for (const Access& access : accesses) {
         claim(access, ticket, plan);
       }
-      pass_on_suspicion(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt, plan);
+      propagate_provenance(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt, plan);
     }
     for (const Submission& earlier : plan.conflicts) {
       follow(earlier);
@@ -50,7 +50,7 @@ Ticket Stream::submit(std::span<const Access> accesses, Trial* trial, Work work)
     }
     work(*queue_);
     if (trial != nullptr) {
-      verdicts_.expect(ticket, std::move(*trial));
+      faults_.expect(ticket, std::move(*trial));
     }
   } catch (...) {
     undo_claims(plan);
@@ -88,8 +88,8 @@ void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
 }
 
 // Whatever the work writes may come of anything that it reads. The ordering lock is held.
-void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan) {
-  Suspects suspects;
+void Stream::propagate_provenance(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan) {
+  LaunchSet suspects;
   if (own_trial) {
     suspects.push_back({this, *own_trial});
   }
@@ -101,7 +101,7 @@ void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<T
   for (const Access& access : accesses) {
     Provenance& provenance = access.allocation->provenance();
     if (access.mode == Access::kOverwrite) {
-      Suspects earlier;
+      LaunchSet earlier;
       provenance.collect(access.range, earlier);
       if (!earlier.empty()) {
         plan.cleared.emplace_back(access, std::move(earlier));
@@ -114,8 +114,8 @@ void Stream::pass_on_suspicion(std::span<const Access> accesses, std::optional<T
 }
 
 std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t> reporter) {
-  settle();
-  return verdicts_.take_unreported(reporter);
+  inspect_finished();
+  return faults_.take_unreported(reporter);
 }
 
 // The work failed, so memory that it was to initialise may still hold its last owner's data, and poison that

@@ -10,8 +10,8 @@
 
 #include "base/basics.h"
 #include "core/backend.h"
+#include "core/fault_log.h"
 #include "core/history.h"
-#include "core/verdicts.h"
 
 namespace belay {
 
@@ -58,15 +58,15 @@ class Stream : Immovable {
   }
 
   // The same, for work that may turn out to have faulted. That poisons what it writes, and all that comes of it.
-  Ticket submit_trial(std::span<const Access> accesses, Trial trial, Work work) {
+  Ticket submit_checked(std::span<const Access> accesses, FaultCheck trial, Work work) {
     return submit(accesses, &trial, work);
   }
 
   // Reaches a verdict on the trials that are known to have finished.
-  void settle() { verdicts_.settle(finished_); }
-  [[nodiscard]] const Verdicts& verdicts() const { return verdicts_; }
+  void inspect_finished() { faults_.inspect_finished(finished_); }
+  [[nodiscard]] const FaultLog& faults() const { return faults_; }
 
-  // For a caller's wait, once it is over. See Verdicts::take_unreported.
+  // For a caller's wait, once it is over. See FaultLog::take_unreported.
   std::optional<std::string> take_unreported_fault(std::optional<uint64_t> reporter);
 
   std::unique_ptr<Marker> mark(Timing timing);
@@ -89,8 +89,8 @@ class Stream : Immovable {
  private:
   struct Plan;
 
-  Ticket submit(std::span<const Access> accesses, Trial* trial, Work work);
-  void pass_on_suspicion(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan);
+  Ticket submit(std::span<const Access> accesses, FaultCheck* trial, Work work);
+  void propagate_provenance(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan);
   void claim(const Access& access, Ticket ticket, Plan& plan);
   void undo_claims(const Plan& plan) noexcept;
   void follow(Submission earlier);
@@ -99,7 +99,7 @@ class Stream : Immovable {
 
   Context& context_;
   const std::unique_ptr<Queue> queue_;
-  Verdicts verdicts_;  // after the queue, since its trials use that
+  FaultLog faults_;  // after the queue, since its trials use that
 
   std::mutex submit_mutex_;
 

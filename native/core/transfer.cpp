@@ -42,12 +42,12 @@ class Chunks {
 };
 
 // Staging memory for one chunk, and the copy that is using it.
-class Slot {
+class StagingBuffer {
  public:
-  explicit Slot(Stream& stream) : stream_(stream) {}
+  explicit StagingBuffer(Stream& stream) : stream_(stream) {}
 
   // Waits for the copy, if there is one.
-  std::byte* settle() {
+  std::byte* wait() {
     if (!staging_) {
       staging_ = Allocation::for_staging(stream_, kChunkBytes);
     }
@@ -81,7 +81,7 @@ Ticket submit_copy(Stream& stream, const Access& device, Allocation& staging,
   });
 }
 
-void Slot::start(const Access& device) { ticket_ = submit_copy(stream_, device, *staging_, &copied_); }
+void StagingBuffer::start(const Access& device) { ticket_ = submit_copy(stream_, device, *staging_, &copied_); }
 
 Access part_of(const Access& whole, ByteRange chunk) {
   return {whole.allocation, {whole.range.begin + chunk.begin, whole.range.begin + chunk.end}, whole.mode};
@@ -100,28 +100,28 @@ void transfer_in_place(Stream& stream, const Access& access, Fill move, bool con
 }
 
 void upload_lane(Stream& stream, const Access& target, Chunks& chunks, Fill fill) {
-  std::array slots{Slot(stream), Slot(stream)};
+  std::array buffers{StagingBuffer(stream), StagingBuffer(stream)};
   for (size_t turn = 0; const auto chunk = chunks.next(); ++turn) {
-    Slot& slot = slots[turn % slots.size()];
-    fill(slot.settle(), chunk->begin, chunk->size());
-    slot.start(part_of(target, *chunk));
+    StagingBuffer& buffer = buffers[turn % buffers.size()];
+    fill(buffer.wait(), chunk->begin, chunk->size());
+    buffer.start(part_of(target, *chunk));
   }
 }
 
 void download_lane(Stream& stream, const Access& source, Chunks& chunks, Drain drain) {
-  std::array slots{Slot(stream), Slot(stream)};
-  const auto request = [&](Slot& slot) {
+  std::array buffers{StagingBuffer(stream), StagingBuffer(stream)};
+  const auto request = [&](StagingBuffer& buffer) {
     const auto chunk = chunks.next();
     if (chunk) {
-      slot.settle();
-      slot.start(part_of(source, *chunk));
+      buffer.wait();
+      buffer.start(part_of(source, *chunk));
     }
     return chunk;
   };
-  std::optional<ByteRange> arriving = request(slots[0]);
+  std::optional<ByteRange> arriving = request(buffers[0]);
   for (size_t turn = 0; arriving; ++turn) {
-    const auto following = request(slots[(turn + 1) % slots.size()]);
-    drain(slots[turn % slots.size()].settle(), arriving->begin, arriving->size());
+    const auto following = request(buffers[(turn + 1) % buffers.size()]);
+    drain(buffers[turn % buffers.size()].wait(), arriving->begin, arriving->size());
     arriving = following;
   }
 }

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using cuda::CompileCache;
+using compiler::CompileCache;
 using testing::SizeIs;
 
 std::string key_for(std::initializer_list<std::string_view> inputs) {

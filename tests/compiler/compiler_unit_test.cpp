@@ -20,9 +20,9 @@
 namespace belay::test {
 namespace {
 
-using cuda::Binary;
-using cuda::Nvrtc;
-using cuda::Program;
+using compiler::Binary;
+using compiler::Nvrtc;
+using compiler::Program;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::IsEmpty;

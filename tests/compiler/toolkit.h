@@ -7,11 +7,11 @@
 namespace belay::test {
 
 // The newest that is installed. It needs no GPU, and the build needs its header, so its absence is a failure.
-inline const cuda::Nvrtc& nvrtc() {
+inline const compiler::Nvrtc& nvrtc() {
   try {
-    return cuda::table_for<cuda::Nvrtc>(13);
+    return compiler::table_for<compiler::Nvrtc>(13);
   } catch (const Error&) {
-    return cuda::table_for<cuda::Nvrtc>(12);
+    return compiler::table_for<compiler::Nvrtc>(12);
   }
 }
 

@@ -19,7 +19,7 @@ class PoisonTest : public testing::Test {
  protected:
   PoisonTest() {
     const Access all = memory_->whole(Access::kWrite);
-    stream().submit_trial({&all, 1}, {0, [] { return "a fault"; }}, [](Queue&) {});
+    stream().submit_checked({&all, 1}, {0, [] { return "a fault"; }}, [](Queue&) {});
   }
 
   [[nodiscard]] Stream& stream() const { return lease_.stream(); }
@@ -60,12 +60,12 @@ TEST(PoisonedMatrixTest, AColumnMajorWriteInManyPiecesClearsIt) {
   const StreamPool::Lease lease(context->work_streams());
   const View target = View::allocate(lease.stream(), ElementType(BELAY_F32), 20, 20, Purpose::kMatrix);
   const Access all = target.update();
-  lease.stream().submit_trial({&all, 1}, {0, [] { return "a fault"; }}, [](Queue&) {});
+  lease.stream().submit_checked({&all, 1}, {0, [] { return "a fault"; }}, [](Queue&) {});
   EXPECT_THROW(target.allocation().require_unpoisoned(all.range), Error);
 
   const std::vector<float> ones(target.count(), 1);
-  matrix::write(lease.stream(), target,
-                Source({BELAY_F32, BELAY_COLUMN_MAJOR, ones.size(), 0, ones.data(), nullptr, nullptr, 0}));
+  matrices::write(lease.stream(), target,
+                  Source({BELAY_F32, BELAY_COLUMN_MAJOR, ones.size(), 0, ones.data(), nullptr, nullptr, 0}));
   EXPECT_NO_THROW(target.allocation().require_unpoisoned(all.range));
 }
 

@@ -23,10 +23,10 @@ namespace {
 // Starting NVRTC and parsing a file cost as much as a small kernel, so variants share a program.
 constexpr size_t kKernelsPerProgram = 16;
 
-std::vector<cuda::Program> in_batches(const std::vector<cuda::KernelName>& names) {
-  std::vector<cuda::Program> programs;
+std::vector<compiler::Program> in_batches(const std::vector<cuda::KernelName>& names) {
+  std::vector<compiler::Program> programs;
   for (const cuda::KernelName& name : names) {
-    cuda::Program own = name.program();
+    compiler::Program own = name.program();
     if (programs.empty() || programs.back().source != own.source ||
         programs.back().kernels.size() == kKernelsPerProgram) {
       programs.push_back(std::move(own));
@@ -37,10 +37,10 @@ std::vector<cuda::Program> in_batches(const std::vector<cuda::KernelName>& names
   return programs;
 }
 
-void expect_to_compile(const cuda::Program& program, int architecture) {
+void expect_to_compile(const compiler::Program& program, int architecture) {
   SCOPED_TRACE("sm_" + std::to_string(architecture) + ", from " + program.kernels.front());
   try {
-    const cuda::Binary binary = cuda::compile(nvrtc(), program, architecture);
+    const compiler::Binary binary = compiler::compile(nvrtc(), program, architecture);
     EXPECT_EQ(std::set(binary.symbols.begin(), binary.symbols.end()).size(), program.kernels.size());
     for (const std::string& symbol : binary.symbols) {
       EXPECT_NE(binary.cubin.find(".text." + symbol + '\0'), std::string::npos) << "no code for " << symbol;
@@ -50,7 +50,7 @@ void expect_to_compile(const cuda::Program& program, int architecture) {
   }
 }
 
-void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<cuda::Program>& programs) {
+void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<compiler::Program>& programs) {
   ASSERT_FALSE(programs.empty());
   const auto [oldest, newest] = std::ranges::minmax(nvrtc().architectures);
   const std::vector architectures{oldest, newest};
@@ -71,10 +71,10 @@ expressions::Plan chain_of(ElementType type, bool all_functions) {
 }
 
 TEST(BuiltInKernelsTest, ExpressionKernelsCompile) {
-  std::vector<cuda::Program> programs;
+  std::vector<compiler::Program> programs;
   for (const ElementType type : {ElementType(BELAY_F32), ElementType(BELAY_F64)}) {
     programs.push_back(expressions::program_for(chain_of(type, true), "assign<Expression>"));
-    cuda::Program reductions = expressions::program_for(chain_of(type, false), "assign<Expression>");
+    compiler::Program reductions = expressions::program_for(chain_of(type, false), "assign<Expression>");
 #define BELAY_NAME(constant, Reducer) #Reducer,
     for (const char* reducer : {BELAY_REDUCERS(BELAY_NAME)}) {
 #undef BELAY_NAME
@@ -92,7 +92,7 @@ TEST(BuiltInKernelsTest, VectorKernelsCompile) {
 }
 
 TEST(BuiltInKernelsTest, MatrixKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(matrix::cuda_kernels()));
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(matrices::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, NetworkKernelsCompile) {

@@ -11,7 +11,7 @@
 
 namespace {
 
-namespace modules = belay::modules;
+namespace modules = belay::images;
 
 constexpr size_t kMostBytes = 65'536;
 
@@ -22,10 +22,10 @@ void require(bool condition) {
 }
 
 void read_as_cubin(std::string_view bytes) {
-  const modules::CubinContents cubin = modules::read_cubin(bytes);
-  for (const modules::KernelInfo& kernel : cubin.inventory.kernels) {
+  const images::CubinContents cubin = images::read_cubin(bytes);
+  for (const images::KernelInfo& kernel : cubin.inventory.kernels) {
     uint64_t end = 0;
-    for (const modules::Parameter& parameter : kernel.parameters) {
+    for (const images::Parameter& parameter : kernel.parameters) {
       require(parameter.offset >= end && parameter.offset % parameter.alignment == 0);
       end = uint64_t{parameter.offset} + parameter.bytes;
     }
@@ -34,10 +34,10 @@ void read_as_cubin(std::string_view bytes) {
 }
 
 void read_as_fatbin(std::string_view bytes) {
-  for (const modules::FatbinEntry& entry : modules::read_fatbin(bytes)) {
+  for (const images::FatbinEntry& entry : images::read_fatbin(bytes)) {
     require(entry.bytes.data() >= bytes.data() &&
             entry.bytes.data() + entry.bytes.size() <= bytes.data() + bytes.size());
-    if (entry.kind == modules::FatbinEntry::Kind::kCubin && !entry.is_compressed) {
+    if (entry.kind == images::FatbinEntry::Kind::kCubin && !entry.is_compressed) {
       read_as_cubin(entry.bytes);
     }
   }
@@ -52,7 +52,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   try {
-    modules::looks_like_fatbin(bytes) ? read_as_fatbin(bytes) : read_as_cubin(bytes);
+    images::looks_like_fatbin(bytes) ? read_as_fatbin(bytes) : read_as_cubin(bytes);
   } catch (const belay::Error& error) {
     require(error.code() == BELAY_ERROR_ARGUMENT);
   }

@@ -12,7 +12,7 @@
 
 namespace {
 
-namespace modules = belay::modules;
+namespace modules = belay::images;
 
 constexpr size_t kMostBytes = 4096;
 
@@ -23,12 +23,12 @@ void require(bool condition) {
 }
 
 void read_as_symbol(std::string_view text) {
-  const modules::Symbol symbol(text);
+  const images::Symbol symbol(text);
   require(symbol.name().empty() == text.empty());
   require(symbol.name().size() <= belay::limits::kDemangledBytes);
   if (const auto& parameters = symbol.parameters()) {
-    for (const modules::Term* term : *parameters) {
-      const modules::Type type = modules::type_of(*term);
+    for (const images::Term* term : *parameters) {
+      const images::Type type = images::type_of(*term);
       require(type.is_const.size() == type.pointer_depth);
       require(!type.element || type.innermost_bytes == type.element->bytes() * type.lanes);
     }
@@ -36,11 +36,11 @@ void read_as_symbol(std::string_view text) {
 }
 
 void read_as_source(std::string_view text) {
-  const std::vector<modules::Token> tokens = modules::tokenize(text);
-  modules::require_bounded_nesting("k.cu", tokens);  // the input is too short to exceed it
-  modules::MacroNames macros;
-  modules::add_macro_names(tokens, macros);
-  if (const auto declaration = modules::find_declaration(tokens, 1, "k", macros)) {
+  const std::vector<images::Token> tokens = images::tokenize(text);
+  images::require_bounded_nesting("k.cu", tokens);  // the input is too short to exceed it
+  images::MacroNames macros;
+  images::add_macro_names(tokens, macros);
+  if (const auto declaration = images::find_declaration(tokens, 1, "k", macros)) {
     for (const std::string& name : declaration->parameters) {
       require(text.find(name) != std::string_view::npos && !macros.contains(name));
     }

@@ -19,10 +19,10 @@ namespace belay::cuda {
 struct Blas::Library {
   explicit Library(int major_version) {
     // cuBLAS needs this one, and would not find it off the loader path.
-    const std::string remedy = toolkit_remedy(major_version);
-    open_library(format_text("libcublasLt.so.{}", major_version), remedy);
-    const system::SharedLibrary library = open_library(format_text("libcublas.so.{}", major_version), remedy);
-#define BELAY_RESOLVE(member, name) resolve(library, #name, member);
+    const std::string remedy = compiler::toolkit_remedy(major_version);
+    compiler::open_library(format_text("libcublasLt.so.{}", major_version), remedy);
+    const system::SharedLibrary library = compiler::open_library(format_text("libcublas.so.{}", major_version), remedy);
+#define BELAY_RESOLVE(member, name) compiler::resolve(library, #name, member);
     BELAY_CUBLAS_FUNCTIONS(BELAY_RESOLVE)
 #undef BELAY_RESOLVE
   }
@@ -35,7 +35,7 @@ struct Blas::Library {
 
 // A new handle's math mode keeps float IEEE: it uses no TF32.
 Blas::Blas(Gpu& gpu, CUstream stream)
-    : gpu_(gpu), stream_(stream), library_(table_for<Library>(gpu.toolkit_version())) {
+    : gpu_(gpu), stream_(stream), library_(compiler::table_for<Library>(gpu.toolkit_version())) {
   const Gpu::Current current(gpu_);
   check(library_.create(&handle_), "starting cuBLAS");
   const cublasStatus_t status = library_.set_stream(handle_, stream);

@@ -115,14 +115,14 @@ void Gpu::choose_toolkit() {
 }
 
 void Gpu::require_toolkit(int version) const {
-  const Nvrtc& compiler = table_for<Nvrtc>(version);
+  const compiler::Nvrtc& compiler = compiler::table_for<compiler::Nvrtc>(version);
   if (std::ranges::count(compiler.architectures, architecture_) == 0) {
     fail(BELAY_ERROR_UNAVAILABLE,
          "NVRTC {}.{} compiles for sm_{} to sm_{}, but not for this card's sm_{}; install a {} one", compiler.major,
          compiler.minor, compiler.architectures.front(), compiler.architectures.back(), architecture_,
          architecture_ < compiler.architectures.front() ? "CUDA 12" : "newer");
   }
-  require_library(format_text("libcublas.so.{}", version), toolkit_remedy(version));
+  compiler::require_library(format_text("libcublas.so.{}", version), compiler::toolkit_remedy(version));
 }
 
 int Gpu::attribute(CUdevice_attribute attribute) {
@@ -131,7 +131,7 @@ int Gpu::attribute(CUdevice_attribute attribute) {
   return value;
 }
 
-const Nvrtc& Gpu::nvrtc() const { return table_for<Nvrtc>(toolkit_version_); }
+const compiler::Nvrtc& Gpu::nvrtc() const { return compiler::table_for<compiler::Nvrtc>(toolkit_version_); }
 
 // Two threads may both retain it, which does no harm: it is never released.
 void Gpu::activate() {
@@ -158,7 +158,7 @@ void Gpu::throw_failure(CUresult result, const char* action) {
   if (is_fault(result)) {
     const std::lock_guard lock(loss_mutex_);
     if (!is_lost_) {
-      const std::string suspects = launches_.suspects();
+      const std::string suspects = launches_.unfinished();
       loss_message_ = format_text(
           "{} is lost, and only a new process can use it again: {}. {}", info_.id, driver().describe(result),
           suspects.empty() ? "No launch of Belay's was unfinished, so suspect other GPU code in this process"

@@ -11,9 +11,11 @@
 #include "base/basics.h"
 #include "core/backend.h"
 
-namespace belay::cuda {
-
+namespace belay::compiler {
 struct Nvrtc;
+}
+
+namespace belay::cuda {
 
 // What the whole process shares of one GPU: its primary context, its loaded kernels, and whether it has faulted. It is
 // never destroyed, so a second Context starts warm and nothing is torn down at exit.
@@ -42,7 +44,7 @@ class Gpu : Immovable {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] int architecture() const { return architecture_; }        // 90 is sm_90
   [[nodiscard]] int toolkit_version() const { return toolkit_version_; }  // 12 or 13
-  [[nodiscard]] const Nvrtc& nvrtc() const;
+  [[nodiscard]] const compiler::Nvrtc& nvrtc() const;
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
   // Retains the primary context. Everything below needs that.

@@ -7,11 +7,11 @@
 
 namespace belay::cuda {
 
-Program KernelName::program() const {
+compiler::Program KernelName::program() const {
   return {format_text("#include \"kernels/{}\"\nusing namespace belay::kernels;\n", file), {function}};
 }
 
-Kernel KernelTable::get(const std::string& name, FunctionRef<Program()> program) {
+Kernel KernelTable::get(const std::string& name, FunctionRef<compiler::Program()> program) {
   std::shared_future<Kernel> kernel;
   {
     const std::shared_lock lock(mutex_);
@@ -41,8 +41,8 @@ Kernel KernelTable::get(const std::string& name, FunctionRef<Program()> program)
   return kernel.get();
 }
 
-CUfunction KernelTable::load(const Program& program) {
-  const Binary binary = compile(gpu_.nvrtc(), program, gpu_.architecture());
+CUfunction KernelTable::load(const compiler::Program& program) {
+  const compiler::Binary binary = compiler::compile(gpu_.nvrtc(), program, gpu_.architecture());
   const Gpu::Current current(gpu_);
   CUmodule module = nullptr;
   gpu_.check(driver().module_load(&module, binary.cubin.data()), "loading a kernel");

@@ -21,7 +21,7 @@ struct KernelName {
   const char* file;      // under kernels/
   std::string function;  // in namespace belay::kernels
 
-  [[nodiscard]] Program program() const;
+  [[nodiscard]] compiler::Program program() const;
 };
 
 // The name that kernel code has for an unsigned or floating type, such as "u32".
@@ -43,10 +43,10 @@ class KernelTable {
 
   // `name` identifies the one kernel of the program, which is asked for only the first time. Threads that need the same
   // kernel wait for one compilation; no other is held up.
-  Kernel get(const std::string& name, FunctionRef<Program()> program);
+  Kernel get(const std::string& name, FunctionRef<compiler::Program()> program);
 
  private:
-  CUfunction load(const Program& program);
+  CUfunction load(const compiler::Program& program);
 
   Gpu& gpu_;
   std::shared_mutex mutex_;

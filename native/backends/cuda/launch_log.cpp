@@ -37,7 +37,7 @@ void LaunchLog::clear(const void* queue, uint64_t position) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.queue == queue && entry.position <= position; });
 }
 
-std::string LaunchLog::suspects() const {
+std::string LaunchLog::unfinished() const {
   const std::lock_guard lock(mutex_);
   std::set<std::string_view> seen;
   std::string names;

@@ -31,7 +31,7 @@ class LaunchLog {
   void clear(const void* queue, uint64_t position);
 
   // Each name once, or "" if there is none.
-  [[nodiscard]] std::string suspects() const;
+  [[nodiscard]] std::string unfinished() const;
 
  private:
   // A name's latest launch on a queue stands for its earlier ones, which bounds the log.

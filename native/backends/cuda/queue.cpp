@@ -86,15 +86,15 @@ Blas& CudaQueue::blas() {
   return *blas_;
 }
 
-FaultSlots& CudaQueue::fault_slots(Backend& backend) {
+FaultRecords& CudaQueue::fault_records(Backend& backend) {
   const std::lock_guard lock(making_mutex_);
-  if (!fault_slots_) {
-    fault_slots_ = std::make_unique<FaultSlots>(backend);
+  if (!fault_records_) {
+    fault_records_ = std::make_unique<FaultRecords>(backend);
   }
-  return *fault_slots_;
+  return *fault_records_;
 }
 
-Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program) {
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<compiler::Program()> program) {
   Kernel kernel{};
   stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name, program); });
   return kernel;

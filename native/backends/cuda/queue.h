@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "backends/cuda/blas.h"
-#include "backends/cuda/fault_slots.h"
+#include "backends/cuda/fault_records.h"
 #include "backends/cuda/gpu.h"
 #include "core/backend.h"
 #include "core/stream.h"
@@ -56,7 +56,7 @@ class CudaQueue final : public Queue {
   Blas& blas();
 
   // Made at first need.
-  FaultSlots& fault_slots(Backend& backend);
+  FaultRecords& fault_records(Backend& backend);
 
   // Beyond 48 KiB of shared memory, static and dynamic together, a kernel must opt in to its dynamic part.
   void allow_shared_bytes(Kernel kernel, size_t bytes);
@@ -85,11 +85,11 @@ class CudaQueue final : public Queue {
   CUstream stream_ = nullptr;
   std::mutex making_mutex_;  // for these two
   std::unique_ptr<Blas> blas_;
-  std::unique_ptr<FaultSlots> fault_slots_;
+  std::unique_ptr<FaultRecords> fault_records_;
 };
 
 // These are slow the first time, so call them before the submission.
-Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<Program()> program);
+Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<compiler::Program()> program);
 Kernel kernel_for(const Stream& stream, const KernelName& name);
 Blas& blas_for(const Stream& stream);
 

@@ -31,7 +31,7 @@ std::string value_of(const Step& step) {
 unsigned run_width(const Plan& plan) { return plan.steps.size() <= kMaxStepsOfWideRuns ? 4 : 1; }
 
 // One statement per step, since NVRTC recurses on nested calls.
-cuda::Program program_for(const Plan& plan, const std::string& kernel) {
+compiler::Program program_for(const Plan& plan, const std::string& kernel) {
   std::string loads;
   std::string statements;
   for (size_t index = 0; index < plan.steps.size(); ++index) {

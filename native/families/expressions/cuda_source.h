@@ -13,7 +13,7 @@ unsigned run_width(const Plan& plan);
 
 // `kernel` is an instance of a template in kernels/expressions/reduction.cu or what that includes, in terms of
 // `Expression`.
-cuda::Program program_for(const Plan& plan, const std::string& kernel);
+compiler::Program program_for(const Plan& plan, const std::string& kernel);
 
 // Tells such programs apart, far more cheaply than writing them, and names the launch in errors.
 std::string name_for(const Plan& plan, std::string_view kernel);

@@ -57,13 +57,13 @@ void evaluate_into(Stream& stream, const View& target, Plan plan) {
   }
   if (const auto& only = plan.inputs.front().matrix;
       plan.steps.size() == 1 && only && only->count() == target.count()) {
-    matrix::copy(stream, target, *only);
+    matrices::copy(stream, target, *only);
     return;
   }
 
   for (Input& input : plan.inputs) {
     if (input.matrix && target.may_overlap(*input.matrix) && !is_same_elements(target, *input.matrix)) {
-      input.matrix = matrix::snapshot(stream, *input.matrix);
+      input.matrix = matrices::snapshot(stream, *input.matrix);
     }
   }
   plan.rows = target.rows();
@@ -105,7 +105,7 @@ View reduce(Stream& stream, Plan plan, belay_reduction kind, belay_per per, Purp
 }
 
 View dot(Stream& stream, const View& left, const View& right) {
-  matrix::require_floating_pair(left, right);
+  matrices::require_floating_pair(left, right);
   const auto is_vector = [](const View& view) { return view.rows() == 1 || view.columns() == 1; };
   if (!is_vector(left) || !is_vector(right) || left.count() != right.count()) {
     fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must be vectors of one length", left.shape(),

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 Batch::Batch(View stack, uint64_t count, bool transposed)
     : stack_(std::move(stack)), count_(count), transposed_(transposed) {
@@ -22,4 +22,4 @@ std::string Batch::shape() const {
   return count_ == 1 ? format_text("{}x{}", rows(), columns()) : format_text("{} of {}x{}", count_, rows(), columns());
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -3,7 +3,7 @@
 #include "core/view.h"
 #include "kernels/matrices/batched_product.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 // Matrices of one shape: equal runs of a view's rows, each perhaps transposed.
 class Batch {
@@ -46,4 +46,4 @@ class Batch {
   bool transposed_ = false;
 };
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

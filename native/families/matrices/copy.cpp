@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "families/matrices/engine.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 void copy_apart(Stream& stream, const View& target, const View& source) {
@@ -54,4 +54,4 @@ void require_same_type(std::string_view first_name, const View& first, std::stri
   }
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -2,7 +2,7 @@
 
 #include "core/view.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 // The views must have one type and shape, and may overlap.
 void copy(Stream& stream, const View& target, const View& source);
@@ -16,4 +16,4 @@ void require_floating_pair(const View& left, const View& right);
 void require_same_type(std::string_view first_name, const View& first, std::string_view second_name,
                        const View& second);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -4,7 +4,7 @@
 #include "families/matrices/cpu_product.h"
 #include "families/matrices/engine.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 constexpr uint64_t kCopyPieceBytes = 512 * kKiB;
@@ -62,4 +62,4 @@ class CpuEngine final : public Engine {
 
 const Engine& cpu_engine() { return immortal<CpuEngine>(); }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -5,7 +5,7 @@
 
 #include "families/matrices/gemm.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 // Eigen's rounding depends on how a product is split, so the tiles depend on the shape alone, never on the threads.
@@ -90,4 +90,4 @@ void multiply_on_cpu(ThreadPool& threads, const Product& product) {
   }
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -2,8 +2,8 @@
 
 #include "families/matrices/engine.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 void multiply_on_cpu(ThreadPool& threads, const Product& product);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -6,7 +6,7 @@
 #include "families/matrices/engine.h"
 #include "kernels/matrices/copy.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 using cuda::Blas;
@@ -144,4 +144,4 @@ std::vector<KernelName> cuda_kernels() {
   return names;
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -17,7 +17,7 @@ namespace belay::cuda {
 struct KernelName;
 }
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 // target = alpha (left x right) + beta target, item by item. The target's items have contiguous rows.
 struct Product {
@@ -73,4 +73,4 @@ inline const Engine& engine_for(const Stream& stream) {
 // Every kernel that the CUDA engine may ask for.
 std::vector<cuda::KernelName> cuda_kernels();
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

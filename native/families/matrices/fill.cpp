@@ -9,7 +9,7 @@
 #include "families/matrices/engine.h"
 #include "kernels/expressions/functions.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 // A long double holds every value of every element type.
@@ -117,4 +117,4 @@ void set(Stream& stream, const View& target, uint64_t row, uint64_t column, doub
   upload(stream, element.allocation(), element.byte_range(), &bits);
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -4,7 +4,7 @@
 #include "core/view.h"
 #include "kernels/common/random.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 void fill(Stream& stream, const View& target, double value);
 void fill_identity(Stream& stream, const View& target);
@@ -18,4 +18,4 @@ void set(Stream& stream, const View& target, uint64_t row, uint64_t column, doub
 template <class T>
 kernels::UniformRange<T> uniform_range(double low, double high);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -5,7 +5,7 @@
 
 #include "backends/cpu/instruction_set.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 template <class T>
 struct GemmOperand {
@@ -35,4 +35,4 @@ struct GemmFunctions {
 
 BELAY_SIMD_TABLE(GemmFunctions, gemm_functions)
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

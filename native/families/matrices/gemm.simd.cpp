@@ -10,7 +10,7 @@
 
 #include <Eigen/Core>
 
-namespace belay::matrix::BELAY_ISA {
+namespace belay::matrices::BELAY_ISA {
 namespace {
 
 template <class T, int Order>
@@ -48,4 +48,4 @@ void multiply(const Gemm<T>& gemm) {
 
 const GemmFunctions gemm_functions{multiply<float>, multiply<double>};
 
-}  // namespace belay::matrix::BELAY_ISA
+}  // namespace belay::matrices::BELAY_ISA

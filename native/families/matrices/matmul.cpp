@@ -7,7 +7,7 @@
 #include "families/matrices/copy.h"
 #include "families/matrices/engine.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 // Returns how many products there are.
@@ -90,4 +90,4 @@ void matmul_into(Stream& stream, const Batch& target, const Batch& left, const B
   multiply_into(stream, target, left, right, scaling, true);
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

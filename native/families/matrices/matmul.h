@@ -3,7 +3,7 @@
 #include "core/view.h"
 #include "families/matrices/batch.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 // target = alpha (left x right) + beta target. The target may overlap the operands, and is not read if beta is 0.
 struct Scaling {
@@ -18,4 +18,4 @@ void matmul_into(Stream& stream, const View& target, const View& left, const Vie
 View matmul(Stream& stream, const Batch& left, const Batch& right);
 void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

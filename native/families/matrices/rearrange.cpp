@@ -10,7 +10,7 @@
 #include "families/matrices/engine.h"
 #include "families/matrices/transfer.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 // Devices need not reach each other, so the elements pass through the host, a bounded piece at a time. The target
@@ -124,4 +124,4 @@ View remove(Stream& stream, const View& source, Axis axis, uint64_t first, uint6
               {lines.slice_rows(0, first), lines.slice_rows(first + count, lines.rows() - first - count)});
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

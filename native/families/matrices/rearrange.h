@@ -3,7 +3,7 @@
 
 #include "core/view.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 enum class Axis : uint8_t { kRows, kColumns };
 
@@ -15,4 +15,4 @@ View gather_rows(Stream& stream, const View& source, const View& indices);
 View insert(Stream& stream, const View& source, Axis axis, uint64_t index, const View& inserted);
 View remove(Stream& stream, const View& source, Axis axis, uint64_t first, uint64_t count);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

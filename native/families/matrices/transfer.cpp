@@ -6,7 +6,7 @@
 #include "core/transfer.h"
 #include "families/matrices/copy.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 namespace {
 
 constexpr uint64_t kMaxPieceBytes = 64 * kMiB;
@@ -85,4 +85,4 @@ void read(const View& source, const Sink& sink) {
   });
 }
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -4,7 +4,7 @@
 #include "core/host_array.h"
 #include "core/view.h"
 
-namespace belay::matrix {
+namespace belay::matrices {
 
 // Cuts a view that is not empty into runs of whole rows, or parts of one row, of at most `most` elements. Calls
 // visit(piece, first), where `first` counts the elements before it, row by row.
@@ -13,4 +13,4 @@ void for_each_piece(const View& view, uint64_t most, FunctionRef<void(const View
 void write(Stream& stream, const View& target, const Source& source);
 void read(const View& source, const Sink& sink);
 
-}  // namespace belay::matrix
+}  // namespace belay::matrices

@@ -78,20 +78,20 @@ Shape shape_after(const Shape& parent, const belay_mutation& mutation) {
 }
 
 // The children that are planned so far.
-class Litter {
+class BreedingPlan {
  public:
   void add(const Network& parent, const belay_mutation& mutation) {
     require_valid(mutation);
     shapes_.push_back(shape_after(parent.shape(), mutation));
     lineages_.push_back({parent.floats(), parent.shape().layout(), mutation.index,
                          mutation.kind == BELAY_MUTATION_NUDGE_WEIGHT,
-                         matrix::uniform_range<float>(mutation.low, mutation.high), static_cast<float>(mutation.rate),
+                         matrices::uniform_range<float>(mutation.low, mutation.high), static_cast<float>(mutation.rate),
                          static_cast<float>(mutation.deviation)});
     most_floats_ = std::max(most_floats_, shapes_.back().layout().size());
   }
 
   // `accesses` cover the parents.
-  Population bear(Stream& stream, std::vector<Access> accesses, uint64_t seed) && {
+  Population build(Stream& stream, std::vector<Access> accesses, uint64_t seed) && {
     Population children(stream, std::move(shapes_));
     const auto lineages = Allocation::on_device(stream, std::span(lineages_).size_bytes(), Purpose::kTemporary);
     upload(stream, *lineages, {0, lineages->bytes()}, lineages_.data());
@@ -112,31 +112,31 @@ class Litter {
 
 Population breed(Stream& stream, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed) {
   require_population_size(offspring.size());
-  Litter litter;
+  BreedingPlan plan;
   for (size_t index = 0; index < offspring.size(); ++index) {
     try {
-      litter.add(parents.network(offspring[index].parent), offspring[index].mutation);
+      plan.add(parents.network(offspring[index].parent), offspring[index].mutation);
     } catch (const Error& error) {
       fail(error.code(), "offspring {}: {}", index, error.what());
     }
   }
-  return std::move(litter).bear(stream, {parents.access(Access::kRead)}, seed);
+  return std::move(plan).build(stream, {parents.access(Access::kRead)}, seed);
 }
 
 Network mutate(Stream& stream, const Network& parent, const belay_mutation& mutation, uint64_t seed) {
-  Litter litter;
-  litter.add(parent, mutation);
-  return std::move(litter).bear(stream, {parent.access(Access::kRead)}, seed).network(0);
+  BreedingPlan plan;
+  plan.add(parent, mutation);
+  return std::move(plan).build(stream, {parent.access(Access::kRead)}, seed).network(0);
 }
 
 Population gather(Stream& stream, std::span<const Network> networks) {
-  Litter litter;
+  BreedingPlan plan;
   std::vector<Access> accesses;
   for (const Network& network : networks) {
-    litter.add(network, {});
+    plan.add(network, {});
     accesses.push_back(network.access(Access::kRead));
   }
-  return std::move(litter).bear(stream, std::move(accesses), 0);
+  return std::move(plan).build(stream, std::move(accesses), 0);
 }
 
 }  // namespace belay::networks

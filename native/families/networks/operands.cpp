@@ -28,7 +28,7 @@ void require_row_for_each(const View& targets, const View& inputs) {
 }
 
 View with_contiguous_rows(Stream& stream, const View& matrix) {
-  return matrix.has_contiguous_rows() || matrix.columns() == 1 ? matrix : matrix::snapshot(stream, matrix);
+  return matrix.has_contiguous_rows() || matrix.columns() == 1 ? matrix : matrices::snapshot(stream, matrix);
 }
 
 View new_floats(Stream& stream, uint64_t rows, uint64_t columns, Purpose purpose) {

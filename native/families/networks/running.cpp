@@ -45,7 +45,7 @@ void store_outputs(Stream& stream, Run run, const View& outputs) {
 
 void step_checked(Stream& stream, const View& target, const Population& population, const View& inputs) {
   const View rows =
-      target.may_overlap(inputs) ? matrix::snapshot(stream, inputs) : with_contiguous_rows(stream, inputs);
+      target.may_overlap(inputs) ? matrices::snapshot(stream, inputs) : with_contiguous_rows(stream, inputs);
   Run run = run_over(population, rows);
   run.sequence.steps = 1;
   run.sequence.network_stride = rows.rows() == 1 ? 0 : rows.row_stride();

@@ -263,8 +263,8 @@ std::string HeaderWriter::finish() && {
   return std::move(bytes_);
 }
 
-void refuse(const system::InputFile& file, std::string_view verdict, std::string_view reason) {
-  fail(BELAY_ERROR_FORMAT, "\"{}\" is {}: {}", file.path(), verdict, reason);
+void refuse(const system::InputFile& file, std::string_view problem, std::string_view reason) {
+  fail(BELAY_ERROR_FORMAT, "\"{}\" is {}: {}", file.path(), problem, reason);
 }
 
 std::string excerpt(std::string_view text) {

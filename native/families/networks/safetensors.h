@@ -48,7 +48,7 @@ class HeaderWriter {
 };
 
 // A BELAY_ERROR_FORMAT such as: "a.safetensors" is truncated: it has 3 bytes.
-[[noreturn]] void refuse(const system::InputFile& file, std::string_view verdict, std::string_view reason);
+[[noreturn]] void refuse(const system::InputFile& file, std::string_view problem, std::string_view reason);
 
 // For messages. A file's text may be of any length and hold any character.
 std::string excerpt(std::string_view text);

@@ -14,7 +14,7 @@ tasks::Extent all_weights(const Population& population) { return {population.siz
 }  // namespace
 
 void fill_uniform(Stream& stream, const Population& target, double low, double high, uint64_t seed) {
-  tasks::run(stream, kernels::DrawWeights{target.members(), matrix::uniform_range<float>(low, high), seed},
+  tasks::run(stream, kernels::DrawWeights{target.members(), matrices::uniform_range<float>(low, high), seed},
              all_weights(target), {target.access(Access::kScatter), target.read_table()});
 }
 

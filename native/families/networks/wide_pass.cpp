@@ -12,7 +12,7 @@ namespace belay::networks {
 namespace {
 
 using kernels::DenseLayer;
-using matrix::Batch;
+using matrices::Batch;
 
 constexpr uint64_t kBatchRows = 1024;
 constexpr uint64_t kMaxGroupBytes = 256 * kMiB;
@@ -55,7 +55,7 @@ View WidePass::sums(const View& weights, const View& targets) {
 
 void WidePass::predict(const View& outputs, const View& vector) {
   forward(vector, [&](uint64_t first_row, const View& stack) {
-    matrix::copy(stream_, outputs.slice_rows(first_row, stack.rows()), stack);
+    matrices::copy(stream_, outputs.slice_rows(first_row, stack.rows()), stack);
   });
 }
 
@@ -72,7 +72,7 @@ void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const Vie
     for (size_t index = 0; index < layers_.size(); ++index) {
       const DenseLayer& layer = layers_[index];
       const View products = new_floats(stream_, vectors * rows, padded_neurons(layer), Purpose::kTemporary);
-      matrix::matmul_into(stream_, Batch(products, vectors, false), values, unpacked[index], {});
+      matrices::matmul_into(stream_, Batch(products, vectors, false), values, unpacked[index], {});
       tasks::run(stream_,
                  kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
                  {vectors, rows * layer.neurons}, {weights.read(), products.update()});

@@ -169,7 +169,7 @@ template <class Word, size_t Lanes>
 void compare_class(ThreadPool& threads, const SymbolJob& job, const kernels::Patterns& patterns,
                    typename PatternGroup<Word, Lanes>::EditFunction edits,
                    typename PatternGroup<Word, Lanes>::JaroFunction jaro) {
-  const kernels::Roster& texts = job.texts().strings;
+  const kernels::StringList& texts = job.texts().strings;
   const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, Lanes));
   const auto splits = static_cast<uint32_t>(
       std::min(divide_up(kTasksPerThread * threads.threads(), groups), divide_up(texts.count, kMinTaskTexts)));

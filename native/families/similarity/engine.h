@@ -21,8 +21,8 @@ namespace belay::similarity {
 struct TokenJob {
   // With no scorer as yet.
   TokenJob(const Tokens& left, const Tokens& right, const kernels::Selection& selected, const Output& output)
-      : lefts(left.roster()),
-        rights(right.roster()),
+      : lefts(left.string_list()),
+        rights(right.string_list()),
         selection(selected),
         sink(output.sink),
         accesses(output.accesses) {
@@ -31,8 +31,8 @@ struct TokenJob {
   }
 
   std::variant<kernels::TokenJaccard, kernels::MongeElkan, kernels::FoldedMongeElkan> scorer;
-  kernels::Roster lefts;
-  kernels::Roster rights;
+  kernels::StringList lefts;
+  kernels::StringList rights;
   kernels::Selection selection;
   Sinks sink;
   std::vector<Access> accesses;

@@ -27,7 +27,7 @@ class Tokens {
   [[nodiscard]] uint32_t occurrences() const { return occurrences_; }
 
   // The strings in order of key and token count, their lists, and what work on either must declare.
-  [[nodiscard]] kernels::Roster roster() const {
+  [[nodiscard]] kernels::StringList string_list() const {
     return {profiles_->as<const kernels::Profile>(), nullptr, rows_.count};
   }
   [[nodiscard]] kernels::TokenLists lists() const { return {entries_->as<const kernels::TokenEntry>()}; }

@@ -24,7 +24,7 @@ class Scorer {
  public:
   Scorer(Stream& stream, const View& left, const View& right, belay_vector_metric metric)
       : stream_(stream), left_(left), right_(right), metric_(metric) {
-    matrix::require_floating_pair(left, right);
+    matrices::require_floating_pair(left, right);
     if (left.columns() != right.columns()) {
       fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must have equally many columns", left.shape(),
            right.shape());
@@ -39,7 +39,7 @@ class Scorer {
   void score(const View& target, uint64_t first_row, uint64_t first_column) const {
     const View left = left_.slice_rows(first_row, target.rows());
     const View right = right_.slice_rows(first_column, target.columns());
-    matrix::matmul_into(stream_, target, left, right.transposed(), {});
+    matrices::matmul_into(stream_, target, left, right.transposed(), {});
     if (!norms_ || target.empty()) {
       return;
     }

@@ -95,7 +95,7 @@ std::optional<std::filesystem::path> user_data_folder() {
 }
 
 bool make_private_folder(const std::filesystem::path& folder) {
-  std::error_code ignored;  // whatever went wrong, stat gives the verdict
+  std::error_code ignored;  // whatever went wrong, stat decides
   std::filesystem::create_directories((folder / "").parent_path().parent_path(), ignored);  // it may end in a slash
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status = {};

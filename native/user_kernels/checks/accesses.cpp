@@ -106,7 +106,7 @@ class AccessChecker {
 
   // An origin in another space than the instruction's is left to the look-up, which refuses it.
   [[nodiscard]] bool suits(const Origin& origin, const Access& access) const {
-    if (origin.kind == Origin::Kind::kSlot) {
+    if (origin.kind == Origin::Kind::kField) {
       return address_bits(access.space) == 64 && !access.needs_shared && draft_.has_room_for_bounds();
     }
     const ptx::Variable& variable = draft_.origins.variable(origin);
@@ -148,8 +148,8 @@ class AccessChecker {
     site.bytes = access.bytes;
     site.alignment = access.alignment;
     for (const Origin& origin : origins) {
-      if (origin.kind == Origin::Kind::kSlot) {
-        site.slots.push_back(origin.slot());
+      if (origin.kind == Origin::Kind::kField) {
+        site.fields.push_back(origin.field());
       } else if (origin.kind != Origin::Kind::kSharedWindow) {
         site.variables.push_back(draft_.variable_index(origin));
       }

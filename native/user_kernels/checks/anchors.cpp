@@ -59,26 +59,26 @@ std::string Anchors::of_load(uint32_t reg, const Statement& load) {
   const ptx::Function& function = draft_.function;
   const std::vector<uint32_t> results = results_of(load);
   const auto lane = static_cast<size_t>(std::ranges::find(results, reg) - results.begin());
-  const std::optional<Slot> slot = draft_.origins.loaded_slot(load, lane);
+  const std::optional<ParameterField> field = draft_.origins.loaded_field(load, lane);
   if (!function.is_kernel) {
-    return slot && is_anchored(function.parameters[slot->parameter])
-               ? draft_.code.compute(64, "ld.param.b64", format_text("[{}]", anchor_parameter(slot->parameter)))
+    return field && is_anchored(function.parameters[field->parameter])
+               ? draft_.code.compute(64, "ld.param.b64", format_text("[{}]", anchor_parameter(field->parameter)))
                : kNoAnchor;
   }
   if (!draft_.has_room_for_bounds() || load.operands.size() < 2 || load.operands[1].kind != Operand::Kind::kAddress) {
     return kNoAnchor;
   }
-  if (slot) {
-    return draft_.load_base({*slot, Bound::Use::kRead, 1});
+  if (field) {
+    return draft_.load_base({*field, Bound::Use::kRead, 1});
   }
   const std::vector<Origin> origins = draft_.origins.of(load.operands[1].items[0]);
-  if (origins.size() != 1 || origins[0].kind != Origin::Kind::kSlot ||
+  if (origins.size() != 1 || origins[0].kind != Origin::Kind::kField ||
       function.variables[reg].type.kind == ptx::Type::Kind::kFloat) {
     return kNoAnchor;
   }
   // Any other buffer may hold a pointer just past one region, which is not an anchor in the next.
   return draft_.code.compute(64, "and.b64", function.variables[reg].name,
-                             draft_.load_base({origins[0].slot(), Bound::Use::kTableMask, 1}));
+                             draft_.load_base({origins[0].field(), Bound::Use::kTableMask, 1}));
 }
 
 std::string Anchors::of_arithmetic(const Statement& statement) {

@@ -21,7 +21,7 @@ uint64_t heap_marks(uint64_t heap_bytes) {
 BoundValue value_of(const Bound& bound, std::span<const Region> regions) {
   const bool wants_entry = bound.use == Bound::Use::kTableMask;
   const auto region = std::ranges::find_if(regions, [&](const Region& candidate) {
-    return candidate.slot == bound.slot && candidate.entry.has_value() == wants_entry;
+    return candidate.field == bound.field && candidate.entry.has_value() == wants_entry;
   });
   if (region == regions.end()) {
     return {0, 0};

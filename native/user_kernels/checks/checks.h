@@ -33,11 +33,11 @@ struct SourceLine {
 };
 
 // Where a pointer lies among a kernel's parameters.
-struct Slot {
+struct ParameterField {
   uint32_t parameter = 0;  // from 0
   uint32_t offset = 0;     // in bytes, within a struct that is passed by value
 
-  bool operator==(const Slot&) const = default;
+  bool operator==(const ParameterField&) const = default;
 };
 
 // A place in the code that can fault.
@@ -51,7 +51,7 @@ struct Site {
   uint32_t alignment = 1;
 
   // What the address was traced to. With neither, it is looked up as the kernel runs.
-  std::vector<Slot> slots;
+  std::vector<ParameterField> fields;
   std::vector<uint32_t> variables;  // in KernelPlan::variables
 };
 
@@ -72,7 +72,7 @@ struct Variable {
 struct Bound {
   enum class Use : uint8_t { kRead, kWrite, kTableMask };
 
-  Slot slot;
+  ParameterField field;
   Use use = Use::kRead;
   uint32_t span = 1;  // the bytes that must fit from the address that is compared
 
@@ -126,8 +126,8 @@ struct Region {
   uint64_t address = 0;
   uint64_t bytes = 0;
   bool writable = false;
-  Slot slot;                      // holds `address`; for an entry of a table, the table's address
-  std::optional<uint32_t> entry;  // its index in a T** table, which is a region too, with the same slot
+  ParameterField field;           // holds `address`; for an entry of a table, the table's address
+  std::optional<uint32_t> entry;  // its index in a T** table, which is a region too, with the same field
 };
 
 // What the first faulting thread writes, in pinned and mapped host memory. All zero before the launch.

@@ -45,7 +45,7 @@ class Comparer {
     code_.add("mov.b64 %belay$extent, 0");
     std::string nearest = "-1";
     for (const Origin& origin : access.origins) {
-      if (origin.kind == Origin::Kind::kSlot || origin.kind == Origin::Kind::kSharedWindow) {
+      if (origin.kind == Origin::Kind::kField || origin.kind == Origin::Kind::kSharedWindow) {
         continue;
       }
       const Extent extent = extent_of(origin, access.space);
@@ -135,7 +135,7 @@ class Comparer {
     return origin.kind == Origin::Kind::kSharedWindow || draft_.origins.variable(origin).bytes == 0;
   }
 
-  // Not for a slot. A dynamic extent's bytes are a register of 32 bits.
+  // Not for a field. A dynamic extent's bytes are a register of 32 bits.
   Extent extent_of(const Origin& origin, ptx::Space space) {
     if (origin.kind == Origin::Kind::kSharedWindow) {
       draft_.uses_shared_end = true;
@@ -151,8 +151,8 @@ class Comparer {
 
   // The two halves of a BoundValue.
   std::pair<std::string, std::string> bounds_of(const Origin& origin, const TracedAccess& span) {
-    if (origin.kind == Origin::Kind::kSlot) {
-      const Bound bound{origin.slot(), span.action == Action::kRead ? Bound::Use::kRead : Bound::Use::kWrite,
+    if (origin.kind == Origin::Kind::kField) {
+      const Bound bound{origin.field(), span.action == Action::kRead ? Bound::Use::kRead : Bound::Use::kWrite,
                         span.bytes};
       return {draft_.load_base(bound), draft_.load_limit(bound)};
     }

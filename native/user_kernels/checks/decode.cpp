@@ -37,8 +37,8 @@ bool is_candidate(const Region& region, const FaultRecord& record, const Site& s
   if (record.place == kAnchored) {
     return region.address == record.base;
   }
-  if (!site.slots.empty() || !site.variables.empty()) {
-    return !region.entry && std::ranges::count(site.slots, region.slot) != 0;
+  if (!site.fields.empty() || !site.variables.empty()) {
+    return !region.entry && std::ranges::count(site.fields, region.field) != 0;
   }
   return distance(record.address, region.address, region.bytes) <= kRegionReach;
 }

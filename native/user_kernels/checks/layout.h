@@ -19,7 +19,7 @@ struct LaunchHeader {
   uint64_t grid_workspace;
 };
 
-// An access is good if address - base < limit, unsigned. Both are 0 for a slot that has no region.
+// An access is good if address - base < limit, unsigned. Both are 0 for a field that has no region.
 struct BoundValue {
   uint64_t base;
   uint64_t limit;

@@ -101,7 +101,7 @@ std::optional<FixedAddress> Origins::fixed_address(const Operand& operand) const
   return std::nullopt;
 }
 
-std::optional<Slot> Origins::loaded_slot(const Statement& statement, size_t lane) const {
+std::optional<ParameterField> Origins::loaded_field(const Statement& statement, size_t lane) const {
   if (statement.name != "ld" || statement.operands.size() < 2 || space_of(statement) != ptx::Space::kParam ||
       type_of(statement).value_or(ptx::Type{}).bytes != sizeof(uint64_t)) {
     return std::nullopt;
@@ -111,8 +111,8 @@ std::optional<Slot> Origins::loaded_slot(const Statement& statement, size_t lane
       address->variable.index >= function_.parameters.size()) {
     return std::nullopt;
   }
-  return Slot{address->variable.index,
-              static_cast<uint32_t>(static_cast<uint64_t>(address->offset) + lane * sizeof(uint64_t))};
+  return ParameterField{address->variable.index,
+                        static_cast<uint32_t>(static_cast<uint64_t>(address->offset) + lane * sizeof(uint64_t))};
 }
 
 void Origins::note_pointer(const Operand& operand) {
@@ -127,9 +127,9 @@ void Origins::note_pointer(const Operand& operand) {
   }
   const std::vector<uint32_t> results = results_of(*definition);
   const auto lane = static_cast<size_t>(std::ranges::find(results, source->index) - results.begin());
-  const std::optional<Slot> slot = loaded_slot(*definition, lane);
-  if (slot && std::ranges::count(pointers_, *slot) == 0) {
-    pointers_.push_back(*slot);
+  const std::optional<ParameterField> field = loaded_field(*definition, lane);
+  if (field && std::ranges::count(pointers_, *field) == 0) {
+    pointers_.push_back(*field);
   }
 }
 
@@ -211,9 +211,10 @@ Origins::Value Origins::difference(const Value& left, const Value& right) {
 Origins::Value Origins::evaluate(const Statement& statement, size_t lane) const {
   using enum Value::Kind;
   const std::vector<Operand>& operands = statement.operands;
-  if (const std::optional<Slot> slot = loaded_slot(statement, lane); slot && function_.is_kernel) {
-    const bool is_sure = function_.parameters[slot->parameter].is_pointer || std::ranges::count(pointers_, *slot) != 0;
-    return {is_sure ? kPointer : kPerhaps, {{Origin::Kind::kSlot, slot->parameter, slot->offset}}};
+  if (const std::optional<ParameterField> field = loaded_field(statement, lane); field && function_.is_kernel) {
+    const bool is_sure =
+        function_.parameters[field->parameter].is_pointer || std::ranges::count(pointers_, *field) != 0;
+    return {is_sure ? kPointer : kPerhaps, {{Origin::Kind::kField, field->parameter, field->offset}}};
   }
   if (operands[0].kind != Operand::Kind::kRegister) {
     return {kOpaque, {}};
@@ -255,8 +256,8 @@ Origins::Value Origins::evaluate_conversion(const Statement& statement) const {
   }
   // Addresses in the shared, local and constant spaces are converted between 32 and 64 bits.
   if (source.kind == kPointer) {
-    const auto is_slot = [](const Origin& origin) { return origin.kind == Origin::Kind::kSlot; };
-    return std::ranges::any_of(source.origins, is_slot) ? Value{kMixed, {}} : source;
+    const auto is_field = [](const Origin& origin) { return origin.kind == Origin::Kind::kField; };
+    return std::ranges::any_of(source.origins, is_field) ? Value{kMixed, {}} : source;
   }
   return {function_.variables[statement.operands[0].index].type.bytes == sizeof(uint64_t) ? kOffset : kOpaque, {}};
 }

@@ -15,13 +15,13 @@
 namespace belay::checks {
 
 struct Origin {
-  enum class Kind : uint8_t { kSlot, kVariable, kModuleVariable, kSharedWindow };
+  enum class Kind : uint8_t { kField, kVariable, kModuleVariable, kSharedWindow };
 
-  Kind kind = Kind::kSlot;
+  Kind kind = Kind::kField;
   uint32_t index = 0;   // of the parameter or the variable
-  uint32_t offset = 0;  // of a slot
+  uint32_t offset = 0;  // of a field
 
-  [[nodiscard]] Slot slot() const { return {index, offset}; }
+  [[nodiscard]] ParameterField field() const { return {index, offset}; }
   bool operator==(const Origin&) const = default;
 };
 
@@ -43,7 +43,7 @@ class Origins {
   [[nodiscard]] std::optional<FixedAddress> fixed_address(const ptx::Operand& operand) const;
 
   // The parameter that a statement's result number `lane` is loaded from, if that has 64 bits.
-  [[nodiscard]] std::optional<Slot> loaded_slot(const ptx::Statement& statement, size_t lane) const;
+  [[nodiscard]] std::optional<ParameterField> loaded_field(const ptx::Statement& statement, size_t lane) const;
 
   [[nodiscard]] const ptx::Variable& variable(const Origin& origin) const;
 
@@ -85,7 +85,7 @@ class Origins {
   const ptx::Module& module_;
   const ptx::Function& function_;
   std::vector<std::vector<const ptx::Statement*>> definitions_;
-  std::vector<Slot> pointers_;  // the slots that are surely pointers
+  std::vector<ParameterField> pointers_;  // the fields that are surely pointers
   std::vector<Value> values_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 // Reads a binary format without trusting it. Whatever is out of place is BELAY_ERROR_ARGUMENT.
 class ByteReader {
@@ -44,4 +44,4 @@ class ByteReader {
   std::string_view bytes_;
 };
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -10,7 +10,7 @@
 #include "user_kernels/images/image.h"
 #include "user_kernels/images/inventory.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct Contents {
   std::string name;
@@ -38,4 +38,4 @@ Contents contents_of_code(const std::string& name, std::string_view bytes, const
 Contents contents_of_ptx(const std::string& name, std::string_view text, const ptx::Module& module,
                          const Target& target);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -10,7 +10,7 @@
 #include "user_kernels/images/limits.h"
 #include "user_kernels/images/types.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 constexpr uint32_t kInfoSection = SHT_LOPROC;
@@ -253,4 +253,4 @@ bool cubin_runs_on(int cubin_architecture, int device_architecture) {
   return cubin_architecture / 10 == device_architecture / 10 && cubin_architecture <= device_architecture;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

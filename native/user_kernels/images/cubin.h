@@ -8,7 +8,7 @@
 
 #include "user_kernels/images/inventory.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct CubinContents {
   int architecture = 0;
@@ -25,4 +25,4 @@ CubinContents read_cubin(std::string_view bytes);
 // Machine code runs on its own major version, from its own minor one on.
 bool cubin_runs_on(int cubin_architecture, int device_architecture);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Tokens = std::span<const Token>;
@@ -158,4 +158,4 @@ std::optional<Declaration> find_declaration(Tokens tokens, uint32_t line, std::s
   return found;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

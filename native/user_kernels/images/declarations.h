@@ -13,7 +13,7 @@
 
 #include "user_kernels/images/tokens.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 using MacroNames = std::set<std::string, std::less<>>;
 
@@ -29,4 +29,4 @@ struct Declaration {
 std::optional<Declaration> find_declaration(std::span<const Token> tokens, uint32_t line, std::string_view name,
                                             const MacroNames& macros);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -6,7 +6,7 @@
 
 #include "user_kernels/images/byte_reader.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 constexpr std::string_view kMagic = "\x50\xed\x55\xba";
@@ -92,4 +92,4 @@ std::vector<FatbinEntry> read_fatbin(std::string_view bytes) {
   return entries;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

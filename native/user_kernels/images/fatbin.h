@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-namespace belay::modules {
+namespace belay::images {
 
 struct FatbinEntry {
   enum class Kind { kPtx, kCubin, kOther };
@@ -19,4 +19,4 @@ bool looks_like_fatbin(std::string_view bytes);
 // Checks the framing, not the entries' contents. Throws BELAY_ERROR_ARGUMENT with the reason.
 std::vector<FatbinEntry> read_fatbin(std::string_view bytes);
 
-}  // namespace belay::modules
+}  // namespace belay::images

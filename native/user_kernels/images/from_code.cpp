@@ -12,7 +12,7 @@
 #include "user_kernels/images/toolkit.h"
 #include "user_kernels/ptx/limits.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using EntryKind = FatbinEntry::Kind;
@@ -24,13 +24,13 @@ ptx::Module parse_with_diagnostic(const std::string& name, std::string_view text
     return ptx::parse(text);
   } catch (const Error& error) {
     const std::string_view message = error.what();
-    cuda::Diagnostic diagnostic{name, 0, {}, error.what()};
+    compiler::Diagnostic diagnostic{name, 0, {}, error.what()};
     if (message.starts_with(kLine)) {
       std::from_chars(message.data() + kLine.size(), message.data() + message.size(), diagnostic.line);
     }
-    diagnostic.source_line = cuda::line_of(text, diagnostic.line);
+    diagnostic.source_line = compiler::line_of(text, diagnostic.line);
     const std::string_view complaint = diagnostic.line == 0 ? message : message.substr(message.find(": ") + 2);
-    throw cuda::error_from("read as PTX", complaint, std::move(diagnostic));
+    throw compiler::error_from("read as PTX", complaint, std::move(diagnostic));
   }
 }
 
@@ -111,12 +111,12 @@ class FatbinChooser {
       try {
         const ptx::Module module = parse_with_diagnostic(name_, entry.bytes);
         Contents contents = contents_of_ptx(name_, entry.bytes, module, target_);
-        cuda::assemble(tool_of<cuda::NvJitLink>(target_.toolkit),
-                       {name_, module.header, contents.assembler_options, {}});
+        compiler::assemble(tool_of<compiler::NvJitLink>(target_.toolkit),
+                           {name_, module.header, contents.assembler_options, {}});
         return contents;
       } catch (const Error& error) {
         ptx_failure_ = std::current_exception();
-        why_uncheckable_ = format_text("its PTX cannot be used: {}", cuda::line_of(error.what(), 1));
+        why_uncheckable_ = format_text("its PTX cannot be used: {}", compiler::line_of(error.what(), 1));
       }
     }
     return std::nullopt;
@@ -218,4 +218,4 @@ Contents contents_of_code(const std::string& name, std::string_view bytes, const
   return contents_of_ptx(name, bytes, parse_with_diagnostic(name, bytes), target);
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

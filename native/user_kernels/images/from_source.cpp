@@ -17,7 +17,7 @@
 #include "user_kernels/images/toolkit.h"
 #include "user_kernels/images/types.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,7 +41,7 @@ void validate(const Source& source) {
   require_text(source.name, source.text);
   uint64_t bytes = source.text.size();
   std::set<std::string_view> names{source.name};
-  for (const cuda::Header& header : source.headers) {
+  for (const compiler::Header& header : source.headers) {
     require_line("a header's name", header.name);
     require_text(header.name, header.text);
     if (!names.insert(header.name).second) {
@@ -69,17 +69,18 @@ std::string without_byte_order_mark(const std::string& text) {
 // NVRTC looks in memory first, so a stand-in must step aside for the caller's own header of that name.
 bool is_supplied(const std::string& name, const Source& source, const SearchPath& path) {
   std::error_code unreadable;
-  return std::ranges::count(source.headers, name, &cuda::Header::name) > 0 ||
+  return std::ranges::count(source.headers, name, &compiler::Header::name) > 0 ||
          std::ranges::any_of(path.own,
                              [&](const fs::path& folder) { return fs::is_regular_file(folder / name, unreadable); });
 }
 
-cuda::Unit unit_for(const Source& source, const Settings& settings, const SearchPath& path) {
-  cuda::Unit unit{source.name, without_byte_order_mark(source.text), {}, settings.compiler, source.instances, {}, {}};
-  for (const cuda::Header& header : source.headers) {
+compiler::Unit unit_for(const Source& source, const Settings& settings, const SearchPath& path) {
+  compiler::Unit unit{source.name, without_byte_order_mark(source.text), {}, settings.compiler, source.instances, {},
+                      {}};
+  for (const compiler::Header& header : source.headers) {
     unit.headers.push_back({header.name, without_byte_order_mark(header.text)});
   }
-  for (const cuda::Header& header : standard_headers()) {
+  for (const compiler::Header& header : standard_headers()) {
     if (!is_supplied(header.name, source, path)) {
       unit.headers.push_back(header);
     }
@@ -93,24 +94,25 @@ cuda::Unit unit_for(const Source& source, const Settings& settings, const Search
 }
 
 // Says what NVRTC's message leaves out.
-cuda::Translation translate_with_advice(const cuda::Nvrtc& nvrtc, const cuda::Unit& unit, const SearchPath& path) {
+compiler::Translation translate_with_advice(const compiler::Nvrtc& nvrtc, const compiler::Unit& unit,
+                                            const SearchPath& path) {
   constexpr std::string_view kInstancesFile = "__nv_name_map";
   constexpr std::string_view kPragma = "#pragma nv_mangled_name ";
   try {
-    return cuda::translate(nvrtc, unit);
-  } catch (const cuda::CompileError& error) {
-    const cuda::Diagnostic& diagnostic = error.diagnostic();
-    const std::string_view message = cuda::line_of(error.what(), 1);
+    return compiler::translate(nvrtc, unit);
+  } catch (const compiler::CompileError& error) {
+    const compiler::Diagnostic& diagnostic = error.diagnostic();
+    const std::string_view message = compiler::line_of(error.what(), 1);
     if (diagnostic.file == kInstancesFile && diagnostic.source_line.starts_with(kPragma)) {
       const std::string instance = diagnostic.source_line.substr(kPragma.size());
-      throw cuda::CompileError(format_text("{}: the instance \"{}\" names no kernel: {}", unit.name, instance,
-                                           message.substr(message.find(": ") + 2)),
-                               {{}, 0, instance, diagnostic.log});
+      throw compiler::CompileError(format_text("{}: the instance \"{}\" names no kernel: {}", unit.name, instance,
+                                               message.substr(message.find(": ") + 2)),
+                                   {{}, 0, instance, diagnostic.log});
     }
     if (path.toolkit.empty() && message.find("open source file") != std::string_view::npos) {
-      throw cuda::CompileError(format_text("{}\nCUDA's own headers were not found; if this is one of them, {}",
-                                           error.what(), cuda::toolkit_remedy(nvrtc.major, "include folder")),
-                               diagnostic);
+      throw compiler::CompileError(format_text("{}\nCUDA's own headers were not found; if this is one of them, {}",
+                                               error.what(), compiler::toolkit_remedy(nvrtc.major, "include folder")),
+                                   diagnostic);
     }
     throw;
   }
@@ -141,8 +143,8 @@ class SourceIndex {
     }
     uint32_t number = 0;
     uint32_t line = 0;
-    std::istringstream(std::string(cuda::line_of(function.body.substr(directive + kDirective.size()), 1))) >> number >>
-        line;
+    std::istringstream(std::string(compiler::line_of(function.body.substr(directive + kDirective.size()), 1))) >>
+        number >> line;
     const auto file = module.files.find(number);
     if (file == module.files.end()) {
       return std::nullopt;
@@ -221,7 +223,7 @@ std::vector<Question> name_kernels(Inventory& inventory, const ptx::Module& modu
 }
 
 // `questions` are about the kernels so far.
-void find_types(const cuda::Nvrtc& nvrtc, const cuda::Unit& unit, std::vector<Question> questions,
+void find_types(const compiler::Nvrtc& nvrtc, const compiler::Unit& unit, std::vector<Question> questions,
                 Inventory& inventory) {
   std::vector<VariableInfo*> variables;
   for (VariableInfo& variable : inventory.variables) {
@@ -246,17 +248,17 @@ void find_types(const cuda::Nvrtc& nvrtc, const cuda::Unit& unit, std::vector<Qu
 Contents contents_of_source(const Source& source, const Target& target) {
   validate(source);
   const Settings settings = settings_for(source, target.architecture);
-  const auto& nvrtc = tool_of<cuda::Nvrtc>(target.toolkit);
-  const SearchPath path{settings.include_folders, cuda::find_header_folders(nvrtc.folder), settings.first_includes};
+  const auto& nvrtc = tool_of<compiler::Nvrtc>(target.toolkit);
+  const SearchPath path{settings.include_folders, compiler::find_header_folders(nvrtc.folder), settings.first_includes};
 
-  cuda::Unit unit = unit_for(source, settings, path);
+  compiler::Unit unit = unit_for(source, settings, path);
   IncludedFiles files = find_included_files(unit, path);
   unit.digest_of_files = files.digest;
   unit.files_are_unchanged = [&] { return find_included_files(unit, path).digest == files.digest; };
 
   std::map<std::string, std::string> texts = std::move(files.own_texts);
   texts[unit.name] = unit.text;
-  for (const cuda::Header& header : std::span(unit.headers).first(source.headers.size())) {
+  for (const compiler::Header& header : std::span(unit.headers).first(source.headers.size())) {
     texts[header.name] = header.text;
   }
   const SourceIndex index(texts, settings.defines);
@@ -264,7 +266,7 @@ Contents contents_of_source(const Source& source, const Target& target) {
     require_bounded_nesting("an instance's name", tokenize(instance));
   }
 
-  const cuda::Translation translation = translate_with_advice(nvrtc, unit, path);
+  const compiler::Translation translation = translate_with_advice(nvrtc, unit, path);
   const ptx::Module module = ptx::parse(translation.ptx);
   Contents contents = contents_of_ptx(source.name, translation.ptx, module, {settings.architecture, nvrtc.major});
   for (KernelInfo& kernel : contents.inventory.kernels) {
@@ -283,4 +285,4 @@ Contents contents_of_source(const Source& source, const Target& target) {
   return contents;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -14,14 +14,14 @@
 #include "user_kernels/images/lookup.h"
 #include "user_kernels/images/toolkit.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
-std::filesystem::path device_runtime(const cuda::NvJitLink& linker, const std::string& module) {
-  auto library = cuda::find_static_library(linker.folder, "libcudadevrt.a");
+std::filesystem::path device_runtime(const compiler::NvJitLink& linker, const std::string& module) {
+  auto library = compiler::find_static_library(linker.folder, "libcudadevrt.a");
   if (!library) {
     fail(BELAY_ERROR_UNAVAILABLE, "{} calls CUDA's device runtime, which was not found; {}", module,
-         cuda::toolkit_remedy(linker.major, "libcudadevrt.a"));
+         compiler::toolkit_remedy(linker.major, "libcudadevrt.a"));
   }
   return *std::move(library);
 }
@@ -35,8 +35,8 @@ std::string assemble(const Contents& contents, const std::string& name, std::str
     std::erase_if(options, [](const std::string& option) { return option.starts_with("-maxrregcount="); });
     options.push_back(format_text("-maxrregcount={}", max_registers));
   }
-  const auto& linker = tool_of<cuda::NvJitLink>(contents.target.toolkit);
-  return cuda::assemble(
+  const auto& linker = tool_of<compiler::NvJitLink>(contents.target.toolkit);
+  return compiler::assemble(
       linker, {name, ptx, options, contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
 }
 
@@ -123,11 +123,11 @@ size_t Image::find_variable(std::string_view name) const { return look_up_variab
 
 std::string Image::source_line(const std::string& file, uint32_t line) const {
   if (file.empty()) {
-    return std::string(cuda::line_of(ptx(), line));
+    return std::string(compiler::line_of(ptx(), line));
   }
   const auto& texts = contents_->texts;
   const auto text = texts.find(texts.contains(file) ? file : file_key(file));
-  return text == texts.end() ? "" : std::string(cuda::line_of(text->second, line));
+  return text == texts.end() ? "" : std::string(compiler::line_of(text->second, line));
 }
 
 const Cubin& Image::unchecked() const {
@@ -147,7 +147,7 @@ const Cubin& Image::checked(const checks::Options& options) const {
     try {
       cubin = cubin_from(*contents_,
                          assemble(*contents_, "the checked PTX of " + name(), rewritten.ptx, rewritten.max_registers));
-    } catch (const cuda::CompileError&) {
+    } catch (const compiler::CompileError&) {
       static_cast<void>(unchecked());  // if the fault is the caller's, this reports it with the caller's own lines
       throw;
     }
@@ -162,4 +162,4 @@ const Cubin& Image::checked(const checks::Options& options) const {
   });
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -14,7 +14,7 @@
 #include "user_kernels/images/source.h"
 #include "user_kernels/images/target.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct Contents;
 
@@ -30,7 +30,7 @@ struct Cubin {
 };
 
 // Immutable, and for any thread. Nothing here calls the driver. What does not compile or assemble throws a
-// cuda::CompileError, and a missing NVRTC or nvJitLink is BELAY_ERROR_UNAVAILABLE.
+// compiler::CompileError, and a missing NVRTC or nvJitLink is BELAY_ERROR_UNAVAILABLE.
 class Image : Immovable {
  public:
   // An option that Belay cannot honour is BELAY_ERROR_ARGUMENT.
@@ -76,4 +76,4 @@ class Image : Immovable {
   std::unique_ptr<Cubins> cubins_;
 };
 
-}  // namespace belay::modules
+}  // namespace belay::images

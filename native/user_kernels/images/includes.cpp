@@ -10,7 +10,7 @@
 #include "user_kernels/images/limits.h"
 #include "user_kernels/images/tokens.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 namespace fs = std::filesystem;
@@ -97,7 +97,7 @@ class Search {
       visit(candidate);
     }
     if (is_complete_) {
-      found_.digest = cuda::CompileCache::key_for(std::vector<std::string_view>(facts_.begin(), facts_.end()));
+      found_.digest = compiler::CompileCache::key_for(std::vector<std::string_view>(facts_.begin(), facts_.end()));
     }
     return std::move(found_);
   }
@@ -125,7 +125,7 @@ class Search {
     }
     std::ostringstream contents;
     contents << file.rdbuf();
-    facts_.push_back(cuda::CompileCache::key_for(std::array{contents.view()}));
+    facts_.push_back(compiler::CompileCache::key_for(std::array{contents.view()}));
     follow(contents.view(), fs::path(key).parent_path(), candidate.is_own);
     if (candidate.is_own) {
       found_.own_texts.emplace(key, contents.view());
@@ -143,13 +143,13 @@ class Search {
 
 }  // namespace
 
-IncludedFiles find_included_files(const cuda::Unit& unit, const SearchPath& path) {
+IncludedFiles find_included_files(const compiler::Unit& unit, const SearchPath& path) {
   // NVRTC takes the names of in-memory headers and of first includes as paths from the working folder.
   std::error_code unreadable;
   const fs::path here = fs::current_path(unreadable);
   Search search(path);
   search.follow(unit.text, {}, true);
-  for (const cuda::Header& header : unit.headers) {
+  for (const compiler::Header& header : unit.headers) {
     search.follow(header.text, (here / header.name).parent_path(), true);
   }
   for (const std::string& name : path.first_includes) {
@@ -164,4 +164,4 @@ std::string file_key(const fs::path& file) {
   return (unreadable ? file : folder / file.filename()).string();
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

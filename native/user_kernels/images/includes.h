@@ -9,7 +9,7 @@
 
 #include "compiler/compiler.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct SearchPath {
   std::vector<std::filesystem::path> own;  // all are absolute
@@ -25,9 +25,9 @@ struct IncludedFiles {
 };
 
 // It errs towards too many: it follows every branch of an #if, and every folder in which a name is found.
-IncludedFiles find_included_files(const cuda::Unit& unit, const SearchPath& path);
+IncludedFiles find_included_files(const compiler::Unit& unit, const SearchPath& path);
 
 // The same for all the routes to a file's folder.
 std::string file_key(const std::filesystem::path& file);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -9,7 +9,7 @@
 #include "user_kernels/images/limits.h"
 #include "user_kernels/images/types.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 // A name that is still mangled is of something like a virtual table.
@@ -103,4 +103,4 @@ Inventory inventory_of(const ptx::Module& module) {
   return inventory;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -8,7 +8,7 @@
 #include "user_kernels/images/signature.h"
 #include "user_kernels/ptx/module.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct Inventory {
   std::vector<KernelInfo> kernels;
@@ -23,4 +23,4 @@ struct Inventory {
 // Its kernels are in the module's order.
 Inventory inventory_of(const ptx::Module& module);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "user_kernels/images/tokens.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 constexpr size_t kMostListed = 40;
@@ -154,4 +154,4 @@ size_t look_up_variable(const Contents& contents, std::string_view name) {
                  [] { return ""; });
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -6,9 +6,9 @@
 
 #include "user_kernels/images/contents.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 size_t look_up_kernel(const Contents& contents, std::string_view name);
 size_t look_up_variable(const Contents& contents, std::string_view name);
 
-}  // namespace belay::modules
+}  // namespace belay::images

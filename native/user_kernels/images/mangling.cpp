@@ -9,7 +9,7 @@
 #include "user_kernels/images/limits.h"
 #include "user_kernels/images/tokens.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Form = Term::Form;
@@ -426,4 +426,4 @@ Symbol::Symbol(std::string_view symbol) : name_(symbol) {
   }
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

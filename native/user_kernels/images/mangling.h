@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace belay::modules {
+namespace belay::images {
 
 // A type, or a template argument.
 struct Term {
@@ -53,4 +53,4 @@ class Symbol {
   std::optional<std::vector<const Term*>> parameters_;
 };
 
-}  // namespace belay::modules
+}  // namespace belay::images

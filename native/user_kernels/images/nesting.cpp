@@ -10,13 +10,13 @@
 #include "base/error.h"
 #include "user_kernels/images/limits.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 // A chain of comma operators recurses too, but with far smaller frames.
 constexpr uint64_t kCommasPerToken = 16;
 
-class Gauge {
+class DepthCounter {
  public:
   // Gives the depth at this token. `next` is null at the end. If the token is a macro, `expansion` is the depth of its
   // definition, which is taken to enclose its arguments.
@@ -70,8 +70,8 @@ class Gauge {
 }  // namespace
 
 void require_bounded_nesting(std::string_view file, std::span<const Token> tokens) {
-  Gauge code;
-  Gauge directive;
+  DepthCounter code;
+  DepthCounter directive;
   std::map<std::string_view, uint64_t> macro_depths;
   std::string_view macro;  // that is being defined
   uint64_t macro_depth = 0;
@@ -102,4 +102,4 @@ void require_bounded_nesting(std::string_view file, std::span<const Token> token
   }
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

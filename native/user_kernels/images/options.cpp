@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "user_kernels/images/target.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 enum class Use {
@@ -25,7 +25,7 @@ enum class Use {
   kLineInfo
 };
 
-struct Known {
+struct KnownOption {
   std::string_view long_name;
   std::string_view short_name;
   Use use;
@@ -36,7 +36,7 @@ constexpr std::string_view kWholeProgram = "a module is one whole program";
 constexpr std::string_view kNeedsPtx = "kernels are inspected and checked through their PTX";
 constexpr std::string_view kWritesFiles = "compilations are cached, so they cannot read or write files of their own";
 
-constexpr std::array<Known, 23> kKnown{{
+constexpr std::array<KnownOption, 23> kKnown{{
     {"--gpu-architecture", "-arch", Use::kArchitecture},
     {"--std", "-std", Use::kStandard},
     {"--define-macro", "-D", Use::kDefine},
@@ -95,7 +95,7 @@ std::string_view without_leading(std::string_view text, std::string_view charact
 }
 
 // What follows the option's name, if it is this option. NVRTC takes "-I=x", "-I x" and, after one letter, "-Ix".
-std::optional<std::string_view> value_in(std::string_view option, const Known& known) {
+std::optional<std::string_view> value_in(std::string_view option, const KnownOption& known) {
   for (const std::string_view name : {known.long_name, known.short_name}) {
     const std::string_view rest = option.substr(std::min(option.size(), name.size()));
     if (option.starts_with(name) && (rest.empty() || rest.front() == '=' || rest.front() == ' ' || name.size() == 2)) {
@@ -122,7 +122,7 @@ class Sorter {
   // Gives how many of the options it took: a value may be the next one.
   size_t add(std::span<const std::string> options) {
     const std::string_view option = without_leading(options.front(), " \t");
-    for (const Known& known : kKnown) {
+    for (const KnownOption& known : kKnown) {
       const auto value = value_in(option, known);
       if (!value) {
         continue;
@@ -153,7 +153,7 @@ class Sorter {
   }
 
  private:
-  void apply(const Known& known, std::string_view option, std::string_view value) {
+  void apply(const KnownOption& known, std::string_view option, std::string_view value) {
     switch (known.use) {
       case Use::kRefuse:
         if (value != "false") {
@@ -249,4 +249,4 @@ Settings settings_for(const Source& source, int architecture) {
   return sorter.finish();
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

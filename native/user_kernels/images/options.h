@@ -6,7 +6,7 @@
 
 #include "user_kernels/images/source.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 // A source's options, defines and folders, sorted by who needs them.
 struct Settings {
@@ -23,4 +23,4 @@ struct Settings {
 // `architecture` is a Target's, so it may be 0.
 Settings settings_for(const Source& source, int architecture);
 
-}  // namespace belay::modules
+}  // namespace belay::images

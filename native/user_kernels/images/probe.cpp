@@ -8,7 +8,7 @@
 #include "compiler/nvrtc.h"
 #include "user_kernels/images/types.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 // Every name is a reserved one, since the source's macros are in force. A fact is a type and, of the innermost type in
@@ -87,9 +87,9 @@ std::optional<Answer> read_answer(const std::string& spelling, const std::string
   return answer;
 }
 
-class Interview {
+class Prober {
  public:
-  Interview(const cuda::Nvrtc& nvrtc, cuda::Unit unit, const std::vector<Question>& questions)
+  Prober(const compiler::Nvrtc& nvrtc, compiler::Unit unit, const std::vector<Question>& questions)
       : nvrtc_(nvrtc), unit_(std::move(unit)), questions_(questions), answers_(questions.size()) {
     unit_.text += kTemplates;
     unit_.options.emplace_back("--disable-warnings");
@@ -128,18 +128,18 @@ class Interview {
       unit_.expressions.push_back(expression_for(question.about, question.spellings[choice]));
     }
     try {
-      const cuda::Translation translation = cuda::translate(nvrtc_, unit_);
+      const compiler::Translation translation = compiler::translate(nvrtc_, unit_);
       for (size_t i = 0; i < count; ++i) {
         answers_[first + i] = read_answer(questions_[first + i].spellings[choice], translation.symbols[i]);
       }
       return true;
-    } catch (const cuda::CompileError&) {
+    } catch (const compiler::CompileError&) {
       return false;
     }
   }
 
-  const cuda::Nvrtc& nvrtc_;
-  cuda::Unit unit_;
+  const compiler::Nvrtc& nvrtc_;
+  compiler::Unit unit_;
   const std::vector<Question>& questions_;
   std::vector<std::optional<Answer>> answers_;
   int tries_ = 0;
@@ -147,9 +147,9 @@ class Interview {
 
 }  // namespace
 
-std::vector<std::optional<Answer>> probe(const cuda::Nvrtc& nvrtc, cuda::Unit unit,
+std::vector<std::optional<Answer>> probe(const compiler::Nvrtc& nvrtc, compiler::Unit unit,
                                          const std::vector<Question>& questions) {
-  return Interview(nvrtc, std::move(unit), questions).run();
+  return Prober(nvrtc, std::move(unit), questions).run();
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

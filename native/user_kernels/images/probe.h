@@ -8,7 +8,7 @@
 #include "compiler/compiler.h"
 #include "user_kernels/images/signature.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 struct Question {
   enum class About { kKernel, kVariable };
@@ -25,7 +25,7 @@ struct Answer {
 };
 
 // `unit` is known to compile. An answer is missing where no spelling means anything at the end of its text.
-std::vector<std::optional<Answer>> probe(const cuda::Nvrtc& nvrtc, cuda::Unit unit,
+std::vector<std::optional<Answer>> probe(const compiler::Nvrtc& nvrtc, compiler::Unit unit,
                                          const std::vector<Question>& questions);
 
-}  // namespace belay::modules
+}  // namespace belay::images

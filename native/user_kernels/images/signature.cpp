@@ -1,6 +1,6 @@
 #include "user_kernels/images/signature.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 std::string describe(const KernelInfo& kernel) {
   std::string text = kernel.name + "(";
@@ -25,4 +25,4 @@ std::string parameter_types(const KernelInfo& kernel) {
   return text;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -8,7 +8,7 @@
 
 #include "base/element_type.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 // What is left of a type once its pointers, array extents and qualifiers are taken off.
 enum class TypeKind {
@@ -80,4 +80,4 @@ std::string describe(const KernelInfo& kernel);
 // "float*, float, int".
 std::string parameter_types(const KernelInfo& kernel);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -6,7 +6,7 @@
 
 #include "compiler/compiler.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 // CUDA C++ and all that its compilation takes.
 struct Source {
@@ -20,11 +20,11 @@ struct Source {
 
   // An #include looks in `headers` by exact name, then in `include_folders`, then among the stand-ins for C's headers,
   // and last in the toolkit.
-  std::vector<cuda::Header> headers;
+  std::vector<compiler::Header> headers;
   std::vector<std::filesystem::path> include_folders;
 
   // A kernel template has no code until an instance of it is named here: "reduce<float, 256>".
   std::vector<std::string> instances;
 };
 
-}  // namespace belay::modules
+}  // namespace belay::images

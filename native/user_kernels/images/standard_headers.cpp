@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 struct StandIn {
@@ -219,9 +219,9 @@ std::string cpp_form(const StandIn& stand_in) {
 
 }  // namespace
 
-const std::vector<cuda::Header>& standard_headers() {
+const std::vector<compiler::Header>& standard_headers() {
   static const auto* const headers = [] {
-    auto* all = new std::vector<cuda::Header>{{"cuda.h", c_form(kDriver)}};
+    auto* all = new std::vector<compiler::Header>{{"cuda.h", c_form(kDriver)}};
     for (const StandIn& stand_in : {kAssert, kFloat, kLimits, kMath, kStddef, kStdint, kStdio, kStdlib, kString}) {
       all->push_back({format_text("{}.h", stand_in.stem), c_form(stand_in)});
       all->push_back({format_text("c{}", stand_in.stem), cpp_form(stand_in)});
@@ -231,4 +231,4 @@ const std::vector<cuda::Header>& standard_headers() {
   return *headers;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

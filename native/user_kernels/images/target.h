@@ -1,6 +1,6 @@
 #pragma once
 
-namespace belay::modules {
+namespace belay::images {
 
 // What an image is built for. For a GPU: {gpu.architecture(), gpu.nvrtc().major}.
 struct Target {
@@ -11,4 +11,4 @@ struct Target {
 // Stands in for an architecture of 0 where the code does not ask for another.
 inline constexpr int kDefaultArchitecture = 90;
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 constexpr size_t kLongestRawDelimiter = 16;
@@ -100,4 +100,4 @@ std::vector<Token> tokenize(std::string_view text) {
   return tokens;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace belay::modules {
+namespace belay::images {
 
 inline constexpr size_t kNowhere = std::string_view::npos;
 
@@ -24,4 +24,4 @@ bool is_word_character(char c);
 // Takes any bytes.
 std::vector<Token> tokenize(std::string_view text);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -3,23 +3,23 @@
 #include "base/error.h"
 #include "compiler/libraries.h"
 
-namespace belay::modules {
+namespace belay::images {
 
-// cuda::table_for, where a `toolkit` of 0 is the newest that is installed.
+// compiler::table_for, where a `toolkit` of 0 is the newest that is installed.
 template <class Table>
 const Table& tool_of(int toolkit) {
   if (toolkit != 0) {
-    return cuda::table_for<Table>(toolkit);
+    return compiler::table_for<Table>(toolkit);
   }
   try {
-    return cuda::table_for<Table>(13);
+    return compiler::table_for<Table>(13);
   } catch (const Error& newest) {
     try {
-      return cuda::table_for<Table>(12);
+      return compiler::table_for<Table>(12);
     } catch (const Error&) {
       fail(newest.code(), "{} (CUDA 12 would do, but was not found either)", newest.what());
     }
   }
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Form = Term::Form;
@@ -134,4 +134,4 @@ KernelInfo kernel_from_symbol(std::string_view symbol, std::vector<Parameter> pa
   return kernel;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

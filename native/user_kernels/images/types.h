@@ -8,7 +8,7 @@
 #include "user_kernels/images/mangling.h"
 #include "user_kernels/images/signature.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 // Any named type but CUDA's vectors comes out as a struct of unknown size, since a name tells no more.
 Type type_of(const Term& term);
@@ -21,4 +21,4 @@ bool can_have_size(const Type& type, uint64_t bytes);
 // `parameters` have the sizes and kinds that the code declares. The symbol gives the name, and their types if it can.
 KernelInfo kernel_from_symbol(std::string_view symbol, std::vector<Parameter> parameters);
 
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -11,8 +11,8 @@
 namespace belay::launches {
 namespace {
 
-using modules::Type;
-using modules::TypeKind;
+using images::Type;
+using images::TypeKind;
 
 constexpr size_t kPointerBytes = sizeof(uint64_t);
 
@@ -44,7 +44,7 @@ bool is_floating(const Type& type) {
   return !type.is_pointer() && type.kind == TypeKind::kNumber && type.element && type.element->is_floating();
 }
 
-bool takes_integer(const modules::Parameter& parameter) {
+bool takes_integer(const images::Parameter& parameter) {
   const Type& type = parameter.type;
   const bool is_integral =
       type.kind == TypeKind::kNumber || type.kind == TypeKind::kBool || type.kind == TypeKind::kEnum;
@@ -52,7 +52,7 @@ bool takes_integer(const modules::Parameter& parameter) {
          (is_vague(type) || (!type.is_pointer() && is_integral && !is_floating(type)));
 }
 
-bool fits(Integer integer, const modules::Parameter& parameter) {
+bool fits(Integer integer, const images::Parameter& parameter) {
   const Type& type = parameter.type;
   const uint64_t all_ones = ~uint64_t{0} >> (64 - 8 * parameter.bytes);
   const bool is_known = !is_vague(type) && type.element;
@@ -63,7 +63,7 @@ bool fits(Integer integer, const modules::Parameter& parameter) {
 
 }  // namespace
 
-BoundArguments::BoundArguments(Stream& stream, const modules::KernelInfo& kernel, std::span<const Argument> arguments)
+BoundArguments::BoundArguments(Stream& stream, const images::KernelInfo& kernel, std::span<const Argument> arguments)
     : stream_(stream), kernel_(kernel) {
   if (arguments.size() != kernel.parameters.size()) {
     fail(BELAY_ERROR_ARGUMENT, "{} takes {} arguments, but was given {}", describe(kernel), kernel.parameters.size(),
@@ -80,10 +80,10 @@ BoundArguments::BoundArguments(Stream& stream, const modules::KernelInfo& kernel
 }
 
 void BoundArguments::bind(uint32_t index, const Argument& argument) {
-  const modules::Parameter& parameter = kernel_.parameters[index];
+  const images::Parameter& parameter = kernel_.parameters[index];
   const Type& type = parameter.type;
   // A mangled name would have said so, if the parameter were a pointer or a float.
-  const bool has_only_size = is_vague(type) && kernel_.origin == modules::SignatureOrigin::kSizes;
+  const bool has_only_size = is_vague(type) && kernel_.origin == images::SignatureOrigin::kSizes;
   const auto require = [&](bool is_right) {
     if (!is_right) {
       refuse(BELAY_ERROR_TYPE, index, mismatch(argument));
@@ -105,7 +105,7 @@ void BoundArguments::bind(uint32_t index, const Argument& argument) {
   } else if (const auto* given = std::get_if<Struct>(&argument.value)) {
     const bool is_opaque =
         type.kind == TypeKind::kStruct || type.kind == TypeKind::kVector || type.kind == TypeKind::kUnknown;
-    const bool is_named = kernel_.origin != modules::SignatureOrigin::kSizes;
+    const bool is_named = kernel_.origin != images::SignatureOrigin::kSizes;
     require(!type.is_pointer() && is_opaque &&
             (!is_named || given->is_string_set == type.text.ends_with("belay_strings")));
     bind_struct(index, *given);
@@ -117,7 +117,7 @@ void BoundArguments::bind(uint32_t index, const Argument& argument) {
 }
 
 void BoundArguments::bind_integer(uint32_t index, Integer integer) {
-  const modules::Parameter& parameter = kernel_.parameters[index];
+  const images::Parameter& parameter = kernel_.parameters[index];
   if (!fits(integer, parameter)) {
     refuse(BELAY_ERROR_ARGUMENT, index, "cannot hold " + text_of(integer));
   }
@@ -125,7 +125,7 @@ void BoundArguments::bind_integer(uint32_t index, Integer integer) {
 }
 
 void BoundArguments::bind_struct(uint32_t index, const Struct& given) {
-  const modules::Parameter& parameter = kernel_.parameters[index];
+  const images::Parameter& parameter = kernel_.parameters[index];
   if (given.bytes.size() != parameter.bytes) {
     refuse(BELAY_ERROR_TYPE, index,
            format_text("has {} bytes, but was given a struct of {}", parameter.bytes, given.bytes.size()));
@@ -155,7 +155,7 @@ uint64_t BoundArguments::address_for(const Place& place, const Argument& argumen
   const uint32_t depth = is_typed ? type.pointer_depth - place.level : 0;
   const bool writable = !argument.is_read_only && !(is_typed && type.is_const[place.level]);
   const uint64_t pointee_bytes = depth > 1 ? kPointerBytes : (is_typed ? type.innermost_bytes : 0);
-  const auto here = [&] { return place.name == name_of(place.slot.parameter) ? "" : " for " + place.name; };
+  const auto here = [&] { return place.name == name_of(place.field.parameter) ? "" : " for " + place.name; };
 
   if (std::holds_alternative<Null>(argument.value)) {
     return 0;
@@ -163,7 +163,7 @@ uint64_t BoundArguments::address_for(const Place& place, const Argument& argumen
   if (const auto* scratch = std::get_if<Scratch>(&argument.value)) {
     if (scratch->bytes > limits::kArrayBytes) {
       refuse(
-          BELAY_ERROR_LIMIT, place.slot.parameter,
+          BELAY_ERROR_LIMIT, place.field.parameter,
           format_text("was given {} bytes of scratch memory{}, which is more than the limit", scratch->bytes, here()));
     }
     Allocation& memory =
@@ -177,7 +177,7 @@ uint64_t BoundArguments::address_for(const Place& place, const Argument& argumen
   }
   const auto* array = std::get_if<Array>(&argument.value);
   if (array == nullptr || (is_typed && (depth != 1 || !can_hold(type, array->type)))) {
-    refuse(BELAY_ERROR_TYPE, place.slot.parameter, mismatch(argument) + here());
+    refuse(BELAY_ERROR_TYPE, place.field.parameter, mismatch(argument) + here());
   }
   return add_region(place, {array->allocation, array->range, writable ? Access::kWrite : Access::kRead},
                     pointee_bytes != 0 ? pointee_bytes : array->type.bytes());
@@ -188,8 +188,8 @@ uint64_t BoundArguments::address_of_table(const Place& place, const Table& table
   addresses.reserve(table.entries.size());
   for (const Argument& entry : table.entries) {
     const auto index = static_cast<uint32_t>(addresses.size());
-    addresses.push_back(
-        address_for({place.slot, index, format_text("{}[{}]", place.name, index), place.type, place.level + 1}, entry));
+    addresses.push_back(address_for(
+        {place.field, index, format_text("{}[{}]", place.name, index), place.type, place.level + 1}, entry));
   }
   Allocation& memory =
       *temporaries_.emplace_back(Allocation::on_device(stream_, addresses.size() * kPointerBytes, Purpose::kTemporary));
@@ -200,7 +200,7 @@ uint64_t BoundArguments::address_of_table(const Place& place, const Table& table
 uint64_t BoundArguments::add_region(const Place& place, const Access& access, uint64_t element_bytes) {
   const auto address = reinterpret_cast<uint64_t>(access.allocation->address() + access.range.begin);
   accesses.push_back(access);
-  regions.push_back({address, access.range.size(), access.mode != Access::kRead, place.slot, place.entry});
+  regions.push_back({address, access.range.size(), access.mode != Access::kRead, place.field, place.entry});
   labels.push_back({place.name, element_bytes});
   return address;
 }
@@ -217,7 +217,7 @@ std::string BoundArguments::name_of(uint32_t index) const {
 }
 
 void BoundArguments::refuse(belay_error_code code, uint32_t index, const std::string& problem) const {
-  const modules::Parameter& parameter = kernel_.parameters[index];
+  const images::Parameter& parameter = kernel_.parameters[index];
   fail(code, "argument {} of {} is {}{}{}, and {}", index + 1, describe(kernel_), parameter.type.text,
        parameter.name.empty() ? "" : " ", parameter.name, problem);
 }

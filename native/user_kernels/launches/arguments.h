@@ -62,7 +62,7 @@ struct RegionLabel {
 // Refuses arguments that do not fit the signature. Scratch memory and tables are allocated, and live as long as this.
 class BoundArguments : Immovable {
  public:
-  BoundArguments(Stream& stream, const modules::KernelInfo& kernel, std::span<const Argument> arguments);
+  BoundArguments(Stream& stream, const images::KernelInfo& kernel, std::span<const Argument> arguments);
 
   // One for each parameter, as the driver takes them.
   std::vector<void*> parameters;
@@ -74,11 +74,11 @@ class BoundArguments : Immovable {
  private:
   // Where a pointer goes, and what is known of what it points at.
   struct Place {
-    checks::Slot slot;
+    checks::ParameterField field;
     std::optional<uint32_t> entry;
     std::string name;
-    const modules::Type& type;  // of the parameter; a struct says nothing of its pointers
-    uint32_t level;             // how many of its pointers have been followed
+    const images::Type& type;  // of the parameter; a struct says nothing of its pointers
+    uint32_t level;            // how many of its pointers have been followed
   };
 
   void bind(uint32_t index, const Argument& argument);
@@ -92,7 +92,7 @@ class BoundArguments : Immovable {
   [[noreturn]] void refuse(belay_error_code code, uint32_t index, const std::string& problem) const;
 
   Stream& stream_;
-  const modules::KernelInfo& kernel_;
+  const images::KernelInfo& kernel_;
   std::vector<std::byte> bytes_;
   std::vector<std::shared_ptr<Allocation>> temporaries_;
 };

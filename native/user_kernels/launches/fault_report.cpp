@@ -14,7 +14,7 @@ std::string triple(const std::array<uint32_t, 3>& index) {
   return format_text("({},{},{})", index[0], index[1], index[2]);
 }
 
-std::string where(const checks::SourceLine& source, const modules::Image& image) {
+std::string where(const checks::SourceLine& source, const images::Image& image) {
   if (source.file.empty()) {
     return format_text("line {} of the PTX", source.line);
   }
@@ -30,11 +30,11 @@ const char* action_of(const Fault& fault) {
 }
 
 // What the access was aimed at. Only the module's own variables have a source name and an element size.
-RegionLabel target_of(const Fault& fault, const modules::Image& image, std::span<const RegionLabel> labels) {
+RegionLabel target_of(const Fault& fault, const images::Image& image, std::span<const RegionLabel> labels) {
   if (fault.region) {
     return labels[*fault.region];
   }
-  const auto variable = std::ranges::find(image.variables(), fault.variable, &modules::VariableInfo::symbol);
+  const auto variable = std::ranges::find(image.variables(), fault.variable, &images::VariableInfo::symbol);
   if (variable == image.variables().end()) {
     return {fault.variable, 1};
   }
@@ -101,8 +101,7 @@ std::string what(const Fault& fault, const RegionLabel& target) {
 
 }  // namespace
 
-std::string report(const Fault& fault, const modules::Image& image, size_t kernel,
-                   std::span<const RegionLabel> labels) {
+std::string report(const Fault& fault, const images::Image& image, size_t kernel, std::span<const RegionLabel> labels) {
   const checks::SourceLine& source = fault.site.source;
   const std::string line = image.source_line(source.file, source.line);
   return format_text("{}, {}, thread {} of block {}: {}{}{}", image.kernels()[kernel].name, where(source, image),

@@ -15,10 +15,10 @@ namespace belay::launches {
 namespace {
 
 using cuda::CudaQueue;
-using cuda::FaultSlots;
+using cuda::FaultRecords;
 
-static_assert(sizeof(checks::FaultRecord) < FaultSlots::kRecordBytes);
-static_assert(checks::kGridWorkspaceBytes <= FaultSlots::kWorkspaceBytes);
+static_assert(sizeof(checks::FaultRecord) < FaultRecords::kRecordBytes);
+static_assert(checks::kGridWorkspaceBytes <= FaultRecords::kWorkspaceBytes);
 
 // All blocks of a cooperative launch must fit at once, and the checks' registers may be what stands in the way.
 cuda::Kernel cooperative_kernel(const Stream& stream, const Module& module, size_t index, const cuda::Grid& grid) {
@@ -35,17 +35,17 @@ cuda::Kernel cooperative_kernel(const Stream& stream, const Module& module, size
   return code.kernel(index).kernel;
 }
 
-// Settling the launches that have finished gives their slots back. If that is not enough, the host is too far ahead.
-std::shared_ptr<FaultSlots::Slot> take_slot(Stream& stream) {
-  FaultSlots* slots = nullptr;
-  stream.context().making_room([&] { slots = &CudaQueue::of(stream).fault_slots(stream.context().backend()); });
+// Settling the launches that have finished gives their records back. If that is not enough, the host is too far ahead.
+std::shared_ptr<FaultRecords::Lease> take_record(Stream& stream) {
+  FaultRecords* records = nullptr;
+  stream.context().making_room([&] { records = &CudaQueue::of(stream).fault_records(stream.context().backend()); });
   while (true) {
-    stream.settle();
-    if (auto slot = slots->take()) {
-      return slot;
+    stream.inspect_finished();
+    if (auto report_to = records->take()) {
+      return report_to;
     }
     stream.wait();
-    std::this_thread::yield();  // to any threads that hold the slots and have yet to submit
+    std::this_thread::yield();  // to any threads that hold the records and have yet to submit
   }
 }
 
@@ -53,11 +53,11 @@ void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t
                     const cuda::Grid& grid, BoundArguments& bound) {
   Stream& stream = lease.stream();
   const checks::KernelPlan& plan = *module.plan(index);
-  const std::shared_ptr<FaultSlots::Slot> slot = take_slot(stream);
+  const std::shared_ptr<FaultRecords::Lease> report_to = take_record(stream);
   checks::Launch launch{.regions = bound.regions,
-                        .record = reinterpret_cast<uint64_t>(slot->record()),
-                        .stop_word = reinterpret_cast<uint64_t>(slot->stop_word())};
-  launch.grid_workspace = grid.is_cooperative ? reinterpret_cast<uint64_t>(slot->workspace()) : 0;
+                        .record = reinterpret_cast<uint64_t>(report_to->record()),
+                        .stop_word = reinterpret_cast<uint64_t>(report_to->stop_word())};
+  launch.grid_workspace = grid.is_cooperative ? reinterpret_cast<uint64_t>(report_to->workspace()) : 0;
   provide_heap_and_stack(stream, plan, launch);
 
   checks::Binding binding = checks::bind(plan, launch);
@@ -71,15 +71,15 @@ void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t
   bound.parameters.push_back(binding.parameter.data());
 
   // It holds the image, which owns the plan, and not the module, which would keep the context alive.
-  auto inspect = [slot, &plan, index, image = module.image(), regions = std::move(bound.regions),
+  auto inspect = [report_to, &plan, index, image = module.image(), regions = std::move(bound.regions),
                   labels = std::move(bound.labels)]() -> std::optional<std::string> {
     checks::FaultRecord record;
-    std::memcpy(&record, slot->record(), sizeof record);
+    std::memcpy(&record, report_to->record(), sizeof record);
     const std::optional<checks::Fault> fault = checks::decode(record, plan, regions);
     return fault ? std::optional(report(*fault, *image, index, labels)) : std::nullopt;
   };
-  stream.submit_trial(bound.accesses, {lease.id(), std::move(inspect)}, [&](Queue& queue) {
-    slot->prepare(queue);
+  stream.submit_checked(bound.accesses, {lease.id(), std::move(inspect)}, [&](Queue& queue) {
+    report_to->prepare(queue);
     CudaQueue::of(stream).launch_grid(kernel, grid, bound.parameters.data());
   });
 }

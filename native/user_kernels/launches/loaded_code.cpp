@@ -32,18 +32,18 @@ void LoadedCode::Unload::operator()(CUmodule module) const {
   });
 }
 
-LoadedCode::LoadedCode(Gpu& gpu, const modules::Image& image, const modules::Cubin& cubin)
+LoadedCode::LoadedCode(Gpu& gpu, const images::Image& image, const images::Cubin& cubin)
     : gpu_(gpu), module_(nullptr, Unload{&gpu}) {
   const Gpu::Current current(gpu);
   CUmodule module = nullptr;
   gpu.check(driver().module_load(&module, cubin.bytes.data()), "loading the module");
   module_.reset(module);
-  for (const modules::KernelInfo& info : image.kernels()) {
+  for (const images::KernelInfo& info : image.kernels()) {
     kernels_.push_back(find(info));
   }
 }
 
-LoadedKernel LoadedCode::find(const modules::KernelInfo& info) {
+LoadedKernel LoadedCode::find(const images::KernelInfo& info) {
   constexpr const char* kAction = "inspecting a kernel";
   CUfunction function = nullptr;
   gpu_.check(driver().module_get_function(&function, module_.get(), info.symbol.c_str()), kAction);
@@ -64,7 +64,7 @@ LoadedKernel LoadedCode::find(const modules::KernelInfo& info) {
   return loaded;
 }
 
-std::byte* LoadedCode::address_of(const modules::VariableInfo& variable) const {
+std::byte* LoadedCode::address_of(const images::VariableInfo& variable) const {
   const Gpu::Current current(gpu_);
   CUdeviceptr address = 0;
   size_t bytes = 0;

@@ -21,12 +21,12 @@ struct LoadedKernel {
 // One cubin of an image on a GPU, with its own copy of the variables. No launch of it may be queued when it goes.
 class LoadedCode : Immovable {
  public:
-  LoadedCode(cuda::Gpu& gpu, const modules::Image& image, const modules::Cubin& cubin);
+  LoadedCode(cuda::Gpu& gpu, const images::Image& image, const images::Cubin& cubin);
 
   // In the image's order.
   [[nodiscard]] const LoadedKernel& kernel(size_t index) const { return kernels_[index]; }
 
-  [[nodiscard]] std::byte* address_of(const modules::VariableInfo& variable) const;
+  [[nodiscard]] std::byte* address_of(const images::VariableInfo& variable) const;
 
   // How many such blocks the GPU can run at once.
   [[nodiscard]] uint64_t resident_blocks(size_t kernel, uint64_t threads, uint64_t shared_bytes) const;
@@ -37,7 +37,7 @@ class LoadedCode : Immovable {
     void operator()(CUmodule module) const;
   };
 
-  LoadedKernel find(const modules::KernelInfo& info);
+  LoadedKernel find(const images::KernelInfo& info);
 
   cuda::Gpu& gpu_;
   std::unique_ptr<CUmod_st, Unload> module_;

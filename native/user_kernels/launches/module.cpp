@@ -24,7 +24,7 @@ uint32_t largest_block(uint32_t registers) {
   return std::min(kMaxThreads, kFileRegisters / per_warp * kFiles * kWarp);
 }
 
-std::unique_ptr<LoadedCode> load(const Stream& stream, const modules::Image& image, const modules::Cubin& cubin) {
+std::unique_ptr<LoadedCode> load(const Stream& stream, const images::Image& image, const images::Cubin& cubin) {
   std::unique_ptr<LoadedCode> code;
   stream.context().making_room(
       [&] { code = std::make_unique<LoadedCode>(cuda::CudaQueue::of(stream).gpu(), image, cubin); });
@@ -40,7 +40,7 @@ belay_checks known(belay_checks checks) {
 
 }  // namespace
 
-modules::Target target_of(const Stream& stream) {
+images::Target target_of(const Stream& stream) {
   if (stream.context().is_host()) {
     return {};
   }
@@ -49,7 +49,7 @@ modules::Target target_of(const Stream& stream) {
 }
 
 // Its private members must match similarity::StringTable; the rest is public API.
-cuda::Header strings_header() {
+compiler::Header strings_header() {
   return {"belay/strings.cuh", R"(#pragma once
 
 // One string, as its code points after normalisation.
@@ -76,7 +76,7 @@ struct belay_strings {
 )"};
 }
 
-Module::Module(Stream& stream, std::shared_ptr<const modules::Image> image, belay_checks checks)
+Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks)
     : image_(std::move(image)),
       checks_(known(checks)),
       is_checked_(checks != BELAY_CHECKS_OFF && image_->why_uncheckable().empty()),
@@ -98,11 +98,11 @@ Module::~Module() {
 }
 
 // Checks cost registers, and that must not stop a block from fitting.
-const modules::Cubin& Module::choose_cubin() const {
+const images::Cubin& Module::choose_cubin() const {
   if (!is_checked_) {
     return image_->unchecked();
   }
-  const modules::Cubin& checked = image_->checked();
+  const images::Cubin& checked = image_->checked();
   uint32_t max_threads = 0;
   for (size_t index = 0; index < checked.registers.size(); ++index) {
     const uint32_t fits = largest_block(checked.registers[index]);
@@ -114,7 +114,7 @@ const modules::Cubin& Module::choose_cubin() const {
   return max_threads == 0 ? checked : image_->checked({.max_threads = max_threads});
 }
 
-const modules::KernelInfo& Module::kernel(uint64_t index) const {
+const images::KernelInfo& Module::kernel(uint64_t index) const {
   if (index >= image_->kernels().size()) {
     fail(BELAY_ERROR_INDEX, "kernel {} was asked for, but {} has {}", index, image_->name(), image_->kernels().size());
   }
@@ -170,7 +170,7 @@ const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) cons
   std::unique_ptr<LoadedCode> made;
   try {
     made = load(stream, *image_, image_->checked({.max_registers = registers}));
-  } catch (const cuda::CompileError&) {
+  } catch (const compiler::CompileError&) {
     return code();  // another of the module's kernels needs more
   }
   const std::lock_guard lock(lean_mutex_);
@@ -180,11 +180,11 @@ const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) cons
 void Module::add_accesses(size_t kernel, std::vector<Access>& accesses) const {
   const checks::KernelPlan* const known_plan = plan(kernel);
   const bool may_reach_any = known_plan == nullptr || known_plan->looks_up || !known_plan->gaps.empty();
-  const std::vector<modules::VariableInfo>& variables = image_->variables();
+  const std::vector<images::VariableInfo>& variables = image_->variables();
   for (size_t index = 0; index < variables.size(); ++index) {
     if (may_reach_any || known_plan->named_variables.contains(variables[index].symbol)) {
       accesses.push_back(
-          access_to(index, variables[index].space == modules::MemorySpace::kGlobal ? Access::kWrite : Access::kRead));
+          access_to(index, variables[index].space == images::MemorySpace::kGlobal ? Access::kWrite : Access::kRead));
     }
   }
   accesses.push_back(access_to(variables.size(), Access::kRead));
@@ -192,7 +192,7 @@ void Module::add_accesses(size_t kernel, std::vector<Access>& accesses) const {
 
 size_t Module::find_variable(std::string_view name, const HostArray& host) const {
   const size_t index = image_->find_variable(name);
-  const modules::VariableInfo& variable = image_->variables()[index];
+  const images::VariableInfo& variable = image_->variables()[index];
   if (variable.type.is_pointer()) {
     fail(BELAY_ERROR_TYPE, "{} is a {}, and the host has no device addresses; pass the array as an argument",
          variable.name, variable.type.text);
@@ -211,7 +211,7 @@ size_t Module::find_variable(std::string_view name, const HostArray& host) const
 
 void Module::write(Stream& stream, std::string_view variable, const Source& source) const {
   const size_t index = find_variable(variable, source);
-  const modules::VariableInfo& info = image_->variables()[index];
+  const images::VariableInfo& info = image_->variables()[index];
   std::byte* const address = code().address_of(info);
   const auto staging = Allocation::for_staging(stream, info.bytes);
   source.copy_to(staging->address(), 0, info.bytes);
@@ -221,7 +221,7 @@ void Module::write(Stream& stream, std::string_view variable, const Source& sour
 
 void Module::read(std::string_view variable, const Sink& sink) const {
   const size_t index = find_variable(variable, sink);
-  const modules::VariableInfo& info = image_->variables()[index];
+  const images::VariableInfo& info = image_->variables()[index];
   const std::byte* const address = code().address_of(info);
   const Access token = access_to(index, Access::kRead);
   const ReadingStream reading(*tokens_, token.range);

@@ -16,21 +16,21 @@
 namespace belay::launches {
 
 // What to build an image for, so that it runs in the stream's context.
-modules::Target target_of(const Stream& stream);
+images::Target target_of(const Stream& stream);
 
 // The header that declares belay_strings.
-cuda::Header strings_header();
+compiler::Header strings_header();
 
 // A user's image in one context: checked or not, and loaded if the context is on a GPU.
 class Module : Immovable {
  public:
-  Module(Stream& stream, std::shared_ptr<const modules::Image> image, belay_checks checks);
+  Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks);
   ~Module();
 
-  [[nodiscard]] const std::shared_ptr<const modules::Image>& image() const { return image_; }
+  [[nodiscard]] const std::shared_ptr<const images::Image>& image() const { return image_; }
 
   // Refuses an index that is no kernel's. The functions below take it as checked.
-  [[nodiscard]] const modules::KernelInfo& kernel(uint64_t index) const;
+  [[nodiscard]] const images::KernelInfo& kernel(uint64_t index) const;
 
   // Null if the kernel runs unchecked.
   [[nodiscard]] const checks::KernelPlan* plan(size_t kernel) const;
@@ -54,16 +54,16 @@ class Module : Immovable {
   void read(std::string_view variable, const Sink& sink) const;
 
  private:
-  [[nodiscard]] const modules::Cubin& choose_cubin() const;
+  [[nodiscard]] const images::Cubin& choose_cubin() const;
   [[nodiscard]] size_t find_variable(std::string_view name, const HostArray& host) const;
   [[nodiscard]] Access access_to(size_t token, Access::Mode mode) const {
     return {tokens_.get(), {token, token + 1}, mode};
   }
 
-  std::shared_ptr<const modules::Image> image_;
+  std::shared_ptr<const images::Image> image_;
   belay_checks checks_;
   bool is_checked_;
-  const modules::Cubin* cubin_;  // the image's
+  const images::Cubin* cubin_;  // the image's
   std::unique_ptr<LoadedCode> code_;
 
   // The driver owns the module's memory, so it is ordered, and poisoned, by proxy: a byte here stands for each

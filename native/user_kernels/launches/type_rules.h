@@ -7,17 +7,17 @@ namespace belay::launches {
 
 // Whether elements of Belay's can stand for the innermost type of a pointer or an array. Signs may differ, as they may
 // in C: Java has no unsigned arrays. Anything can stand for a type that has no elements to compare.
-inline bool can_hold(const modules::Type& type, ElementType element) {
-  if (type.kind == modules::TypeKind::kFunction) {
+inline bool can_hold(const images::Type& type, ElementType element) {
+  if (type.kind == images::TypeKind::kFunction) {
     return false;
   }
   // CUDA's short floats are structs. Belay has no such element, so their bits travel as integers.
   const auto mentions = [&](const char* name) { return type.text.find(name) != std::string::npos; };
-  if (type.kind == modules::TypeKind::kStruct &&
+  if (type.kind == images::TypeKind::kStruct &&
       (mentions("__half") || mentions("__nv_bfloat16") || mentions("__nv_fp8"))) {
     return !element.is_floating();
   }
-  return !type.element || type.kind == modules::TypeKind::kInteger ||
+  return !type.element || type.kind == images::TypeKind::kInteger ||
          (type.element->is_floating() == element.is_floating() && type.element->bytes() == element.bytes());
 }
 

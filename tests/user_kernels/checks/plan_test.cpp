@@ -11,14 +11,14 @@ namespace belay::test {
 namespace {
 
 using checks::KernelPlan;
-using Slots = std::vector<checks::Slot>;
+using Slots = std::vector<checks::ParameterField>;
 
 KernelPlan plan_for(std::string_view body, std::string_view declarations = "") {
   return plan_named(checks::rewrite(module_with(body, declarations)), "k");
 }
 
 // Of the address that `body` leaves in %d1.
-Slots slots_after(const std::string& body) { return plan_for(body + "ld.global.u32 %r0, [%d1];").sites.back().slots; }
+Slots slots_after(const std::string& body) { return plan_for(body + "ld.global.u32 %r0, [%d1];").sites.back().fields; }
 
 TEST(Tracing, FollowsAnAddressToItsParameter) {
   EXPECT_EQ(slots_after("add.s64 %d1, %n, %b;"), (Slots{{1, 0}}));
@@ -66,7 +66,7 @@ TEST(Plan, SaysWhatALaunchNeeds) {
   EXPECT_TRUE(plan_named(rewritten, "recursion").is_recursive);
   EXPECT_FALSE(plan_named(rewritten, "calls").allocates);
   EXPECT_FALSE(plan_named(rewritten, "calls").is_recursive);
-  EXPECT_EQ(plan_named(rewritten, "struct_of_pointers").sites.back().slots, (Slots{{0, 16}}));
+  EXPECT_EQ(plan_named(rewritten, "struct_of_pointers").sites.back().fields, (Slots{{0, 16}}));
 }
 
 TEST(Plan, PlacesAnInlinedAccessOnTheUsersLine) {

@@ -21,7 +21,7 @@ std::string read_file(const std::string& path) {
 }
 
 std::string ptx_of(const std::string& name, int architecture, bool is_debug) {
-  cuda::Unit unit;
+  compiler::Unit unit;
   unit.name = name + ".cu";
   unit.text = read_file("kernels/" + unit.name);
   unit.headers = {{"common.h", read_file("kernels/common.h")}};
@@ -30,11 +30,11 @@ std::string ptx_of(const std::string& name, int architecture, bool is_debug) {
   for (const char* folder : {BELAY_SOURCE_ROOT, BELAY_CUDA_ROOT "/include", BELAY_CUDA_ROOT "/include/cccl"}) {
     unit.options.push_back(format_text("--include-path={}", folder));
   }
-  return cuda::translate(modules::tool_of<cuda::Nvrtc>(0), unit).ptx;
+  return compiler::translate(images::tool_of<compiler::Nvrtc>(0), unit).ptx;
 }
 
 std::string cubin_of(const checks::Rewritten& rewritten, int architecture, bool is_debug) {
-  cuda::Assembly assembly;
+  compiler::Assembly assembly;
   assembly.name = "checked.ptx";
   assembly.ptx = rewritten.ptx;
   assembly.options = {format_text("-arch=sm_{}", architecture), "-Xptxas=--fmad=false"};
@@ -44,7 +44,7 @@ std::string cubin_of(const checks::Rewritten& rewritten, int architecture, bool 
   if (rewritten.max_registers != 0) {
     assembly.options.push_back(format_text("-maxrregcount={}", rewritten.max_registers));
   }
-  return cuda::assemble(modules::tool_of<cuda::NvJitLink>(0), assembly);
+  return compiler::assemble(images::tool_of<compiler::NvJitLink>(0), assembly);
 }
 
 std::string module_with(std::string_view body, std::string_view declarations) {

@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Binaries = ModuleTest;
@@ -129,4 +129,4 @@ TEST_F(Binaries, TheWrongFormatIsRefused) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -1,6 +1,6 @@
 #include "support.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Cache = ModuleTest;
@@ -82,4 +82,4 @@ TEST_F(Cache, NoticesAFileThatAppears) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -4,7 +4,7 @@
 #include "system/system.h"
 #include "user_kernels/images/limits.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using CompileErrors = ModuleTest;
@@ -27,7 +27,7 @@ TEST_F(CompileErrors, LeadWithTheFirstErrorAndItsLine) {
       "  out[0] = src.length();\n"
       "}\n");
   source.name = "my \"strings\" (2).cu";
-  const cuda::CompileError error = compile_error_of([&] { compile(source); });
+  const compiler::CompileError error = compile_error_of([&] { compile(source); });
   EXPECT_EQ(error.code(), BELAY_ERROR_COMPILE);
   EXPECT_EQ(error.diagnostic().file, source.name);
   EXPECT_EQ(error.diagnostic().line, 4);
@@ -42,7 +42,7 @@ TEST_F(CompileErrors, PointIntoAHeader) {
   Source source = source_of("\xef\xbb\xbf#include \"bad.h\"");
   source.headers = {
       {"bad.h", "__device__ int f(int);\n__device__ int f(long);\n__device__ int g() { return f(1.F); }"}};
-  const cuda::Diagnostic diagnostic = compile_error_of([&] { compile(source); }).diagnostic();
+  const compiler::Diagnostic diagnostic = compile_error_of([&] { compile(source); }).diagnostic();
   EXPECT_EQ(diagnostic.file, "bad.h");
   EXPECT_EQ(diagnostic.line, 3);
   EXPECT_EQ(diagnostic.source_line, "__device__ int g() { return f(1.F); }");
@@ -90,9 +90,9 @@ TEST_F(CompileErrors, RefuseWhatIsNotText) {
 
 TEST_F(CompileErrors, SayHowToGetAMissingLibrary) {
   EXPECT_TRUE(fails(BELAY_ERROR_UNAVAILABLE, {"libnvJitLink.so.99", "BELAY_CUDA_PATH", "its nvJitLink"},
-                    [] { const cuda::NvJitLink linker(99); }));
+                    [] { const compiler::NvJitLink linker(99); }));
   EXPECT_TRUE(
-      fails(BELAY_ERROR_UNAVAILABLE, {"libnvrtc.so.99", "BELAY_CUDA_PATH"}, [] { const cuda::Nvrtc nvrtc(99); }));
+      fails(BELAY_ERROR_UNAVAILABLE, {"libnvrtc.so.99", "BELAY_CUDA_PATH"}, [] { const compiler::Nvrtc nvrtc(99); }));
 }
 
 // Of the forms measured, nested calls take the most stack for each token.
@@ -131,4 +131,4 @@ TEST_F(CompileErrors, DoNotMistakeLengthForNesting) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -7,7 +7,7 @@
 #include "user_kernels/images/cubin.h"
 #include "user_kernels/images/toolkit.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Cubins = ModuleTest;
@@ -98,7 +98,7 @@ TEST_F(Cubins, AreReadForTheOldestAndNewestArchitectures) {
   const Source source = source_of(R"(
     __device__ int large[100000];
     __global__ void k(int* p, short n) { __shared__ int s[9000]; s[n] = large[n]; __syncthreads(); *p = s[*p]; })");
-  const std::vector<int>& architectures = tool_of<cuda::Nvrtc>(0).architectures;
+  const std::vector<int>& architectures = tool_of<compiler::Nvrtc>(0).architectures;
   for (const int architecture : {architectures.front(), architectures.back()}) {
     const auto image =
         Image::from_code("k.cubin", Image::from_source(source, {architecture, 0})->unchecked().bytes, {});
@@ -117,13 +117,13 @@ TEST_F(Cubins, AreReadWithParametersBeyondFourKibibytes) {
 }
 
 TEST_F(Cubins, OfBelaysOwnKernelsComeThroughTheSameCompiler) {
-  const cuda::Program program{"template <class T> __global__ void k(T*) {}", {"k<int>"}};
+  const compiler::Program program{"template <class T> __global__ void k(T*) {}", {"k<int>"}};
   for (int run = 0; run < 2; ++run) {
-    const cuda::Binary binary = cuda::compile(tool_of<cuda::Nvrtc>(0), program, 90);
+    const compiler::Binary binary = compiler::compile(tool_of<compiler::Nvrtc>(0), program, 90);
     EXPECT_EQ(read_cubin(binary.cubin).inventory.kernels.at(0).symbol, binary.symbols.at(0));
     EXPECT_EQ(cache_entries(), 1);
   }
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

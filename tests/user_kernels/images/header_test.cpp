@@ -1,7 +1,7 @@
 #include "support.h"
 #include "user_kernels/images/standard_headers.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Headers = ModuleTest;
@@ -34,7 +34,7 @@ TEST_F(Headers, OfCWork) {
 
 TEST_F(Headers, OfCEachStandAlone) {
   ASSERT_EQ(standard_headers().size(), 19);
-  for (const cuda::Header& header : standard_headers()) {
+  for (const compiler::Header& header : standard_headers()) {
     EXPECT_EQ(compile(format_text("#include <{}>", header.name))->log(), "") << header.name;
   }
 }
@@ -112,4 +112,4 @@ TEST_F(Headers, AreNotLookedForBesideTheSourcesName) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -1,6 +1,6 @@
 #include "support.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Lookup = ModuleTest;
@@ -76,4 +76,4 @@ TEST_F(Lookup, ListsWhatExistsOnAMiss) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

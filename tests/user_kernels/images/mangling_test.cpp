@@ -7,7 +7,7 @@
 #include "support.h"
 #include "user_kernels/images/limits.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Mangling = ModuleTest;
@@ -83,4 +83,4 @@ TEST_F(Mangling, StopsAtItsLimits) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -1,6 +1,6 @@
 #include "support.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Options = ModuleTest;
@@ -50,4 +50,4 @@ TEST_F(Options, ChooseTheArchitectureWhereThereIsNoDevice) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

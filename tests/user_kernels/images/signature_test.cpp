@@ -1,6 +1,6 @@
 #include "support.h"
 
-namespace belay::modules {
+namespace belay::images {
 namespace {
 
 using Signatures = ModuleTest;
@@ -192,4 +192,4 @@ TEST_F(Signatures, DistrustAMangledNameThatDoesNotFitItsParameters) {
 }
 
 }  // namespace
-}  // namespace belay::modules
+}  // namespace belay::images

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-namespace belay::modules {
+namespace belay::images {
 
 namespace fs = std::filesystem;
 
@@ -89,10 +89,10 @@ testing::AssertionResult fails(belay_error_code code, std::initializer_list<std:
   return testing::AssertionFailure() << "it succeeded";
 }
 
-cuda::CompileError compile_error_of(const std::function<void()>& action) {
+compiler::CompileError compile_error_of(const std::function<void()>& action) {
   try {
     action();
-  } catch (const cuda::CompileError& error) {
+  } catch (const compiler::CompileError& error) {
     return error;
   }
   throw std::logic_error("it compiled");
@@ -106,4 +106,4 @@ std::string repeated(std::string_view text, size_t count) {
   return all;
 }
 
-}  // namespace belay::modules
+}  // namespace belay::images

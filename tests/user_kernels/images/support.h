@@ -12,7 +12,7 @@
 #include "compiler/compile_error.h"
 #include "user_kernels/images/image.h"
 
-namespace belay::modules {
+namespace belay::images {
 
 inline constexpr Target kHopper{90, 0};
 
@@ -50,8 +50,8 @@ testing::AssertionResult fails(belay_error_code code, std::initializer_list<std:
                                const std::function<void()>& action);
 
 // Throws if the action throws anything else, or nothing.
-cuda::CompileError compile_error_of(const std::function<void()>& action);
+compiler::CompileError compile_error_of(const std::function<void()>& action);
 
 std::string repeated(std::string_view text, size_t count);
 
-}  // namespace belay::modules
+}  // namespace belay::images

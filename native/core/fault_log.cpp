@@ -1,4 +1,4 @@
-#include "core/verdicts.h"
+#include "core/fault_log.h"
 
 #include <algorithm>
 
@@ -9,13 +9,13 @@ constexpr size_t kMaxRememberedFaults = 1024;
 
 }  // namespace
 
-void Verdicts::expect(Ticket ticket, Trial trial) {
+void FaultLog::expect(Ticket ticket, FaultCheck trial) {
   const std::lock_guard lock(mutex_);
   pending_.emplace_back(ticket, std::move(trial));
 }
 
-void Verdicts::settle(Ticket finished) {
-  if (finished <= settled_) {
+void FaultLog::inspect_finished(Ticket finished) {
+  if (finished <= inspected_) {
     return;
   }
   const std::lock_guard lock(mutex_);
@@ -25,10 +25,10 @@ void Verdicts::settle(Ticket finished) {
       record(ticket, trial.reporter, std::move(*fault));
     }
   }
-  settled_ = std::max<Ticket>(settled_, finished);
+  inspected_ = std::max<Ticket>(inspected_, finished);
 }
 
-void Verdicts::record(Ticket ticket, uint64_t reporter, std::string fault) {
+void FaultLog::record(Ticket ticket, uint64_t reporter, std::string fault) {
   faults_[ticket] = std::move(fault);
   has_any_fault_ = true;
   with_text_.push_back(ticket);
@@ -44,7 +44,7 @@ void Verdicts::record(Ticket ticket, uint64_t reporter, std::string fault) {
   }
 }
 
-bool Verdicts::has_faulted(Ticket ticket) const {
+bool FaultLog::has_faulted(Ticket ticket) const {
   if (!has_any_fault_) {
     return false;
   }
@@ -52,17 +52,17 @@ bool Verdicts::has_faulted(Ticket ticket) const {
   return faults_.contains(ticket);
 }
 
-std::string Verdicts::fault_of(Ticket ticket) const {
+std::string FaultLog::fault_of(Ticket ticket) const {
   const std::lock_guard lock(mutex_);
   return describe(ticket);
 }
 
-std::string Verdicts::describe(Ticket ticket) const {
+std::string FaultLog::describe(Ticket ticket) const {
   const std::string& text = faults_.at(ticket);
   return text.empty() ? "a kernel faulted, too many faults ago for its report to have been kept" : text;
 }
 
-std::optional<std::string> Verdicts::take_unreported(std::optional<uint64_t> reporter) {
+std::optional<std::string> FaultLog::take_unreported(std::optional<uint64_t> reporter) {
   if (!has_any_fault_) {
     return std::nullopt;
   }

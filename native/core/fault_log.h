@@ -15,7 +15,7 @@
 namespace belay {
 
 // Work that may turn out to have faulted, which is known only once it has finished: a user's checked kernel.
-struct Trial {
+struct FaultCheck {
   // Whose wait is to report a fault. Unrelated users may share a stream.
   uint64_t reporter;
 
@@ -24,16 +24,16 @@ struct Trial {
 };
 
 // The outcomes of one stream's trials.
-class Verdicts : Immovable {
+class FaultLog : Immovable {
  public:
   // Tickets rise from call to call.
-  void expect(Ticket ticket, Trial trial);
+  void expect(Ticket ticket, FaultCheck trial);
 
   // Inspects the trials up to a ticket that has finished.
-  void settle(Ticket finished);
+  void inspect_finished(Ticket finished);
 
   // A trial that has not been settled is neither.
-  [[nodiscard]] bool is_clean(Ticket ticket) const { return ticket <= settled_ && !has_faulted(ticket); }
+  [[nodiscard]] bool is_clean(Ticket ticket) const { return ticket <= inspected_ && !has_faulted(ticket); }
   [[nodiscard]] bool has_faulted(Ticket ticket) const;
 
   [[nodiscard]] std::string fault_of(Ticket ticket) const;
@@ -48,8 +48,8 @@ class Verdicts : Immovable {
   [[nodiscard]] std::string describe(Ticket ticket) const;
 
   mutable std::mutex mutex_;
-  std::deque<std::pair<Ticket, Trial>> pending_;
-  std::atomic<Ticket> settled_ = 0;
+  std::deque<std::pair<Ticket, FaultCheck>> pending_;
+  std::atomic<Ticket> inspected_ = 0;
   std::atomic<bool> has_any_fault_ = false;
 
   // Every fault stays, since data may be poisoned by it for good, but only the latest keep their text.

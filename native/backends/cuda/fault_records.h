@@ -13,8 +13,8 @@ namespace belay::cuda {
 
 // Where one stream's checked launches report faults: for each, a record in mapped host memory, which the host reads
 // with no driver call, and a stop word in device memory, which the launch's other threads poll. Their number bounds the
-// launches that can be awaiting a verdict.
-class FaultSlots : Immovable {
+// launches that can be in flight.
+class FaultRecords : Immovable {
  public:
   static constexpr size_t kRecordBytes = 128;
 
@@ -23,13 +23,13 @@ class FaultSlots : Immovable {
   static constexpr size_t kWorkspaceBytes = kDeviceBytes - sizeof(uint32_t);
 
   // Given back when it is destroyed, which must not be before its launch has finished.
-  class Slot : Immovable {
+  class Lease : Immovable {
    public:
-    Slot(FaultSlots& slots, size_t index) : slots_(slots), index_(index) {}
-    ~Slot();
+    Lease(FaultRecords& owner, size_t index) : owner_(owner), index_(index) {}
+    ~Lease();
 
-    [[nodiscard]] std::byte* record() const { return slots_.records_.get() + index_ * kRecordBytes; }
-    [[nodiscard]] std::byte* stop_word() const { return slots_.stop_words_.get() + index_ * kDeviceBytes; }
+    [[nodiscard]] std::byte* record() const { return owner_.records_.get() + index_ * kRecordBytes; }
+    [[nodiscard]] std::byte* stop_word() const { return owner_.stop_words_.get() + index_ * kDeviceBytes; }
     [[nodiscard]] std::byte* workspace() const { return stop_word() + sizeof(uint32_t); }
 
     // Zeroes all three, unless the last launch here had no fault and so left them fit for use. Call it in the
@@ -37,15 +37,15 @@ class FaultSlots : Immovable {
     void prepare(Queue& queue) const;
 
    private:
-    FaultSlots& slots_;
+    FaultRecords& owner_;
     size_t index_;
   };
 
   // Takes its memory straight from the back end: a pooled allocation would keep the context alive, which owns this.
-  explicit FaultSlots(Backend& backend);
+  explicit FaultRecords(Backend& backend);
 
   // Null if all are in use.
-  std::shared_ptr<Slot> take();
+  std::shared_ptr<Lease> take();
 
  private:
   struct Release {
