@@ -11,13 +11,22 @@ typedef struct belay_context {
   uint64_t id;
 } belay_context;
 
+/* Says whether the call that this thread is making should stop. It must not call Belay. */
+typedef bool (*belay_interrupt_check)(void* user);
+
 typedef struct belay_context_options {
   uint64_t size;
-  uint64_t memory_limit_bytes; /* the most that live objects and temporaries may take; 0 for all of a GPU's memory, or
- three quarters of the host's */
-  uint64_t cpu_threads;        /* the most threads that share one call's host work; 0 for all the process may use */
+  /* The most that live objects and temporaries may take; 0 for all of a GPU's memory, or three quarters of the host's.
+   */
+  uint64_t memory_limit_bytes;
+  /* The most threads that share one call's host work; 0 for all the process may use. */
+  uint64_t cpu_threads;
+  /* May be NULL. A call that computes on the host for long asks this about every 50 ms, on the calling thread, and ends
+   * with BELAY_ERROR_INTERRUPTED if it says so. Transfers, saves and loads never ask. */
+  belay_interrupt_check interrupt_check;
+  void* interrupt_user;
 } belay_context_options;
-#define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0}
+#define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0, NULL, NULL}
 
 typedef struct belay_memory_stats {
   uint64_t size;
@@ -35,7 +44,8 @@ BELAY_FALLIBLE belay_error* belay_context_create(const char* device, const belay
                                                  belay_context* context);
 
 /* Also destroys every handle of the context. Waits for its queued work, unless a call on another thread is still in
- * progress, which then does. Succeeds on a lost device. */
+ * progress, which then does. A call that computes on the host for long ends with BELAY_ERROR_HANDLE. Succeeds on a lost
+ * device, and in a forked child. */
 BELAY_API belay_error* belay_context_destroy(belay_context context);
 
 BELAY_FALLIBLE belay_error* belay_context_get_device(belay_context context, belay_device_info* info);

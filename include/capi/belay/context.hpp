@@ -16,6 +16,8 @@ namespace belay::inline v1 {
 struct ContextOptions {
   uint64_t memory_limit_bytes = 0;
   uint64_t cpu_threads = 0;
+  belay_interrupt_check interrupt_check = nullptr;
+  void* interrupt_user = nullptr;
 };
 
 using MemoryStats = belay_memory_stats;
@@ -29,6 +31,8 @@ class Context : public Owner<belay_context, belay_context_destroy> {
     belay_context_options c_options = BELAY_CONTEXT_OPTIONS_INIT;
     c_options.memory_limit_bytes = options.memory_limit_bytes;
     c_options.cpu_threads = options.cpu_threads;
+    c_options.interrupt_check = options.interrupt_check;
+    c_options.interrupt_user = options.interrupt_user;
     return detail::make<Context>(belay_context_create, device.raw().id, &c_options);
   }
 

@@ -33,6 +33,7 @@ enum class ErrorCode : belay_error_code {
   kKernelFault = BELAY_ERROR_KERNEL_FAULT,
   kIo = BELAY_ERROR_IO,
   kFormat = BELAY_ERROR_FORMAT,
+  kInterrupted = BELAY_ERROR_INTERRUPTED,
 };
 
 class Error : public std::runtime_error {
