@@ -4,6 +4,7 @@
 
 #include <jni.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -162,7 +163,7 @@ class Parameter<belay_batch> {
   belay_batch batch_{};
 };
 
-// FlatExpr lays the nodes out as C does, and keeps the operands reachable.
+// FlatExpr lays the nodes and the operands out as C does, and keeps the operands reachable.
 template <>
 class Parameter<belay_expression> {
  public:
@@ -170,31 +171,31 @@ class Parameter<belay_expression> {
   static std::string descriptor() { return descriptor_of(kClass); }
 
   Parameter(JNIEnv* env, jobject flat) {
-    static auto* const words_field = find_field(env, kClass, "words", "[I");
-    static auto* const operands_field = find_field(env, kClass, "operands", "[Ldev/belay/MatrixView;");
-    auto* const words = static_cast<jintArray>(env->GetObjectField(flat, words_field));
-    const jsize length = env->GetArrayLength(words);
-    nodes_.resize(static_cast<size_t>(length) * sizeof(jint) / sizeof(belay_node));
-    env->GetIntArrayRegion(words, 0, length, reinterpret_cast<jint*>(nodes_.data()));
-    throw_if_pending(env);
-
-    auto* const operands = static_cast<jobjectArray>(env->GetObjectField(flat, operands_field));
-    operands_.resize(static_cast<size_t>(env->GetArrayLength(operands)));
-    for (size_t index = 0; index < operands_.size(); ++index) {
-      jobject view = checked(env, env->GetObjectArrayElement(operands, static_cast<jsize>(index)));
-      operands_[index] = Parameter<belay_view>(env, view).get();
-      env->DeleteLocalRef(view);
+    static auto* const words_field = find_field(env, kClass, "words", "[J");
+    static auto* const node_count = find_field(env, kClass, "nodeCount", "I");
+    static auto* const operand_count = find_field(env, kClass, "operandCount", "I");
+    const auto nodes = static_cast<size_t>(env->GetIntField(flat, node_count));
+    const auto operands = static_cast<size_t>(env->GetIntField(flat, operand_count));
+    const size_t node_words = nodes * sizeof(belay_node) / sizeof(jlong);
+    const size_t length = node_words + (operands * sizeof(belay_view) / sizeof(jlong));
+    jlong* words = few_.data();
+    if (length > few_.size()) {
+      many_.resize(length);
+      words = many_.data();
     }
+    env->GetLongArrayRegion(static_cast<jlongArray>(env->GetObjectField(flat, words_field)), 0,
+                            static_cast<jsize>(length), words);
+    expression_ = {reinterpret_cast<const belay_node*>(words), nodes,
+                   reinterpret_cast<const belay_view*>(words + node_words), operands};
   }
-  [[nodiscard]] belay_expression get() const {
-    return {nodes_.data(), nodes_.size(), operands_.data(), operands_.size()};
-  }
+  [[nodiscard]] belay_expression get() const { return expression_; }
 
  private:
-  static_assert(sizeof(belay_node) == 8 * sizeof(jint) && offsetof(belay_node, value) == 6 * sizeof(jint));
+  static_assert(sizeof(belay_node) == 4 * sizeof(jlong) && sizeof(belay_view) == 6 * sizeof(jlong));
   static constexpr const char* kClass = "FlatExpr";
-  std::vector<belay_node> nodes_;
-  std::vector<belay_view> operands_;
+  std::array<jlong, 256> few_;
+  std::vector<jlong> many_;
+  belay_expression expression_{};
 };
 
 template <auto Describe>

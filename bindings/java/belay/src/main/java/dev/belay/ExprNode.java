@@ -10,18 +10,26 @@ final class ExprNode implements Expr {
   final Expr[] inputs;
   final int typeCode;
   final double value;
+  private final int treeSize;
 
   /** Remembered for an expression that is run again. Its fields are final, so a race only repeats the work. */
   FlatExpr flat;
 
   private ExprNode(Op op, Expr[] inputs, int typeCode, double value) {
+    int size = 1;
     for (Expr input : inputs) {
-      Objects.requireNonNull(input, "an input of the expression is null");
+      size += treeSize(Objects.requireNonNull(input, "an input of the expression is null"));
     }
+    this.treeSize = Math.min(size, FlatExpr.MAX_NODES);
     this.op = op;
     this.inputs = inputs;
     this.typeCode = typeCode;
     this.value = value;
+  }
+
+  /** Returns the number of nodes, counting a shared one at each use, or the limit on nodes if that is less. */
+  static int treeSize(Expr expression) {
+    return expression instanceof ExprNode node ? node.treeSize : 1;
   }
 
   static Expr scalar(double value) {

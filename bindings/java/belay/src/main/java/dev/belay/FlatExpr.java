@@ -1,27 +1,33 @@
 package dev.belay;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 
 /** An expression as the C API takes it: each distinct node once, after its inputs. */
 final class FlatExpr {
   /** The native limit, checked here too because it bounds the recursion and the searches. */
-  private static final int MAX_NODES = 256;
+  static final int MAX_NODES = 256;
 
-  /** A {@code belay_node}: its operation, three inputs, its type, padding, and its value with the low half first. */
-  private static final int WORDS = 8;
+  private static final int NODE_WORDS = 4;
 
-  // The glue reads these fields.
-  private final int[] words;
-  private final MatrixView[] operands;
+  /** The {@code belay_node}s, then the operands' {@code belay_view}s, so that all cross to the glue in one copy. */
+  final long[] words;
+
+  final int nodeCount;
+  final int operandCount;
+
+  /** Keeps the operands reachable, since the words hold only their ids. */
+  private final Expr[] nodes;
 
   private FlatExpr(Expr root) {
-    Builder builder = new Builder();
-    builder.add(root, 1);
-    words = Arrays.copyOf(builder.words, WORDS * builder.added.size());
-    operands = builder.operands.toArray(new MatrixView[0]);
+    nodes = new Expr[ExprNode.treeSize(root)];
+    nodeCount = collect(root, 0, 1);
+    int views = 0;
+    for (int i = 0; i < nodeCount; i++) {
+      views += nodes[i] instanceof MatrixView ? 1 : 0;
+    }
+    operandCount = views;
+    words = new long[NODE_WORDS * nodeCount + MatrixView.WORDS * operandCount];
+    pack();
   }
 
   static FlatExpr of(Expr expression) {
@@ -36,52 +42,57 @@ final class FlatExpr {
     return flat;
   }
 
-  private static final class Builder {
-    private final List<Expr> added = new ArrayList<>();
-    private final List<MatrixView> operands = new ArrayList<>();
-    private int[] words = new int[WORDS * 8];
-
-    /** Returns the node's index. Most expressions have a few nodes, for which a search beats hashing. */
-    int add(Expr expression, int depth) {
-      int known = added.indexOf(expression);
-      if (known >= 0) {
-        return known;
+  /** Appends the expression's nodes that are not among the first {@code count}, and returns the new count. */
+  private int collect(Expr expression, int count, int depth) {
+    if (indexOf(expression, count) >= 0) {
+      return count;
+    }
+    requireWithinLimit(depth);
+    int end = count;
+    if (expression instanceof ExprNode node) {
+      for (Expr input : node.inputs) {
+        end = collect(input, end, depth + 1);
       }
-      requireWithinLimit(depth);
-      int[] own = new int[WORDS];
-      if (expression instanceof ExprNode node) {
-        own[0] = node.op.code;
-        for (int i = 0; i < node.inputs.length; i++) {
-          own[1 + i] = add(node.inputs[i], depth + 1);
-        }
-        own[4] = node.typeCode;
-        long bits = Double.doubleToRawLongBits(node.value);
-        own[6] = (int) bits;
-        own[7] = (int) (bits >>> Integer.SIZE);
+    }
+    requireWithinLimit(end + 1);
+    nodes[end] = expression;
+    return end + 1;
+  }
+
+  private void pack() {
+    int operand = 0;
+    for (int i = 0; i < nodeCount; i++) {
+      int at = NODE_WORDS * i;
+      if (nodes[i] instanceof ExprNode node) {
+        words[at] = node.op.code | (long) input(node, 0, i) << Integer.SIZE;
+        words[at + 1] = input(node, 1, i) | (long) input(node, 2, i) << Integer.SIZE;
+        words[at + 2] = node.typeCode;
+        words[at + 3] = Double.doubleToRawLongBits(node.value);
       } else {
-        own[0] = Op.OPERAND.code;
-        own[1] = operands.size();
-        operands.add((MatrixView) expression);
+        words[at] = Op.OPERAND.code | (long) operand << Integer.SIZE;
+        ((MatrixView) nodes[i]).pack(words, NODE_WORDS * nodeCount + MatrixView.WORDS * operand++);
       }
-      return append(expression, own);
     }
+  }
 
-    private int append(Expr expression, int[] own) {
-      int index = added.size();
-      requireWithinLimit(index + 1);
-      if (WORDS * index == words.length) {
-        words = Arrays.copyOf(words, 2 * words.length);
-      }
-      System.arraycopy(own, 0, words, WORDS * index, WORDS);
-      added.add(expression);
-      return index;
+  /** Returns the index of an input of the node at {@code index}, or 0 if it has no such input. */
+  private int input(ExprNode node, int which, int index) {
+    return which < node.inputs.length ? indexOf(node.inputs[which], index) : 0;
+  }
+
+  /** Most expressions have a few nodes, for which a search beats hashing. */
+  private int indexOf(Expr expression, int count) {
+    int index = count - 1;
+    while (index >= 0 && nodes[index] != expression) {
+      index--;
     }
+    return index;
+  }
 
-    private static void requireWithinLimit(int nodes) {
-      if (nodes > MAX_NODES) {
-        throw new LimitException(
-            "the expression has more nodes than the limit of " + MAX_NODES + "; evaluate part of it first");
-      }
+  private static void requireWithinLimit(int count) {
+    if (count > MAX_NODES) {
+      throw new LimitException(
+          "the expression has more nodes than the limit of " + MAX_NODES + "; evaluate part of it first");
     }
   }
 }

@@ -5,6 +5,8 @@ package dev.belay;
  * matrix is open. Writing to a view writes to the matrix.
  */
 public sealed class MatrixView extends DeviceArray implements Expr permits Matrix {
+  static final int WORDS = 6;
+
   // The glue reads these fields: a rectangle of the matrix, and whether it is then transposed.
   private final long firstRow;
   private final long rowCount;
@@ -114,6 +116,16 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
   @Override
   public final String toString() {
     return "%dx%d %s matrix on %s%s".formatted(rows(), columns(), type(), context().device().id(), Preview.of(this));
+  }
+
+  /** Writes the members of a {@code belay_view}. */
+  final void pack(long[] words, int first) {
+    words[first] = handle.id;
+    words[first + 1] = transposed ? 3 : 1;
+    words[first + 2] = firstRow;
+    words[first + 3] = rowCount;
+    words[first + 4] = firstColumn;
+    words[first + 5] = columnCount;
   }
 
   @Override
