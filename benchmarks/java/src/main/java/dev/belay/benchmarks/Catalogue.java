@@ -23,6 +23,7 @@ import dev.belay.benchmarks.harness.Measurement;
 import dev.belay.benchmarks.harness.Rival;
 import dev.belay.benchmarks.harness.Row;
 import dev.belay.benchmarks.harness.Shared;
+import dev.belay.benchmarks.harness.Target;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.FusedExpression;
 import dev.belay.benchmarks.workloads.FuzzyJoin;
@@ -50,6 +51,9 @@ import java.util.List;
 final class Catalogue {
   private static final Rival JAX_MLP = Rival.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
 
+  /** Equal speed, less the spread between two runs of one transfer. */
+  private static final Target AS_FAST = speedUp(0.95);
+
   private static final Shared<FuzzyJoin.Result> JOIN = new Shared<>(FuzzyJoin::measure);
   private static final Measurement JOIN_TIME = JOIN.figure(join -> 1 / join.seconds());
   private static final Measurement JOIN_MEMORY = JOIN.figure(join -> 1.0 / join.peakBytes());
@@ -67,13 +71,17 @@ final class Catalogue {
               .onGpu(cuda("matmul-f64", "raw cuBLAS"), speedUp(0.97), speedUp(1))
               .gpuOnly(),
           workload("M2", "small-operation", "a small sum, queued", MICROSECONDS, timed(new SmallOperation()))
-              .onGpu(cuda("launch", "raw launch"), speedUp(1 / 2.0), speedUp(1 / 1.25)),
+              .onGpu(cuda("launch", "raw launch"), speedUp(1 / 1.4), speedUp(1 / 1.15)),
           workload("M3", "fused", "2 / (1 + 1 / exp(x)) - 1", GIGABYTES_PER_SECOND, timed(new FusedExpression()))
               .onGpu(cuda("device-copy", "device copy"), speedUp(0.85), speedUp(0.97)),
           workload("M4", "transfer-up", "256 MiB from a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Up()))
-              .onGpu(cuda("pageable-upload", "pageable copy"), speedUp(1.3), absolute(45)),
+              .onGpu(cuda("pageable-upload", "pageable copy"), speedUp(1.3), absolute(48)),
           workload("M4", "transfer-down", "256 MiB to a float[]", GIGABYTES_PER_SECOND, timed(new Transfer.Down()))
-              .onGpu(cuda("pageable-download", "pageable copy"), speedUp(1.3), absolute(45)),
+              .onGpu(cuda("pageable-download", "pageable copy"), speedUp(1.3), absolute(48)),
+          workload("M4", "direct-up", "from a direct buffer", GIGABYTES_PER_SECOND, timed(new Transfer.DirectUp()))
+              .onGpu(inProcess("float[]", timed(new Transfer.Up())), AS_FAST, absolute(48)),
+          workload("M4", "direct-down", "to a direct buffer", GIGABYTES_PER_SECOND, timed(new Transfer.DirectDown()))
+              .onGpu(inProcess("float[]", timed(new Transfer.Down())), AS_FAST, absolute(48)),
           workload("N1", "network-step", "one summed-gate step, read back", MICROSECONDS, timed(new NetworkStep()))
               .onGpu(cuda("network-step", "unfused CUDA"), speedUp(5), speedUp(12)),
           workload("N2", "network-churn", "make, step, free; 50 threads", TASKS_PER_SECOND, timed(new NetworkChurn()))

@@ -6,11 +6,14 @@ import dev.belay.ElementType;
 import dev.belay.HostArray;
 import dev.belay.benchmarks.harness.Workload;
 import dev.belay.benchmarks.reference.Verify;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** 256 MiB between an existing {@code float[]} and an existing buffer. */
+/** 256 MiB between an existing {@code float[]} or direct NIO buffer and an existing device buffer. */
 public abstract class Transfer extends Workload {
   private static final int BYTES = 256 << 20;
   private static final int COUNT = BYTES / Float.BYTES;
@@ -62,9 +65,62 @@ public abstract class Transfer extends Workload {
     }
   }
 
+  /** To the device, from a direct buffer. */
+  public static class DirectUp extends Transfer {
+    private FloatBuffer source;
+
+    @Override
+    protected void prepare(SplittableRandom random) {
+      values = RandomData.floats(random, COUNT);
+      source = directBuffer().put(0, values);
+      buffer = scope.buffer(ElementType.F32, COUNT);
+    }
+
+    /** Timed. */
+    @Benchmark
+    public void upload() {
+      scope.write(buffer, HostArray.of(source));
+      scope.await();
+    }
+
+    @Override
+    protected void verify() {
+      verifyArrived(buffer.toFloatArray());
+    }
+  }
+
+  /** From the device, to a direct buffer. */
+  public static class DirectDown extends Transfer {
+    private FloatBuffer target;
+
+    @Override
+    protected void prepare(SplittableRandom random) {
+      values = RandomData.floats(random, COUNT);
+      buffer = scope.buffer(HostArray.of(values));
+      target = directBuffer();
+    }
+
+    /** Timed. */
+    @Benchmark
+    public void download() {
+      buffer.read(HostArray.of(target));
+    }
+
+    @Override
+    protected void verify() {
+      float[] arrived = new float[COUNT];
+      target.get(0, arrived);
+      verifyArrived(arrived);
+    }
+  }
+
   @Override
   protected double workPerCall(Device device) {
     return BYTES;
+  }
+
+  static FloatBuffer directBuffer() {
+    return ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder()).asFloatBuffer();
   }
 
   void verifyArrived(float[] arrived) {
