@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <new>
 #include <type_traits>
 
@@ -10,8 +11,7 @@
 namespace belay::jni {
 namespace {
 
-// A smaller array is not worth a global reference. An NIO buffer is never shared out, since its memory may be confined
-// to the calling thread.
+// A smaller array is not worth a global reference.
 constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
 
 struct Fields {
@@ -23,6 +23,9 @@ struct Fields {
         offset(find_field(env, "HostArray", "offset", "J")),
         count(find_field(env, "HostArray", "count", "J")),
         line_length(find_field(env, "HostArray", "lineLength", "J")),
+        is_shared(checked(env, env->GetMethodID(find_class(env, "NioElements"), "isShared", "()Z"))),
+        addressable(
+            checked(env, env->GetMethodID(find_class(env, "NioElements"), "addressable", "()Ljava/nio/Buffer;"))),
         move_nio(checked(env, env->GetMethodID(find_class(env, "NioElements"), "move", "(ILjava/nio/ByteBuffer;Z)V"))) {
   }
 
@@ -33,6 +36,8 @@ struct Fields {
   jfieldID offset;
   jfieldID count;
   jfieldID line_length;
+  jmethodID is_shared;
+  jmethodID addressable;
   jmethodID move_nio;
 };
 
@@ -75,22 +80,13 @@ Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first
   }
 }
 
-// The wrapper has checked every bound, so this is a last defence.
-bool succeeded(JNIEnv* env) {
-  const bool failed = env->ExceptionCheck() != JNI_FALSE;
-  if (failed) {
-    env->ExceptionClear();
-  }
-  return !failed;
-}
-
 uint64_t element_bytes(belay_type type) {
   constexpr std::array<uint64_t, BELAY_F64> kBytes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
   return kBytes[static_cast<size_t>(type - BELAY_I8)];
 }
 
-// NioElements does the copy, to or from a view of the staging memory that does not outlive its call. If it
-// throws, as when the buffer's memory has been closed, that stays pending and is what the caller sees.
+// NioElements does the copy, to or from a view of the staging memory that does not outlive its call. Returns false if
+// the JVM cannot make such a view, or an exception is pending.
 template <class Staging>
 bool move_nio(JNIEnv* env, jobject elements, uint64_t first, uint64_t bytes, Staging* staging) {
   constexpr uint64_t kMaxBytes = INT32_MAX;
@@ -118,7 +114,10 @@ HostArray::HostArray(JNIEnv* env, jobject wrapper)
       offset_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).offset))),
       count_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).count))),
       line_length_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).line_length))),
-      concurrent_(!is_nio_ && count_ >= kConcurrentElements) {
+      concurrent_(count_ >= kConcurrentElements) {
+  if (concurrent_ && is_nio_) {
+    choose_nio_route();
+  }
   if (concurrent_) {
     array_ = env->NewGlobalRef(array_);
     if (array_ == nullptr) {
@@ -131,42 +130,77 @@ HostArray::~HostArray() {
   if (concurrent_) {
     env_->DeleteGlobalRef(array_);
   }
+  if (jobject thrown = thrown_; thrown != nullptr) {
+    env_->Throw(static_cast<jthrowable>(thrown));
+    env_->DeleteGlobalRef(thrown);
+  }
 }
 
 belay_source HostArray::source() {
-  return {type_, layout_, count_, line_length_, nullptr, move_piece<void>, this, flags()};
+  return {type_, layout_, count_, line_length_, address_, address_ == nullptr ? move_piece<void> : nullptr,
+          this,  flags()};
 }
 
 belay_sink HostArray::sink() {
-  return {type_, layout_, count_, line_length_, nullptr, move_piece<const void>, this, flags()};
+  return {type_, layout_, count_, line_length_, address_, address_ == nullptr ? move_piece<const void> : nullptr,
+          this,  flags()};
+}
+
+void HostArray::choose_nio_route() {
+  concurrent_ = checked(env_, env_->CallBooleanMethod(array_, fields(env_).is_shared)) != JNI_FALSE;
+  if (concurrent_) {
+    return;
+  }
+  if (jobject buffer = checked(env_, env_->CallObjectMethod(array_, fields(env_).addressable)); buffer != nullptr) {
+    if (auto* const start = static_cast<std::byte*>(env_->GetDirectBufferAddress(buffer)); start != nullptr) {
+      address_ = start + (offset_ * element_bytes(type_));
+    }
+    env_->DeleteLocalRef(buffer);
+  }
+}
+
+// Takes over the pending exception, if there is one, as when a buffer's memory has been closed.
+bool HostArray::succeeded(JNIEnv* env) {
+  if (env->ExceptionCheck() == JNI_FALSE) {
+    return true;
+  }
+  jthrowable local = env->ExceptionOccurred();
+  env->ExceptionClear();
+  jobject global = env->NewGlobalRef(local);
+  env->DeleteLocalRef(local);
+  if (jobject none = nullptr; !thrown_.compare_exchange_strong(none, global)) {
+    env->DeleteGlobalRef(global);
+  }
+  return false;
 }
 
 template <class Staging>
 // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of fields() can throw, and the constructor made it
 bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept {
-  const auto& host = *static_cast<const HostArray*>(self);
+  auto& host = *static_cast<HostArray*>(self);
   JNIEnv* const env = host.concurrent_ ? current_env() : host.env_;
   if (env == nullptr) {
     return false;
   }
   if (host.is_nio_) {
-    return move_nio(env, host.array_, host.offset_ + first, count * element_bytes(host.type_), staging);
+    const bool moved = move_nio(env, host.array_, host.offset_ + first, count * element_bytes(host.type_), staging);
+    return host.succeeded(env) && moved;
   }
   if (host.line_length_ == 0) {
     move_region(env, host.type_, host.array_, host.offset_ + first, count, staging);
-    return succeeded(env);
+    return host.succeeded(env);
   }
   for (const uint64_t end = first + count; first < end;) {
     const uint64_t start = first % host.line_length_;
     const uint64_t length = std::min(host.line_length_ - start, end - first);
     jobject line = env->GetObjectArrayElement(static_cast<jobjectArray>(host.array_),
                                               static_cast<jsize>(first / host.line_length_));
-    if (!succeeded(env)) {
+    if (!host.succeeded(env)) {
       return false;
     }
     staging = move_region(env, host.type_, line, start, length, staging);
     env->DeleteLocalRef(line);
-    if (!succeeded(env)) {
+    if (!host.succeeded(env)) {
       return false;
     }
     first += length;

@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <cstdint>
 
 #include "belay.h"
@@ -19,6 +20,8 @@ class HostArray {
   HostArray(HostArray&&) = delete;
   HostArray& operator=(const HostArray&) = delete;
   HostArray& operator=(HostArray&&) = delete;
+
+  // Makes what a piece threw, on whichever thread, the calling thread's pending exception.
   ~HostArray();
 
   belay_source source();
@@ -27,6 +30,9 @@ class HostArray {
  private:
   template <class Staging>
   static bool move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept;
+
+  void choose_nio_route();
+  bool succeeded(JNIEnv* env);
 
   [[nodiscard]] uint64_t flags() const { return concurrent_ ? uint64_t{BELAY_TRANSFER_CONCURRENT} : 0; }
 
@@ -39,6 +45,8 @@ class HostArray {
   uint64_t count_;
   uint64_t line_length_;  // 0 for a flat array
   bool concurrent_;
+  void* address_ = nullptr;                // of the first element, if Belay may use the memory in place
+  std::atomic<jobject> thrown_ = nullptr;  // a global reference to the first exception of a piece
 };
 
 }  // namespace belay::jni

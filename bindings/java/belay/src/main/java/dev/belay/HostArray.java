@@ -111,8 +111,11 @@ public final class HostArray {
    * @throws IllegalArgumentException for a {@link java.nio.CharBuffer}
    */
   public static HostArray of(Buffer values) {
-    NioElements elements = new NioElements(Objects.requireNonNull(values, "values"));
-    return new HostArray(elements, elements.type(), false, 0, values.remaining(), 0);
+    Buffer elements = Objects.requireNonNull(values, "values").slice();
+    ElementType type = NioElements.typeOf(elements);
+    return elements.hasArray()
+        ? new HostArray(elements.array(), type, false, elements.arrayOffset(), elements.capacity(), 0)
+        : new HostArray(new NioElements(elements), type, false, 0, elements.capacity(), 0);
   }
 
   /** Returns the same array, taken as holding a matrix column by column. Inner arrays are then columns. */

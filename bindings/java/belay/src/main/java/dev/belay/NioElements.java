@@ -10,8 +10,11 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
 /**
- * An NIO buffer's side of a transfer. The buffer's own bulk operations do the copying, so that byte order, read-only
- * views and closed memory segments are the JDK's business, and no address is ever taken.
+ * The side of a transfer that is an NIO buffer with no accessible array.
+ *
+ * <p>Its memory may be a segment that another thread closes at any moment. So the buffer's own bulk operations do the
+ * copying, which leaves that, and byte order, to the JDK. They run on several threads unless the memory is confined to
+ * one; only then, when no other thread can close it, is its address taken.
  */
 final class NioElements {
   /** A slice of our own, whose position never moves. */
@@ -19,17 +22,24 @@ final class NioElements {
 
   private final ElementType type;
 
-  NioElements(Buffer buffer) {
-    elements = buffer.slice();
-    type = typeOf(buffer);
-  }
-
-  ElementType type() {
-    return type;
+  NioElements(Buffer slice) {
+    elements = slice;
+    type = typeOf(slice);
   }
 
   boolean isReadOnly() {
     return elements.isReadOnly();
+  }
+
+  /** For the glue: returns whether {@link #move} works on any thread. */
+  private boolean isShared() {
+    return ForeignMemory.ownerOf(elements) == ForeignMemory.Owner.ANY_THREAD;
+  }
+
+  /** For the glue: returns the buffer if this thread's present call may use its memory in place, else null. */
+  private Buffer addressable() {
+    boolean plain = elements.isDirect() && order() == ByteOrder.nativeOrder();
+    return plain && ForeignMemory.ownerOf(elements) == ForeignMemory.Owner.THIS_THREAD ? elements : null;
   }
 
   /** For the glue: copies between {@code staging} and as many elements as it holds, from {@code first} on. */
@@ -37,6 +47,17 @@ final class NioElements {
     Buffer typed = view(staging.order(ByteOrder.nativeOrder()));
     Buffer own = elements.slice(first, typed.remaining());
     copy(toStaging ? typed : own, toStaging ? own : typed);
+  }
+
+  private ByteOrder order() {
+    return switch (type) {
+      case I16 -> ((ShortBuffer) elements).order();
+      case I32 -> ((IntBuffer) elements).order();
+      case I64 -> ((LongBuffer) elements).order();
+      case F32 -> ((FloatBuffer) elements).order();
+      case F64 -> ((DoubleBuffer) elements).order();
+      default -> ByteOrder.nativeOrder();
+    };
   }
 
   private Buffer view(ByteBuffer bytes) {
@@ -61,7 +82,7 @@ final class NioElements {
     }
   }
 
-  private static ElementType typeOf(Buffer buffer) {
+  static ElementType typeOf(Buffer buffer) {
     if (buffer instanceof ByteBuffer) {
       return ElementType.I8;
     } else if (buffer instanceof ShortBuffer) {

@@ -56,7 +56,7 @@ class HostArrayTest extends OnEachDevice {
 
   /** Tens of MiB cross in pieces, on native threads. */
   @ParameterizedTest
-  @EnumSource(names = {"ARRAY", "DIRECT_BIG_ENDIAN", "DIRECT_LITTLE_ENDIAN"})
+  @EnumSource
   void aLargeBufferCrossesBothWays(Memory memory) {
     int count = 10_000_019;
     float[] values = Plain.counting(count);
