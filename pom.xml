@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>tests/reference/java</module>
     <module>bindings/java/belay</module>
     <module>samples/java</module>
     <module>benchmarks/java</module>
@@ -49,6 +50,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.belay</groupId>
+        <artifactId>belay-reference</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -74,25 +80,6 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- Runs the tests where there is no Maven; see scripts/bundle. -->
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-console</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>
@@ -207,6 +194,33 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Maven resolves the tests' libraries even when it skips the tests, unless they are in a profile. -->
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.assertj</groupId>
+          <artifactId>assertj-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <!-- Runs the tests where there is no Maven; see scripts/bundle. -->
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <!-- Spark is 280 MB of jars, so nothing fetches it unasked. -->
       <id>spark</id>

@@ -26,6 +26,10 @@
       <artifactId>belay</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.belay</groupId>
+      <artifactId>belay-reference</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,6 +1,8 @@
 # Builds Java code with Maven, from the JNI library that CMake has built. Callers hold the build lock.
 
 readonly LIBRARY_MODULE=bindings/java/belay
+# The modules that programs are built on.
+readonly SHARED_MODULES=("$LIBRARY_MODULE" tests/reference/java)
 # shellcheck disable=SC2034 # Read by the scripts that source this file.
 readonly SPARK_MODULE=bindings/java/spark
 
@@ -19,10 +21,10 @@ build_java() {
   maven --quiet package -DskipTests >&2
 }
 
-# program_digest MODULE...: a hash of everything that goes into a runnable jar made of the library and these modules.
+# program_digest MODULE...: a hash of everything that goes into a runnable jar made of these and the shared modules.
 program_digest() (
   cd "$ROOT"
-  local modules=("$LIBRARY_MODULE" "$@")
+  local modules=("${SHARED_MODULES[@]}" "$@")
   find pom.xml "${modules[@]/%//pom.xml}" "${modules[@]/%//src/main}" "$BUILD/natives" "$JAVA_HOME/release" \
     -type f -print0 |
     LC_ALL=C sort -z | xargs -0 cksum | digest

@@ -1,5 +1,6 @@
 package dev.belay;
 
+import dev.belay.reference.Plain;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -24,7 +25,7 @@ record ChildJvm(int exitStatus, String output) {
 
   private static final long PATIENCE_SECONDS = 300;
 
-  /** Runs a class's main method on this JVM's runtime, with only the library and the tests on its class path. */
+  /** Runs a class's main method on this JVM's runtime, with only the library and {@link #testClassPath}. */
   static ChildJvm run(Path folder, Map<String, String> environment, List<String> options, Class<?> main, String... args)
       throws IOException, InterruptedException {
     return start(folder, environment, command(options, main, args));
@@ -38,7 +39,7 @@ record ChildJvm(int exitStatus, String output) {
   /** Returns the command line of {@link #run}. */
   static List<String> command(List<String> options, Class<?> main, String... args) {
     List<String> command = new ArrayList<>(List.of(JAVA, "-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
-    command.addAll(List.of("-cp", locationOf(Device.class) + File.pathSeparator + locationOf(main)));
+    command.addAll(List.of("-cp", locationOf(Device.class) + File.pathSeparator + testClassPath()));
     command.addAll(options);
     command.add(main.getName());
     command.addAll(List.of(args));
@@ -69,6 +70,11 @@ record ChildJvm(int exitStatus, String output) {
     if (!condition) {
       throw new AssertionError(otherwise);
     }
+  }
+
+  /** Returns where the tests and the reference code are. */
+  static String testClassPath() {
+    return locationOf(ChildJvm.class) + File.pathSeparator + locationOf(Plain.class);
   }
 
   /** Returns the jar or folder that a class came from. */

@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belay.reference.Plain;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;

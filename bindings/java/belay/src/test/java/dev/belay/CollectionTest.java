@@ -3,6 +3,8 @@ package dev.belay;
 import static dev.belay.ChildJvm.require;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainStrings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +33,7 @@ class CollectionTest extends OnEachDevice {
     private static final NetworkShape SHAPE = new NetworkShape(Cell.GRU, 50, 1, 1);
     private static final float[] WEIGHTS = Plain.counting((int) SHAPE.weightCount());
     private static final MatchQuery EQUAL = Similarity.levenshtein().atLeast(1);
-    private static final List<Match> MATCHES = Plain.matches(WORDS, WORDS, 1);
+    private static final List<Match> MATCHES = PlainStrings.matches(WORDS, WORDS, 1, Match::new);
 
     public static void main(String[] arguments) {
       Context context = Context.open(Device.of(arguments[0]));

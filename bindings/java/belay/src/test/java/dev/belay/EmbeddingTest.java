@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.belay.reference.Plain;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;

@@ -3,6 +3,8 @@ package dev.belay;
 import static dev.belay.ChildJvm.require;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainStrings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,7 +161,7 @@ class EnduranceTest extends OnEachDevice {
       try (Scope scope = context.scope()) {
         return new Edition(
             scope.keep(scope.strings(table, Normalization.none())),
-            SOUGHT.stream().map(string -> Plain.matches(List.of(string), table, THRESHOLD)).toList());
+            SOUGHT.stream().map(each -> PlainStrings.matches(List.of(each), table, THRESHOLD, Match::new)).toList());
       }
     }
   }

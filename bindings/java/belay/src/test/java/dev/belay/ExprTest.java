@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.belay.reference.Plain;
 import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Test;
 

@@ -3,6 +3,8 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainStrings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +23,7 @@ class JoinTest extends OnEachDevice {
   private static final List<String> LEFT = Plain.words(new Random(1), 150, 6);
   private static final List<String> RIGHT = Plain.words(new Random(2), 200, 6);
   private static final MatchQuery QUERY = Similarity.levenshtein().atLeast(0.5);
-  private static final List<Match> EXPECTED = Plain.matches(LEFT, RIGHT, 0.5);
+  private static final List<Match> EXPECTED = PlainStrings.matches(LEFT, RIGHT, 0.5, Match::new);
 
   // With nothing alike to prune by, these against themselves take a CPU many minutes, and a GPU many batches.
   private static final List<String> LONG_STRINGS = Plain.words(new Random(3), 100_000, 150);
@@ -39,7 +41,8 @@ class JoinTest extends OnEachDevice {
 
   @Test
   void withinOneSetEachPairComesOnce() {
-    List<Match> expected = Plain.matches(LEFT, LEFT, 0.5).stream().filter(pair -> pair.left() < pair.right()).toList();
+    List<Match> expected =
+        PlainStrings.matches(LEFT, LEFT, 0.5, Match::new).stream().filter(pair -> pair.left() < pair.right()).toList();
     assertThat(drain(scope.joinWithin(plain(LEFT), QUERY))).isNotEmpty().isEqualTo(expected);
     assertThat(scope.matchWithin(plain(LEFT), QUERY)).isEqualTo(expected);
   }

@@ -2,6 +2,7 @@ package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.reference.Plain;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

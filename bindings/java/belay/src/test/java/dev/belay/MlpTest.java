@@ -3,16 +3,17 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.nio.FloatBuffer;
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainPerceptron;
+import dev.belay.reference.PlainPerceptron.Layer;
 import java.util.Random;
-import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class MlpTest extends OnEachDevice {
-  /** Every activation, with and without biases. {@link #expectedOutputs} spells the same out. */
+  /** Every activation, with and without biases. {@link #PLAIN} spells the same out. */
   private static final Mlp MLP =
       Mlp.withInputs(3)
           .biasedLayer(6, Activation.relu())
@@ -20,6 +21,14 @@ class MlpTest extends OnEachDevice {
           .biasedLayer(4, Activation.tanh())
           .layer(3, Activation.sigmoid())
           .biasedLayer(2, Activation.linear());
+
+  private static final PlainPerceptron PLAIN =
+      new PlainPerceptron(
+          new Layer(6, true, x -> Math.max(x, 0)),
+          new Layer(5, false, PlainPerceptron.bipolarSigmoid(3)),
+          new Layer(4, true, Math::tanh),
+          new Layer(3, false, Plain::logistic),
+          new Layer(2, true, x -> x));
 
   private static final int WEIGHTS = 6 * 4 + 5 * 6 + 4 * 6 + 3 * 4 + 2 * 4;
   private static final int ROWS = 11;
@@ -34,7 +43,7 @@ class MlpTest extends OnEachDevice {
     MatrixView row = scope.matrix(candidates).sliceRows(4, 1);
     float[][] outputs = scope.predict(MLP, row, scope.matrix(inputs)).toFloatRows();
     for (int i = 0; i < ROWS; i++) {
-      assertThat(Plain.widen(outputs[i])).containsExactly(expectedOutputs(candidates[4], inputs[i]), within(2e-5));
+      assertThat(Plain.widen(outputs[i])).containsExactly(PLAIN.predict(candidates[4], inputs[i]), within(2e-5));
     }
     assertThat(scope.predict(MLP, scope.column(candidates[4]), scope.matrix(inputs)).toFloatRows()).isEqualTo(outputs);
   }
@@ -43,7 +52,8 @@ class MlpTest extends OnEachDevice {
   @EnumSource
   void scoresEachCandidate(Loss loss) {
     double scale = loss == Loss.HALF_SUM_OF_SQUARES ? 0.5 : 1.0 / (2 * ROWS);
-    double[] expected = Stream.of(candidates).mapToDouble(weights -> scale * sumOfSquares(weights)).toArray();
+    double[] expected =
+        Stream.of(candidates).mapToDouble(weights -> scale * PLAIN.sumOfSquares(weights, inputs, targets)).toArray();
     assertThat(Plain.widen(errors(MLP, scope.matrix(candidates), loss))).containsExactly(expected, within(2e-4));
   }
 
@@ -85,36 +95,5 @@ class MlpTest extends OnEachDevice {
 
   private float[] errors(Mlp mlp, MatrixView weights, Loss loss) {
     return scope.errors(mlp, weights, scope.matrix(inputs), scope.matrix(targets), loss).toFloatArray();
-  }
-
-  private double sumOfSquares(float[] weights) {
-    double sum = 0;
-    for (int i = 0; i < ROWS; i++) {
-      double[] outputs = expectedOutputs(weights, inputs[i]);
-      sum += Math.pow(outputs[0] - targets[i][0], 2) + Math.pow(outputs[1] - targets[i][1], 2);
-    }
-    return sum;
-  }
-
-  private static double[] expectedOutputs(float[] weights, float[] input) {
-    FloatBuffer unread = FloatBuffer.wrap(weights);
-    double[] values = layer(unread, Plain.widen(input), 6, true, x -> Math.max(x, 0));
-    values = layer(unread, values, 5, false, x -> 2 / (1 + Math.exp(-3 * x)) - 1);
-    values = layer(unread, values, 4, true, Math::tanh);
-    values = layer(unread, values, 3, false, x -> 1 / (1 + Math.exp(-x)));
-    return layer(unread, values, 2, true, x -> x);
-  }
-
-  private static double[] layer(
-      FloatBuffer unread, double[] input, int neurons, boolean biased, DoubleUnaryOperator activation) {
-    double[] output = new double[neurons];
-    for (int neuron = 0; neuron < neurons; neuron++) {
-      double sum = 0;
-      for (double value : input) {
-        sum += unread.get() * value;
-      }
-      output[neuron] = activation.applyAsDouble(biased ? sum + unread.get() : sum);
-    }
-    return output;
   }
 }

@@ -9,6 +9,7 @@ import static dev.belay.NetworkPart.W_IN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.belay.reference.Plain;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.belay.reference.Plain;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -12,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class NetworkTest extends OnEachDevice {
   private final Random random = new Random(1);
-  private final PlainNetwork plain = new PlainNetwork(random, 7, 11, 3);
+  private final RandomNetwork plain = new RandomNetwork(random, 7, 11, 3);
 
   static void assertClose(float[] actual, double[] expected) {
     assertThat(Plain.widen(actual)).containsExactly(expected, within(2e-4));
@@ -23,15 +24,15 @@ class NetworkTest extends OnEachDevice {
     "SUMMED_GATE, 1, 1, 1", "SUMMED_GATE, 17, 5, 2", "SUMMED_GATE, 100, 800, 30", "LSTM, 17, 5, 2", "GRU, 17, 5, 2"
   })
   void stepsAsItsEquationsSay(Cell cell, int neurons, int inputs, int outputs) {
-    PlainNetwork expected = new PlainNetwork(random, new NetworkShape(cell, neurons, inputs, outputs));
+    RandomNetwork expected = new RandomNetwork(random, new NetworkShape(cell, neurons, inputs, outputs));
     Network network = expected.upload(scope);
     for (int step = 0; step < 3; step++) {
       float[] input = Plain.uniform(random, inputs);
       assertClose(scope.step(network, input), expected.step(input));
     }
-    assertClose(network.toFloatArray(NetworkPart.HIDDEN_STATE), expected.hidden);
+    assertClose(network.toFloatArray(NetworkPart.HIDDEN_STATE), expected.reference.hiddenState());
     if (cell != Cell.GRU) {
-      assertClose(network.toFloatArray(NetworkPart.CELL_STATE), expected.cell);
+      assertClose(network.toFloatArray(NetworkPart.CELL_STATE), expected.reference.cellState());
     }
   }
 
@@ -57,7 +58,7 @@ class NetworkTest extends OnEachDevice {
 
   @Test
   void mayStepIntoItsOwnInput() {
-    PlainNetwork expected = new PlainNetwork(random, 4, 3, 3);
+    RandomNetwork expected = new RandomNetwork(random, 4, 3, 3);
     float[] signal = Plain.uniform(random, 3);
     double[] output = expected.step(signal);
     scope.stepInto(signal, expected.upload(scope), signal);
@@ -67,7 +68,7 @@ class NetworkTest extends OnEachDevice {
   @ParameterizedTest
   @EnumSource
   void eachPartIsWrittenAndReadAloneInEitherLayout(Cell cell) {
-    PlainNetwork source = new PlainNetwork(random, new NetworkShape(cell, 7, 11, 3));
+    RandomNetwork source = new RandomNetwork(random, new NetworkShape(cell, 7, 11, 3));
     source.parts.forEach(
         (part, byRows) -> {
           float[] byColumns = Plain.transpose(byRows, source.rows(part));
@@ -86,7 +87,7 @@ class NetworkTest extends OnEachDevice {
   @ParameterizedTest
   @EnumSource
   void allWeightsAreOneVectorInTheDocumentedOrder(Cell cell) {
-    PlainNetwork source = new PlainNetwork(random, new NetworkShape(cell, 7, 11, 3));
+    RandomNetwork source = new RandomNetwork(random, new NetworkShape(cell, 7, 11, 3));
     assertThat(source.upload(scope).toFloatArray(NetworkPart.WEIGHTS)).isEqualTo(source.weights());
     Network flat = scope.network(source.shape, Map.of(NetworkPart.WEIGHTS, HostArray.of(source.weights())));
     assertThat(flat.toFloatArray(NetworkPart.READOUT)).isEqualTo(source.parts.get(NetworkPart.READOUT));

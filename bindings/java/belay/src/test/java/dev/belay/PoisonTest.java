@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.belay.reference.Plain;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

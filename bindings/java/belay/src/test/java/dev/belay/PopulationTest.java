@@ -6,6 +6,7 @@ import static dev.belay.NetworkTest.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.belay.reference.Plain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,7 +33,7 @@ class PopulationTest extends OnEachDevice {
   private static final int STEPS = 6;
 
   private final Random random = new Random(1);
-  private final List<PlainNetwork> plain = SHAPES.stream().map(shape -> new PlainNetwork(random, shape)).toList();
+  private final List<RandomNetwork> plain = SHAPES.stream().map(shape -> new RandomNetwork(random, shape)).toList();
   private Population population;
 
   @BeforeEach

@@ -2,6 +2,7 @@ package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.reference.Plain;
 import org.junit.jupiter.api.Test;
 
 /** The {@code toString} of matrices and buffers. */

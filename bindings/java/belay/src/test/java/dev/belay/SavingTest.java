@@ -31,16 +31,16 @@ class SavingTest extends OnEachDevice {
   @ParameterizedTest
   @EnumSource
   void aNetworkComesBackWithItsWeightsAndState(Cell cell) {
-    PlainNetwork plain = new PlainNetwork(random, new NetworkShape(cell, 5, 3, 2));
+    RandomNetwork plain = new RandomNetwork(random, new NetworkShape(cell, 5, 3, 2));
     plain.upload(scope).save(file());
     assertSame(scope.loadNetwork(file()), plain);
   }
 
   @Test
   void aMixedPopulationComesBackOnTheCpu() {
-    List<PlainNetwork> plain =
+    List<RandomNetwork> plain =
         Stream.of(Cell.values())
-            .map(cell -> new PlainNetwork(random, new NetworkShape(cell, 2 + cell.ordinal(), 3, 2)))
+            .map(cell -> new RandomNetwork(random, new NetworkShape(cell, 2 + cell.ordinal(), 3, 2)))
             .toList();
     scope.populationOf(plain.stream().map(each -> each.upload(scope)).toList()).save(file());
     try (Context cpu = Context.open(Device.cpu());
@@ -140,7 +140,7 @@ class SavingTest extends OnEachDevice {
     }
   }
 
-  private static void assertSame(Network network, PlainNetwork plain) {
+  private static void assertSame(Network network, RandomNetwork plain) {
     assertThat(network.shape()).isEqualTo(plain.shape);
     plain.parts.forEach((part, values) -> assertThat(network.toFloatArray(part)).as(part.name()).isEqualTo(values));
   }

@@ -2,6 +2,8 @@ package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -42,7 +44,7 @@ class SearchTest extends OnEachDevice {
     List<String> known = Plain.words(new Random(2), 300, 6);
     assertThat(scope.strings(known, Normalization.none()).search(sought, Similarity.levenshtein().atLeast(0.5)))
         .hasSizeGreaterThan(2000)
-        .isEqualTo(Plain.matches(sought, known, 0.5));
+        .isEqualTo(PlainStrings.matches(sought, known, 0.5, Match::new));
   }
 
   @Test
@@ -111,7 +113,7 @@ class SearchTest extends OnEachDevice {
     together.await();
     for (int i = 0; i < 20; i++) {
       Answer answer = service.search(string, Similarity.levenshtein().atLeast(threshold));
-      assertThat(answer.matches).isEqualTo(Plain.matches(List.of(string), answer.from, threshold));
+      assertThat(answer.matches).isEqualTo(PlainStrings.matches(List.of(string), answer.from, threshold, Match::new));
     }
     return null;
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainStrings;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -44,14 +46,14 @@ class SimilarityTest extends OnEachDevice {
   void levenshteinSimilarityFollowsItsDefinition() {
     Matrix scores = scope.similarities(plain(LEFT), plain(RIGHT), Similarity.levenshtein());
     assertThat(scores.toString()).startsWith("5x7 f32 matrix on " + deviceId);
-    assertScores(scores, LEFT, RIGHT, Plain::levenshteinSimilarity);
+    assertScores(scores, LEFT, RIGHT, PlainStrings::levenshteinSimilarity);
   }
 
   @Test
   void mongeElkanFollowsItsDefinition() {
     Matrix scores = scope.zeros(ElementType.F32, LEFT.size(), RIGHT.size());
     scope.similaritiesInto(scores, plain(LEFT), plain(RIGHT), Similarity.mongeElkan());
-    assertScores(scores, LEFT, RIGHT, Plain::mongeElkan);
+    assertScores(scores, LEFT, RIGHT, PlainStrings::mongeElkan);
   }
 
   @Test
@@ -89,8 +91,8 @@ class SimilarityTest extends OnEachDevice {
     assertThat(distances.toString()).startsWith("5x1 i32");
     assertThat(scores.toString()).startsWith("5x1 f32");
     for (int i = 0; i < LEFT.size(); i++) {
-      assertThat(distances.get(i, 0)).isEqualTo(Plain.levenshtein(LEFT.get(i), partners.get(i)));
-      assertThat(scores.get(i, 0)).isCloseTo(Plain.mongeElkan(LEFT.get(i), partners.get(i)), within(1e-6));
+      assertThat(distances.get(i, 0)).isEqualTo(PlainStrings.levenshtein(LEFT.get(i), partners.get(i)));
+      assertThat(scores.get(i, 0)).isCloseTo(PlainStrings.mongeElkan(LEFT.get(i), partners.get(i)), within(1e-6));
     }
     assertRefused(
         ShapeException.class, () -> scope.pairedDistances(plain(LEFT), plain(RIGHT), Distance.osa()), "5", "7");
@@ -102,7 +104,7 @@ class SimilarityTest extends OnEachDevice {
     assertThat(IntStream.range(0, set.size()).mapToObj(set::get)).containsExactlyElementsOf(AWKWARD);
     assertThat(scope.distances(set, set, Distance.levenshtein()).toIntArray())
         .isEqualTo(expectedDistances(AWKWARD, AWKWARD));
-    assertScores(scope.similarities(set, set, Similarity.mongeElkan()), AWKWARD, AWKWARD, Plain::mongeElkan);
+    assertScores(scope.similarities(set, set, Similarity.mongeElkan()), AWKWARD, AWKWARD, PlainStrings::mongeElkan);
   }
 
   @Test
@@ -245,7 +247,7 @@ class SimilarityTest extends OnEachDevice {
   }
 
   private static int[] expectedDistances(List<String> left, List<String> right) {
-    return left.stream().flatMapToInt(a -> right.stream().mapToInt(b -> Plain.levenshtein(a, b))).toArray();
+    return left.stream().flatMapToInt(a -> right.stream().mapToInt(b -> PlainStrings.levenshtein(a, b))).toArray();
   }
 
   private static void assertScores(

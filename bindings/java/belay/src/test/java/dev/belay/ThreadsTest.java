@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.belay.reference.Plain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -128,8 +129,8 @@ class ThreadsTest extends OnEachDevice {
   }
 
   private void runRandomNetwork(Random random) {
-    PlainNetwork plain =
-        new PlainNetwork(random, random.nextInt(1, 101), random.nextInt(1, 801), random.nextInt(1, 31));
+    RandomNetwork plain =
+        new RandomNetwork(random, random.nextInt(1, 101), random.nextInt(1, 801), random.nextInt(1, 31));
     float[] input = Plain.uniform(random, plain.shape.inputs());
     try (Scope task = context.scope()) {
       NetworkTest.assertClose(task.step(plain.upload(task), input), plain.step(input));

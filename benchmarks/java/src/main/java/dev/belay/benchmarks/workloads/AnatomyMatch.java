@@ -5,9 +5,9 @@ import dev.belay.Normalization;
 import dev.belay.Scope;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
+import dev.belay.benchmarks.checks.MongeElkanMatches;
 import dev.belay.benchmarks.harness.SkippedException;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.MongeElkan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ public class AnatomyMatch extends Workload {
 
   @Override
   protected void verify() {
-    MongeElkan.verify(matches, mouse, human, THRESHOLD);
+    MongeElkanMatches.verify(matches, mouse, human, THRESHOLD);
   }
 
   /** Each line is an id, a tab and a label. */

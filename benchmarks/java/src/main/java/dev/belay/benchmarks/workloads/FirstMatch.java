@@ -7,7 +7,7 @@ import dev.belay.Normalization;
 import dev.belay.Scope;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
-import dev.belay.benchmarks.reference.MongeElkan;
+import dev.belay.benchmarks.checks.MongeElkanMatches;
 import java.util.List;
 
 /** The program that {@link Startup} times. It prints a line once it has its matches, and only then checks them. */
@@ -28,7 +28,7 @@ final class FirstMatch {
       StringSet right = scope.strings(RIGHT, Normalization.words());
       List<Match> matches = scope.match(left, right, Similarity.mongeElkan().atLeast(THRESHOLD));
       System.out.println(MATCHED);
-      MongeElkan.verify(matches, LEFT, RIGHT, THRESHOLD);
+      MongeElkanMatches.verify(matches, LEFT, RIGHT, THRESHOLD);
     }
   }
 }

@@ -4,8 +4,8 @@ import dev.belay.Device;
 import dev.belay.ElementType;
 import dev.belay.Expr;
 import dev.belay.Matrix;
+import dev.belay.benchmarks.checks.Verify;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.Verify;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 

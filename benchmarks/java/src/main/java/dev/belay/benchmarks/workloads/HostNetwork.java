@@ -4,8 +4,9 @@ import dev.belay.Cell;
 import dev.belay.HostArray;
 import dev.belay.NetworkPart;
 import dev.belay.NetworkShape;
-import dev.belay.benchmarks.reference.SummedGate;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.benchmarks.checks.Verify;
+import dev.belay.reference.PlainNetwork;
+import dev.belay.reference.PlainShape;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,9 @@ record HostNetwork(NetworkShape shape, Map<NetworkPart, HostArray> parts, float[
     values.forEach((part, array) -> parts.put(part, HostArray.of(array).columnMajor()));
     float[] input = RandomData.floats(random, inputs);
     NetworkShape shape = new NetworkShape(Cell.SUMMED_GATE, neurons, inputs, outputs);
-    return new HostNetwork(shape, parts, input, SummedGate.step(values, input));
+    PlainShape sizes = new PlainShape(shape.cell().name(), neurons, inputs, outputs);
+    PlainNetwork plain = PlainNetwork.ofColumnMajor(sizes, name -> values.get(NetworkPart.valueOf(name)));
+    return new HostNetwork(shape, parts, input, plain.step(input));
   }
 
   void verifyFirstOutput(float[] output) {

@@ -6,9 +6,9 @@ import dev.belay.ElementType;
 import dev.belay.Matrix;
 import dev.belay.Normalization;
 import dev.belay.StringSet;
+import dev.belay.benchmarks.checks.Verify;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.Levenshtein;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.reference.PlainStrings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -99,7 +99,7 @@ public abstract class LevenshteinMatrix extends Workload {
   }
 
   private static void verifyPair(String from, String to, int actual) {
-    int expected = Levenshtein.distance(from, to);
+    int expected = PlainStrings.levenshtein(from, to);
     Verify.that(actual == expected, () -> "%s to %s is %d edits, not %d".formatted(from, to, actual, expected));
   }
 

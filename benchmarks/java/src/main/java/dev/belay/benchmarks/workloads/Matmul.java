@@ -3,8 +3,8 @@ package dev.belay.benchmarks.workloads;
 import dev.belay.Device;
 import dev.belay.HostArray;
 import dev.belay.Matrix;
+import dev.belay.benchmarks.checks.Products;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.Products;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 

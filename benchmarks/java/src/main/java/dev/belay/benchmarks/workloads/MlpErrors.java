@@ -6,9 +6,10 @@ import dev.belay.ElementType;
 import dev.belay.Loss;
 import dev.belay.Matrix;
 import dev.belay.Mlp;
+import dev.belay.benchmarks.checks.Verify;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.Perceptron;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.reference.PlainPerceptron;
+import dev.belay.reference.PlainPerceptron.Layer;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -18,7 +19,12 @@ import org.openjdk.jmh.annotations.Benchmark;
  * Weights, rows and errors stay on the device.
  */
 public abstract class MlpErrors extends Workload {
-  private static final Perceptron REFERENCE = new Perceptron(List.of(2, 6, 12, 3), 0.6);
+  private static final int INPUTS = 2;
+  private static final List<Integer> LAYERS = List.of(6, 12, 3);
+  private static final double SLOPE = 0.6;
+  private static final PlainPerceptron REFERENCE =
+      new PlainPerceptron(
+          LAYERS.stream().map(neurons -> new Layer(neurons, false, PlainPerceptron.bipolarSigmoid(SLOPE))).toList());
   private static final int ROWS = 10_000;
   private static final int CHECKED_VECTORS = 16;
 
@@ -84,7 +90,7 @@ public abstract class MlpErrors extends Workload {
     float[][] inputRows = inputs.toFloatRows();
     float[][] targetRows = targets.toFloatRows();
     for (int index : Sample.spreadOver(vectors.length, CHECKED_VECTORS)) {
-      double expected = REFERENCE.error(vectors[index], inputRows, targetRows);
+      double expected = REFERENCE.sumOfSquares(vectors[index], inputRows, targetRows) / 2;
       Verify.close("errors", index, actual[index], expected, relativeTolerance * expected);
     }
   }
@@ -95,10 +101,9 @@ public abstract class MlpErrors extends Workload {
   }
 
   private static Mlp architecture() {
-    List<Integer> widths = REFERENCE.widths();
-    Mlp built = Mlp.withInputs(widths.get(0));
-    for (int neurons : widths.subList(1, widths.size())) {
-      built = built.layer(neurons, Activation.bipolarSigmoid(REFERENCE.slope()));
+    Mlp built = Mlp.withInputs(INPUTS);
+    for (int neurons : LAYERS) {
+      built = built.layer(neurons, Activation.bipolarSigmoid(SLOPE));
     }
     return built;
   }

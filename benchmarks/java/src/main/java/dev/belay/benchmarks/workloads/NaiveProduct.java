@@ -5,7 +5,7 @@ import dev.belay.Device;
 import dev.belay.ElementType;
 import dev.belay.Grid;
 import dev.belay.Matrix;
-import dev.belay.benchmarks.reference.Products;
+import dev.belay.benchmarks.checks.Products;
 import java.util.SplittableRandom;
 
 /** A product with a thread for each element. It does little but load, which makes it the worst case for the checks. */

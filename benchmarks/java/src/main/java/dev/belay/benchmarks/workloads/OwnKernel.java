@@ -6,8 +6,8 @@ import dev.belay.Grid;
 import dev.belay.Kernel;
 import dev.belay.Matrix;
 import dev.belay.ModuleSource;
+import dev.belay.benchmarks.checks.Verify;
 import dev.belay.benchmarks.harness.Workload;
-import dev.belay.benchmarks.reference.Verify;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 

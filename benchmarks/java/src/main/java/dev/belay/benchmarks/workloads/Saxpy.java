@@ -4,7 +4,7 @@ import dev.belay.BoundsChecks;
 import dev.belay.Device;
 import dev.belay.Grid;
 import dev.belay.Matrix;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.benchmarks.checks.Verify;
 import java.util.SplittableRandom;
 
 /** y = a x + y on 2^26 floats. The bytes counted are two reads and a write for each. */

@@ -5,7 +5,7 @@ import dev.belay.Device;
 import dev.belay.ElementType;
 import dev.belay.Grid;
 import dev.belay.Matrix;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.benchmarks.checks.Verify;
 import java.util.SplittableRandom;
 
 /** The mean of each of 2^26 floats and its four neighbours. The bytes counted are a read and a write for each. */

@@ -5,7 +5,7 @@ import static dev.belay.benchmarks.harness.Target.speedUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.Device;
-import dev.belay.benchmarks.reference.Verify;
+import dev.belay.benchmarks.checks.Verify;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

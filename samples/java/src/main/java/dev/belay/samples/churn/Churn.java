@@ -1,17 +1,23 @@
 package dev.belay.samples.churn;
 
+import dev.belay.Cell;
 import dev.belay.Context;
 import dev.belay.Device;
 import dev.belay.HostArray;
 import dev.belay.Network;
 import dev.belay.NetworkPart;
+import dev.belay.NetworkShape;
 import dev.belay.Scope;
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainNetwork;
+import dev.belay.reference.PlainShape;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.Sample;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -34,6 +40,12 @@ public final class Churn implements Sample {
   private static final int MAX_TASKS = 10_000_000;
   private static final int MAX_THREADS = 1000;
   private static final int PROGRESS_NOTES = 10;
+
+  private static final int MAX_NEURONS = 100;
+  private static final int MAX_INPUTS = 800;
+  private static final int MAX_OUTPUTS = 30;
+  private static final List<String> PARTS =
+      List.of("HIDDEN_STATE", "CELL_STATE", "READOUT", "W_OUT", "W_IN", "W_CHANGE", "U_OUT", "U_IN", "U_CHANGE");
 
   /** Rounding to float moves an output by about 1e-5; a wrong weight moves it by about 1. */
   private static final double TOLERANCE = 5e-4;
@@ -93,18 +105,24 @@ public final class Churn implements Sample {
 
   /** One task. Threads share the context and need no locks; each task has a scope, which frees its network. */
   private double largestDifference(Context context, SplittableRandom random) {
-    PlainNetwork plain = PlainNetwork.draw(random);
-    Map<NetworkPart, HostArray> parts = new EnumMap<>(NetworkPart.class);
-    plain.initialParts().forEach((part, values) -> parts.put(part, HostArray.of(values).columnMajor()));
+    int neurons = 1 + random.nextInt(MAX_NEURONS);
+    int inputs = 1 + random.nextInt(MAX_INPUTS);
+    int outputs = 1 + random.nextInt(MAX_OUTPUTS);
+    PlainShape sizes = new PlainShape(Cell.SUMMED_GATE.name(), neurons, inputs, outputs);
+    Map<String, float[]> values = new HashMap<>();
+    PARTS.forEach(part -> values.put(part, Plain.uniform(random, sizes.size(part))));
+    PlainNetwork plain = PlainNetwork.ofColumnMajor(sizes, values::get);
 
+    Map<NetworkPart, HostArray> parts = new EnumMap<>(NetworkPart.class);
+    values.forEach((part, array) -> parts.put(NetworkPart.valueOf(part), HostArray.of(array).columnMajor()));
     try (Scope scope = context.scope()) {
-      Network network = scope.network(plain.shape(), parts);
+      Network network = scope.network(new NetworkShape(Cell.SUMMED_GATE, neurons, inputs, outputs), parts);
       double largest = 0;
       for (int step = 0; step < steps; step++) {
         if (step > 0 && step % STEPS_PER_RESTART == 0) {
           plain.setState(network.toFloatArray(NetworkPart.HIDDEN_STATE), network.toFloatArray(NetworkPart.CELL_STATE));
         }
-        float[] input = PlainNetwork.uniform(random, plain.shape().inputs());
+        float[] input = Plain.uniform(random, inputs);
         largest = Math.max(largest, Agreement.difference(scope.step(network, input), plain.step(input)));
       }
       return largest;

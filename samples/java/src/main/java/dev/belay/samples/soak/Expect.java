@@ -1,6 +1,7 @@
 package dev.belay.samples.soak;
 
 import dev.belay.Match;
+import dev.belay.reference.Plain;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,7 @@ final class Expect {
   }
 
   static void exactly(String what, float[] actual, double[] expected) {
-    within(0, what, widen(actual), expected);
+    within(0, what, Plain.widen(actual), expected);
   }
 
   static void exactly(String what, int[] actual, int[] expected) {
@@ -26,7 +27,7 @@ final class Expect {
   }
 
   static void nearly(String what, float[] actual, double[] expected) {
-    within(TOLERANCE, what, widen(actual), expected);
+    within(TOLERANCE, what, Plain.widen(actual), expected);
   }
 
   static void matches(String what, List<Match> actual, List<Match> expected) {
@@ -49,9 +50,5 @@ final class Expect {
         throw new WrongResultException("element " + i + " of " + what + " is " + actual[i] + ", not " + expected[i]);
       }
     }
-  }
-
-  private static double[] widen(float[] values) {
-    return Table.fill(values.length, i -> values[i]);
   }
 }

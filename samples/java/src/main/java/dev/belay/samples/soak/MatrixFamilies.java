@@ -8,6 +8,7 @@ import dev.belay.Neighbors;
 import dev.belay.Per;
 import dev.belay.Scope;
 import dev.belay.VectorMetric;
+import dev.belay.reference.Plain;
 import dev.belay.samples.soak.Family.Exercise;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -83,11 +84,11 @@ final class MatrixFamilies {
       Expect.exactly(
           "the sums",
           sums.toFloatArray(),
-          Table.fill(table.columns(), j -> Table.sum(table.rows(), i -> table.at(i, j) + offset)));
+          Plain.fill(table.columns(), j -> Table.sum(table.rows(), i -> table.at(i, j) + offset)));
       Expect.exactly(
           "the maxima",
           maxima.toFloatArray(),
-          Table.fill(table.rows(), i -> Arrays.stream(table.row(i)).max().orElseThrow()));
+          Plain.fill(table.rows(), i -> Arrays.stream(table.row(i)).max().orElseThrow()));
     };
   }
 
@@ -108,7 +109,7 @@ final class MatrixFamilies {
               .toArray();
       int[] indices = Arrays.stream(nearest.indices().toLongArray()).mapToInt(Math::toIntExact).toArray();
       Expect.exactly("the nearest rows", indices, order);
-      Expect.exactly("their scores", nearest.scores().toFloatArray(), Table.fill(count, i -> dots[order[i]]));
+      Expect.exactly("their scores", nearest.scores().toFloatArray(), Plain.fill(count, i -> dots[order[i]]));
     };
   }
 

@@ -13,11 +13,15 @@ import dev.belay.NetworkShape;
 import dev.belay.Offspring;
 import dev.belay.Population;
 import dev.belay.Scope;
+import dev.belay.reference.Plain;
+import dev.belay.reference.PlainNetwork;
+import dev.belay.reference.PlainPerceptron;
+import dev.belay.reference.PlainPerceptron.Layer;
+import dev.belay.reference.PlainShape;
 import dev.belay.samples.soak.Family.Exercise;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -38,6 +42,8 @@ final class NetworkFamilies {
   private static final int OUTPUTS = 2;
   private static final Mlp MLP =
       Mlp.withInputs(INPUTS).layer(HIDDEN, Activation.tanh()).layer(OUTPUTS, Activation.linear());
+  private static final PlainPerceptron PLAIN_MLP =
+      new PlainPerceptron(new Layer(HIDDEN, false, Math::tanh), new Layer(OUTPUTS, false, x -> x));
 
   private NetworkFamilies() {}
 
@@ -47,10 +53,10 @@ final class NetworkFamilies {
     Network parent = owner.network(shape, Map.of(NetworkPart.WEIGHTS, HostArray.of(weights.floats())));
     return (scope, random) -> {
       Network network = scope.mutate(parent, Mutation.none(), 0);
-      PlainCell plain = new PlainCell(shape, weights.values());
+      PlainNetwork plain = plain(shape, weights.floats());
       for (int step = 0; step < 2; step++) {
         Table input = Table.fractions(random, 1, shape.inputs());
-        Expect.nearly("the output", scope.step(network, input.floats()), plain.step(input.values()));
+        Expect.nearly("the output", scope.step(network, input.floats()), plain.step(input.floats()));
       }
     };
   }
@@ -68,8 +74,8 @@ final class NetworkFamilies {
       Matrix errors = scope.errors(children, inputs.upload(scope), targets.upload(scope));
       double[] expected = new double[chosen.length];
       for (int i = 0; i < chosen.length; i++) {
-        PlainCell plain = new PlainCell(shapes.get(chosen[i]), weights.row(chosen[i]));
-        expected[i] = squaredError(row -> plain.step(inputs.row(row)), targets);
+        PlainNetwork plain = plain(shapes.get(chosen[i]), weights.floatRows()[chosen[i]]);
+        expected[i] = Plain.sumOfSquares(plain::step, inputs.floatRows(), targets.floatRows());
       }
       Expect.nearly("the errors", errors.toFloatArray(), expected);
     };
@@ -83,26 +89,17 @@ final class NetworkFamilies {
       Table targets = Table.fractions(random, inputs.rows(), OUTPUTS);
       Matrix errors =
           scope.errors(MLP, candidates, inputs.upload(scope), targets.upload(scope), Loss.HALF_SUM_OF_SQUARES);
-      Expect.nearly(
-          "the errors",
-          errors.toFloatArray(),
-          Table.fill(weights.rows(), i -> squaredError(row -> predict(weights.row(i), inputs.row(row)), targets) / 2));
+      double[] expected =
+          Stream.of(weights.floatRows())
+              .mapToDouble(row -> PLAIN_MLP.sumOfSquares(row, inputs.floatRows(), targets.floatRows()) / 2)
+              .toArray();
+      Expect.nearly("the errors", errors.toFloatArray(), expected);
     };
   }
 
-  private static double[] predict(double[] weights, double[] input) {
-    double[] hidden = Table.fill(HIDDEN, n -> Math.tanh(Table.sum(INPUTS, i -> weights[n * INPUTS + i] * input[i])));
-    return Table.fill(OUTPUTS, n -> Table.sum(HIDDEN, i -> weights[HIDDEN * INPUTS + n * HIDDEN + i] * hidden[i]));
-  }
-
-  /** Asks for the outputs of each row once, in order. */
-  private static double squaredError(IntFunction<double[]> outputsOfRow, Table targets) {
-    return Table.sum(
-        targets.rows(),
-        row -> {
-          double[] outputs = outputsOfRow.apply(row);
-          return Table.sum(outputs.length, i -> Math.pow(outputs[i] - targets.at(row, i), 2));
-        });
+  private static PlainNetwork plain(NetworkShape shape, float[] weights) {
+    PlainShape sizes = new PlainShape(shape.cell().name(), shape.neurons(), shape.inputs(), shape.outputs());
+    return PlainNetwork.ofWeights(sizes, weights);
   }
 
   private static NetworkShape shape(RandomGenerator random, int inputs, int outputs) {

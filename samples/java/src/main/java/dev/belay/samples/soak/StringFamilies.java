@@ -7,6 +7,7 @@ import dev.belay.Normalization;
 import dev.belay.Scope;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
+import dev.belay.reference.PlainStrings;
 import dev.belay.samples.soak.Family.Exercise;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +65,7 @@ final class StringFamilies {
       while (!join.isDone()) {
         matches.addAll(join.nextBatch());
       }
-      Expect.matches("the join", matches, PlainStrings.matches(left, right, THRESHOLD, right.size()));
+      Expect.matches("the join", matches, PlainStrings.matches(left, right, THRESHOLD, Match::new));
     };
   }
 
@@ -77,7 +78,7 @@ final class StringFamilies {
       Expect.matches(
           "the search",
           set.search(sought, Similarity.levenshtein().best(best)),
-          PlainStrings.matches(List.of(sought), table, 0, best));
+          PlainStrings.matches(List.of(sought), table, 0, Match::new).stream().limit(best).toList());
     };
   }
 

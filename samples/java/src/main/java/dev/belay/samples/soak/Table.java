@@ -2,9 +2,11 @@ package dev.belay.samples.soak;
 
 import dev.belay.Matrix;
 import dev.belay.Scope;
+import dev.belay.reference.Plain;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /** A matrix in plain Java, row by row. The random ones hold only values that a float holds exactly. */
 record Table(int rows, int columns, double[] values) {
@@ -14,7 +16,7 @@ record Table(int rows, int columns, double[] values) {
   }
 
   static Table of(int rows, int columns, Formula formula) {
-    return new Table(rows, columns, fill(rows * columns, i -> formula.at(i / columns, i % columns)));
+    return new Table(rows, columns, Plain.fill(rows * columns, i -> formula.at(i / columns, i % columns)));
   }
 
   /** Sums and products of these are exact in any order. */
@@ -24,12 +26,6 @@ record Table(int rows, int columns, double[] values) {
 
   static Table fractions(RandomGenerator random, int rows, int columns) {
     return of(rows, columns, (row, column) -> random.nextFloat() - 0.5f);
-  }
-
-  static double[] fill(int count, IntToDoubleFunction value) {
-    double[] values = new double[count];
-    Arrays.setAll(values, value);
-    return values;
   }
 
   static double sum(int count, IntToDoubleFunction term) {
@@ -54,11 +50,11 @@ record Table(int rows, int columns, double[] values) {
   }
 
   float[] floats() {
-    float[] floats = new float[values.length];
-    for (int i = 0; i < floats.length; i++) {
-      floats[i] = (float) values[i];
-    }
-    return floats;
+    return Plain.narrow(new double[][] {values})[0];
+  }
+
+  float[][] floatRows() {
+    return Plain.narrow(IntStream.range(0, rows).mapToObj(this::row).toArray(double[][]::new));
   }
 
   Matrix upload(Scope scope) {

@@ -1,4 +1,6 @@
-package dev.belay.benchmarks.reference;
+package dev.belay.benchmarks.checks;
+
+import static dev.belay.reference.PlainStrings.levenshteinSimilarity;
 
 import dev.belay.Match;
 import java.util.HashSet;
@@ -30,7 +32,7 @@ public final class LevenshteinMatches {
     for (Map.Entry<Integer, Integer> pair : planted.entrySet()) {
       String from = left.get(pair.getKey());
       String to = right.get(pair.getValue());
-      boolean due = similarity(from, to) >= threshold - TOLERANCE;
+      boolean due = levenshteinSimilarity(from, to) >= threshold - TOLERANCE;
       Verify.that(!due || found.contains(pair), () -> "%s is not matched with %s".formatted(from, to));
     }
   }
@@ -40,13 +42,13 @@ public final class LevenshteinMatches {
     Verify.that(matches.size() == count, () -> "%s has %d matches, not %d".formatted(query, matches.size(), count));
     matches.forEach(match -> verifyScore(match, query, names.get(match.right())));
     Verify.that(
-        matches.get(0).score() >= similarity(query, names.get(source)) - TOLERANCE,
+        matches.get(0).score() >= levenshteinSimilarity(query, names.get(source)) - TOLERANCE,
         () -> "the search for %s missed %s".formatted(query, names.get(source)));
   }
 
   /** Throws unless the matches are the best of all the names, in order, with ties by index. */
   public static void verifyBest(List<Match> matches, String query, List<String> names) {
-    double[] scores = names.parallelStream().mapToDouble(name -> similarity(query, name)).toArray();
+    double[] scores = names.parallelStream().mapToDouble(name -> levenshteinSimilarity(query, name)).toArray();
     for (Match match : matches) {
       int best = IntStream.range(0, scores.length).reduce((a, b) -> scores[b] > scores[a] ? b : a).orElseThrow();
       Verify.that(match.right() == best, () -> "for %s, name %d should come before %s".formatted(query, best, match));
@@ -55,15 +57,9 @@ public final class LevenshteinMatches {
   }
 
   private static void verifyScore(Match match, String from, String to) {
-    double expected = similarity(from, to);
+    double expected = levenshteinSimilarity(from, to);
     Verify.that(
         Math.abs(match.score() - expected) <= TOLERANCE,
         () -> "%s to %s scores %s, not %s".formatted(from, to, match.score(), expected));
-  }
-
-  private static double similarity(String from, String to) {
-    int[] left = from.codePoints().toArray();
-    int[] right = to.codePoints().toArray();
-    return 1 - (double) Levenshtein.distance(left, right) / Math.max(1, Math.max(left.length, right.length));
   }
 }

@@ -1,6 +1,9 @@
-package dev.belay.benchmarks.reference;
+package dev.belay.benchmarks.checks;
+
+import static dev.belay.reference.PlainStrings.levenshteinSimilarity;
 
 import dev.belay.Match;
+import dev.belay.reference.PlainStrings;
 import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Monge-Elkan similarity over the words of two lists of labels. Lower-casing stands in for case folding. */
-public final class MongeElkan {
+/** Checks matches by Monge-Elkan similarity between two lists of labels. Lower-casing stands in for case folding. */
+public final class MongeElkanMatches {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}]+");
   private static final double TOLERANCE = 1e-6;
 
@@ -23,18 +26,18 @@ public final class MongeElkan {
   /** The similarity of each distinct left word to each distinct right word. */
   private final double[][] wordScores;
 
-  private MongeElkan(Labels left, Labels right) {
+  private MongeElkanMatches(Labels left, Labels right) {
     this.left = left;
     this.right = right;
     this.wordScores =
         left.words.parallelStream()
-            .map(word -> right.words.stream().mapToDouble(other -> similarity(word, other)).toArray())
+            .map(word -> right.words.stream().mapToDouble(other -> levenshteinSimilarity(word, other)).toArray())
             .toArray(double[][]::new);
   }
 
   /** Throws unless the matches are exactly the pairs that reach the threshold, with their scores, in any order. */
   public static void verify(List<Match> matches, List<String> left, List<String> right, double threshold) {
-    MongeElkan metric = new MongeElkan(Labels.of(left), Labels.of(right));
+    MongeElkanMatches metric = new MongeElkanMatches(Labels.of(left), Labels.of(right));
     List<Match> expected =
         IntStream.range(0, left.size()).parallel().boxed().flatMap(i -> metric.matchesOf(i, threshold)).toList();
     List<Match> actual =
@@ -61,39 +64,17 @@ public final class MongeElkan {
   }
 
   private double score(int[] leftWords, int[] rightWords) {
-    if (leftWords.length == 0 || rightWords.length == 0) {
-      return leftWords.length == rightWords.length ? 1 : 0;
-    }
-    double forwards = 0;
-    for (int word : leftWords) {
-      double best = 0;
-      for (int other : rightWords) {
-        best = Math.max(best, wordScores[word][other]);
-      }
-      forwards += best;
-    }
-    double backwards = 0;
-    for (int word : rightWords) {
-      double best = 0;
-      for (int other : leftWords) {
-        best = Math.max(best, wordScores[other][word]);
-      }
-      backwards += best;
-    }
-    return (forwards / leftWords.length + backwards / rightWords.length) / 2;
+    return PlainStrings.mongeElkan(
+        leftWords.length, rightWords.length, (i, j) -> wordScores[leftWords[i]][rightWords[j]]);
   }
 
-  private static double similarity(int[] word, int[] other) {
-    return 1 - (double) Levenshtein.distance(word, other) / Math.max(word.length, other.length);
-  }
-
-  /** Distinct words as code points, and each label as indices into them. */
-  private record Labels(List<int[]> words, int[][] labels) {
+  /** Distinct words, and each label as indices into them. */
+  private record Labels(List<String> words, int[][] labels) {
     static Labels of(List<String> texts) {
       Map<String, Integer> indices = new LinkedHashMap<>();
       ToIntFunction<String> index = word -> indices.computeIfAbsent(word, unseen -> indices.size());
       int[][] labels = texts.stream().map(text -> wordsOf(text).mapToInt(index).toArray()).toArray(int[][]::new);
-      return new Labels(indices.keySet().stream().map(word -> word.codePoints().toArray()).toList(), labels);
+      return new Labels(List.copyOf(indices.keySet()), labels);
     }
 
     private static Stream<String> wordsOf(String text) {

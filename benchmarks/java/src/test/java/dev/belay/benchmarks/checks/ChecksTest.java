@@ -1,19 +1,15 @@
-package dev.belay.benchmarks.reference;
+package dev.belay.benchmarks.checks;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.belay.Match;
-import dev.belay.NetworkPart;
-import dev.belay.benchmarks.reference.Verify.WrongResultException;
-import java.util.EnumMap;
+import dev.belay.benchmarks.checks.Verify.WrongResultException;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
-class ReferenceTest {
+class ChecksTest {
   @Test
   void oneWrongElementOfAProductIsFound() {
     int size = 64;
@@ -34,19 +30,12 @@ class ReferenceTest {
   }
 
   @Test
-  void levenshteinCountsCodePoints() {
-    assertThat(Levenshtein.distance("kitten", "sitting")).isEqualTo(3);
-    assertThat(Levenshtein.distance("", "abc")).isEqualTo(3);
-    assertThat(Levenshtein.distance("a" + Character.toString(0x1F600), "a")).isEqualTo(1);
-  }
-
-  @Test
   void aMissingExtraOrMisscoredMatchIsFound() {
     List<String> left = List.of("Grey matter", "nerve");
     List<String> right = List.of("bone", "matter_gray");
     Match pair = new Match(0, 1, 0.875f);
 
-    MongeElkan.verify(List.of(pair), left, right, 0.8);
+    MongeElkanMatches.verify(List.of(pair), left, right, 0.8);
     List<List<Match>> wrong =
         List.of(
             List.of(),
@@ -55,7 +44,7 @@ class ReferenceTest {
             List.of(new Match(1, 1, 0.875f)));
     for (List<Match> matches : wrong) {
       assertThatExceptionOfType(WrongResultException.class)
-          .isThrownBy(() -> MongeElkan.verify(matches, left, right, 0.8));
+          .isThrownBy(() -> MongeElkanMatches.verify(matches, left, right, 0.8));
     }
   }
 
@@ -86,26 +75,5 @@ class ReferenceTest {
         .isThrownBy(() -> LevenshteinMatches.verifyBest(List.of(best.get(1), best.get(0)), "abcd", names));
     assertThatExceptionOfType(WrongResultException.class)
         .isThrownBy(() -> LevenshteinMatches.verifyPlausible(List.of(new Match(0, 0, 0.5f)), 1, "abcd", names, 2));
-  }
-
-  @Test
-  void aPerceptronsWeightsLieNeuronByNeuron() {
-    // With this slope the activation is tanh.
-    Perceptron perceptron = new Perceptron(List.of(2, 2), 2);
-    double error = perceptron.error(new float[] {0, 1, 0, 0}, new float[][] {{3, 1}}, new float[][] {{1, 1}});
-
-    assertThat(error).isCloseTo((Math.pow(Math.tanh(1) - 1, 2) + 1) / 2, within(1e-12));
-  }
-
-  @Test
-  void gatesWithZeroWeightsAreOne() {
-    Map<NetworkPart, float[]> parts = new EnumMap<>(NetworkPart.class);
-    for (NetworkPart part : NetworkPart.values()) {
-      parts.put(part, new float[1]);
-    }
-    parts.put(NetworkPart.CELL_STATE, new float[] {-1});
-    parts.put(NetworkPart.READOUT, new float[] {2, 6});
-
-    assertThat(SummedGate.step(parts, new float[] {5})).containsExactly(new double[] {1, 3}, within(1e-12));
   }
 }

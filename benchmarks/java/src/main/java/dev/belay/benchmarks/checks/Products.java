@@ -1,4 +1,4 @@
-package dev.belay.benchmarks.reference;
+package dev.belay.benchmarks.checks;
 
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;

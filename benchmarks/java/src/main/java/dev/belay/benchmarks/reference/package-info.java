@@ -1,2 +1,0 @@
-/** Plain Java that shares nothing with Belay, to check each benchmark's result. */
-package dev.belay.benchmarks.reference;
