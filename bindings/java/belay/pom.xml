@@ -53,6 +53,10 @@
         <directory>${project.basedir}/../../../kernels</directory>
         <targetPath>dev/belay/library/kernels</targetPath>
       </testResource>
+      <testResource>
+        <directory>${project.basedir}/../../../tests/released</directory>
+        <targetPath>released</targetPath>
+      </testResource>
     </testResources>
 
     <plugins>
