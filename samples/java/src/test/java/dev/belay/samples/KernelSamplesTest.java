@@ -27,7 +27,7 @@ class KernelSamplesTest {
 
   @Test
   void streamsHasAnUpperLimit() {
-    Run.on(device, "streams", "--streams", 17).assertMistake("--streams", "at most 16");
+    Run.on(device, "streams", "--streams", 17).assertMistake("--streams", "from 1 to 16, not 17");
   }
 
   @Test

@@ -49,9 +49,9 @@ class MainTest {
         "align @a b | @a: no such file",
         "churn --tasks 0 | --tasks",
         "churn --steps 99999999999 | --steps",
-        "churn --threads 5000 | at most 1000",
+        "churn --threads 5000 | from 1 to 1000, not 5000",
         "soak --operations 0 | --operations",
-        "soak --threads 5000 | at most 1000",
+        "soak --threads 5000 | from 1 to 1000, not 5000",
         "churn --seed x | --seed"
       })
   void aMistakeGetsOneLine(String commandLine, String cause) {

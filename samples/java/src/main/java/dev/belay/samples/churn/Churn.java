@@ -13,7 +13,7 @@ import dev.belay.reference.PlainNetwork;
 import dev.belay.reference.PlainShape;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
-import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -86,8 +86,8 @@ public final class Churn implements Sample {
 
   @Override
   public boolean run(Device device, Console console) throws InterruptedException {
-    requireAtMost("--tasks", tasks, MAX_TASKS);
-    requireAtMost("--threads", threads, MAX_THREADS);
+    Require.within("--tasks", tasks, 1, MAX_TASKS);
+    Require.within("--threads", threads, 1, MAX_THREADS);
     try (Context context = Context.open(device)) {
       console.note("device: %s", device);
       long start = System.nanoTime();
@@ -160,12 +160,6 @@ public final class Churn implements Sample {
       return task.get();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
-    }
-  }
-
-  private static void requireAtMost(String flag, int value, int limit) {
-    if (value > limit) {
-      throw new InputException(flag + " is " + value + ", but may be at most " + limit);
     }
   }
 }

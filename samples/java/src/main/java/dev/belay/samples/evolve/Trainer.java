@@ -3,6 +3,7 @@ package dev.belay.samples.evolve;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.OutputFile;
+import dev.belay.samples.cli.Require;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -10,8 +11,11 @@ import java.util.Optional;
 
 /** Runs an evolution for a fixed number of generations. The clock decides only when it saves and reports. */
 public final class Trainer {
-  /** A score is kept for each generation, and the host ranks a population. */
-  private static final int MAX_COUNT = 1_000_000;
+  /** The host ranks a population. */
+  public static final int MAX_POPULATION = 1_000_000;
+
+  /** A score is kept for each generation. */
+  private static final int MAX_GENERATIONS = 1_000_000;
 
   private static final int NOTES_PER_RUN = 10;
   private static final long NANOS_PER_NOTE = 10_000_000_000L;
@@ -25,7 +29,7 @@ public final class Trainer {
 
   /** Refuses at once an output that could not be written in the end. */
   public Trainer(RunOptions options, Settings settings, List<Path> inputs, int generations, Console console) {
-    requireWithin("--generations", generations, 1);
+    Require.within("--generations", generations, 1, MAX_GENERATIONS);
     if (options.plot != null) {
       requirePlotName(options.plot, options.checkpoint);
     }
@@ -34,13 +38,6 @@ public final class Trainer {
     this.console = console;
     checkpoint = Optional.ofNullable(options.checkpoint).map(path -> new Checkpoint(path, settings));
     plot = Optional.ofNullable(options.plot).map(path -> OutputFile.of(path, inputs));
-  }
-
-  /** Checks the value of a flag that counts generations or networks. */
-  public static void requireWithin(String flag, int count, int least) {
-    if (count < least || count > MAX_COUNT) {
-      throw new InputException(flag + " must be from " + least + " to " + MAX_COUNT + ", not " + count);
-    }
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import dev.belay.samples.evolve.LearningCurve;
 import dev.belay.samples.evolve.RunOptions;
@@ -96,7 +97,7 @@ public final class Fit implements Sample {
 
   @Override
   public boolean run(Device device, Console console) throws InterruptedException {
-    Trainer.requireWithin("--population", population, 2);
+    Require.within("--population", population, 2, Trainer.MAX_POPULATION);
     if (population % 2 != 0) {
       throw new InputException("--population must be even, since networks come in mirrored pairs");
     }

@@ -7,6 +7,7 @@ import dev.belay.Per;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import dev.belay.samples.evolve.LearningCurve;
 import dev.belay.samples.evolve.RunOptions;
@@ -81,7 +82,7 @@ public final class Forecast implements Sample {
 
   @Override
   public boolean run(Device device, Console console) throws InterruptedException {
-    Trainer.requireWithin("--population", population, 2);
+    Require.within("--population", population, 2, Trainer.MAX_POPULATION);
     Series series = Series.read(new Source(file, console::warning), trainingRows, testRows);
     double[] training = series.training();
     Trainer trainer = new Trainer(options, settings(training), List.of(file), generations, console);

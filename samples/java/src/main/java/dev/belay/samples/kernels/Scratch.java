@@ -11,6 +11,7 @@ import dev.belay.KernelModule;
 import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
@@ -28,7 +29,7 @@ public final class Scratch implements Sample {
 
   @Override
   public boolean run(Device device, Console console) {
-    if (!Gpu.require(device, "scratch", console)) {
+    if (!Require.gpu(device, "scratch", console)) {
       return false;
     }
     try (Context context = Context.open(device);

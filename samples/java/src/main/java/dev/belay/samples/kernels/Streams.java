@@ -10,7 +10,7 @@ import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
-import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import java.time.Duration;
 import java.util.Arrays;
@@ -52,10 +52,8 @@ public final class Streams implements Sample {
 
   @Override
   public boolean run(Device device, Console console) {
-    if (streams > MAX_STREAMS) {
-      throw new InputException("--streams is " + streams + ", but can be at most " + MAX_STREAMS);
-    }
-    if (!Gpu.require(device, "streams", console)) {
+    Require.within("--streams", streams, 1, MAX_STREAMS);
+    if (!Require.gpu(device, "streams", console)) {
       return false;
     }
     // Closing the context closes its scopes.

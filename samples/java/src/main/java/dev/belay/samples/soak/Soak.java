@@ -5,7 +5,7 @@ import dev.belay.Device;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
-import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.Require;
 import dev.belay.samples.cli.Sample;
 import dev.belay.samples.soak.Footprint.Figure;
 import java.util.ArrayList;
@@ -54,9 +54,7 @@ public final class Soak implements Sample {
 
   @Override
   public boolean run(Device device, Console console) throws InterruptedException {
-    if (threads > MAX_THREADS) {
-      throw new InputException("--threads is " + threads + ", but may be at most " + MAX_THREADS);
-    }
+    Require.within("--threads", threads, 1, MAX_THREADS);
     try (Context context = Context.open(device);
         Scope scope = context.scope()) {
       console.note("device: %s", device);
