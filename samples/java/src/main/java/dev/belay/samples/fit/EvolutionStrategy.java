@@ -10,6 +10,7 @@ import dev.belay.Scope;
 import dev.belay.samples.evolve.Evolution;
 import dev.belay.samples.evolve.Matrices;
 import dev.belay.samples.evolve.Score;
+import dev.belay.samples.optimise.Adam;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -26,20 +27,17 @@ final class EvolutionStrategy implements Evolution {
   private static final double FIRST_RATE = 0.015;
   private static final double GENERATIONS_TO_HALF_RATE = 500;
   private static final double WEIGHT_DECAY = 0.01;
-  private static final double MEAN_DECAY = 0.9;
-  private static final double SQUARE_DECAY = 0.99;
-  private static final double EPSILON = 1e-12;
+  private static final Adam.Constants ADAM = new Adam.Constants(0.9, 0.99, 1e-12);
 
   private final Scope scope;
   private final Mlp mlp;
   private final Examples training;
   private final Examples validation;
   private final int pairs;
+  private final Adam adam;
 
   // Each is one row, as long as the weights.
   private final Matrix centre;
-  private final Matrix meanSlope;
-  private final Matrix meanSquareSlope;
   private final Matrix winner;
 
   EvolutionStrategy(Scope scope, Mlp mlp, Matrix start, Examples training, Examples validation, int pairs) {
@@ -49,8 +47,7 @@ final class EvolutionStrategy implements Evolution {
     this.validation = validation;
     this.pairs = pairs;
     centre = start;
-    meanSlope = scope.zeros(F32, 1, start.columns());
-    meanSquareSlope = scope.copyOf(meanSlope);
+    adam = Adam.of(scope, start, ADAM);
     winner = scope.copyOf(start);
   }
 
@@ -73,12 +70,12 @@ final class EvolutionStrategy implements Evolution {
 
   @Override
   public void save(DataOutput out) throws IOException {
-    Matrices.save(out, centre, meanSlope, meanSquareSlope, winner);
+    Matrices.save(out, centre, adam.mean(), adam.meanSquare(), winner);
   }
 
   @Override
   public void restore(DataInput in) throws IOException {
-    Matrices.restore(scope, in, centre, meanSlope, meanSquareSlope, winner);
+    Matrices.restore(scope, in, centre, adam.mean(), adam.meanSquare(), winner);
   }
 
   /** Returns a multiple of the error's gradient. Adam does not mind which. */
@@ -94,13 +91,7 @@ final class EvolutionStrategy implements Evolution {
   }
 
   private void descend(Scope step, Matrix slope, int generation) {
-    step.assign(meanSlope, slope.plus(meanSlope.minus(slope).times(MEAN_DECAY)));
-    Expr square = slope.times(slope);
-    step.assign(meanSquareSlope, square.plus(meanSquareSlope.minus(square).times(SQUARE_DECAY)));
-
-    // Both averages started at zero, and are too small at first.
-    double correction = Math.sqrt(1 - Math.pow(SQUARE_DECAY, generation)) / (1 - Math.pow(MEAN_DECAY, generation));
-    Expr direction = meanSlope.times(correction).dividedBy(meanSquareSlope.sqrt().plus(EPSILON));
+    Expr direction = adam.update(step, slope, generation);
     double rate = FIRST_RATE / (1 + generation / GENERATIONS_TO_HALF_RATE);
     step.assign(centre, centre.minus(direction.plus(centre.times(WEIGHT_DECAY)).times(rate)));
   }
