@@ -3,7 +3,7 @@ package dev.belay.samples;
 import dev.belay.Context;
 import dev.belay.Device;
 import dev.belay.samples.cli.Console;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import picocli.CommandLine.Command;
 
 /** Answers "what will run my code, and why not the GPU?". */
@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
       "Lists the devices, why any is unusable, and which is best.",
       "Then opens the one that --device names, and fails unless it is healthy."
     })
-final class Devices implements Sample {
+final class Devices implements Program {
   private static final double BYTES_PER_GIB = 1L << 30;
 
   @Override

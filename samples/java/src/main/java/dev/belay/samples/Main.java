@@ -6,7 +6,7 @@ import dev.belay.samples.align.Align;
 import dev.belay.samples.churn.Churn;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.fit.Fit;
 import dev.belay.samples.forecast.Forecast;
 import dev.belay.samples.kernels.Inspect;
@@ -98,8 +98,8 @@ public final class Main {
     if (CommandLine.printHelpIfRequested(parsed)) {
       return ExitCode.OK;
     }
-    Sample sample = parsed.hasSubcommand() ? (Sample) parsed.subcommand().commandSpec().userObject() : new Tour();
-    return sample.run(findDevice(), console) ? ExitCode.OK : ExitCode.SOFTWARE;
+    Program program = parsed.hasSubcommand() ? (Program) parsed.subcommand().commandSpec().userObject() : new Tour();
+    return program.run(findDevice(), console) ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
   private Device findDevice() {

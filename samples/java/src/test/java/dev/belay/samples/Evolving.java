@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Data for the samples that evolve networks, and the parts of what they print. */
+/** Data for the apps that evolve networks, and the parts of what they print. */
 final class Evolving {
   private static final String TEST_MSE = "test mse: ";
 

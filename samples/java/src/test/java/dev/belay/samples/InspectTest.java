@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The sample "kernel", on the CPU, since it must need no GPU. */
+/** The app "kernel", on the CPU, since it must need no GPU. */
 class InspectTest {
   @TempDir Path folder;
 

@@ -9,7 +9,7 @@ import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.OutputFile;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.table.Source;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Option;
       "Tables may use tabs, commas or semicolons. A header that names the columns (id, label and group; left and right)"
           + " is optional. An id on several rows has several labels, of which the best counts."
     })
-public final class Align implements Sample {
+public final class Align implements Program {
   private static final Pattern TABLE_NAME = Pattern.compile("(?i)\\.(tsv|csv|txt|xlsx?)$");
 
   @Mixin private Pairing pairing;

@@ -13,8 +13,8 @@ import dev.belay.reference.PlainNetwork;
 import dev.belay.reference.PlainShape;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
       "Runs random gated networks from many threads, and checks every output.",
       "Succeeds only if all agree with plain Java in double precision."
     })
-public final class Churn implements Sample {
+public final class Churn implements Program {
   private static final int MAX_TASKS = 10_000_000;
   private static final int MAX_THREADS = 1000;
   private static final int PROGRESS_NOTES = 10;

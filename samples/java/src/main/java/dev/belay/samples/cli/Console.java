@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A sample's two outputs: results, and notes about the run. Both are UTF-8 and the same in every locale. */
+/** A program's two outputs: results, and notes about the run. Both are UTF-8 and the same in every locale. */
 public final class Console {
   /** Notes quote the user's files, whose line breaks and terminal codes must not take effect. */
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
@@ -37,7 +37,7 @@ public final class Console {
     note("warning: %s", message);
   }
 
-  /** Prints a note about why the sample fails. */
+  /** Prints a note about why the program fails. */
   public void error(String message) {
     note("error: %s", message);
   }

@@ -15,7 +15,7 @@ public interface Evolution {
   Score advance(int generation, long seed);
 
   /** Returns the first generation whose leader may beat later ones. Until then, the latest counts as the winner. */
-  default int firstContender() {
+  default int firstEligibleGeneration() {
     return 1;
   }
 

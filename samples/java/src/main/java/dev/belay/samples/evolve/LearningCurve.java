@@ -9,14 +9,14 @@ import java.util.List;
 /** The score of each generation's leader. Generations count from 1. */
 public final class LearningCurve {
   private final List<Score> scores = new ArrayList<>();
-  private final int firstContender;
+  private final int firstEligibleGeneration;
   private int winningGeneration;
 
-  LearningCurve(int firstContender) {
-    this.firstContender = firstContender;
+  LearningCurve(int firstEligibleGeneration) {
+    this.firstEligibleGeneration = firstEligibleGeneration;
   }
 
-  /** Returns the first of the contenders with the least validation error. */
+  /** Returns the first eligible generation with the least validation error. */
   public int winningGeneration() {
     return winningGeneration;
   }
@@ -37,7 +37,8 @@ public final class LearningCurve {
   /** Adds the next generation, and returns whether it is the winner so far. NaN loses to any number. */
   boolean add(Score score) {
     boolean wins =
-        scores.size() < firstContender || Double.compare(score.validation(), winningScore().validation()) < 0;
+        scores.size() < firstEligibleGeneration
+            || Double.compare(score.validation(), winningScore().validation()) < 0;
     scores.add(score);
     if (wins) {
       winningGeneration = scores.size();

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.SplittableRandom;
 import picocli.CommandLine.Option;
 
-/** The flags that every evolving sample has. */
+/** The flags that every evolving app has. */
 public final class RunOptions {
   @Option(
       names = "--seed",

@@ -47,7 +47,7 @@ public final class Trainer {
    * @throws InterruptedException after saving the generations that are done
    */
   public LearningCurve train(Evolution evolution, String summary) throws InterruptedException {
-    LearningCurve curve = new LearningCurve(evolution.firstContender());
+    LearningCurve curve = new LearningCurve(evolution.firstEligibleGeneration());
     boolean resumes = checkpoint.isPresent() && checkpoint.get().restore(curve, evolution);
     int done = curve.generations();
     if (done > generations) {

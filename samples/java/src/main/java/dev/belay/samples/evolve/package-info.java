@@ -1,5 +1,5 @@
 /**
- * What the samples that evolve networks share. A sample supplies an {@link dev.belay.samples.evolve.Evolution}, and a
+ * What the apps that evolve networks share. An app supplies an {@link dev.belay.samples.evolve.Evolution}, and a
  * {@link dev.belay.samples.evolve.Trainer} runs it: it reports progress, picks the winner by validation error, keeps
  * the checkpoint and draws the learning curve. Neither is given the test rows.
  */

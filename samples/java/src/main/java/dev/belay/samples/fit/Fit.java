@@ -12,14 +12,14 @@ import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import dev.belay.samples.evolve.LearningCurve;
+import dev.belay.samples.evolve.Results;
 import dev.belay.samples.evolve.RunOptions;
 import dev.belay.samples.evolve.Scale;
 import dev.belay.samples.evolve.Settings;
 import dev.belay.samples.evolve.Trainer;
-import dev.belay.samples.evolve.Verdict;
 import dev.belay.samples.table.Source;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +41,7 @@ import picocli.CommandLine.Parameters;
       "",
       "A table may use spaces, tabs, commas or semicolons, and decimal points or commas. A header is optional."
     })
-public final class Fit implements Sample {
+public final class Fit implements Program {
   @Parameters(
       paramLabel = "TRAIN",
       converter = Converters.FileName.class,
@@ -128,7 +128,7 @@ public final class Fit implements Sample {
 
       LearningCurve curve = trainer.train(strategy, summary(data));
       double error = upload.apply(data.test()).errorOf(scope, mlp, strategy.winner());
-      Verdict.print(console, curve, "a " + architecture + " perceptron with " + mlp.weightCount() + " weights", error);
+      Results.print(console, curve, "a " + architecture + " perceptron with " + mlp.weightCount() + " weights", error);
     }
     return true;
   }

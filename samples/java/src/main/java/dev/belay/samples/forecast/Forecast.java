@@ -7,15 +7,15 @@ import dev.belay.Per;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import dev.belay.samples.evolve.LearningCurve;
+import dev.belay.samples.evolve.Results;
 import dev.belay.samples.evolve.RunOptions;
 import dev.belay.samples.evolve.Scale;
 import dev.belay.samples.evolve.Score;
 import dev.belay.samples.evolve.Settings;
 import dev.belay.samples.evolve.Trainer;
-import dev.belay.samples.evolve.Verdict;
 import dev.belay.samples.table.Source;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
       "",
       "The table may use spaces, tabs, commas or semicolons, and decimal points or commas. A header is optional."
     })
-public final class Forecast implements Sample {
+public final class Forecast implements Program {
   @Parameters(
       paramLabel = "SERIES",
       converter = Converters.FileName.class,
@@ -100,7 +100,7 @@ public final class Forecast implements Sample {
       Sequence whole = Sequence.of(scope, series.values(), scale);
       double error = whole.errorsOf(scope, search.winner(), training.length, whole.length())[0];
       console.note("for comparison, repeating the last value gives %s", Score.format(series.errorOfRepeating()));
-      Verdict.print(console, curve, describe(search.winner().shape(0)), error);
+      Results.print(console, curve, describe(search.winner().shape(0)), error);
     }
     return true;
   }

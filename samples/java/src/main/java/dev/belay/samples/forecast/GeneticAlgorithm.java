@@ -32,7 +32,7 @@ final class GeneticAlgorithm implements Evolution {
   private static final double FIRST_WEIGHT_BOUND = 0.5;
 
   /** Early leaders differ widely, so one of them would often suit a short stretch of validation rows by luck. */
-  private static final int FIRST_CONTENDER = 100;
+  private static final int FIRST_ELIGIBLE_GENERATION = 100;
 
   /** Like Akaike's criterion, but milder: few of a gated network's weights are free to fit noise. */
   private static final double SIZE_PENALTY = 0.2;
@@ -84,8 +84,8 @@ final class GeneticAlgorithm implements Evolution {
   }
 
   @Override
-  public int firstContender() {
-    return FIRST_CONTENDER;
+  public int firstEligibleGeneration() {
+    return FIRST_ELIGIBLE_GENERATION;
   }
 
   @Override

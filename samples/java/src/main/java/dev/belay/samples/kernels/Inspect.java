@@ -11,7 +11,7 @@ import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
 import dev.belay.samples.cli.InputException;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "Compiles a file and lists its kernels; needs no GPU.",
       "Each line has a signature, its origin and what is checked, separated by tabs."
     })
-public final class Inspect implements Sample {
+public final class Inspect implements Program {
   @Parameters(
       paramLabel = "FILE",
       converter = Converters.FileName.class,

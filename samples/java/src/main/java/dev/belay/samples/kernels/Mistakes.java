@@ -19,7 +19,7 @@ import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.ShapeException;
 import dev.belay.samples.cli.Console;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Command;
       "Makes the classic mistakes of GPU programs, and shows the error for each.",
       "Then gets a right result on the same context. The CPU leaves out those that run a kernel."
     })
-public final class Mistakes implements Sample {
+public final class Mistakes implements Program {
   private static final int NEURONS = 17;
   private static final int INPUTS = 800;
   private static final int PRODUCT_SIZE = 145;

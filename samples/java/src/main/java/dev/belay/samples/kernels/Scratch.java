@@ -11,8 +11,8 @@ import dev.belay.KernelModule;
 import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Command;
 
 /** Two kinds of working memory for a kernel: its threads' own, from malloc, and scratch that they all share. */
 @Command(name = "scratch", description = "Sets a kernel's malloc beside a launch's scratch memory; needs a GPU.")
-public final class Scratch implements Sample {
+public final class Scratch implements Program {
   private static final int SIZE = 8;
   private static final Grid THREAD_PER_ROW = Grid.of(1, SIZE);
 

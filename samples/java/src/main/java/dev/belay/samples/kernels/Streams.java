@@ -10,8 +10,8 @@ import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
       "Runs one kernel over slices of a buffer on several streams; needs a GPU.",
       "Times that against one stream, and checks both results."
     })
-public final class Streams implements Sample {
+public final class Streams implements Program {
   private static final int MAX_STREAMS = 16; // Beyond this, the scopes of a context share streams.
   private static final int BLOCKS = 4;
   private static final int THREADS = 128;
@@ -59,14 +59,14 @@ public final class Streams implements Sample {
     // Closing the context closes its scopes.
     try (Context context = Context.open(device)) {
       console.note("device: %s", device);
-      List<Scope> lanes = Stream.generate(context::scope).limit(streams).toList(); // Each has a stream.
-      Scope first = lanes.get(0);
+      List<Scope> scopes = Stream.generate(context::scope).limit(streams).toList(); // Each has a stream.
+      Scope first = scopes.get(0);
       Kernel advance = first.compile(ModuleSource.resource(Streams.class, "streams.cu")).kernel("advance");
       int[] seeds = IntStream.range(0, streams * SLICE).toArray();
 
-      time(advance, seeds, lanes); // A first launch also loads the module.
+      time(advance, seeds, scopes); // A first launch also loads the module.
       Timed serial = time(advance, seeds, Collections.nCopies(streams, first));
-      Timed parallel = time(advance, seeds, lanes);
+      Timed parallel = time(advance, seeds, scopes);
       console.result("%d slices of one buffer, each a launch of %d blocks", streams, BLOCKS);
       console.result("on one stream:    %7.2f ms", serial.milliseconds());
       console.result("on a stream each: %7.2f ms", parallel.milliseconds());
@@ -79,17 +79,17 @@ public final class Streams implements Sample {
     }
   }
 
-  /** Launches the kernel over each slice, on that slice's lane. No wait or event is needed for a right result. */
-  private static Timed time(Kernel advance, int[] seeds, List<Scope> lanes) {
-    try (DeviceBuffer states = lanes.get(0).buffer(HostArray.of(seeds))) {
+  /** Launches the kernel over each slice, on that slice's scope. No wait or event is needed for a right result. */
+  private static Timed time(Kernel advance, int[] seeds, List<Scope> scopes) {
+    try (DeviceBuffer states = scopes.get(0).buffer(HostArray.of(seeds))) {
       Runnable launches =
           () -> {
-            for (int i = 0; i < lanes.size(); i++) {
+            for (int i = 0; i < scopes.size(); i++) {
               Object[] arguments = {states.slice((long) i * SLICE, SLICE), SLICE, MULTIPLIER, INCREMENT, STEPS};
-              lanes.get(i).launch(advance, Grid.of(BLOCKS, THREADS), arguments);
+              scopes.get(i).launch(advance, Grid.of(BLOCKS, THREADS), arguments);
             }
           };
-      Duration taken = lanes.get(0).context().time(launches); // By the GPU's own clock.
+      Duration taken = scopes.get(0).context().time(launches); // By the GPU's own clock.
       return new Timed(taken.toNanos() / 1e6, states.toIntArray());
     }
   }

@@ -7,7 +7,7 @@ import dev.belay.Device;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
-import dev.belay.samples.cli.Sample;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.table.Source;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "The table may use tabs, commas or semicolons, and decimal points or commas. A header that names the columns"
           + " (user, item and rating) is optional. The device needs 16 bytes for each pair of a user and an item."
     })
-public final class Recommend implements Sample {
+public final class Recommend implements Program {
   private static final int STEPS_PER_NOTE = 10;
   private static final int USERS_SHOWN = 3;
   private static final int ITEMS_SHOWN = 5;

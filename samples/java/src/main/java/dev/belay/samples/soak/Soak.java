@@ -5,8 +5,8 @@ import dev.belay.Device;
 import dev.belay.Scope;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.Converters;
+import dev.belay.samples.cli.Program;
 import dev.belay.samples.cli.Require;
-import dev.belay.samples.cli.Sample;
 import dev.belay.samples.soak.Footprint.Figure;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "Runs every family of operations from many threads, with closes that race with use and objects left unclosed.",
       "Succeeds only if every result agrees with plain Java and memory does not grow."
     })
-public final class Soak implements Sample {
+public final class Soak implements Program {
   private static final int MAX_THREADS = 1000;
 
   /** Enough to compile the kernels and make the streams, which stay. */
@@ -71,13 +71,13 @@ public final class Soak implements Sample {
   boolean soak(Context context, List<Family> families, Console console) throws InterruptedException {
     console.result("families: %s", String.join(", ", families.stream().map(Family::name).toList()));
     Workload workload = new Workload(context, families, seed);
-    try (Crew crew = new Crew(workload, threads, console)) {
-      if (!crew.run("warm-up", Math.max(MIN_WARM_UP, operations / OPERATIONS_PER_WARM_UP))) {
+    try (Workers workers = new Workers(workload, threads, console)) {
+      if (!workers.run("warm-up", Math.max(MIN_WARM_UP, operations / OPERATIONS_PER_WARM_UP))) {
         return false;
       }
       Footprint before = Footprint.of(context);
       long start = System.nanoTime();
-      if (!crew.run("soak", operations)) {
+      if (!workers.run("soak", operations)) {
         return false;
       }
       console.note("time: %.1f s, with drawing and checking", (System.nanoTime() - start) / 1e9);

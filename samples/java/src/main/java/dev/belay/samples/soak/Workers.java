@@ -9,8 +9,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Threads that work through a workload. They last from one stretch to the next, so that their stacks do too. */
-final class Crew implements AutoCloseable {
+/** Threads that work through a workload. They last from one phase to the next, so that their stacks do too. */
+final class Workers implements AutoCloseable {
   private static final int PROGRESS_NOTES = 10;
 
   private final Workload workload;
@@ -20,7 +20,7 @@ final class Crew implements AutoCloseable {
   private long firstOperation;
   private volatile boolean failed;
 
-  Crew(Workload workload, int threads, Console console) {
+  Workers(Workload workload, int threads, Console console) {
     this.workload = workload;
     this.threads = threads;
     this.console = console;
@@ -28,9 +28,9 @@ final class Crew implements AutoCloseable {
   }
 
   /** Runs the next operations and closes the shared data. Returns false, early, if an operation failed. */
-  boolean run(String stretch, long operations) throws InterruptedException {
+  boolean run(String phase, long operations) throws InterruptedException {
     AtomicLong started = new AtomicLong();
-    Callable<Object> worker = Executors.callable(() -> work(stretch, started, operations));
+    Callable<Object> worker = Executors.callable(() -> work(phase, started, operations));
     for (Future<Object> each : pool.invokeAll(Collections.nCopies(threads, worker))) {
       try {
         each.get();
@@ -48,10 +48,10 @@ final class Crew implements AutoCloseable {
     pool.shutdownNow();
   }
 
-  private void work(String stretch, AtomicLong started, long operations) {
+  private void work(String phase, AtomicLong started, long operations) {
     for (long i = started.getAndIncrement(); i < operations && !failed; i = started.getAndIncrement()) {
       if (i > 0 && i % Math.max(1, operations / PROGRESS_NOTES) == 0) {
-        console.note("%s: %d of %d operations", stretch, i, operations);
+        console.note("%s: %d of %d operations", phase, i, operations);
       }
       long operation = firstOperation + i;
       try {

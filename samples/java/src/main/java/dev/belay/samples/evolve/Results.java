@@ -4,8 +4,8 @@ import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 
 /** Prints the outcome of a run. */
-public final class Verdict {
-  private Verdict() {}
+public final class Results {
+  private Results() {}
 
   /** Takes a description of the winner, and its error on the test rows. */
   public static void print(Console console, LearningCurve curve, String winner, double testError) {
