@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
       "Lists the devices, why any is unusable, and which is best.",
       "Then opens the one that --device names, and fails unless it is healthy."
     })
-final class Devices implements Program {
+public final class Devices implements Program {
   private static final double BYTES_PER_GIB = 1L << 30;
 
   @Override

@@ -2,22 +2,14 @@ package dev.belay.samples;
 
 import dev.belay.BelayException;
 import dev.belay.Device;
-import dev.belay.samples.align.Align;
-import dev.belay.samples.churn.Churn;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.cli.InputException;
 import dev.belay.samples.cli.Program;
-import dev.belay.samples.fit.Fit;
-import dev.belay.samples.forecast.Forecast;
-import dev.belay.samples.kernels.Inspect;
-import dev.belay.samples.kernels.Mistakes;
-import dev.belay.samples.kernels.Scratch;
-import dev.belay.samples.kernels.Streams;
-import dev.belay.samples.recommend.Recommend;
-import dev.belay.samples.soak.Soak;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
+import java.util.Comparator;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -26,26 +18,15 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
-/** The command line: picks a sample and a device, and turns every mistake into one line and an exit status. */
+/**
+ * The command line: picks a program and a device, and turns every mistake into one line and an exit status. It offers
+ * each {@link Program} that a jar on the class path lists as a service.
+ */
 @Command(
     name = "belay-samples",
     description = "Runs one of Belay's samples; with none named, the tour.",
     synopsisSubcommandLabel = "[SAMPLE]",
-    commandListHeading = "Samples:%n",
-    subcommands = {
-      Tour.class,
-      Devices.class,
-      Churn.class,
-      Soak.class,
-      Fit.class,
-      Forecast.class,
-      Align.class,
-      Recommend.class,
-      Inspect.class,
-      Streams.class,
-      Scratch.class,
-      Mistakes.class
-    })
+    commandListHeading = "Samples:%n")
 public final class Main {
   @Option(
       names = "--device",
@@ -93,12 +74,21 @@ public final class Main {
   }
 
   private int dispatch(String[] arguments, Console console) throws InterruptedException {
-    ParseResult parsed =
-        new CommandLine(this).setExpandAtFiles(false).setOut(console.resultWriter()).parseArgs(arguments);
+    CommandLine line = new CommandLine(this);
+    ServiceLoader.load(Program.class).stream()
+        .map(ServiceLoader.Provider::type)
+        .sorted(Comparator.comparing(type -> type.getAnnotation(Command.class).name()))
+        .forEachOrdered(line::addSubcommand);
+    ParseResult parsed = line.setExpandAtFiles(false).setOut(console.resultWriter()).parseArgs(arguments);
     if (CommandLine.printHelpIfRequested(parsed)) {
       return ExitCode.OK;
     }
-    Program program = parsed.hasSubcommand() ? (Program) parsed.subcommand().commandSpec().userObject() : new Tour();
+    CommandLine chosen =
+        parsed.hasSubcommand() ? parsed.subcommand().commandSpec().commandLine() : line.getSubcommands().get("tour");
+    if (chosen == null) {
+      throw new ParameterException(line, "name one of " + String.join(", ", line.getSubcommands().keySet()));
+    }
+    Program program = chosen.getCommand();
     return program.run(findDevice(), console) ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 

@@ -30,7 +30,7 @@ import picocli.CommandLine.Command;
 
 /** The place to start reading: each part of the API in a few lines. */
 @Command(name = "tour", description = "Shows matrices, networks, matching and a refused mistake, on small data.")
-final class Tour implements Program {
+public final class Tour implements Program {
   @Override
   public boolean run(Device device, Console console) {
     // A program needs one context. A scope owns what is made through it, so nothing below is closed by hand.

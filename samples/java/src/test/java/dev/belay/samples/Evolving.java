@@ -2,7 +2,6 @@ package dev.belay.samples;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,13 +13,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Data for the apps that evolve networks, and the parts of what they print. */
-final class Evolving {
+public final class Evolving {
   private static final String TEST_MSE = "test mse: ";
 
   private Evolving() {}
 
   /** Rows of x, y, x y and x^2, of which no linear model explains anything. */
-  static String products(int rows, long seed, double scale) {
+  public static String products(int rows, long seed, double scale) {
     Random random = new Random(seed);
     StringBuilder text = new StringBuilder();
     for (int row = 0; row < rows; row++) {
@@ -32,11 +31,11 @@ final class Evolving {
   }
 
   /** Rows of a time and a sine wave, on which repeating the last value errs by 0.46 of the amplitude's square. */
-  static String wave(int from, int to, double amplitude) {
+  public static String wave(int from, int to, double amplitude) {
     return IntStream.range(from, to).mapToObj(t -> t + " " + amplitude * (3 + Math.sin(t)) + "\n").collect(joining());
   }
 
-  static Path write(Path file, String text) {
+  public static Path write(Path file, String text) {
     try {
       return Files.writeString(file, text);
     } catch (IOException e) {
@@ -44,28 +43,21 @@ final class Evolving {
     }
   }
 
-  /** Skips the test if the data is not there. */
-  static Path realData(String folder, String file) {
-    String root = System.getenv("BELAY_DATA_DIR");
-    assumeTrue(root != null && Files.isDirectory(Path.of(root, folder)), "BELAY_DATA_DIR holds no " + folder + "/");
-    return Path.of(root, folder, file);
-  }
-
-  static Object[] join(Object[] command, Object... more) {
+  public static Object[] join(Object[] command, Object... more) {
     return Stream.concat(Arrays.stream(command), Arrays.stream(more)).toArray();
   }
 
-  static double testError(Run run) {
+  public static double testError(Run run) {
     assertThat(run.succeeded().out()).startsWith(TEST_MSE);
     return Double.parseDouble(run.out().lines().findFirst().orElseThrow().substring(TEST_MSE.length()));
   }
 
-  static int winningGeneration(Run run) {
+  public static int winningGeneration(Run run) {
     return Integer.parseInt(winner(run).replaceAll("(?s).*from generation (\\d+).*", "$1"));
   }
 
   /** Returns the results after the test's error: the winner, and its other errors. */
-  static String winner(Run run) {
+  public static String winner(Run run) {
     assertThat(run.succeeded().out()).contains("winner: ");
     return run.out().substring(run.out().indexOf("winner: "));
   }

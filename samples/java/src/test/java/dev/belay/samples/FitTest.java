@@ -2,9 +2,9 @@ package dev.belay.samples;
 
 import static dev.belay.samples.Evolving.join;
 import static dev.belay.samples.Evolving.products;
-import static dev.belay.samples.Evolving.realData;
 import static dev.belay.samples.Evolving.testError;
 import static dev.belay.samples.Evolving.winner;
+import static dev.belay.samples.RealData.realData;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 

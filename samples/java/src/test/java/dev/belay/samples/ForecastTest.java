@@ -1,10 +1,10 @@
 package dev.belay.samples;
 
 import static dev.belay.samples.Evolving.join;
-import static dev.belay.samples.Evolving.realData;
 import static dev.belay.samples.Evolving.testError;
 import static dev.belay.samples.Evolving.wave;
 import static dev.belay.samples.Evolving.winner;
+import static dev.belay.samples.RealData.realData;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;

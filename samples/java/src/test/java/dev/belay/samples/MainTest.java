@@ -25,14 +25,9 @@ class MainTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "tour", "devices", "churn", "fit", "forecast", "align", "recommend", "kernel", "streams", "scratch", "mistakes",
-        "soak"
-      })
+  @ValueSource(strings = {"tour", "devices", "churn", "streams", "scratch", "mistakes"})
   void everySampleHasHelp(String sample) {
-    assertThat(Run.of(sample, "--help").succeeded().out()).contains("belay-samples " + sample, "--device");
-    assertThat(Run.of("--help").succeeded().out()).contains(sample);
+    Run.assertHasHelp(sample);
   }
 
   @ParameterizedTest
@@ -41,17 +36,9 @@ class MainTest {
       value = {
         "allign | allign",
         "tour --fast | --fast",
-        "align left.tsv | RIGHT",
-        "align a b --metric soundex | monge-elkan, levenshtein",
-        "align a b --threshold 80 | from 0 to 1",
-        "align a b --threshold 0,8 | such as 0.8",
-        "align a b --threshold NaN | --threshold",
-        "align @a b | @a: no such file",
         "churn --tasks 0 | --tasks",
         "churn --steps 99999999999 | --steps",
         "churn --threads 5000 | from 1 to 1000, not 5000",
-        "soak --operations 0 | --operations",
-        "soak --threads 5000 | from 1 to 1000, not 5000",
         "churn --seed x | --seed"
       })
   void aMistakeGetsOneLine(String commandLine, String cause) {

@@ -1,9 +1,9 @@
 package dev.belay.samples;
 
+import static dev.belay.samples.RealData.realData;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belay.Device;
 import java.io.IOException;
@@ -60,9 +60,7 @@ class RecommendTest {
   @ParameterizedTest(name = "on {0}")
   @MethodSource("dev.belay.Device#all")
   void reachesTheKnownErrorOnMovieLens(Device device) {
-    String root = System.getenv("BELAY_DATA_DIR");
-    assumeTrue(root != null && Files.isDirectory(Path.of(root, "movielens")), "BELAY_DATA_DIR holds no movielens/");
-    Run run = Run.on(device, "recommend", Path.of(root, "movielens", "ratings.csv")).succeeded();
+    Run run = Run.on(device, "recommend", realData("movielens", "ratings.csv")).succeeded();
     assertThat(rmse(run)).isBetween(0.8, 0.87);
     assertThat(run.err()).contains("100836 by 610 users of 9724 items, 10083 held out").doesNotContain("warning");
   }

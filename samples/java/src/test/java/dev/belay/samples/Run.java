@@ -3,7 +3,6 @@ package dev.belay.samples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.belay.Device;
 import java.io.ByteArrayOutputStream;
@@ -11,8 +10,8 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** The outcome of a command line, run in this JVM. */
-record Run(int status, String out, String err) {
-  static Run of(Object... arguments) {
+public record Run(int status, String out, String err) {
+  public static Run of(Object... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     try {
@@ -24,19 +23,24 @@ record Run(int status, String out, String err) {
   }
 
   /** Skips the test if the device is unusable, unless a GPU is required. */
-  static Run on(Device device, Object... arguments) {
+  public static Run on(Device device, Object... arguments) {
     if (!"1".equals(System.getenv("BELAY_REQUIRE_GPU"))) {
       assumeTrue(device.isUsable(), () -> device.id() + " is unusable: " + device.reason().orElseThrow());
     }
     return of(Stream.concat(Arrays.stream(arguments), Stream.of("--device", device.id())).toArray());
   }
 
-  Run succeeded() {
+  public static void assertHasHelp(String program) {
+    assertThat(of(program, "--help").succeeded().out()).contains("belay-samples " + program, "--device");
+    assertThat(of("--help").succeeded().out()).contains("\n  " + program + " ");
+  }
+
+  public Run succeeded() {
     assertThat(status).as(err).isZero();
     return this;
   }
 
-  void assertMistake(String... messageParts) {
+  public void assertMistake(String... messageParts) {
     assertThat(status).as(err).isEqualTo(2);
     assertThat(out).isEmpty();
     assertThat(err.lines().filter(line -> !line.startsWith("device: ")))

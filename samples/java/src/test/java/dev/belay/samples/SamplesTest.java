@@ -1,17 +1,11 @@
 package dev.belay.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belay.Device;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass(name = "on {0}")
@@ -61,36 +55,5 @@ class SamplesTest {
   void churnDoesNotDependOnTheThreadCount() {
     String alone = Run.on(device, "churn", "--tasks", 8, "--threads", 1, "--seed", 7).succeeded().out();
     assertThat(Run.on(device, "churn", "--tasks", 8, "--threads", 8, "--seed", 7).out()).isEqualTo(alone);
-  }
-
-  @Test
-  void aShortSoakGetsEveryFamilyRightAndLeavesNothingOnTheDevice() {
-    String out = Run.on(device, "soak", "--operations", 2000).succeeded().out();
-    assertThat(out)
-        .contains(device.isGpu() ? "joins, searches, kernels\n" : "joins, searches\n")
-        .contains("2000 operations on 50 threads, with no wrong result")
-        .containsPattern("[1-9]\\d* shared scopes were closed.* [1-9]\\d* scopes were dropped")
-        .endsWith("no growth\n");
-  }
-
-  @ParameterizedTest(name = "{0} by {3}")
-  @CsvSource({
-    "anatomy, mouse, human, monge-elkan, 0.835",
-    "anatomy, mouse, human, levenshtein, 0.803",
-    "dblp-acm, dblp, acm, monge-elkan, 0.977"
-  })
-  void alignReachesTheKnownF1(String name, String left, String right, String metric, String f1) {
-    String root = System.getenv("BELAY_DATA_DIR");
-    assumeTrue(root != null && Files.isDirectory(Path.of(root, name)), "BELAY_DATA_DIR holds no " + name + "/");
-    Function<String, Path> file = stem -> Path.of(root, name, stem + ".tsv");
-    Run run =
-        Run.on(
-            device,
-            "align",
-            file.apply(left),
-            file.apply(right),
-            "--metric=" + metric,
-            "--reference=" + file.apply("reference"));
-    assertThat(run.succeeded().err()).contains("F1 " + f1).doesNotContain("warning");
   }
 }

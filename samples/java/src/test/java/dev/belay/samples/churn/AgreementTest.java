@@ -2,6 +2,7 @@ package dev.belay.samples.churn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.samples.churn.Churn.Agreement;
 import org.junit.jupiter.api.Test;
 
 class AgreementTest {

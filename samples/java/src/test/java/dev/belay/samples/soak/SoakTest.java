@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belay.Context;
 import dev.belay.Device;
 import dev.belay.Matrix;
+import dev.belay.samples.Run;
 import dev.belay.samples.cli.Console;
 import dev.belay.samples.soak.Family.Exercise;
 import java.io.ByteArrayOutputStream;
@@ -17,10 +18,30 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 
-/** The soak must fail for each thing that it looks for. */
+/** The soak must pass, and must fail for each thing that it looks for. */
 class SoakTest {
+  @ParameterizedTest(name = "on {0}")
+  @MethodSource("dev.belay.Device#all")
+  void aShortSoakGetsEveryFamilyRightAndLeavesNothingOnTheDevice(Device device) {
+    String out = Run.on(device, "soak", "--operations", 2000).succeeded().out();
+    assertThat(out)
+        .contains(device.isGpu() ? "joins, searches, kernels\n" : "joins, searches\n")
+        .contains("2000 operations on 50 threads, with no wrong result")
+        .containsPattern("[1-9]\\d* shared scopes were closed.* [1-9]\\d* scopes were dropped")
+        .endsWith("no growth\n");
+  }
+
+  @Test
+  void hasHelpAndRefusesABadFlag() {
+    Run.assertHasHelp("soak");
+    Run.of("soak", "--operations", 0).assertMistake("--operations");
+    Run.of("soak", "--threads", 5000).assertMistake("from 1 to 1000, not 5000");
+  }
+
   @Test
   void aWrongResultFailsItAndNamesTheFamily() throws Exception {
     Exercise wrong =

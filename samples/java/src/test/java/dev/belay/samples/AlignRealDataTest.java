@@ -1,20 +1,22 @@
 package dev.belay.samples;
 
+import static dev.belay.samples.RealData.realData;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belay.Device;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The OAEI Anatomy track in its original files. The figures come from plain dynamic programming. */
+/** OAEI Anatomy, also in its original files, and DBLP-ACM. The figures come from plain dynamic programming. */
 @ParameterizedClass(name = "on {0}")
 @MethodSource("dev.belay.Device#all")
-class AlignAnatomyTest {
+class AlignRealDataTest {
   @Parameter Device device;
 
   @Test
@@ -31,6 +33,25 @@ class AlignAnatomyTest {
     assertThat(run.out().lines()).hasSize(1389);
   }
 
+  @ParameterizedTest(name = "{0} by {3}")
+  @CsvSource({
+    "anatomy, mouse, human, monge-elkan, 0.835",
+    "anatomy, mouse, human, levenshtein, 0.803",
+    "dblp-acm, dblp, acm, monge-elkan, 0.977"
+  })
+  void tablesReachTheKnownF1(String name, String left, String right, String metric, String f1) {
+    Function<String, Path> file = stem -> realData(name, stem + ".tsv");
+    Run run =
+        Run.on(
+            device,
+            "align",
+            file.apply(left),
+            file.apply(right),
+            "--metric=" + metric,
+            "--reference=" + file.apply("reference"));
+    assertThat(run.succeeded().err()).contains("F1 " + f1).doesNotContain("warning");
+  }
+
   private Run align(String option) {
     Run run =
         Run.on(device, "align", data("mouse.owl"), data("human.owl"), "--reference", data("reference.rdf"), option);
@@ -38,13 +59,7 @@ class AlignAnatomyTest {
     return run;
   }
 
-  /** A bundle holds these files gzipped. */
   private static Path data(String name) {
-    String root = System.getenv("BELAY_DATA_DIR");
-    assumeTrue(root != null, "BELAY_DATA_DIR is not set");
-    Path plain = Path.of(root, "anatomy", name);
-    Path file = Files.exists(plain) ? plain : plain.resolveSibling(name + ".gz");
-    assumeTrue(Files.exists(file), "BELAY_DATA_DIR holds no anatomy/" + name);
-    return file;
+    return realData("anatomy", name);
   }
 }
