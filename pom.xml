@@ -21,7 +21,10 @@
   <modules>
     <module>tests/reference/java</module>
     <module>bindings/java/belay</module>
+    <module>apps/cli</module>
     <module>samples/java</module>
+    <module>apps/tools</module>
+    <module>tests/soak</module>
     <module>benchmarks/java</module>
   </modules>
 
@@ -48,6 +51,18 @@
         <groupId>dev.belay</groupId>
         <artifactId>belay</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belay</groupId>
+        <artifactId>belay-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.belay</groupId>
+        <artifactId>belay-cli</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.belay</groupId>

@@ -13,11 +13,10 @@
   <artifactId>belay-samples</artifactId>
 
   <name>Belay samples</name>
-  <description>Programs that show how to use Belay from Java.</description>
+  <description>Short programs that show how to use Belay from Java.</description>
 
   <properties>
-    <belay.mainClass>dev.belay.samples.Main</belay.mainClass>
-    <rdf4j.version>5.2.2</rdf4j.version>
+    <belay.mainClass>dev.belay.cli.Main</belay.mainClass>
   </properties>
 
   <dependencies>
@@ -27,64 +26,16 @@
     </dependency>
     <dependency>
       <groupId>dev.belay</groupId>
+      <artifactId>belay-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belay</groupId>
+      <artifactId>belay-cli</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.belay</groupId>
       <artifactId>belay-reference</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.rdf4j</groupId>
-      <artifactId>rdf4j-rio-rdfxml</artifactId>
-      <version>${rdf4j.version}</version>
-      <exclusions>
-        <!-- 8 MB that the parsers never load: JSON-LD, and what models in memory need. -->
-        <exclusion>
-          <groupId>com.fasterxml.jackson.core</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.github.jsonld-java</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>no.hasmac</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.google.guava</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.rdf4j</groupId>
-      <artifactId>rdf4j-rio-turtle</artifactId>
-      <version>${rdf4j.version}</version>
-      <exclusions>
-        <!-- It needs nothing that the RDF/XML parser has not brought. -->
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
-      <!-- RDF4J logs through SLF4J, which complains on stderr if it has nowhere to write. -->
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -33,7 +33,7 @@
     </dependency>
     <dependency>
       <groupId>dev.belay</groupId>
-      <artifactId>belay-samples</artifactId>
+      <artifactId>belay-apps</artifactId>
       <version>${project.version}</version>
       <exclusions>
         <!-- Spark logs through Log4j, and needs a later Commons IO. -->
@@ -59,7 +59,7 @@
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
           <systemPropertyVariables>
-            <!-- In the reactor, the manifest of belay-samples brings its silent provider back. -->
+            <!-- In the reactor, the manifest of belay-apps brings its silent provider back. -->
             <slf4j.provider>org.apache.logging.slf4j.SLF4JServiceProvider</slf4j.provider>
           </systemPropertyVariables>
         </configuration>

@@ -2,7 +2,7 @@
 
 readonly LIBRARY_MODULE=bindings/java/belay
 # The modules that programs are built on.
-readonly SHARED_MODULES=("$LIBRARY_MODULE" tests/reference/java)
+readonly SHARED_MODULES=("$LIBRARY_MODULE" apps/cli tests/reference/java)
 # shellcheck disable=SC2034 # Read by the scripts that source this file.
 readonly SPARK_MODULE=bindings/java/spark
 
@@ -30,23 +30,34 @@ program_digest() (
     LC_ALL=C sort -z | xargs -0 cksum | digest
 )
 
-# build_program MODULE ARTIFACT [OTHER MODULE THAT IT NEEDS...]: prints the path of an up-to-date runnable jar.
+# build_jars NAME MODULE[,MODULE...] [OTHER MODULE THAT THEY NEED...]: prints the path of a folder that holds these
+# modules' jars, up to date, and their libraries in lib/.
 #
-# The jar is a copy, in a folder named after its inputs. So Maven starts only when they have changed, and a later build
-# cannot rewrite a jar under a JVM that is reading it.
-build_program() {
-  local module=$1 jar=$2.jar copies=$BUILD/java/$2 copy
-  copy=$copies/$(program_digest "$module" "${@:3}")
+# The jars are copies, in a folder named after their inputs. So Maven starts only when those have changed, and a later
+# build cannot rewrite a jar under a JVM that is reading it.
+build_jars() {
+  local copies=$BUILD/java/$1 modules module copy
+  IFS=, read -ra modules <<<"$2"
+  copy=$copies/$(program_digest "${modules[@]}" "${@:3}")
   if [[ ! -d $copy ]]; then
-    say "building $module"
-    # The profile only lets Spark's modules be named. Maven builds and fetches nothing that this module does not need.
-    maven --quiet package --activate-profiles spark --projects "$module" --also-make -Dmaven.test.skip >&2
+    say "building ${modules[*]}"
+    # The profile only lets Spark's modules be named. Maven builds and fetches nothing that these modules do not need.
+    maven --quiet package --activate-profiles spark --projects "$2" --also-make -Dmaven.test.skip >&2
     rm -rf "$copies/partial"
     mkdir -p "$copies/partial"
     find "$copies" -mindepth 1 -maxdepth 1 -mtime +0 -exec rm -rf {} +
-    cp -r "$ROOT/$module/target/"{"$jar",lib} "$copies/partial"
+    for module in "${modules[@]}"; do
+      cp -r "$ROOT/$module/target/"{*.jar,lib} "$copies/partial"
+    done
     mv -T "$copies/partial" "$copy"
   fi
   touch "$copy" # A copy is removed a day after its last use.
-  echo "$copy/$jar"
+  echo "$copy"
+}
+
+# build_program MODULE ARTIFACT [OTHER MODULE THAT IT NEEDS...]: prints the path of an up-to-date runnable jar.
+build_program() {
+  local folder
+  folder=$(build_jars "$2" "$1" "${@:3}")
+  echo "$folder/$2.jar"
 }

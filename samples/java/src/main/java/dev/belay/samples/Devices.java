@@ -2,8 +2,8 @@ package dev.belay.samples;
 
 import dev.belay.Context;
 import dev.belay.Device;
-import dev.belay.samples.cli.Console;
-import dev.belay.samples.cli.Program;
+import dev.belay.cli.Console;
+import dev.belay.cli.Program;
 import picocli.CommandLine.Command;
 
 /** Answers "what will run my code, and why not the GPU?". */

@@ -3,6 +3,8 @@ package dev.belay.samples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.cli.Main;
+import dev.belay.cli.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.Locale;

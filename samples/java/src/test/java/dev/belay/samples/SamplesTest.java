@@ -3,6 +3,7 @@ package dev.belay.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.Device;
+import dev.belay.cli.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;

@@ -7,10 +7,10 @@ import static org.apache.spark.sql.functions.row_number;
 
 import dev.belay.Match;
 import dev.belay.MatchQuery;
-import dev.belay.samples.align.Comparison;
-import dev.belay.samples.align.Labels;
-import dev.belay.samples.align.Labels.Label;
-import dev.belay.samples.align.Pair;
+import dev.belay.apps.align.Comparison;
+import dev.belay.apps.align.Labels;
+import dev.belay.apps.align.Labels.Label;
+import dev.belay.apps.align.Pair;
 import dev.belay.spark.FuzzyJoin;
 import java.util.Collections;
 import java.util.Iterator;

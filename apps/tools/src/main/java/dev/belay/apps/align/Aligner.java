@@ -1,0 +1,137 @@
+package dev.belay.apps.align;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.reverseOrder;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.belay.Context;
+import dev.belay.Join;
+import dev.belay.Match;
+import dev.belay.MatchQuery;
+import dev.belay.Normalization;
+import dev.belay.Scope;
+import dev.belay.StringSet;
+import dev.belay.apps.align.Labels.Label;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Matches two sides. Belay compares labels, but results are about ids, which may have several: so each pair of ids is
+ * stood for by the match of its best two labels. Results are ordered by left id, then best score, then right id.
+ */
+final class Aligner {
+  /** As a number of partners: no limit. */
+  static final int ALL = Integer.MAX_VALUE;
+
+  private static final Comparator<Match> BEST_FIRST =
+      comparingDouble(Match::score).reversed().thenComparingInt(Match::right).thenComparingInt(Match::left);
+
+  private final Labels left;
+  private final Labels right;
+  private final Normalization normalization;
+  private final boolean grouped;
+
+  Aligner(Labels left, Labels right, Normalization normalization, boolean grouped) {
+    this.left = left;
+    this.right = right;
+    this.normalization = normalization;
+    this.grouped = grouped;
+  }
+
+  /** Returns how many pairs of labels share a group. */
+  long comparisons() {
+    Map<String, Long> sizes = right.labels().stream().collect(groupingBy(Label::group, counting()));
+    return left.labels().stream().mapToLong(label -> sizes.getOrDefault(label.group(), 0L)).sum();
+  }
+
+  /** Returns the pairs of ids that satisfy the query; for each left id, only the best {@code partners}. */
+  List<Match> find(Context context, MatchQuery query, int partners, Progress progress) {
+    List<Match> found = new ArrayList<>();
+    List<Match> ofOneId = new ArrayList<>(); // An id's labels are neighbours, but may lie in two batches.
+    try (Scope scope = context.scope()) {
+      Map<String, Long> groupKeys = new HashMap<>();
+      Join join =
+          scope.join(
+              upload(scope, left, groupKeys),
+              upload(scope, right, groupKeys),
+              partners == ALL ? query : query.best(labelsToReach(partners)));
+      while (!join.isDone()) {
+        for (Match match : join.nextBatch()) {
+          if (!ofOneId.isEmpty() && left.ownerOf(ofOneId.get(0).left()) != left.ownerOf(match.left())) {
+            moveBest(ofOneId, partners, found);
+          }
+          ofOneId.add(match);
+        }
+        progress.update(join.progress(), join.matchCount());
+      }
+    }
+    moveBest(ofOneId, partners, found);
+    return found;
+  }
+
+  /** Selects from the result of {@link #find} greedily, so that no id is used twice. */
+  List<Match> oneToOne(List<Match> found) {
+    Set<Match> selected = new HashSet<>(Match.oneToOne(view(found, this::betweenIds)));
+    return found.stream().filter(match -> selected.contains(betweenIds(match))).toList();
+  }
+
+  List<Pair> pairs(List<Match> matches) {
+    return view(matches, match -> Pair.of(match, left, right));
+  }
+
+  private StringSet upload(Scope scope, Labels side, Map<String, Long> groupKeys) {
+    if (!grouped) {
+      return scope.strings(side.texts(), normalization);
+    }
+    long[] keys =
+        side.labels().stream()
+            .mapToLong(label -> groupKeys.computeIfAbsent(label.group(), unseen -> (long) groupKeys.size()))
+            .toArray();
+    return scope.strings(side.texts(), normalization, keys);
+  }
+
+  /** Returns how many right labels are sure to span so many ids: at worst, those with the most synonyms come first. */
+  private int labelsToReach(int ids) {
+    Map<Integer, Long> counts = right.labels().stream().collect(groupingBy(Label::owner, counting()));
+    return 1 + counts.values().stream().sorted(reverseOrder()).limit(ids - 1).mapToInt(Long::intValue).sum();
+  }
+
+  /** Empties one left id's matches, keeping the best for each of its best right ids. */
+  private void moveBest(List<Match> ofOneId, int partners, List<Match> found) {
+    ofOneId.sort(BEST_FIRST);
+    Set<Integer> taken = new HashSet<>();
+    for (Match match : ofOneId) {
+      if (taken.size() < partners && taken.add(right.ownerOf(match.right()))) {
+        found.add(match);
+      }
+    }
+    ofOneId.clear();
+  }
+
+  private Match betweenIds(Match match) {
+    return new Match(left.ownerOf(match.left()), right.ownerOf(match.right()), match.score());
+  }
+
+  /** Maps without a copy, since there may be millions. */
+  private static <T> List<T> view(List<Match> matches, Function<Match, T> mapping) {
+    return new AbstractList<>() {
+      @Override
+      public T get(int index) {
+        return mapping.apply(matches.get(index));
+      }
+
+      @Override
+      public int size() {
+        return matches.size();
+      }
+    };
+  }
+}

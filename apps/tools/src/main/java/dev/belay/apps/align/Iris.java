@@ -1,0 +1,55 @@
+package dev.belay.apps.align;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.regex.Pattern;
+import org.eclipse.rdf4j.common.net.ParsedIRI;
+
+/** Between ids, which may be any text, and the IRIs that RDF needs. */
+final class Iris {
+  private static final Pattern HIERARCHICAL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/");
+
+  /** What no IRI holds, and real ontologies have all the same. */
+  private static final Pattern FORBIDDEN = Pattern.compile("[ \"<>\\\\^`{|}]");
+
+  private Iris() {}
+
+  /** Returns an IRI as it is, and any other id as a relative reference whose {@link #localName} is that id. */
+  static String of(String id) {
+    String iri =
+        HIERARCHICAL.matcher(id).lookingAt() ? FORBIDDEN.matcher(id).replaceAll(found -> encode(found.group())) : id;
+    if (isAbsolute(iri)) {
+      return iri;
+    }
+    return id.equals(".") || id.equals("..") ? id.replace(".", "%2E") : encode(id);
+  }
+
+  /** Returns what follows the last '#', or else the last '/' or ':', decoded. A text that is no IRI has none: "". */
+  static String localName(String iri) {
+    if (!HIERARCHICAL.matcher(iri).lookingAt() && !iri.startsWith("urn:")) {
+      return "";
+    }
+    int cut = iri.contains("#") ? iri.lastIndexOf('#') : iri.lastIndexOf(iri.contains("/") ? '/' : ':');
+    String name = iri.substring(cut + 1);
+    try {
+      return URLDecoder.decode(name.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException strayPercentSign) {
+      return name;
+    }
+  }
+
+  private static boolean isAbsolute(String text) {
+    try {
+      return text.contains(":") && new ParsedIRI(text).isAbsolute();
+    } catch (URISyntaxException | NumberFormatException notAnIri) {
+      return false;
+    }
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

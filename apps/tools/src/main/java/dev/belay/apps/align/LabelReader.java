@@ -1,0 +1,40 @@
+package dev.belay.apps.align;
+
+import dev.belay.apps.table.Source;
+import java.text.Normalizer;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reads one side of an alignment from a table or an ontology, whichever the file holds.
+ *
+ * @param synonyms whether an ontology's synonyms are labels too
+ * @param groups whether a table has a column of groups
+ * @param wordsOnly whether only the words of a label will be compared
+ */
+public record LabelReader(boolean synonyms, boolean groups, boolean wordsOnly) {
+  private static final Pattern WORD_CHARACTER = Pattern.compile("[\\p{L}\\p{M}\\p{N}]");
+
+  /** Returns at least one label, or throws an {@link dev.belay.cli.InputException}. */
+  public Labels read(Source source) {
+    return source.readWith(this::readEitherKind);
+  }
+
+  private Labels readEitherKind(Source source) {
+    Optional<RdfFile> rdf = RdfFile.detect(source);
+    if (rdf.isEmpty()) {
+      return LabelTable.read(source, this);
+    }
+    if (groups) {
+      throw source.error("--groups needs a table with a third column, and this is an ontology");
+    }
+    return OntologyLabels.read(rdf.get(), this);
+  }
+
+  /** Labels with nothing to compare are all equal once normalised, and would match each other perfectly. */
+  boolean canMatch(String text) {
+    return wordsOnly
+        ? WORD_CHARACTER.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC)).find()
+        : !text.isBlank();
+  }
+}

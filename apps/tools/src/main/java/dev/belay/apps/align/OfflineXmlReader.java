@@ -1,0 +1,112 @@
+package dev.belay.apps.align;
+
+import dev.belay.apps.table.Source;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParserFactory;
+import org.eclipse.rdf4j.model.vocabulary.OWL;
+import org.xml.sax.Attributes;
+import org.xml.sax.InputSource;
+import org.xml.sax.Locator;
+import org.xml.sax.SAXException;
+import org.xml.sax.ext.DefaultHandler2;
+import org.xml.sax.helpers.XMLFilterImpl;
+
+/**
+ * An XML parser for RDF that reads one file and nothing else, and says so where the file expects more.
+ *
+ * <p>The file's own entities work. Editors use one in nearly every IRI, which passes the JDK's fixed limits in any
+ * large ontology, so the limits here grow with the file. A small file that expands without end still meets them.
+ */
+final class OfflineXmlReader extends XMLFilterImpl {
+  private static final long BASE_EXPANSIONS = 100_000;
+  private static final long BASE_EXPANDED_CHARACTERS = 10_000_000;
+  private static final long EXPANDED_CHARACTERS_PER_BYTE = 10;
+  private static final long NO_LIMIT = 0;
+
+  private final Source source;
+  private Locator locator;
+  private boolean atRoot = true;
+
+  OfflineXmlReader(Source source, long fileBytes) {
+    this.source = source;
+    try {
+      SAXParserFactory factory = SAXParserFactory.newDefaultNSInstance();
+      setParent(factory.newSAXParser().getXMLReader());
+      setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
+      setFeature("http://xml.org/sax/features/external-general-entities", false);
+      setFeature("http://xml.org/sax/features/external-parameter-entities", false);
+      setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+      setProperty("http://xml.org/sax/properties/lexical-handler", new Declarations());
+      setProperty("http://xml.org/sax/properties/declaration-handler", new Declarations());
+      setLimit("entityExpansionLimit", BASE_EXPANSIONS + fileBytes);
+      setLimit("entityReplacementLimit", BASE_EXPANSIONS + fileBytes);
+      setLimit("totalEntitySizeLimit", BASE_EXPANDED_CHARACTERS + EXPANDED_CHARACTERS_PER_BYTE * fileBytes);
+      setLimit("maxGeneralEntitySizeLimit", NO_LIMIT); // The total covers it.
+      setLimit("maxElementDepth", NO_LIMIT); // An RDF list nests once per member, and the parser does not recurse.
+    } catch (ParserConfigurationException | SAXException e) {
+      throw new IllegalStateException("the JDK's XML parser lacks a documented setting", e);
+    }
+  }
+
+  @Override
+  public void setDocumentLocator(Locator locator) {
+    this.locator = locator;
+    super.setDocumentLocator(locator);
+  }
+
+  /** The last defence: the RDF parser sets the features again, from defaults that system properties can change. */
+  @Override
+  public InputSource resolveEntity(String publicId, String systemId) {
+    throw source.error(locator.getLineNumber(), Source.quote(systemId) + " is needed, but nothing is ever fetched");
+  }
+
+  /** Going on without an entity's text would change a label unseen. */
+  @Override
+  public void skippedEntity(String name) {
+    if (!name.startsWith("%")) {
+      throw source.error(
+          locator.getLineNumber(), "the entity &" + name + "; is not in the file, and nothing is ever fetched");
+    }
+  }
+
+  @Override
+  public void startElement(String namespace, String name, String qualifiedName, Attributes attributes)
+      throws SAXException {
+    if (atRoot && (namespace + name).equals(OWL.ONTOLOGY.stringValue())) {
+      throw source.error("this is OWL/XML, which is not RDF; save the file as RDF/XML or Turtle");
+    }
+    if (atRoot && (namespace.isEmpty() || name.equals("html"))) {
+      throw source.error("this is not RDF/XML: it starts with <" + qualifiedName + ">, not <rdf:RDF>");
+    }
+    atRoot = false;
+    super.startElement(namespace, name, qualifiedName, attributes);
+  }
+
+  private void setLimit(String name, long value) throws SAXException {
+    setProperty("jdk.xml." + name, Long.toString(Math.min(value, Integer.MAX_VALUE)));
+  }
+
+  /** Points out declarations that stay unread: in an attribute, the parser drops their entities without a word. */
+  private final class Declarations extends DefaultHandler2 {
+    @Override
+    public void startDTD(String name, String publicId, String systemId) {
+      if (systemId != null) {
+        warnUnread(systemId);
+      }
+    }
+
+    @Override
+    public void externalEntityDecl(String name, String publicId, String systemId) {
+      if (name.startsWith("%")) {
+        warnUnread(systemId);
+      }
+    }
+
+    private void warnUnread(String systemId) {
+      source.warn(
+          locator.getLineNumber(),
+          "the DTD " + Source.quote(systemId) + " is not fetched, so IRIs that use its entities will be wrong");
+    }
+  }
+}

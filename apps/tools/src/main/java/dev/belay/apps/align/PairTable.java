@@ -1,0 +1,49 @@
+package dev.belay.apps.align;
+
+import java.util.regex.Pattern;
+
+/** Results as tab-separated rows, in which nothing from the inputs can forge a cell or run as a formula. */
+final class PairTable {
+  private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*+[-+=@\\uFF0D\\uFF0B\\uFF1D\\uFF20]");
+
+  /** Such as -17 or @name. These can call nothing, and an id that has been changed no longer finds its row. */
+  private static final Pattern HARMLESS_ID = Pattern.compile("[-+@][\\w.]*");
+
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("^\"|[\\t\\n\\r]");
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\t\\n\\r]]");
+  private static final String REPLACEMENT_CHARACTER = "\uFFFD";
+
+  private PairTable() {}
+
+  /** Returns the two ids and the score, with a line end. */
+  static String row(Pair pair) {
+    return idsAndScore(pair) + '\n';
+  }
+
+  /** Returns the two ids, the score and the two labels, with a line end. */
+  static String rowWithLabels(Pair pair) {
+    return idsAndScore(pair) + '\t' + labelCell(pair.leftLabel()) + '\t' + labelCell(pair.rightLabel()) + '\n';
+  }
+
+  /** Returns an id as a reader of the table will find it. */
+  static String guardedId(String id) {
+    return HARMLESS_ID.matcher(id).matches() ? id : guarded(id);
+  }
+
+  private static String idsAndScore(Pair pair) {
+    return quoted(guardedId(pair.leftId())) + '\t' + quoted(guardedId(pair.rightId())) + '\t' + pair.scoreText();
+  }
+
+  private static String labelCell(String label) {
+    return quoted(guarded(UNPRINTABLE.matcher(label).replaceAll(REPLACEMENT_CHARACTER)));
+  }
+
+  /** Spreadsheets take a cell that starts with an apostrophe as text. */
+  private static String guarded(String text) {
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+  }
+
+  private static String quoted(String text) {
+    return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.belay.apps.align;
+
+import dev.belay.apps.table.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The ids of the two sides, as a reference may spell them: an IRI and its local name stand for each other. */
+final class Sides {
+  private final Index left;
+  private final Index right;
+
+  Sides(Labels left, Labels right) {
+    this.left = new Index(left);
+    this.right = new Index(right);
+  }
+
+  /** Returns the pair as the two sides spell it. An id that its side lacks stays as it is. */
+  IdPair resolve(IdPair pair) {
+    return new IdPair(left.find(pair.left()).orElse(pair.left()), right.find(pair.right()).orElse(pair.right()));
+  }
+
+  boolean isKnown(IdPair pair) {
+    return left.find(pair.left()).isPresent() && right.find(pair.right()).isPresent();
+  }
+
+  boolean isIdOfEitherSide(String name) {
+    return left.find(name).isPresent() || right.find(name).isPresent();
+  }
+
+  String describeUnknown(IdPair pair) {
+    return left.find(pair.left()).isPresent()
+        ? Source.quote(pair.right()) + " is not an id of the right side"
+        : Source.quote(pair.left()) + " is not an id of the left side";
+  }
+
+  private static final class Index {
+    private final Set<String> ids;
+
+    /** Empty for a spelling that two ids share. */
+    private final Map<String, Optional<String>> bySpelling = new HashMap<>();
+
+    Index(Labels side) {
+      ids = new HashSet<>(side.ids());
+      for (String id : side.ids()) {
+        addSpelling(Iris.localName(id), id);
+        addSpelling(Iris.of(id), id);
+        addSpelling(PairTable.guardedId(id), id);
+      }
+    }
+
+    /** Two IRIs never stand for each other, whatever their local names. */
+    Optional<String> find(String name) {
+      if (ids.contains(name)) {
+        return Optional.of(name);
+      }
+      return bySpelling.getOrDefault(name, Optional.of(Iris.localName(name)).filter(ids::contains));
+    }
+
+    private void addSpelling(String spelling, String id) {
+      if (!spelling.isEmpty() && !spelling.equals(id)) {
+        bySpelling.merge(spelling, Optional.of(id), (first, second) -> Optional.empty());
+      }
+    }
+  }
+}

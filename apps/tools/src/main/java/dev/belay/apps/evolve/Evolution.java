@@ -1,0 +1,30 @@
+package dev.belay.apps.evolve;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** A search that moves a generation at a time. Its course must not depend on how many generations there will be. */
+public interface Evolution {
+  /**
+   * Runs one generation, and returns the score of its leader: the network that it puts forward.
+   *
+   * @param generation its number, from 1
+   * @param seed the source of all its chance, so that a checkpoint needs no generator's state
+   */
+  Score advance(int generation, long seed);
+
+  /** Returns the first generation whose leader may beat later ones. Until then, the latest counts as the winner. */
+  default int firstEligibleGeneration() {
+    return 1;
+  }
+
+  /** Keeps the last generation's leader as the winner so far. */
+  void keepLeader();
+
+  /** Writes the winner, and all that later generations depend on. */
+  void save(DataOutput out) throws IOException;
+
+  /** Takes up what {@link #save} wrote under the same settings. */
+  void restore(DataInput in) throws IOException;
+}

@@ -1,0 +1,39 @@
+package dev.belay.apps.evolve;
+
+import dev.belay.cli.Converters;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import picocli.CommandLine.Option;
+
+/** The flags that every evolving app has. */
+public final class RunOptions {
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Decides all that is left to chance (default: ${DEFAULT-VALUE}).")
+  long seed = 1;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      converter = Converters.FileName.class,
+      description = "Saves the run there every second. If the file exists, resumes from it.")
+  Path checkpoint;
+
+  @Option(
+      names = "--plot",
+      paramLabel = "FILE.svg",
+      converter = Converters.FileName.class,
+      description = "Draws the learning curve.")
+  Path plot;
+
+  /** Returns the seed of what comes before the first generation. */
+  public long initialSeed() {
+    return seedOf(0);
+  }
+
+  /** Scrambled, so that neighbouring seeds and generations share nothing. */
+  long seedOf(int generation) {
+    return new SplittableRandom(new SplittableRandom(seed).nextLong() + generation).nextLong();
+  }
+}

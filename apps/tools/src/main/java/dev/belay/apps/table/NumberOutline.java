@@ -1,0 +1,104 @@
+package dev.belay.apps.table;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * As {@link Outline}, for rows that end in a number. A row that may be damaged data counts as data, so that it is
+ * refused rather than skipped.
+ */
+final class NumberOutline {
+  /** As numbers, dates and times do. */
+  private static final Predicate<String> STARTS_WITH_DIGIT = Pattern.compile("^[^\\p{L}0-9]{0,2}[0-9]").asPredicate();
+
+  private final Source source;
+  private final Separator separator;
+  private final List<Row> rows;
+  private final int columns;
+  private final boolean rowsStartWithDigit;
+
+  NumberOutline(Source source, Separator separator, List<Row> rows) {
+    this.source = source;
+    this.separator = separator;
+    this.rows = rows.stream().filter(row -> !row.cell(0).startsWith("#") || isFailedFormula(row)).toList();
+    List<Row> likelyData =
+        this.rows.stream()
+            .map(row -> new Row(row.line(), row.cells().subList(0, row.usedWidth())))
+            .filter(row -> startsWithDigit(row) || endsInNumber(row))
+            .toList();
+    columns = Outline.usualWidth(likelyData);
+    rowsStartWithDigit = 2 * likelyData.stream().filter(NumberOutline::startsWithDigit).count() > likelyData.size();
+  }
+
+  Table toTable() {
+    int start =
+        IntStream.range(0, Math.min(rows.size(), Outline.MAX_TITLE_ROWS + 2))
+            .filter(i -> mayBeData(rows.get(i)))
+            .findFirst()
+            .orElseThrow(() -> source.error("no row near the top ends in a plain number such as 4 or 3.5"));
+    List<Row> body = rows.subList(start, rows.size());
+    Optional<Row> header = start > 0 ? asHeader(rows.get(start - 1), body.get(0)) : Optional.empty();
+    body.forEach(this::requireUsualForm);
+    return new Table(source, separator, rows.subList(0, header.isPresent() ? start - 1 : start), header, body, columns);
+  }
+
+  private boolean mayBeData(Row row) {
+    if (hasOnlyNumbersFrom(0, row)) {
+      return true;
+    }
+    if (row.usedWidth() != columns) {
+      // Such as a date without its value.
+      return row.usedWidth() < columns && rowsStartWithDigit && startsWithDigit(row);
+    }
+    // "Sunspots 2008" is a title, but "O.5 2 3" a slip of the finger.
+    return rowsStartWithDigit ? startsWithDigit(row) || (columns > 2 && hasOnlyNumbersFrom(1, row)) : endsInNumber(row);
+  }
+
+  /** Between spaces, a name may be several words. Elsewhere, a header of another width shows a misreading. */
+  private Optional<Row> asHeader(Row above, Row first) {
+    int names = above.usedWidth();
+    if (names == columns || (separator == Separator.SPACE && names > columns)) {
+      return Optional.of(above);
+    }
+    if (separator != Separator.SPACE && names > 1 && above.line() + 1 == first.line()) {
+      throw source.error(
+          above.line(),
+          ("the header has " + names + " names, but most rows have " + columns + " cells;")
+              + " if this is a title, put a blank line below it");
+    }
+    return Optional.empty();
+  }
+
+  private void requireUsualForm(Row row) {
+    int width = row.usedWidth();
+    String text = Source.quote(row.text(separator));
+    if (width != columns) {
+      String cells = width == 1 ? "1 cell" : width + " cells";
+      throw source.error(row.line(), text + " has " + cells + ", but most rows have " + columns);
+    }
+    // Such as a row of totals, whose last cell alone would pass.
+    if (rowsStartWithDigit && !startsWithDigit(row)) {
+      throw source.error(row.line(), text + " does not start with a number, as the other rows do");
+    }
+  }
+
+  /** Such as "#N/A" or "#DIV/0!", which is a missing number and no comment. */
+  private static boolean isFailedFormula(Row row) {
+    return row.cell(0).matches("#(N/A|[A-Z/0]+[!?])");
+  }
+
+  private static boolean startsWithDigit(Row row) {
+    return STARTS_WITH_DIGIT.test(row.cell(0));
+  }
+
+  private static boolean endsInNumber(Row row) {
+    return NumberColumn.isNumber(row.cell(row.usedWidth() - 1));
+  }
+
+  private static boolean hasOnlyNumbersFrom(int column, Row row) {
+    return row.cells().stream().skip(column).allMatch(cell -> cell.isEmpty() || NumberColumn.isNumber(cell));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.belay.apps.table;
+
+import java.util.List;
+
+/** What the reader must know about one kind of table, such as labels or numbers. */
+public interface Schema {
+  /** Returns what a row holds, for messages: "an id and a label". */
+  String rowContents();
+
+  /** Returns the fewest cells that a row of data has. */
+  int minColumns();
+
+  /** Returns whether the row names the columns. */
+  boolean isHeader(Row row);
+
+  /** Returns the separators that such a table may use. */
+  default List<Separator> separators() {
+    return List.of(Separator.TAB, Separator.COMMA, Separator.SEMICOLON);
+  }
+}

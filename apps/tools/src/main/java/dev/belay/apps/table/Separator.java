@@ -1,0 +1,23 @@
+package dev.belay.apps.table;
+
+import java.util.Locale;
+
+/** What stands between the cells of a row. */
+public enum Separator {
+  TAB('\t'),
+  COMMA(','),
+  SEMICOLON(';'),
+  /** Any run of spaces and tabs, which only a table of numbers can afford. */
+  SPACE(' ');
+
+  final char symbol;
+
+  Separator(char symbol) {
+    this.symbol = symbol;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

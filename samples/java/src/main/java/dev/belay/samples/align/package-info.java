@@ -1,7 +1,0 @@
-/**
- * The {@code align} sample.
- *
- * <p>{@link dev.belay.samples.align.Aligner} is the part that uses Belay. The rest reads and writes files, and what is
- * public of it lets another program take the same flags and inputs and print the same rows.
- */
-package dev.belay.samples.align;
