@@ -88,4 +88,13 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <testResources>
+      <testResource>
+        <directory>${project.basedir}/../../tests/released</directory>
+        <targetPath>released</targetPath>
+      </testResource>
+    </testResources>
+  </build>
 </project>
