@@ -16,7 +16,7 @@
   <description>Safe GPU computing for the JVM, with a CPU back end for hosts that have no GPU.</description>
 
   <properties>
-    <!-- Where CMake leaves the JNI library, in a folder per system and processor. -->
+    <!-- Where CMake leaves the JNI library, in a folder per system and processor, and its Java half. -->
     <belay.natives>${project.basedir}/../../../build/natives</belay.natives>
   </properties>
 
@@ -80,6 +80,24 @@
                   <message>The JNI library is missing, and Maven only packages it. Build it first, with scripts/build or with: cmake -S . -B build -G Ninja; cmake --build build --target belay_jni</message>
                 </requireFilesSize>
               </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <id>add-generated-binding</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${belay.natives}/java</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

@@ -13,11 +13,26 @@ if(POLICY CMP0131)
   cmake_policy(SET CMP0131 NEW)
 endif()
 
-add_library(belay_jni MODULE host_array.cpp jvm.cpp launch_parameters.cpp natives.cpp
-  array_natives.cpp context_natives.cpp kernel_natives.cpp network_natives.cpp string_natives.cpp)
+# The generator runs on the build's own JDK. Maven compiles the Java that it writes beside the library.
+file(GLOB api_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/capi/belay/*.h")
+file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.java)
+set(headers ${api_headers} "${CMAKE_CURRENT_SOURCE_DIR}/adapters.h")
+set(java_folder "${PROJECT_BINARY_DIR}/natives/java/dev/belay")
+set(short_run -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+list(TRANSFORM short_run PREPEND -J OUTPUT_VARIABLE short_compile)
+add_custom_command(
+  OUTPUT entries.cpp "${java_folder}/Constants.java" "${java_folder}/Native.java" "${java_folder}/Structs.java"
+  COMMAND "${javac}" ${short_compile} -Xlint:all $<$<BOOL:${BELAY_WERROR}>:-Werror> -d generator ${generator_sources}
+  COMMAND "${jdk_bin}/java" ${short_run} -cp generator Generate "${java_folder}" entries.cpp ${headers}
+  DEPENDS ${headers} ${generator_sources}
+  COMMENT "Deriving the Java binding from the C API"
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+add_library(belay_jni MODULE adapters.cpp host_array.cpp jvm.cpp natives.cpp parameters.cpp results.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/entries.cpp")
 set_target_properties(belay_jni PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/linux-x86_64" CXX_VISIBILITY_PRESET hidden)
-target_include_directories(belay_jni PRIVATE "${PROJECT_SOURCE_DIR}/include/capi")
+target_include_directories(belay_jni PRIVATE . "${PROJECT_SOURCE_DIR}/include/capi")
 target_include_directories(belay_jni SYSTEM PRIVATE "${jdk_bin}/../include" "${jdk_bin}/../include/linux")
 # LINK_ONLY keeps the internal headers out of reach: whatever Java can do, C can do.
 target_link_libraries(belay_jni PRIVATE $<TARGET_OBJECTS:belay_capi> $<LINK_ONLY:belay_internal> belay_warnings)

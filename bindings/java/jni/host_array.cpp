@@ -14,38 +14,6 @@ namespace {
 // A smaller array is not worth a global reference.
 constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
 
-struct Fields {
-  explicit Fields(JNIEnv* env)
-      : array(find_field(env, "HostArray", "array", "Ljava/lang/Object;")),
-        is_nio(find_field(env, "HostArray", "isNio", "Z")),
-        type_code(find_field(env, "HostArray", "typeCode", "I")),
-        column_major(find_field(env, "HostArray", "columnMajor", "Z")),
-        offset(find_field(env, "HostArray", "offset", "J")),
-        count(find_field(env, "HostArray", "count", "J")),
-        line_length(find_field(env, "HostArray", "lineLength", "J")),
-        is_shared(checked(env, env->GetMethodID(find_class(env, "NioElements"), "isShared", "()Z"))),
-        addressable(
-            checked(env, env->GetMethodID(find_class(env, "NioElements"), "addressable", "()Ljava/nio/Buffer;"))),
-        move_nio(checked(env, env->GetMethodID(find_class(env, "NioElements"), "move", "(ILjava/nio/ByteBuffer;Z)V"))) {
-  }
-
-  jfieldID array;
-  jfieldID is_nio;
-  jfieldID type_code;
-  jfieldID column_major;
-  jfieldID offset;
-  jfieldID count;
-  jfieldID line_length;
-  jmethodID is_shared;
-  jmethodID addressable;
-  jmethodID move_nio;
-};
-
-const Fields& fields(JNIEnv* env) {
-  static const Fields instance(env);
-  return instance;
-}
-
 // Copies out of the array into writable staging memory, or into it from const. Returns the end of what it used of that.
 template <class Staging>
 Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first, uint64_t count, Staging* staging) {
@@ -95,7 +63,7 @@ bool move_nio(JNIEnv* env, jobject elements, uint64_t first, uint64_t bytes, Sta
   if (env->ExceptionCheck() != JNI_FALSE || view == nullptr) {
     return false;
   }
-  env->CallVoidMethod(elements, fields(env).move_nio, static_cast<jint>(first), view,
+  env->CallVoidMethod(elements, upcalls().nio_move, static_cast<jint>(first), view,
                       static_cast<jboolean>(!std::is_const_v<Staging>));
   const bool moved = env->ExceptionCheck() == JNI_FALSE;
   env->DeleteLocalRef(view);
@@ -104,16 +72,16 @@ bool move_nio(JNIEnv* env, jobject elements, uint64_t first, uint64_t bytes, Sta
 
 }  // namespace
 
-HostArray::HostArray(JNIEnv* env, jobject wrapper)
+HostArray::HostArray(JNIEnv* env, jobject array, bool is_nio, belay_type type, belay_layout layout, jlong offset,
+                     jlong count, jlong line_length)
     : env_(env),
-      array_(env->GetObjectField(wrapper, fields(env).array)),
-      is_nio_(env->GetBooleanField(wrapper, fields(env).is_nio) != JNI_FALSE),
-      type_(env->GetIntField(wrapper, fields(env).type_code)),
-      layout_(env->GetBooleanField(wrapper, fields(env).column_major) != JNI_FALSE ? BELAY_COLUMN_MAJOR
-                                                                                   : BELAY_ROW_MAJOR),
-      offset_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).offset))),
-      count_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).count))),
-      line_length_(static_cast<uint64_t>(env->GetLongField(wrapper, fields(env).line_length))),
+      array_(array),
+      is_nio_(is_nio),
+      type_(type),
+      layout_(layout),
+      offset_(static_cast<uint64_t>(offset)),
+      count_(static_cast<uint64_t>(count)),
+      line_length_(static_cast<uint64_t>(line_length)),
       concurrent_(count_ >= kConcurrentElements) {
   if (concurrent_ && is_nio_) {
     choose_nio_route();
@@ -147,11 +115,11 @@ belay_sink HostArray::sink() {
 }
 
 void HostArray::choose_nio_route() {
-  concurrent_ = checked(env_, env_->CallBooleanMethod(array_, fields(env_).is_shared)) != JNI_FALSE;
+  concurrent_ = checked(env_, env_->CallBooleanMethod(array_, upcalls().nio_is_shared)) != JNI_FALSE;
   if (concurrent_) {
     return;
   }
-  if (jobject buffer = checked(env_, env_->CallObjectMethod(array_, fields(env_).addressable)); buffer != nullptr) {
+  if (jobject buffer = checked(env_, env_->CallObjectMethod(array_, upcalls().nio_addressable)); buffer != nullptr) {
     if (auto* const start = static_cast<std::byte*>(env_->GetDirectBufferAddress(buffer)); start != nullptr) {
       address_ = start + (offset_ * element_bytes(type_));
     }
@@ -175,7 +143,6 @@ bool HostArray::succeeded(JNIEnv* env) {
 }
 
 template <class Staging>
-// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of fields() can throw, and the constructor made it
 bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* staging) noexcept {
   auto& host = *static_cast<HostArray*>(self);
   JNIEnv* const env = host.concurrent_ ? current_env() : host.env_;

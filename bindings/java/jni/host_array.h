@@ -15,7 +15,8 @@ namespace belay::jni {
 // collector is never kept waiting for the device.
 class HostArray {
  public:
-  HostArray(JNIEnv* env, jobject wrapper);
+  HostArray(JNIEnv* env, jobject array, bool is_nio, belay_type type, belay_layout layout, jlong offset, jlong count,
+            jlong line_length);
   HostArray(const HostArray&) = delete;
   HostArray(HostArray&&) = delete;
   HostArray& operator=(const HostArray&) = delete;

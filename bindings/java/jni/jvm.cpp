@@ -6,17 +6,8 @@
 namespace belay::jni {
 namespace {
 
-// Set once, before any native method can run. The reference is weak so that the class loader can still be collected; it
-// is used only inside that class's methods, which keep it alive.
-struct Bridge {
-  JavaVM* vm;
-  jclass natives;
-  jmethodID decode;
-  jmethodID failure;
-};
-
-Bridge& bridge() {
-  static Bridge instance{};
+Upcalls& writable_upcalls() {
+  static Upcalls instance{};
   return instance;
 }
 
@@ -25,7 +16,7 @@ class Attachment {
   Attachment() {
     JavaVMAttachArgs arguments{JNI_VERSION_10, const_cast<char*>("belay-worker"), nullptr};  // NOLINT(*-const-cast)
     void* env = nullptr;
-    if (bridge().vm->AttachCurrentThreadAsDaemon(&env, &arguments) == JNI_OK) {
+    if (upcalls().vm->AttachCurrentThreadAsDaemon(&env, &arguments) == JNI_OK) {
       env_ = static_cast<JNIEnv*>(env);
     }
   }
@@ -35,7 +26,7 @@ class Attachment {
   Attachment& operator=(Attachment&&) = delete;
   ~Attachment() {
     if (env_ != nullptr) {
-      bridge().vm->DetachCurrentThread();
+      upcalls().vm->DetachCurrentThread();
     }
   }
 
@@ -45,10 +36,10 @@ class Attachment {
   JNIEnv* env_ = nullptr;
 };
 
-void raise(JNIEnv* env, belay_error_code code, std::string_view message, const Refusal& details = {}) noexcept {
+void raise(JNIEnv* env, belay_error_code code, std::string_view message, const Failure& details = {}) noexcept {
   try {
     env->Throw(static_cast<jthrowable>(
-        checked(env, env->CallStaticObjectMethod(bridge().natives, bridge().failure, code, new_string(env, message),
+        checked(env, env->CallStaticObjectMethod(upcalls().type, upcalls().failure, code, new_string(env, message),
                                                  new_string(env, details.file), static_cast<jint>(details.line),
                                                  new_string(env, details.source_line), new_string(env, details.log)))));
   } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): that one, an OutOfMemoryError, is thrown instead
@@ -63,17 +54,44 @@ void throw_if_pending(JNIEnv* env) {
   }
 }
 
-void start(JavaVM* vm, JNIEnv* env, jclass natives) {
-  bridge() = {
-      vm, static_cast<jclass>(checked(env, env->NewWeakGlobalRef(natives))),
-      checked(env, env->GetStaticMethodID(natives, "decode", "([B)Ljava/lang/String;")),
-      checked(env, env->GetStaticMethodID(natives, "failure",
-                                          "(ILjava/lang/String;Ljava/lang/String;ILjava/lang/String;Ljava/lang/String;)"
-                                          "Ljava/lang/RuntimeException;"))};
+void find_upcalls(JavaVM* vm, JNIEnv* env) {
+  jclass type = find_class(env, "Upcalls");
+  jclass nio = find_class(env, "NioElements");
+  if (upcalls().type != nullptr) {
+    env->DeleteWeakGlobalRef(upcalls().type);
+    writable_upcalls() = {};
+  }
+  writable_upcalls() = {
+      .vm = vm,
+      .type = static_cast<jclass>(checked(env, env->NewWeakGlobalRef(type))),
+      .decode = checked(env, env->GetStaticMethodID(type, "decode", "([B)Ljava/lang/String;")),
+      .failure = checked(
+          env, env->GetStaticMethodID(type, "failure",
+                                      "(ILjava/lang/String;Ljava/lang/String;ILjava/lang/String;Ljava/lang/String;)"
+                                      "Ljava/lang/RuntimeException;")),
+      .is_interrupted = checked(env, env->GetStaticMethodID(type, "isInterrupted", "()Z")),
+      .nio_is_shared = checked(env, env->GetMethodID(nio, "isShared", "()Z")),
+      .nio_addressable = checked(env, env->GetMethodID(nio, "addressable", "()Ljava/nio/Buffer;")),
+      .nio_move = checked(env, env->GetMethodID(nio, "move", "(ILjava/nio/ByteBuffer;Z)V"))};
+}
+
+const Upcalls& upcalls() { return writable_upcalls(); }
+
+// If asking throws, the call stops and its caller gets that exception.
+bool is_interrupted() noexcept {
+  JNIEnv* const env = current_env();
+  if (env == nullptr) {
+    return false;
+  }
+  if (env->ExceptionCheck() != JNI_FALSE) {
+    return true;
+  }
+  const jboolean interrupted = env->CallStaticBooleanMethod(upcalls().type, upcalls().is_interrupted);
+  return env->ExceptionCheck() != JNI_FALSE || interrupted != JNI_FALSE;
 }
 
 JNIEnv* current_env() noexcept {
-  if (void* env = nullptr; bridge().vm->GetEnv(&env, JNI_VERSION_10) == JNI_OK) {
+  if (void* env = nullptr; upcalls().vm->GetEnv(&env, JNI_VERSION_10) == JNI_OK) {
     return static_cast<JNIEnv*>(env);
   }
   thread_local const Attachment attachment;
@@ -84,21 +102,12 @@ jclass find_class(JNIEnv* env, std::string_view name) {
   return checked(env, env->FindClass(("dev/belay/" + std::string(name)).c_str()));
 }
 
-jfieldID find_field(JNIEnv* env, std::string_view class_name, const char* name, const char* descriptor) {
-  jclass owner = find_class(env, class_name);
-  jfieldID field = checked(env, env->GetFieldID(owner, name, descriptor));
-  env->DeleteLocalRef(owner);
-  return field;
-}
-
-std::string descriptor_of(std::string_view class_name) { return "Ldev/belay/" + std::string(class_name) + ";"; }
-
 jstring new_string(JNIEnv* env, std::string_view utf8) {
   const auto length = static_cast<jsize>(utf8.size());
   jbyteArray bytes = checked(env, env->NewByteArray(length));
   env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(utf8.data()));
   throw_if_pending(env);
-  jobject string = checked(env, env->CallStaticObjectMethod(bridge().natives, bridge().decode, bytes));
+  jobject string = checked(env, env->CallStaticObjectMethod(upcalls().type, upcalls().decode, bytes));
   env->DeleteLocalRef(bytes);
   return static_cast<jstring>(string);
 }
@@ -109,8 +118,8 @@ void raise_current(JNIEnv* env) noexcept {
   }
   try {
     throw;
-  } catch (const Refusal& refusal) {
-    raise(env, refusal.code, refusal.message, refusal);
+  } catch (const Failure& failure) {
+    raise(env, failure.code, failure.message, failure);
   } catch (const std::bad_alloc&) {
     raise(env, BELAY_ERROR_OUT_OF_MEMORY, "the host is out of memory");
   } catch (const std::exception& error) {
@@ -122,7 +131,7 @@ void throw_if_failed(belay_error* error) {
   if (error != nullptr) {
     const std::unique_ptr<belay_error, decltype(&belay_error_destroy)> owned(error, belay_error_destroy);
     const auto [file, line, source_line, log] = belay_error_get_diagnostic(error);
-    throw Refusal{belay_error_get_code(error), belay_error_get_message(error), file, line, source_line, log};
+    throw Failure{belay_error_get_code(error), belay_error_get_message(error), file, line, source_line, log};
   }
 }
 

@@ -13,8 +13,8 @@ namespace belay::jni {
 // Unwinds to the native method's entry while a Java exception is pending.
 struct JavaException {};
 
-// A refusal of the glue's own.
-struct Refusal {
+// An error of the C API's, or of the glue's own.
+struct Failure {
   belay_error_code code;
   std::string message;
 
@@ -34,23 +34,37 @@ T checked(JNIEnv* env, T result) {
   return result;
 }
 
-// Called once, while the library loads.
-void start(JavaVM* vm, JNIEnv* env, jclass natives);
+// The Java methods that the glue calls. They are all that it keeps of a class loader, and are set while it loads the
+// library. The reference is weak so that the loader can be collected; it is used only inside that loader's methods.
+struct Upcalls {
+  JavaVM* vm;
+  jclass type;  // dev.belay.Upcalls, which has the next three
+  jmethodID decode;
+  jmethodID failure;
+  jmethodID is_interrupted;
+  jmethodID nio_is_shared;  // dev.belay.NioElements has these
+  jmethodID nio_addressable;
+  jmethodID nio_move;
+};
+
+void find_upcalls(JavaVM* vm, JNIEnv* env);
+const Upcalls& upcalls();
+
+// Whether the Java thread that is making this call should stop. Its interrupt flag stays as it is.
+bool is_interrupted() noexcept;
 
 // Attaches a thread of Belay's, for the rest of its life, the first time it is called there. Null if that fails.
 JNIEnv* current_env() noexcept;
 
 // `name` is within the package, such as "Device". The result is a local reference.
 jclass find_class(JNIEnv* env, std::string_view name);
-jfieldID find_field(JNIEnv* env, std::string_view class_name, const char* name, const char* descriptor);
-std::string descriptor_of(std::string_view class_name);
 
 jstring new_string(JNIEnv* env, std::string_view utf8);
 
 // Sets the pending Java exception for the C++ one being handled.
 void raise_current(JNIEnv* env) noexcept;
 
-// Destroys the error, if there is one, and throws it as a Refusal.
+// Destroys the error, if there is one, and throws it as a Failure.
 void throw_if_failed(belay_error* error);
 
 }  // namespace belay::jni

@@ -1,26 +1,16 @@
-// The tables behind dev.belay.Native, one for each family. Most rows are C functions as they are; the rest first build
-// a struct or an array from Java's flat arguments.
+// The native methods of dev.belay.Native. The build derives both from the C API's headers; see generator/.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "belay.h"
-#include "binding.h"
+#include <span>
 
 namespace belay::jni {
 
-std::vector<Binding> context_natives();
-std::vector<Binding> array_natives();
-std::vector<Binding> network_natives();
-std::vector<Binding> string_natives();
-std::vector<Binding> kernel_natives();
+struct NativeMethod {
+  const char* name;
+  const char* descriptor;
+  void* entry;
+};
 
-// By id, because the wrapper may have been collected; and quietly, because its context may have closed it already.
-template <auto Destroy>
-belay_error* destroy(uint64_t id) {
-  belay_error_destroy(Destroy({id}));
-  return nullptr;
-}
+std::span<const NativeMethod> native_methods();
 
 }  // namespace belay::jni

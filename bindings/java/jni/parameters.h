@@ -1,297 +1,151 @@
-// How each type of C parameter arrives from Java. A Parameter<T> is made from the Java value, gives the T, and lives
-// until the call returns. The Java layer has already refused nulls and negative sizes.
+// Puts the C API's parameters together from what Java passes; see generator/Input.java. Each class here owns what its
+// parameter points to, for the length of one call. Java has already refused nulls and negative sizes.
 #pragma once
 
 #include <jni.h>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "belay.h"
 #include "host_array.h"
-#include "jvm.h"
 
 namespace belay::jni {
 
-template <class T>
-class Parameter;
+static_assert(std::endian::native == std::endian::little, "Java packs a word's first member into its low bits");
 
-template <class T, class JavaType, char Letter>
-class PrimitiveParameter {
- public:
-  using Java = JavaType;
-  static std::string descriptor() { return {Letter}; }
-
-  PrimitiveParameter(JNIEnv* /*env*/, Java value) : value_(static_cast<T>(value)) {}
-  [[nodiscard]] T get() const { return value_; }
-
- private:
-  T value_;
-};
-
-template <>
-class Parameter<int32_t> : public PrimitiveParameter<int32_t, jint, 'I'> {
-  using PrimitiveParameter::PrimitiveParameter;
-};
-template <>
-class Parameter<uint64_t> : public PrimitiveParameter<uint64_t, jlong, 'J'> {
-  using PrimitiveParameter::PrimitiveParameter;
-};
-template <>
-class Parameter<double> : public PrimitiveParameter<double, jdouble, 'D'> {
-  using PrimitiveParameter::PrimitiveParameter;
-};
-
-// The Java class that wraps each kind of handle.
-template <class Handle>
-inline constexpr const char* kWrapper = nullptr;
-template <>
-inline constexpr const char* kWrapper<belay_context> = "Context";
-template <>
-inline constexpr const char* kWrapper<belay_stream> = "DeviceStream";
-template <>
-inline constexpr const char* kWrapper<belay_event> = "Event";
-template <>
-inline constexpr const char* kWrapper<belay_buffer> = "DeviceBuffer";
-template <>
-inline constexpr const char* kWrapper<belay_matrix> = "Matrix";
-template <>
-inline constexpr const char* kWrapper<belay_network> = "Network";
-template <>
-inline constexpr const char* kWrapper<belay_population> = "Population";
-template <>
-inline constexpr const char* kWrapper<belay_string_set> = "StringSet";
-template <>
-inline constexpr const char* kWrapper<belay_join> = "Join";
-template <>
-inline constexpr const char* kWrapper<belay_module> = "KernelModule";
-
-template <class T>
-concept Handle = kWrapper<T> != nullptr;
-
-inline uint64_t read_size(JNIEnv* env, jobject object, jfieldID field) {
-  return static_cast<uint64_t>(env->GetLongField(object, field));
+template <class Struct, class... Words>
+Struct from_words(Words... words) {
+  return std::bit_cast<Struct>(std::array<jlong, sizeof...(Words)>{words...});
 }
 
-// The field is inherited, so this serves a handle's views too.
-template <Handle T>
-T read_handle(JNIEnv* env, jobject wrapper) {
-  static auto* const id = find_field(env, kWrapper<T>, "id", "J");
-  return {read_size(env, wrapper, id)};
-}
-
-template <Handle T>
-class Parameter<T> {
+// A copy of a primitive Java array. A small one costs no allocation.
+class ArrayBytes {
  public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of(kWrapper<T>); }
+  ArrayBytes(JNIEnv* env, jbyteArray array);
+  ArrayBytes(JNIEnv* env, jcharArray array);
+  ArrayBytes(JNIEnv* env, jintArray array);
+  ArrayBytes(JNIEnv* env, jlongArray array);
+  ArrayBytes(JNIEnv* env, jlongArray array, size_t length);  // saves asking the JVM
+  ArrayBytes(const ArrayBytes&) = delete;
+  ArrayBytes(ArrayBytes&&) = delete;
+  ArrayBytes& operator=(const ArrayBytes&) = delete;
+  ArrayBytes& operator=(ArrayBytes&&) = delete;
+  ~ArrayBytes() = default;
 
-  Parameter(JNIEnv* env, jobject wrapper) : handle_(read_handle<T>(env, wrapper)) {}
-  [[nodiscard]] T get() const { return handle_; }
+  // Its data is null for a null array, and not for an empty one.
+  [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 
  private:
-  T handle_;
+  template <class JavaArray, class Element>
+  void copy(JNIEnv* env, JavaArray array, size_t length, void (JNIEnv::*get_region)(JavaArray, jsize, jsize, Element*));
+
+  alignas(jlong) std::array<std::byte, 512> small_;
+  std::unique_ptr<std::byte[]> large_;  // NOLINT(*-avoid-c-arrays): a vector would zero it
+  std::span<std::byte> bytes_;
 };
 
-template <>
-class Parameter<belay_span> {
- public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of(kClass); }
-
-  Parameter(JNIEnv* env, jobject view) {
-    static auto* const first = find_field(env, kClass, "first", "J");
-    static auto* const count = find_field(env, kClass, "count", "J");
-    span_ = {read_handle<belay_buffer>(env, view), BELAY_SPAN_SLICED, read_size(env, view, first),
-             read_size(env, view, count)};
-  }
-  [[nodiscard]] belay_span get() const { return span_; }
-
- private:
-  static constexpr const char* kClass = "BufferView";
-  belay_span span_{};
-};
-
-template <>
-class Parameter<belay_view> {
- public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of(kClass); }
-
-  Parameter(JNIEnv* env, jobject view) {
-    static auto* const transposed = find_field(env, kClass, "transposed", "Z");
-    static auto* const first_row = find_field(env, kClass, "firstRow", "J");
-    static auto* const rows = find_field(env, kClass, "rowCount", "J");
-    static auto* const first_column = find_field(env, kClass, "firstColumn", "J");
-    static auto* const columns = find_field(env, kClass, "columnCount", "J");
-    view_ = {read_handle<belay_matrix>(env, view), BELAY_VIEW_SLICED,
-             read_size(env, view, first_row),      read_size(env, view, rows),
-             read_size(env, view, first_column),   read_size(env, view, columns)};
-    if (env->GetBooleanField(view, transposed) != JNI_FALSE) {
-      view_ = belay_view_transpose(view_);
-    }
-  }
-  [[nodiscard]] belay_view get() const { return view_; }
-
- private:
-  static constexpr const char* kClass = "MatrixView";
-  belay_view view_{};
-};
-
-template <>
-class Parameter<belay_batch> {
- public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of(kClass); }
-
-  Parameter(JNIEnv* env, jobject batch) {
-    static auto* const stack = find_field(env, kClass, "stack", "Ldev/belay/MatrixView;");
-    static auto* const count = find_field(env, kClass, "count", "J");
-    static auto* const transposed = find_field(env, kClass, "transposed", "Z");
-    batch_ = {Parameter<belay_view>(env, env->GetObjectField(batch, stack)).get(), read_size(env, batch, count),
-              env->GetBooleanField(batch, transposed) != JNI_FALSE ? uint64_t{BELAY_BATCH_TRANSPOSED} : 0};
-  }
-  [[nodiscard]] belay_batch get() const { return batch_; }
-
- private:
-  static constexpr const char* kClass = "MatrixBatch";
-  belay_batch batch_{};
-};
-
-// FlatExpr lays the nodes and the operands out as C does, and keeps the operands reachable.
-template <>
-class Parameter<belay_expression> {
- public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of(kClass); }
-
-  Parameter(JNIEnv* env, jobject flat) {
-    static auto* const words_field = find_field(env, kClass, "words", "[J");
-    static auto* const node_count = find_field(env, kClass, "nodeCount", "I");
-    static auto* const operand_count = find_field(env, kClass, "operandCount", "I");
-    const auto nodes = static_cast<size_t>(env->GetIntField(flat, node_count));
-    const auto operands = static_cast<size_t>(env->GetIntField(flat, operand_count));
-    const size_t node_words = nodes * sizeof(belay_node) / sizeof(jlong);
-    const size_t length = node_words + (operands * sizeof(belay_view) / sizeof(jlong));
-    jlong* words = few_.data();
-    if (length > few_.size()) {
-      many_.resize(length);
-      words = many_.data();
-    }
-    env->GetLongArrayRegion(static_cast<jlongArray>(env->GetObjectField(flat, words_field)), 0,
-                            static_cast<jsize>(length), words);
-    expression_ = {reinterpret_cast<const belay_node*>(words), nodes,
-                   reinterpret_cast<const belay_view*>(words + node_words), operands};
-  }
-  [[nodiscard]] belay_expression get() const { return expression_; }
-
- private:
-  static_assert(sizeof(belay_node) == 4 * sizeof(jlong) && sizeof(belay_view) == 6 * sizeof(jlong));
-  static constexpr const char* kClass = "FlatExpr";
-  std::array<jlong, 256> few_;
-  std::vector<jlong> many_;
-  belay_expression expression_{};
-};
-
-template <auto Describe>
-class HostArrayParameter {
- public:
-  using Java = jobject;
-  static std::string descriptor() { return descriptor_of("HostArray"); }
-
-  HostArrayParameter(JNIEnv* env, jobject wrapper) : array_(env, wrapper) {}
-  auto get() { return (array_.*Describe)(); }
-
- private:
-  HostArray array_;
-};
-
-template <>
-class Parameter<belay_source> : public HostArrayParameter<&HostArray::source> {
-  using HostArrayParameter::HostArrayParameter;
-};
-template <>
-class Parameter<belay_sink> : public HostArrayParameter<&HostArray::sink> {
-  using HostArrayParameter::HostArrayParameter;
-};
-
-// A copy of a whole primitive array.
-template <class Element, class JavaArray, char Letter, auto GetRegion>
-class ArrayParameter {
- public:
-  using Java = JavaArray;
-  static std::string descriptor() { return {'[', Letter}; }
-
-  ArrayParameter(JNIEnv* env, Java array) : elements_(static_cast<size_t>(env->GetArrayLength(array))) {
-    (env->*GetRegion)(array, 0, static_cast<jsize>(elements_.size()), elements_.data());
-    throw_if_pending(env);
-  }
-  [[nodiscard]] std::span<const Element> get() const { return elements_; }
-
- private:
-  std::vector<Element> elements_;
-};
-
-template <>
-class Parameter<std::span<const jint>> : public ArrayParameter<jint, jintArray, 'I', &JNIEnv::GetIntArrayRegion> {
-  using ArrayParameter::ArrayParameter;
-};
-template <>
-class Parameter<std::span<const jlong>> : public ArrayParameter<jlong, jlongArray, 'J', &JNIEnv::GetLongArrayRegion> {
-  using ArrayParameter::ArrayParameter;
-};
-template <>
-class Parameter<std::span<const jchar>> : public ArrayParameter<jchar, jcharArray, 'C', &JNIEnv::GetCharArrayRegion> {
-  using ArrayParameter::ArrayParameter;
-};
-template <>
-class Parameter<std::span<const jbyte>> : public ArrayParameter<jbyte, jbyteArray, 'B', &JNIEnv::GetByteArrayRegion> {
-  using ArrayParameter::ArrayParameter;
-};
-
-// Text arrives as UTF-8 with a NUL at its end, from Native.encode: JNI's own strings would garble emoji. A path
-// arrives in the same way, as the bytes from FileNames.encode.
-template <>
-class Parameter<const char*> {
- public:
-  using Bytes = Parameter<std::span<const jbyte>>;
-  using Java = Bytes::Java;
-  static std::string descriptor() { return Bytes::descriptor(); }
-
-  Parameter(JNIEnv* env, Java array) : bytes_(env, array) {}
-  [[nodiscard]] const char* get() const { return reinterpret_cast<const char*>(bytes_.get().data()); }
-
- private:
-  Bytes bytes_;
-};
-
-// An array of objects, each converted as a parameter of its own.
+// The same, as the C type that Java laid out in it. Text is UTF-8 with a NUL at its end, from CStrings.encode: JNI's
+// own strings would garble emoji.
 template <class T>
-class Parameter<const std::vector<T>&> {
+class Array : ArrayBytes {
  public:
-  using Java = jobjectArray;
-  static std::string descriptor() { return std::string("[") + Parameter<T>::descriptor(); }
+  using ArrayBytes::ArrayBytes;
 
-  Parameter(JNIEnv* env, jobjectArray array) {
-    const jsize length = env->GetArrayLength(array);
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(bytes().data()); }
+  [[nodiscard]] size_t size() const { return bytes().size() / sizeof(T); }
+  [[nodiscard]] std::span<T> span() const { return {get(), size()}; }
+};
 
-    values_.reserve(static_cast<size_t>(length));
-    for (jsize index = 0; index < length; ++index) {
-      jobject element = checked(env, env->GetObjectArrayElement(array, index));
-      values_.push_back(elements_.emplace_back(env, static_cast<typename Parameter<T>::Java>(element)).get());
-      env->DeleteLocalRef(element);
-    }
-  }
-  [[nodiscard]] const std::vector<T>& get() const { return values_; }
+class Source : HostArray {
+ public:
+  using HostArray::HostArray;
+  belay_source get() { return source(); }
+};
+
+class Sink : HostArray {
+ public:
+  using HostArray::HostArray;
+  belay_sink get() { return sink(); }
+};
+
+// A dev.belay.FlatExpr.
+class Expression {
+ public:
+  Expression(JNIEnv* env, jlongArray words, jint node_count, jint operand_count);
+  [[nodiscard]] belay_expression get() const;
 
  private:
-  std::deque<Parameter<T>> elements_;  // which never moves them
-  std::vector<T> values_;
+  size_t node_count_;
+  size_t operand_count_;
+  Array<belay_node> nodes_;  // and after them the operands
+};
+
+class Mlp {
+ public:
+  Mlp(JNIEnv* env, jint inputs, jlongArray layers, belay_precision precision);
+  [[nodiscard]] const belay_mlp* get() const { return &mlp_; }
+
+ private:
+  Array<belay_layer> layers_;
+  belay_mlp mlp_;
+};
+
+// A dev.belay.ModuleSource.Options.
+class ModuleOptions {
+ public:
+  ModuleOptions(JNIEnv* env, jbyteArray name, belay_checks checks, jintArray kinds, jobjectArray texts);
+  [[nodiscard]] const belay_module_options* get() const { return &options_; }
+
+ private:
+  Array<char> name_;
+  std::deque<Array<char>> texts_;
+  std::array<std::vector<const char*>, 5> lists_;  // by ModuleSource.Kind
+  std::vector<belay_header> headers_;
+  belay_module_options options_{};
+};
+
+// A dev.belay.FlatArguments.
+class Arguments {
+ public:
+  Arguments(JNIEnv* env, jlongArray words, jint count, jbyteArray data);
+  [[nodiscard]] const belay_argument* get() const { return all_.get(); }
+  [[nodiscard]] size_t size() const { return count_; }
+
+ private:
+  Array<belay_argument> all_;  // the launch's own, then their members
+  size_t count_;
+  Array<std::byte> data_;
+};
+
+// A dev.belay.PackedParts.
+class Parts {
+ public:
+  Parts(JNIEnv* env, jobjectArray arrays, jlongArray words);
+  [[nodiscard]] const belay_part_source* get() const { return parts_.data(); }
+  [[nodiscard]] size_t size() const { return parts_.size(); }
+
+ private:
+  std::deque<Source> sources_;
+  std::vector<belay_part_source> parts_;
+};
+
+// A dev.belay.PackedStrings, as BELAY_UTF16.
+class Strings {
+ public:
+  Strings(JNIEnv* env, jcharArray text, jintArray lengths);
+  [[nodiscard]] const belay_string* get() const { return strings_.data(); }
+  [[nodiscard]] size_t size() const { return strings_.size(); }
+
+ private:
+  Array<jchar> text_;
+  std::vector<belay_string> strings_;
 };
 
 }  // namespace belay::jni

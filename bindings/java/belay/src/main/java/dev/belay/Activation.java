@@ -2,10 +2,10 @@ package dev.belay;
 
 /** The function that a layer of an {@link Mlp} applies to each neuron's sum. Immutable, and equal to its like. */
 public final class Activation {
-  private static final Activation LINEAR = new Activation(1, 0, "linear");
-  private static final Activation RELU = new Activation(2, 0, "relu");
-  private static final Activation SIGMOID = new Activation(3, 0, "sigmoid");
-  private static final Activation TANH = new Activation(4, 0, "tanh");
+  private static final Activation LINEAR = new Activation(Constants.ACTIVATION_LINEAR, 0, "linear");
+  private static final Activation RELU = new Activation(Constants.ACTIVATION_RELU, 0, "relu");
+  private static final Activation SIGMOID = new Activation(Constants.ACTIVATION_SIGMOID, 0, "sigmoid");
+  private static final Activation TANH = new Activation(Constants.ACTIVATION_TANH, 0, "tanh");
 
   final int code;
 
@@ -45,7 +45,7 @@ public final class Activation {
     if (!Double.isFinite(slope) || slope <= 0) {
       throw new IllegalArgumentException("slope must be positive and finite, but is " + slope);
     }
-    return new Activation(5, slope, "bipolar sigmoid");
+    return new Activation(Constants.ACTIVATION_BIPOLAR_SIGMOID, slope, "bipolar sigmoid");
   }
 
   @Override

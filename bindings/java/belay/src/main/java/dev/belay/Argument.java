@@ -10,30 +10,18 @@ import java.util.List;
 
 /** An argument for {@link Scope#launch} that no plain Java value stands for. Immutable. */
 public final class Argument {
-  // The values of belay_argument_kind and its flags.
-  private static final int NULL = 1;
-  private static final int INTEGER = 2;
-  private static final int F32 = 3;
-  private static final int F64 = 4;
-  private static final int SPAN = 5;
-  private static final int VIEW = 6;
-  private static final int STRINGS = 7;
-  private static final int SCRATCH = 8;
-  private static final int TABLE = 9;
-  private static final int STRUCT = 10;
-  private static final int READ_ONLY = 1;
-  private static final int UNSIGNED = 2;
+  private static final byte[] NO_BYTES = {};
 
-  // The glue reads these fields.
-  private final int kind;
-  private final int flags;
-  private final long offset;
-  private final long bits;
+  final int kind;
+  final int flags;
+  final long offset;
+  final long bits;
 
   /** A view, a string set, or a struct's bytes. */
-  private final Object value;
+  final Object value;
 
-  private final Argument[] members;
+  /** Null unless this is a table or a struct. */
+  final Argument[] members;
 
   private Argument(int kind, int flags, long offset, long bits, Object value, Argument[] members) {
     this.kind = kind;
@@ -46,22 +34,23 @@ public final class Argument {
 
   /** Marks an array as a const pointer would: the launch is ordered as a read of it, and a write to it is a fault. */
   public static Argument readOnly(DeviceArray array) {
-    return new Argument(convert(requireNonNull(array, "array")).kind, READ_ONLY, 0, 0, array, null);
+    int kind = convert(requireNonNull(array, "array")).kind;
+    return new Argument(kind, Constants.ARGUMENT_FLAG_READ_ONLY, 0, 0, array, null);
   }
 
   /** Returns zeroed memory for any pointer parameter, shared by all threads and freed after the launch. */
   public static Argument scratchBytes(long bytes) {
-    return scalar(SCRATCH, Checks.size(bytes, "bytes"));
+    return scalar(Constants.ARGUMENT_SCRATCH, Checks.size(bytes, "bytes"));
   }
 
   /** Returns a null pointer. Java's own null is refused, since it is more often a mistake. */
   public static Argument nullPointer() {
-    return scalar(NULL, 0);
+    return scalar(Constants.ARGUMENT_NULL, 0);
   }
 
   /** Returns the integer whose bits these are, taken as unsigned. */
   public static Argument unsigned(long bits) {
-    return new Argument(INTEGER, UNSIGNED, 0, bits, null, null);
+    return new Argument(Constants.ARGUMENT_INTEGER, Constants.ARGUMENT_FLAG_UNSIGNED, 0, bits, null, null);
   }
 
   /** Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer. */
@@ -70,7 +59,7 @@ public final class Argument {
     if (Arrays.stream(members).anyMatch(member -> member.members != null)) {
       throw new IllegalArgumentException("a table's entries must be arrays, scratch memory or null pointers");
     }
-    return new Argument(TABLE, 0, 0, 0, null, members);
+    return new Argument(Constants.ARGUMENT_TABLE, 0, 0, 0, null, members);
   }
 
   /** Starts a struct that is passed by value. Only its size can be checked against the kernel's. */
@@ -89,6 +78,11 @@ public final class Argument {
     return arguments;
   }
 
+  /** Returns a struct's bytes, and none for any other kind. */
+  byte[] bytes() {
+    return value instanceof byte[] bytes ? bytes : NO_BYTES;
+  }
+
   private static RuntimeException refusal(Object value, String what) {
     if (value == null) {
       return new NullPointerException(what + " is null; for a null pointer use Argument.nullPointer()");
@@ -103,17 +97,18 @@ public final class Argument {
     if (value instanceof Argument argument) {
       return argument;
     } else if (value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte) {
-      return scalar(INTEGER, ((Number) value).longValue());
+      return scalar(Constants.ARGUMENT_INTEGER, ((Number) value).longValue());
     } else if (value instanceof Boolean truth) {
-      return scalar(INTEGER, truth ? 1 : 0);
+      return scalar(Constants.ARGUMENT_INTEGER, truth ? 1 : 0);
     } else if (value instanceof Float number) {
-      return scalar(F32, Float.floatToRawIntBits(number));
+      return scalar(Constants.ARGUMENT_F32, Float.floatToRawIntBits(number));
     } else if (value instanceof Double number) {
-      return scalar(F64, Double.doubleToRawLongBits(number));
+      return scalar(Constants.ARGUMENT_F64, Double.doubleToRawLongBits(number));
     } else if (value instanceof DeviceArray) {
-      return new Argument(value instanceof MatrixView ? VIEW : SPAN, 0, 0, 0, value, null);
+      int kind = value instanceof MatrixView ? Constants.ARGUMENT_VIEW : Constants.ARGUMENT_SPAN;
+      return new Argument(kind, 0, 0, 0, value, null);
     }
-    return value instanceof StringSet ? new Argument(STRINGS, 0, 0, 0, value, null) : null;
+    return value instanceof StringSet ? new Argument(Constants.ARGUMENT_STRINGS, 0, 0, 0, value, null) : null;
   }
 
   private static Argument scalar(int kind, long bits) {
@@ -168,7 +163,7 @@ public final class Argument {
       if (own == null) {
         throw refusal(member, "the member");
       }
-      if (own.kind == STRUCT) {
+      if (own.kind == Constants.ARGUMENT_STRUCT) {
         throw new IllegalArgumentException("a struct is no pointer; add a nested struct's members one by one");
       }
       pointers.add(new Argument(own.kind, own.flags, room(Long.BYTES).position(), own.bits, own.value, own.members));
@@ -187,7 +182,7 @@ public final class Argument {
 
     /** Returns the struct as it is now. */
     public Argument build() {
-      return new Argument(STRUCT, 0, 0, 0, padded(alignment), pointers.toArray(new Argument[0]));
+      return new Argument(Constants.ARGUMENT_STRUCT, 0, 0, 0, padded(alignment), pointers.toArray(new Argument[0]));
     }
 
     private ByteBuffer room(int size) {

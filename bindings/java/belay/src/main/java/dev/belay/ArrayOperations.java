@@ -16,7 +16,7 @@ public sealed interface ArrayOperations permits Scope {
 
   /** Returns a buffer with the array's type and elements. */
   default DeviceBuffer buffer(HostArray values) {
-    return filled(buffer(requireNonNull(values, "values").type(), values.count()), made -> write(made, values));
+    return filled(buffer(requireNonNull(values, "values").type, values.count), made -> write(made, values));
   }
 
   /** Returns a matrix of zeros. */
@@ -29,7 +29,7 @@ public sealed interface ArrayOperations permits Scope {
 
   /** Returns a matrix with the array's type and elements, which must number {@code rows * columns}. */
   default Matrix matrix(long rows, long columns, HostArray values) {
-    return filled(zeros(requireNonNull(values, "values").type(), rows, columns), made -> write(made, values));
+    return filled(zeros(requireNonNull(values, "values").type, rows, columns), made -> write(made, values));
   }
 
   /** Returns a matrix from a flat array that holds it row by row. */
@@ -131,7 +131,7 @@ public sealed interface ArrayOperations permits Scope {
   }
 
   private Matrix fromRows(HostArray values, int rows) {
-    return matrix(rows, rows == 0 ? 0 : values.count() / rows, values);
+    return matrix(rows, rows == 0 ? 0 : values.count / rows, values);
   }
 
   /** Fills a new array, and leaves nothing behind if that is refused. */

@@ -3,11 +3,11 @@ package dev.belay;
 /** Whether the memory accesses of a module's kernels are checked. */
 public enum BoundsChecks {
   /** The default. A kernel that cannot be checked in full is not launched; {@link Kernel#gaps} says why. */
-  REQUIRED(0),
+  REQUIRED(Constants.CHECKS_REQUIRED),
   /** Such a kernel is launched, with whatever checks it can have. */
-  WHERE_POSSIBLE(1),
+  WHERE_POSSIBLE(Constants.CHECKS_WHERE_POSSIBLE),
   /** Full speed. A bad access can then corrupt memory, or end GPU use for the whole JVM. */
-  OFF(2);
+  OFF(Constants.CHECKS_OFF);
 
   final int code;
 

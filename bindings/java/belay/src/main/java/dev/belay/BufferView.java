@@ -2,31 +2,28 @@ package dev.belay;
 
 /** A buffer or a slice of one. A slice copies nothing, has nothing to close, and works while its buffer is open. */
 public sealed class BufferView extends DeviceArray permits DeviceBuffer {
-  // The glue reads these fields.
-  private final long first;
-  private final long count;
+  final Structs.Span struct;
 
-  BufferView(Handle handle, ElementType type, long first, long count) {
+  BufferView(Handle handle, ElementType type, Structs.Span struct) {
     super(handle, type);
-    this.first = first;
-    this.count = count;
+    this.struct = struct;
   }
 
   @Override
   public final long size() {
-    return count;
+    return struct.count();
   }
 
   /** Returns a view of {@code count} elements, from {@code first} on. */
   public final BufferView slice(long first, long count) {
-    long[] span = Native.spanSlice(this, Checks.index(first, "first"), Checks.index(count, "count"));
-    return new BufferView(handle, type(), span[0], span[1]);
+    Structs.Span span = Native.spanSlice(this, Checks.index(first, "first"), Checks.index(count, "count"));
+    return new BufferView(handle, type(), span);
   }
 
   /** Returns the size, type, device and the values at both ends, for which it waits. It never throws. */
   @Override
   public final String toString() {
-    return "buffer of %d %s on %s%s".formatted(count, type(), context().device().id(), Preview.of(this));
+    return "buffer of %d %s on %s%s".formatted(size(), type(), context().device().id(), Preview.of(this));
   }
 
   @Override

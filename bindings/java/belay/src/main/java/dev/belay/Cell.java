@@ -17,7 +17,7 @@ public enum Cell {
    * y      = V h
    * </pre>
    */
-  SUMMED_GATE(1),
+  SUMMED_GATE(Constants.CELL_SUMMED_GATE),
 
   /**
    * Long short-term memory, with PyTorch's equations and gate order, and a linear read-out.
@@ -29,7 +29,7 @@ public enum Cell {
    * y         = V h + b
    * </pre>
    */
-  LSTM(2),
+  LSTM(Constants.CELL_LSTM),
 
   /**
    * The gated recurrent unit, with PyTorch's equations and gate order, and a linear read-out. It has no cell state.
@@ -41,9 +41,9 @@ public enum Cell {
    * y          = V h + b
    * </pre>
    */
-  GRU(3);
+  GRU(Constants.CELL_GRU);
 
-  private static final Cell[] BY_CODE = values();
+  private static final Cell[] ALL = values();
 
   final int code;
 
@@ -52,6 +52,11 @@ public enum Cell {
   }
 
   static Cell of(int code) {
-    return BY_CODE[code - 1];
+    for (Cell each : ALL) {
+      if (each.code == code) {
+        return each;
+      }
+    }
+    throw new BelayException("the native library gave the unknown cell " + code);
   }
 }

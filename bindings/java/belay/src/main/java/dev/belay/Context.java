@@ -8,8 +8,9 @@ import java.util.Objects;
  * share it between threads. Closing it closes everything made in it.
  */
 public final class Context implements AutoCloseable {
+  final long id;
+
   private final Device device;
-  private final long id;
   private final Claim claim;
 
   private Context(Device device, long id) {
@@ -35,7 +36,7 @@ public final class Context implements AutoCloseable {
   public static Context open(Device device, ContextOptions options) {
     Objects.requireNonNull(device, "device");
     Objects.requireNonNull(options, "options");
-    byte[] id = Native.encode(device.id(), "id");
+    byte[] id = CStrings.encode(device.id(), "id");
     return new Context(device, Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads));
   }
 
@@ -103,7 +104,7 @@ public final class Context implements AutoCloseable {
 
   /** Returns the context's use of memory. */
   public MemoryStats memoryStats() {
-    return new MemoryStats(Native.contextMemoryStats(this));
+    return new MemoryStats(Native.contextGetMemoryStats(this));
   }
 
   /**

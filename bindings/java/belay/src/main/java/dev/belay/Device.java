@@ -41,7 +41,7 @@ public final class Device {
    */
   public static List<Device> all() {
     NativeLibrary.load();
-    return LongStream.range(0, Native.deviceCount()).mapToObj(Native::deviceGet).toList();
+    return LongStream.range(0, Native.deviceGetCount()).mapToObj(Native::deviceGet).toList();
   }
 
   /** Returns the usable GPU with the most multiprocessors, else the CPU. Its {@link #reason} says why. */
@@ -61,7 +61,7 @@ public final class Device {
    */
   public static Device of(String id) {
     NativeLibrary.load();
-    return Native.deviceFind(Native.encode(id, "id"));
+    return Native.deviceFind(CStrings.encode(id, "id"));
   }
 
   /** Returns {@code cpu} or {@code cuda:N}. */

@@ -5,7 +5,7 @@ package dev.belay;
  */
 public final class DeviceBuffer extends BufferView implements Resource {
   DeviceBuffer(Handle handle, ElementType type, long count) {
-    super(handle, type, 0, count);
+    super(handle, type, new Structs.Span(handle.id, Constants.SPAN_SLICED, 0, count));
   }
 
   @Override

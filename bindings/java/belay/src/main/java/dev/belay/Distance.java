@@ -2,9 +2,9 @@ package dev.belay;
 
 /** A count of edits between two strings; 0 when they are equal. */
 public final class Distance {
-  private static final Distance LEVENSHTEIN = new Distance(1, "Levenshtein distance");
-  private static final Distance OSA = new Distance(2, "OSA distance");
-  private static final Distance INDEL = new Distance(3, "Indel distance");
+  private static final Distance LEVENSHTEIN = new Distance(Constants.DISTANCE_LEVENSHTEIN, "Levenshtein distance");
+  private static final Distance OSA = new Distance(Constants.DISTANCE_OSA, "OSA distance");
+  private static final Distance INDEL = new Distance(Constants.DISTANCE_INDEL, "Indel distance");
 
   final int code;
   private final String name;

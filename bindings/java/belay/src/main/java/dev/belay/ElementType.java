@@ -5,27 +5,27 @@ import java.util.Locale;
 /** The type of an element. An unsigned type travels in the Java array of its width, bit for bit. */
 public enum ElementType {
   /** Signed, 8 bits, in a {@code byte[]}. */
-  I8(1, Byte.BYTES),
+  I8(Constants.I8, Byte.BYTES),
   /** Unsigned, 8 bits, in a {@code byte[]}. */
-  U8(2, Byte.BYTES),
+  U8(Constants.U8, Byte.BYTES),
   /** Signed, 16 bits, in a {@code short[]}. */
-  I16(3, Short.BYTES),
+  I16(Constants.I16, Short.BYTES),
   /** Unsigned, 16 bits, in a {@code short[]}. */
-  U16(4, Short.BYTES),
+  U16(Constants.U16, Short.BYTES),
   /** Signed, 32 bits, in an {@code int[]}. */
-  I32(5, Integer.BYTES),
+  I32(Constants.I32, Integer.BYTES),
   /** Unsigned, 32 bits, in an {@code int[]}. */
-  U32(6, Integer.BYTES),
+  U32(Constants.U32, Integer.BYTES),
   /** Signed, 64 bits, in a {@code long[]}. */
-  I64(7, Long.BYTES),
+  I64(Constants.I64, Long.BYTES),
   /** Unsigned, 64 bits, in a {@code long[]}. */
-  U64(8, Long.BYTES),
+  U64(Constants.U64, Long.BYTES),
   /** Java's {@code float}. */
-  F32(9, Float.BYTES),
+  F32(Constants.F32, Float.BYTES),
   /** Java's {@code double}. */
-  F64(10, Double.BYTES);
+  F64(Constants.F64, Double.BYTES);
 
-  private static final ElementType[] BY_CODE = values();
+  private static final ElementType[] ALL = values();
 
   final int code;
   private final int bytes;
@@ -36,7 +36,12 @@ public enum ElementType {
   }
 
   static ElementType of(int code) {
-    return BY_CODE[code - 1];
+    for (ElementType each : ALL) {
+      if (each.code == code) {
+        return each;
+      }
+    }
+    throw new BelayException("the native library gave the unknown element type " + code);
   }
 
   /** Returns the size of one element. */

@@ -21,7 +21,7 @@ public final class Event extends DeviceObject implements Resource {
 
   /** Waits for both events, and returns the time from {@code start} to this one by the device's clock. */
   public Duration since(Event start) {
-    return Duration.ofNanos(Native.eventElapsed(Objects.requireNonNull(start, "start"), this));
+    return Duration.ofNanos(Native.eventGetElapsed(Objects.requireNonNull(start, "start"), this));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.belay;
 
+import dev.belay.Constants.Op;
+
 /**
  * An element-wise computation that has not run yet. A matrix is one, and each method here makes a larger one from it.
  * {@link Scope#evaluate}, {@link Scope#assign(MatrixView, Expr)} and the reductions run the whole of it in one pass,

@@ -1,5 +1,6 @@
 package dev.belay;
 
+import dev.belay.Constants.Op;
 import java.util.Objects;
 
 /** An operation on expressions, or a scalar. It keeps its inputs, and so their matrices, reachable. */

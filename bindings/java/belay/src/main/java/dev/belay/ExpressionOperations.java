@@ -2,6 +2,8 @@ package dev.belay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belay.Constants.Reduction;
+
 /**
  * The part of a {@link Scope} that runs an {@link Expr}, in one pass: into a matrix, or into a reduction.
  *
@@ -74,7 +76,7 @@ public sealed interface ExpressionOperations permits Scope {
 
   /** As {@link #argMin(Expr)}, for each row or column. */
   default Matrix argMin(Expr values, Per per) {
-    return reduce(values, Reduction.ARG_MIN, per);
+    return reduce(values, Reduction.ARGMIN, per);
   }
 
   /** Returns the first index of the greatest value, as i64. */
@@ -84,7 +86,7 @@ public sealed interface ExpressionOperations permits Scope {
 
   /** As {@link #argMax(Expr)}, for each row or column. */
   default Matrix argMax(Expr values, Per per) {
-    return reduce(values, Reduction.ARG_MAX, per);
+    return reduce(values, Reduction.ARGMAX, per);
   }
 
   /** Returns how many values are NaN or infinite, as i64. */
@@ -110,7 +112,7 @@ public sealed interface ExpressionOperations permits Scope {
   private Matrix reduce(Expr values, Reduction reduction, Per per) {
     FlatExpr flat = FlatExpr.of(values);
     int code = requireNonNull(per, "per").code;
-    return self().ownMatrix(stream -> Native.reduce(stream, flat, reduction.code, code));
+    return self().ownMatrix(stream -> Native.reduceExpression(stream, flat, reduction.code, code));
   }
 
   private Scope self() {

@@ -1,13 +1,12 @@
 package dev.belay;
 
+import dev.belay.Constants.Op;
 import java.util.Objects;
 
 /** An expression as the C API takes it: each distinct node once, after its inputs. */
 final class FlatExpr {
   /** The native limit, checked here too because it bounds the recursion and the searches. */
   static final int MAX_NODES = 256;
-
-  private static final int NODE_WORDS = 4;
 
   /** The {@code belay_node}s, then the operands' {@code belay_view}s, so that all cross to the glue in one copy. */
   final long[] words;
@@ -26,7 +25,7 @@ final class FlatExpr {
       views += nodes[i] instanceof MatrixView ? 1 : 0;
     }
     operandCount = views;
-    words = new long[NODE_WORDS * nodeCount + MatrixView.WORDS * operandCount];
+    words = new long[Structs.Node.WORDS * nodeCount + Structs.View.WORDS * operandCount];
     pack();
   }
 
@@ -62,22 +61,20 @@ final class FlatExpr {
   private void pack() {
     int operand = 0;
     for (int i = 0; i < nodeCount; i++) {
-      int at = NODE_WORDS * i;
+      int at = Structs.Node.WORDS * i;
       if (nodes[i] instanceof ExprNode node) {
-        words[at] = node.op.code | (long) input(node, 0, i) << Integer.SIZE;
-        words[at + 1] = input(node, 1, i) | (long) input(node, 2, i) << Integer.SIZE;
-        words[at + 2] = node.typeCode;
-        words[at + 3] = Double.doubleToRawLongBits(node.value);
+        new Structs.Node(node.op.code, input(node, 0), input(node, 1), input(node, 2), node.typeCode, node.value)
+            .pack(words, at);
       } else {
-        words[at] = Op.OPERAND.code | (long) operand << Integer.SIZE;
-        ((MatrixView) nodes[i]).pack(words, NODE_WORDS * nodeCount + MatrixView.WORDS * operand++);
+        new Structs.Node(Op.OPERAND.code, operand, 0, 0, 0, 0).pack(words, at);
+        ((MatrixView) nodes[i]).struct.pack(words, Structs.Node.WORDS * nodeCount + Structs.View.WORDS * operand++);
       }
     }
   }
 
-  /** Returns the index of an input of the node at {@code index}, or 0 if it has no such input. */
-  private int input(ExprNode node, int which, int index) {
-    return which < node.inputs.length ? indexOf(node.inputs[which], index) : 0;
+  /** Returns the index of one of a node's inputs, or 0 if it has no such input. */
+  private int input(ExprNode node, int which) {
+    return which < node.inputs.length ? indexOf(node.inputs[which], nodeCount) : 0;
   }
 
   /** Most expressions have a few nodes, for which a search beats hashing. */

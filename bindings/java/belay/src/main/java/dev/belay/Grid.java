@@ -2,21 +2,10 @@ package dev.belay;
 
 /** How many threads a launch has, and in what blocks. Immutable. It is checked against the device at the launch. */
 public final class Grid {
-  private static final int BLOCKS = 0;
-  private static final int THREADS = 3;
-  private static final int SHARED_BYTES = 6;
-  private static final int FLAGS = 7;
-  private static final long COVERING = 1;
-  private static final long COOPERATIVE = 2;
+  final Structs.Grid struct;
 
-  /** The members of {@code belay_grid} after its size, in order. The glue reads this. */
-  private final long[] words;
-
-  private Grid(long... words) {
-    for (long word : words) {
-      Checks.size(word, "an extent or size of the grid");
-    }
-    this.words = words;
+  private Grid(long x, long y, long z, long threadsX, long threadsY, long threadsZ, long sharedBytes, long flags) {
+    struct = new Structs.Grid(size(x), size(y), size(z), threadsX, threadsY, threadsZ, size(sharedBytes), flags);
   }
 
   /** Returns at least {@code count} threads along x, in whole blocks. The kernel must ignore those beyond the count. */
@@ -26,7 +15,7 @@ public final class Grid {
 
   /** Returns at least so many threads along each axis, in whole blocks. */
   public static Grid covering(long x, long y, long z) {
-    return new Grid(x, y, z, 0, 0, 0, 0, COVERING);
+    return new Grid(x, y, z, 0, 0, 0, 0, Constants.GRID_COVERING);
   }
 
   /** Returns exactly so many blocks along x, each of so many threads along x. */
@@ -41,32 +30,38 @@ public final class Grid {
 
   /** Returns a copy whose blocks have so many threads along each axis. */
   public Grid withBlock(int x, int y, int z) {
-    return with(THREADS, Checks.positive(x, "x"), Checks.positive(y, "y"), Checks.positive(z, "z"));
+    return with(
+        Checks.positive(x, "x"),
+        Checks.positive(y, "y"),
+        Checks.positive(z, "z"),
+        struct.sharedBytes(),
+        struct.flags());
   }
 
   /** Returns a copy with this much dynamic shared memory for each block. Going past 48 KiB needs no other step. */
   public Grid withSharedBytes(long bytes) {
-    return with(SHARED_BYTES, bytes);
+    return with(struct.threads0(), struct.threads1(), struct.threads2(), bytes, struct.flags());
   }
 
   /** Returns a copy whose blocks all run at once, as a grid-wide sync needs. */
   public Grid cooperative() {
-    return with(FLAGS, words[FLAGS] | COOPERATIVE);
+    long flags = struct.flags() | Constants.GRID_COOPERATIVE;
+    return with(struct.threads0(), struct.threads1(), struct.threads2(), struct.sharedBytes(), flags);
   }
 
   @Override
   public String toString() {
-    String block = words[THREADS] == 0 ? "" : ", in blocks of " + extents(THREADS);
-    return extents(BLOCKS) + ((words[FLAGS] & COVERING) != 0 ? " threads" : " blocks") + block;
+    String unit = (struct.flags() & Constants.GRID_COVERING) != 0 ? " threads" : " blocks";
+    String block = ", in blocks of " + struct.threads0() + "x" + struct.threads1() + "x" + struct.threads2();
+    String extents = struct.blocks0() + "x" + struct.blocks1() + "x" + struct.blocks2();
+    return extents + unit + (struct.threads0() == 0 ? "" : block);
   }
 
-  private String extents(int first) {
-    return words[first] + "x" + words[first + 1] + "x" + words[first + 2];
+  private Grid with(long threadsX, long threadsY, long threadsZ, long bytes, long flags) {
+    return new Grid(struct.blocks0(), struct.blocks1(), struct.blocks2(), threadsX, threadsY, threadsZ, bytes, flags);
   }
 
-  private Grid with(int first, long... values) {
-    long[] changed = words.clone();
-    System.arraycopy(values, 0, changed, first, values.length);
-    return new Grid(changed);
+  private static long size(long value) {
+    return Checks.size(value, "an extent or size of the grid");
   }
 }

@@ -11,25 +11,28 @@ import java.util.Objects;
  * returns.
  */
 public final class HostArray {
-  // The glue reads these fields.
-  private final Object array;
-  private final boolean isNio;
-  private final int typeCode;
-  private final boolean columnMajor;
-  private final long offset;
-  private final long count;
+  /** How many words {@link #pack} writes. */
+  static final int WORDS = 6;
+
+  final Object array;
+  final boolean isNio;
+  final ElementType type;
+  final int layout;
+  final long offset;
+  final long count;
 
   /** The length of each inner array; 0 for a flat one. */
-  private final long lineLength;
+  final long lineLength;
 
-  private final ElementType type;
+  private HostArray(Object array, ElementType type, long offset, long count, long lineLength) {
+    this(array, type, Constants.ROW_MAJOR, offset, count, lineLength);
+  }
 
-  private HostArray(Object array, ElementType type, boolean columnMajor, long offset, long count, long lineLength) {
+  private HostArray(Object array, ElementType type, int layout, long offset, long count, long lineLength) {
     this.array = array;
     this.isNio = array instanceof NioElements;
     this.type = type;
-    this.typeCode = type.code;
-    this.columnMajor = columnMajor;
+    this.layout = layout;
     this.offset = offset;
     this.count = count;
     this.lineLength = lineLength;
@@ -114,13 +117,13 @@ public final class HostArray {
     Buffer elements = Objects.requireNonNull(values, "values").slice();
     ElementType type = NioElements.typeOf(elements);
     return elements.hasArray()
-        ? new HostArray(elements.array(), type, false, elements.arrayOffset(), elements.capacity(), 0)
-        : new HostArray(new NioElements(elements), type, false, 0, elements.capacity(), 0);
+        ? new HostArray(elements.array(), type, elements.arrayOffset(), elements.capacity(), 0)
+        : new HostArray(new NioElements(elements), type, 0, elements.capacity(), 0);
   }
 
   /** Returns the same array, taken as holding a matrix column by column. Inner arrays are then columns. */
   public HostArray columnMajor() {
-    return new HostArray(array, type, true, offset, count, lineLength);
+    return new HostArray(array, type, Constants.COLUMN_MAJOR, offset, count, lineLength);
   }
 
   /** Returns {@code length} elements of a flat array, from {@code first} on. */
@@ -129,11 +132,7 @@ public final class HostArray {
       throw new IllegalArgumentException("only a flat array can be sliced");
     }
     Objects.checkFromIndexSize(first, length, count);
-    return new HostArray(array, type, columnMajor, offset + first, length, 0);
-  }
-
-  ElementType type() {
-    return type;
+    return new HostArray(array, type, layout, offset + first, length, 0);
   }
 
   /** Returns this, if a transfer may write to it. */
@@ -144,8 +143,9 @@ public final class HostArray {
     return this;
   }
 
-  long count() {
-    return count;
+  /** Writes all but the array, as the glue's {@code PackedPart} has it. */
+  void pack(long[] words, int first) {
+    System.arraycopy(new long[] {isNio ? 1 : 0, type.code, layout, offset, count, lineLength}, 0, words, first, WORDS);
   }
 
   /**
@@ -153,11 +153,11 @@ public final class HostArray {
    */
   HostArray carrying(ElementType wanted) {
     boolean standsIn = wanted != type && wanted.carrier() == type;
-    return standsIn ? new HostArray(array, wanted, columnMajor, offset, count, lineLength) : this;
+    return standsIn ? new HostArray(array, wanted, layout, offset, count, lineLength) : this;
   }
 
   private static HostArray flat(Object values, ElementType type) {
-    return new HostArray(values, type, false, 0, Array.getLength(Objects.requireNonNull(values, "values")), 0);
+    return new HostArray(values, type, 0, Array.getLength(Objects.requireNonNull(values, "values")), 0);
   }
 
   private static HostArray nested(Object[] rows, ElementType type) {
@@ -175,6 +175,6 @@ public final class HostArray {
       }
       length = own;
     }
-    return new HostArray(lines, type, false, 0, (long) lines.length * length, length);
+    return new HostArray(lines, type, 0, (long) lines.length * length, length);
   }
 }

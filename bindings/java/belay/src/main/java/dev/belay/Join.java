@@ -34,8 +34,8 @@ public final class Join extends DeviceObject implements Resource {
 
   /** Returns whether the last batch has been taken. A join that was cancelled before then never becomes done. */
   public boolean isDone() {
-    Progress progress = Progress.of(this);
-    return progress.stringsDone == progress.strings && untaken == null;
+    Structs.JoinProgress progress = Native.joinGetProgress(this);
+    return progress.stringsDone() == progress.strings() && untaken == null;
   }
 
   /**
@@ -53,13 +53,13 @@ public final class Join extends DeviceObject implements Resource {
 
   /** Returns the share of the left strings that are done, from 0 to 1. It does not wait for a batch in progress. */
   public double progress() {
-    Progress progress = Progress.of(this);
-    return progress.strings == 0 ? 1 : (double) progress.stringsDone / progress.strings;
+    Structs.JoinProgress progress = Native.joinGetProgress(this);
+    return progress.strings() == 0 ? 1 : (double) progress.stringsDone() / progress.strings();
   }
 
   /** Returns the number of matches in the batches so far. It does not wait for a batch in progress. */
   public long matchCount() {
-    return Progress.of(this).matches;
+    return Native.joinGetProgress(this).matches();
   }
 
   /**
@@ -100,13 +100,6 @@ public final class Join extends DeviceObject implements Resource {
       untaken.claim.release();
       untaken = null;
       return batch;
-    }
-  }
-
-  private record Progress(long strings, long stringsDone, long matches) {
-    static Progress of(Join join) {
-      long[] counts = Native.joinProgress(join);
-      return new Progress(counts[0], counts[1], counts[2]);
     }
   }
 }

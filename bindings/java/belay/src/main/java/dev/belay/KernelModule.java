@@ -17,22 +17,22 @@ public final class KernelModule extends DeviceObject implements Resource {
    * @throws IllegalArgumentException listing the kernels that exist, if there is no such one
    */
   public Kernel kernel(String name) {
-    return new Kernel(this, Native.moduleFindKernel(this, Native.encode(name, "name")));
+    return new Kernel(this, Native.moduleFindKernel(this, CStrings.encode(name, "name")).index());
   }
 
   /** Returns all kernels, in the order of their names. */
   public List<Kernel> kernels() {
-    return LongStream.range(0, Native.moduleKernelCount(this)).mapToObj(index -> new Kernel(this, index)).toList();
+    return LongStream.range(0, Native.moduleGetKernelCount(this)).mapToObj(index -> new Kernel(this, index)).toList();
   }
 
   /** Returns the compiler's warnings. */
   public String log() {
-    return Native.moduleLog(this);
+    return Native.moduleGetLog(this);
   }
 
   /** Copies a {@code __constant__} or {@code __device__} variable, after the launches queued so far. */
   public void read(String variable, HostArray target) {
-    byte[] name = Native.encode(variable, "variable");
+    byte[] name = CStrings.encode(variable, "variable");
     HostArray sink = Objects.requireNonNull(target, "target").writable();
     Claim.runRetrying(() -> Native.moduleRead(this, name, sink));
   }

@@ -37,8 +37,8 @@ public sealed interface KernelOperations permits Scope {
   default void launch(Kernel kernel, Grid grid, Object... arguments) {
     requireNonNull(kernel, "kernel");
     requireNonNull(grid, "grid");
-    Argument[] all = Argument.all(requireNonNull(arguments, "arguments"), "argument");
-    self().run(stream -> Native.launch(stream, kernel, grid, all));
+    FlatArguments flat = new FlatArguments(Argument.all(requireNonNull(arguments, "arguments"), "argument"));
+    self().run(stream -> Native.launch(stream, kernel, grid.struct, flat));
   }
 
   /**
@@ -48,7 +48,7 @@ public sealed interface KernelOperations permits Scope {
   default void write(KernelModule target, String variable, HostArray values) {
     requireNonNull(target, "target");
     requireNonNull(values, "values");
-    byte[] name = Native.encode(variable, "variable");
+    byte[] name = CStrings.encode(variable, "variable");
     self().run(stream -> Native.moduleWrite(stream, target, name, values));
   }
 

@@ -15,7 +15,7 @@ public final class MatchQuery implements Serializable {
 
   private final Similarity similarity;
 
-  // The glue reads these fields. The last two are 0 if they have not been set.
+  // The last two are 0 if they have not been set.
   private final int metric;
   private final double threshold;
   private final long best;
@@ -84,6 +84,10 @@ public final class MatchQuery implements Serializable {
   @Override
   public String toString() {
     return similarity + " >= " + threshold + (best == 0 ? "" : ", best " + best);
+  }
+
+  Structs.MatchQuery struct() {
+    return new Structs.MatchQuery(threshold, best, maxMatches, metric);
   }
 
   /** For a join whose batches will be held together. */

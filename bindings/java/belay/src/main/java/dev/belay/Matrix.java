@@ -5,7 +5,7 @@ package dev.belay;
  */
 public final class Matrix extends MatrixView implements Resource {
   Matrix(Handle handle, ElementType type, long rows, long columns) {
-    super(handle, type, rows, columns);
+    super(handle, type, new Structs.View(handle.id, Constants.VIEW_SLICED, 0, rows, 0, columns));
   }
 
   @Override

@@ -5,58 +5,43 @@ package dev.belay;
  * matrix is open. Writing to a view writes to the matrix.
  */
 public sealed class MatrixView extends DeviceArray implements Expr permits Matrix {
-  static final int WORDS = 6;
+  /** A rectangle of the matrix, and whether it is then transposed. */
+  final Structs.View struct;
 
-  // The glue reads these fields: a rectangle of the matrix, and whether it is then transposed.
-  private final long firstRow;
-  private final long rowCount;
-  private final long firstColumn;
-  private final long columnCount;
-  private final boolean transposed;
-
-  MatrixView(Handle handle, ElementType type, long rows, long columns) {
-    this(handle, type, new long[] {0, rows, 0, columns}, false);
-  }
-
-  private MatrixView(Handle handle, ElementType type, long[] rectangle, boolean transposed) {
+  MatrixView(Handle handle, ElementType type, Structs.View struct) {
     super(handle, type);
-    this.firstRow = rectangle[0];
-    this.rowCount = rectangle[1];
-    this.firstColumn = rectangle[2];
-    this.columnCount = rectangle[3];
-    this.transposed = transposed;
+    this.struct = struct;
   }
 
   /** Returns the number of rows. */
   public final long rows() {
-    return transposed ? columnCount : rowCount;
+    return isTransposed() ? struct.columns() : struct.rows();
   }
 
   /** Returns the number of columns. */
   public final long columns() {
-    return transposed ? rowCount : columnCount;
+    return isTransposed() ? struct.rows() : struct.columns();
   }
 
   @Override
   public final long size() {
-    return rowCount * columnCount;
+    return struct.rows() * struct.columns();
   }
 
   /** Returns a view with rows and columns exchanged. */
   public final MatrixView transpose() {
-    return new MatrixView(handle, type(), new long[] {firstRow, rowCount, firstColumn, columnCount}, !transposed);
+    long flags = struct.flags() ^ Constants.VIEW_TRANSPOSED;
+    return with(new Structs.View(id, flags, struct.firstRow(), struct.rows(), struct.firstColumn(), struct.columns()));
   }
 
   /** Returns a view of {@code count} rows, from {@code first} on. */
   public final MatrixView sliceRows(long first, long count) {
-    long[] rectangle = Native.viewSliceRows(this, Checks.index(first, "first"), Checks.index(count, "count"));
-    return new MatrixView(handle, type(), rectangle, transposed);
+    return with(Native.viewSliceRows(this, Checks.index(first, "first"), Checks.index(count, "count")));
   }
 
   /** Returns a view of {@code count} columns, from {@code first} on. */
   public final MatrixView sliceColumns(long first, long count) {
-    long[] rectangle = Native.viewSliceColumns(this, Checks.index(first, "first"), Checks.index(count, "count"));
-    return new MatrixView(handle, type(), rectangle, transposed);
+    return with(Native.viewSliceColumns(this, Checks.index(first, "first"), Checks.index(count, "count")));
   }
 
   /**
@@ -68,7 +53,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
     if (rows() % Checks.positive(count, "count") != 0) {
       throw new ShapeException("batch: %d rows do not split into %d equal items".formatted(rows(), count));
     }
-    return new MatrixBatch(this, count, false);
+    return new MatrixBatch(this, count, 0);
   }
 
   /** Returns one element, of any type. Each call crosses the bus, so fetch many with {@link #read}. */
@@ -118,16 +103,6 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
     return "%dx%d %s matrix on %s%s".formatted(rows(), columns(), type(), context().device().id(), Preview.of(this));
   }
 
-  /** Writes the members of a {@code belay_view}. */
-  final void pack(long[] words, int first) {
-    words[first] = handle.id;
-    words[first + 1] = transposed ? 3 : 1;
-    words[first + 2] = firstRow;
-    words[first + 3] = rowCount;
-    words[first + 4] = firstColumn;
-    words[first + 5] = columnCount;
-  }
-
   @Override
   final long reshape(long rows, long columns) {
     return Native.matrixReshape(this, rows, columns);
@@ -141,5 +116,13 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
   @Override
   final void upload(DeviceStream stream, HostArray source) {
     Native.matrixWrite(stream, this, source);
+  }
+
+  private boolean isTransposed() {
+    return (struct.flags() & Constants.VIEW_TRANSPOSED) != 0;
+  }
+
+  private MatrixView with(Structs.View other) {
+    return new MatrixView(handle, type(), other);
   }
 }

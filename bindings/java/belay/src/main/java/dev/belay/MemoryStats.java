@@ -2,41 +2,40 @@ package dev.belay;
 
 /** A context's use of memory at one moment. */
 public final class MemoryStats {
-  /** The members of {@code belay_memory_stats} after its size, in order. */
-  private final long[] values;
+  private final Structs.MemoryStats stats;
 
-  MemoryStats(long[] values) {
-    this.values = values;
+  MemoryStats(Structs.MemoryStats stats) {
+    this.stats = stats;
   }
 
   /** Returns the device memory of live objects and temporaries. */
   public long usedBytes() {
-    return values[0];
+    return stats.usedBytes();
   }
 
   /** Returns the most that {@link #usedBytes} has been. */
   public long peakUsedBytes() {
-    return values[1];
+    return stats.peakUsedBytes();
   }
 
   /** Returns the device memory that was freed and is kept for reuse. */
   public long pooledBytes() {
-    return values[2];
+    return stats.pooledBytes();
   }
 
   /** Returns the page-locked host memory held for transfers. */
   public long stagingBytes() {
-    return values[3];
+    return stats.stagingBytes();
   }
 
   /** Returns the most that {@link #usedBytes} may be. */
   public long limitBytes() {
-    return values[4];
+    return stats.limitBytes();
   }
 
   /** Returns how many allocations make up {@link #usedBytes}. */
   public long allocations() {
-    return values[5];
+    return stats.allocations();
   }
 
   @Override

@@ -16,40 +16,36 @@ import java.util.Objects;
  * with the neuron's bias, if the layer has biases, last.
  */
 public final class Mlp {
-  private static final int WORDS_PER_LAYER = 4;
-
   private record Layer(int neurons, Activation activation, boolean biased) {
     Layer {
       Checks.positive(neurons, "neurons");
       Objects.requireNonNull(activation, "activation");
     }
+
+    Structs.Layer struct() {
+      return new Structs.Layer(neurons, activation.code, biased ? Constants.LAYER_BIASED : 0, activation.slope);
+    }
   }
+
+  final int inputs;
+  final int precision;
+
+  /** The {@code belay_layer}s. */
+  final long[] words;
 
   private final List<Layer> layers;
 
-  // The glue reads these fields. The words are the members of each belay_layer.
-  private final int inputs;
-  private final boolean coarse;
-  private final long[] words;
-
-  private Mlp(int inputs, List<Layer> layers, boolean coarse) {
+  private Mlp(int inputs, List<Layer> layers, int precision) {
     this.inputs = inputs;
+    this.precision = precision;
+    this.words = Structs.Layer.pack(layers.stream().map(Layer::struct).toArray(Structs.Layer[]::new));
     this.layers = layers;
-    this.coarse = coarse;
-    this.words = new long[WORDS_PER_LAYER * layers.size()];
-    int at = 0;
-    for (Layer layer : layers) {
-      words[at++] = layer.neurons;
-      words[at++] = layer.activation.code;
-      words[at++] = layer.biased ? 1 : 0;
-      words[at++] = Double.doubleToRawLongBits(layer.activation.slope);
-    }
   }
 
   /** Starts an architecture, which needs at least one layer before it is used. */
   public static Mlp withInputs(int inputs) {
     Checks.positive(inputs, "inputs");
-    return new Mlp(inputs, List.of(), false);
+    return new Mlp(inputs, List.of(), Constants.PRECISION_FINE);
   }
 
   /** Returns a copy with one more layer, which has no biases. The last layer gives the outputs. */
@@ -64,7 +60,7 @@ public final class Mlp {
 
   /** Returns a copy whose activations may be 1e-3 from their true values, not 2e-6, where that is faster. */
   public Mlp withCoarseActivations() {
-    return new Mlp(inputs, layers, true);
+    return new Mlp(inputs, layers, Constants.PRECISION_COARSE);
   }
 
   /** Returns the length of an input. */
@@ -83,17 +79,20 @@ public final class Mlp {
       return 0;
     }
     NativeLibrary.load();
-    return Native.mlpWeightCount(this);
+    return Native.mlpGetWeightCount(this);
   }
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Mlp that && inputs == that.inputs && layers.equals(that.layers) && coarse == that.coarse;
+    return other instanceof Mlp that
+        && inputs == that.inputs
+        && layers.equals(that.layers)
+        && precision == that.precision;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(inputs, layers, coarse);
+    return Objects.hash(inputs, layers, precision);
   }
 
   @Override
@@ -102,12 +101,12 @@ public final class Mlp {
     for (Layer layer : layers) {
       text.append(" -> ").append(layer.neurons).append(layer.biased ? " biased " : " ").append(layer.activation);
     }
-    return text.append(coarse ? " (coarse)" : "").toString();
+    return text.append(precision == Constants.PRECISION_COARSE ? " (coarse)" : "").toString();
   }
 
   private Mlp with(Layer layer) {
     List<Layer> more = new ArrayList<>(layers);
     more.add(layer);
-    return new Mlp(inputs, List.copyOf(more), coarse);
+    return new Mlp(inputs, List.copyOf(more), precision);
   }
 }

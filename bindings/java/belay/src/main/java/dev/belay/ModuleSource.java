@@ -27,6 +27,9 @@ public final class ModuleSource {
 
   private record Setting(Kind kind, byte[] text) {}
 
+  /** A {@code belay_module_options} as the glue takes it: the ordinal of each setting's kind, and its text. */
+  record Options(byte[] name, int checks, int[] kinds, byte[][] texts) {}
+
   private final boolean compiled;
   private final byte[] code;
   private final String name;
@@ -136,8 +139,8 @@ public final class ModuleSource {
   long create(DeviceStream stream) {
     int[] kinds = settings.stream().mapToInt(setting -> setting.kind().ordinal()).toArray();
     byte[][] texts = settings.stream().map(Setting::text).toArray(byte[][]::new);
-    return Native.moduleCreate(
-        stream, compiled ? 2 : 1, code, Native.encode(name, "the name"), checks.code, kinds, texts);
+    Options options = new Options(CStrings.encode(name, "the name"), checks.code, kinds, texts);
+    return Native.moduleCreate(stream, compiled ? Constants.CODE_COMPILED : Constants.CODE_CUDA, code, options);
   }
 
   private static ModuleSource of(boolean compiled, byte[] code, String name) {
@@ -150,7 +153,7 @@ public final class ModuleSource {
 
   private ModuleSource with(Kind kind, String text, String what) {
     List<Setting> more = new ArrayList<>(settings);
-    more.add(new Setting(kind, Native.encode(text, what)));
+    more.add(new Setting(kind, CStrings.encode(text, what)));
     return new ModuleSource(compiled, code, name, checks, List.copyOf(more));
   }
 }

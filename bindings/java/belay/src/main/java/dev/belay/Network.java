@@ -1,7 +1,6 @@
 package dev.belay;
 
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -13,20 +12,7 @@ public final class Network extends DeviceObject implements Resource {
 
   Network(Handle handle) {
     super(handle);
-    this.shape = NetworkShape.unpack(Native.networkShape(this));
-  }
-
-  static long create(DeviceStream stream, NetworkShape shape, Map<NetworkPart, HostArray> parts) {
-    // One snapshot, so that the two arrays agree even if the map is changing.
-    Map.Entry<?, ?>[] entries = parts.entrySet().toArray(new Map.Entry<?, ?>[0]);
-    int[] codes = new int[entries.length];
-    HostArray[] sources = new HostArray[entries.length];
-    for (int i = 0; i < entries.length; i++) {
-      NetworkPart part = (NetworkPart) Objects.requireNonNull(entries[i].getKey(), "a part's name is null");
-      codes[i] = part.code;
-      sources[i] = (HostArray) Objects.requireNonNull(entries[i].getValue(), () -> part + " is null");
-    }
-    return Native.networkCreate(stream, NetworkShape.pack(shape), codes, sources);
+    this.shape = NetworkShape.of(Native.networkGetShape(this));
   }
 
   /** Returns the cell and sizes. */
@@ -43,7 +29,7 @@ public final class Network extends DeviceObject implements Resource {
 
   /** Returns a part, row by row. */
   public float[] toFloatArray(NetworkPart part) {
-    long count = Native.networkPartSize(this, Objects.requireNonNull(part, "part").code);
+    long count = Native.networkGetPartLength(this, Objects.requireNonNull(part, "part").code);
     float[] values = new float[Checks.arrayLength(count)];
     read(part, HostArray.of(values));
     return values;

@@ -15,9 +15,9 @@ public sealed interface NetworkOperations permits Scope {
 
   /** Returns a network with the given parts, uploaded in one transfer. The other parts are zeros. */
   default Network network(NetworkShape shape, Map<NetworkPart, HostArray> parts) {
-    requireNonNull(shape, "shape");
-    requireNonNull(parts, "parts");
-    return own(stream -> Network.create(stream, shape, parts));
+    Structs.NetworkShape struct = requireNonNull(shape, "shape").struct();
+    PackedParts packed = new PackedParts(requireNonNull(parts, "parts"));
+    return own(stream -> Native.networkCreate(stream, struct, packed));
   }
 
   /**
@@ -35,9 +35,8 @@ public sealed interface NetworkOperations permits Scope {
   /** Returns a copy, state included, with one mutation, whose draws the seed decides. The parent stays as it is. */
   default Network mutate(Network parent, Mutation mutation, long seed) {
     requireNonNull(parent, "parent");
-    long[] packed = new long[Mutation.WORDS];
-    requireNonNull(mutation, "mutation").pack(packed, 0);
-    return own(stream -> Native.networkMutate(stream, parent, packed, seed));
+    requireNonNull(mutation, "mutation");
+    return own(stream -> Native.networkMutate(stream, parent, mutation.struct, seed));
   }
 
   /** Overwrites one part of a network. */

@@ -6,38 +6,38 @@ package dev.belay;
  */
 public enum NetworkPart {
   /** h: neurons x 1. */
-  HIDDEN_STATE(1),
+  HIDDEN_STATE(Constants.PART_HIDDEN_STATE),
   /** c: neurons x 1. A GRU has none. */
-  CELL_STATE(2),
+  CELL_STATE(Constants.PART_CELL_STATE),
   /** V: outputs x neurons. */
-  READOUT(3),
+  READOUT(Constants.PART_READOUT),
   /** Neurons x neurons. */
-  W_OUT(4),
+  W_OUT(Constants.PART_W_OUT),
   /** Neurons x inputs. */
-  U_OUT(5),
+  U_OUT(Constants.PART_U_OUT),
   /** Neurons x neurons. */
-  W_IN(6),
+  W_IN(Constants.PART_W_IN),
   /** Neurons x inputs. */
-  U_IN(7),
+  U_IN(Constants.PART_U_IN),
   /** Neurons x neurons. */
-  W_CHANGE(8),
+  W_CHANGE(Constants.PART_W_CHANGE),
   /** Neurons x inputs. */
-  U_CHANGE(9),
+  U_CHANGE(Constants.PART_U_CHANGE),
   /** W_ih: (gates * neurons) x inputs. */
-  WEIGHT_IH(10),
+  WEIGHT_IH(Constants.PART_WEIGHT_IH),
   /** W_hh: (gates * neurons) x neurons. */
-  WEIGHT_HH(11),
+  WEIGHT_HH(Constants.PART_WEIGHT_HH),
   /** b_ih: (gates * neurons) x 1. */
-  BIAS_IH(12),
+  BIAS_IH(Constants.PART_BIAS_IH),
   /** b_hh: (gates * neurons) x 1. */
-  BIAS_HH(13),
+  BIAS_HH(Constants.PART_BIAS_HH),
   /** b: outputs x 1. */
-  READOUT_BIAS(14),
+  READOUT_BIAS(Constants.PART_READOUT_BIAS),
   /**
    * All weights as one vector, each matrix row by row: U_out, U_in, U_change, W_out, W_in, W_change, V; or W_ih, W_hh,
    * b_ih, b_hh, V, b.
    */
-  WEIGHTS(15);
+  WEIGHTS(Constants.PART_WEIGHTS);
 
   final int code;
 

@@ -11,8 +11,6 @@ import java.util.Objects;
  * @param outputs the length of an output, at least 1
  */
 public record NetworkShape(Cell cell, int neurons, int inputs, int outputs) {
-  private static final int WORDS = 4;
-
   /** Checks the sizes. */
   public NetworkShape {
     Objects.requireNonNull(cell, "cell");
@@ -24,27 +22,18 @@ public record NetworkShape(Cell cell, int neurons, int inputs, int outputs) {
   /** Returns the number of elements in {@link NetworkPart#WEIGHTS}. */
   public long weightCount() {
     NativeLibrary.load();
-    return Native.networkWeightCount(pack(this));
+    return Native.networkShapeGetWeightCount(struct());
   }
 
-  /** Lays shapes out in one array, a word for each component. */
-  static int[] pack(NetworkShape... shapes) {
-    int[] words = new int[Checks.arrayLength((long) shapes.length * WORDS)];
-    int at = 0;
-    for (NetworkShape shape : shapes) {
-      words[at++] = shape.cell.code;
-      words[at++] = shape.neurons;
-      words[at++] = shape.inputs;
-      words[at++] = shape.outputs;
-    }
-    return words;
-  }
-
-  static NetworkShape unpack(long[] words) {
+  static NetworkShape of(Structs.NetworkShape struct) {
     return new NetworkShape(
-        Cell.of((int) words[0]),
-        Checks.count(words[1], "neurons"),
-        Checks.count(words[2], "inputs"),
-        Checks.count(words[3], "outputs"));
+        Cell.of(struct.cell()),
+        Checks.count(struct.neurons(), "neurons"),
+        Checks.count(struct.inputs(), "inputs"),
+        Checks.count(struct.outputs(), "outputs"));
+  }
+
+  Structs.NetworkShape struct() {
+    return new Structs.NetworkShape(neurons, inputs, outputs, cell.code);
   }
 }

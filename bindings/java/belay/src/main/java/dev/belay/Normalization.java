@@ -11,11 +11,11 @@ import java.io.Serializable;
 public final class Normalization implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private static final int WORDS = 1;
-  private static final int SPLIT_CAMEL_CASE = 2;
-  private static final int DROP_ACCENTS = 4;
+  private static final int WORDS = Constants.NORMALIZE_WORDS;
+  private static final int SPLIT_CAMEL_CASE = Constants.NORMALIZE_SPLIT_CAMEL_CASE;
+  private static final int DROP_ACCENTS = Constants.NORMALIZE_DROP_ACCENTS;
 
-  private static final Normalization NO_STEPS = new Normalization(0);
+  private static final Normalization NO_STEPS = new Normalization(Constants.NORMALIZE_NONE);
   private static final Normalization ONLY_WORDS = new Normalization(WORDS);
 
   final int code;

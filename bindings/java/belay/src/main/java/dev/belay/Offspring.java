@@ -1,6 +1,5 @@
 package dev.belay;
 
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -10,8 +9,6 @@ import java.util.Objects;
  * @param mutation how the copy differs
  */
 public record Offspring(int parent, Mutation mutation) {
-  private static final int WORDS = 1 + Mutation.WORDS;
-
   /** Refuses a negative index. */
   public Offspring {
     Checks.index(parent, "parent");
@@ -23,14 +20,7 @@ public record Offspring(int parent, Mutation mutation) {
     return new Offspring(parent, Mutation.none());
   }
 
-  /** Lays a generation out in one array, so that it crosses to native code in one copy. */
-  static long[] pack(List<Offspring> offspring) {
-    Offspring[] all = Checks.elements(offspring.toArray(new Offspring[0]), "offspring");
-    long[] words = new long[Checks.arrayLength((long) all.length * WORDS)];
-    for (int i = 0; i < all.length; i++) {
-      words[WORDS * i] = all[i].parent;
-      all[i].mutation.pack(words, WORDS * i + 1);
-    }
-    return words;
+  Structs.Offspring struct() {
+    return new Structs.Offspring(parent, mutation.struct);
   }
 }

@@ -5,12 +5,11 @@ import java.util.Objects;
 
 /** Strings end to end in one array, with their group keys, so that any number cross to native code in one call. */
 final class PackedStrings {
-  // The glue reads these fields.
-  private final char[] text;
-  private final int[] lengths;
+  final char[] text;
+  final int[] lengths;
 
   /** A key for each string, or null. */
-  private final long[] groups;
+  final long[] groups;
 
   private PackedStrings(char[] text, int[] lengths, long[] groups) {
     this.text = text;

@@ -3,11 +3,11 @@ package dev.belay;
 /** What gets a result of its own in a reduction. */
 public enum Per {
   /** The whole matrix: the result is 1 x 1. */
-  MATRIX(0),
+  MATRIX(Constants.PER_MATRIX),
   /** Each row: the result is a column. */
-  ROW(1),
+  ROW(Constants.PER_ROW),
   /** Each column: the result is a row. */
-  COLUMN(2);
+  COLUMN(Constants.PER_COLUMN);
 
   final int code;
 

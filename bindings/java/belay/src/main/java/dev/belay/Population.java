@@ -15,11 +15,11 @@ public final class Population extends DeviceObject implements Resource {
 
   Population(Handle handle) {
     super(handle);
-    long[] info = Native.populationInfo(this);
-    this.size = Checks.count(info[0], "networks");
-    this.inputs = Checks.count(info[1], "inputs");
-    this.outputs = Checks.count(info[2], "outputs");
-    this.weightCount = info[3];
+    Structs.PopulationInfo info = Native.populationGetInfo(this);
+    this.size = Checks.count(info.networks(), "networks");
+    this.inputs = Checks.count(info.inputs(), "inputs");
+    this.outputs = Checks.count(info.outputs(), "outputs");
+    this.weightCount = info.weights();
   }
 
   /** Returns the number of networks, which is at least 1. */
@@ -29,7 +29,7 @@ public final class Population extends DeviceObject implements Resource {
 
   /** Returns the cell and sizes of one network. */
   public NetworkShape shape(int index) {
-    return NetworkShape.unpack(Native.populationShape(this, Checks.index(index, "index")));
+    return NetworkShape.of(Native.populationGetShape(this, Checks.index(index, "index")));
   }
 
   /** Returns the most inputs that any network has: the width of a matrix of inputs. */

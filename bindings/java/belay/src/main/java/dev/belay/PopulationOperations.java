@@ -3,6 +3,7 @@ package dev.belay;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -16,9 +17,10 @@ import java.util.function.Function;
 public sealed interface PopulationOperations permits Scope {
   /** Returns a network for each shape, with weights and state of zeros. There must be at least one. */
   default Population population(List<NetworkShape> shapes) {
-    NetworkShape[] all = requireNonNull(shapes, "shapes").toArray(new NetworkShape[0]);
-    int[] packed = NetworkShape.pack(Checks.elements(all, "shape"));
-    return own(stream -> Native.populationCreate(stream, packed));
+    NetworkShape[] all = Checks.elements(requireNonNull(shapes, "shapes").toArray(new NetworkShape[0]), "shape");
+    Structs.NetworkShape[] structs = new Structs.NetworkShape[all.length];
+    Arrays.setAll(structs, index -> all[index].struct());
+    return own(stream -> Native.populationCreate(stream, structs));
   }
 
   /** Returns copies of the networks, state included. There must be at least one. */
@@ -47,7 +49,7 @@ public sealed interface PopulationOperations permits Scope {
   default Network member(Population population, int index) {
     self().requireOwnContext(population, "population");
     Checks.index(index, "index");
-    return new Network(self().own(unused -> Native.populationNetwork(population, index), Native::networkDestroy));
+    return new Network(self().own(unused -> Native.populationShareMember(population, index), Native::networkDestroy));
   }
 
   /**
@@ -65,7 +67,7 @@ public sealed interface PopulationOperations permits Scope {
    */
   default Matrix weights(Population population) {
     requireNonNull(population, "population");
-    return self().ownMatrix(stream -> Native.populationWeights(stream, population));
+    return self().ownMatrix(stream -> Native.populationCopyWeights(stream, population));
   }
 
   /** Overwrites the weights from a matrix like that of {@link #weights}. What lies beyond a network's is ignored. */
@@ -126,8 +128,8 @@ public sealed interface PopulationOperations permits Scope {
     requireNonNull(population, "population");
     requireNonNull(inputs, "inputs");
     requireNonNull(targets, "targets");
-    Checks.size(warmUp, "warmUp");
-    return self().ownMatrix(stream -> Native.populationErrors(stream, population, inputs, targets, warmUp));
+    Structs.SequenceOptions options = new Structs.SequenceOptions(Checks.size(warmUp, "warmUp"));
+    return self().ownMatrix(stream -> Native.populationErrors(stream, population, inputs, targets, options));
   }
 
   /**
@@ -137,8 +139,10 @@ public sealed interface PopulationOperations permits Scope {
    */
   default Population breed(Population parents, List<Offspring> offspring, long seed) {
     requireNonNull(parents, "parents");
-    long[] packed = Offspring.pack(requireNonNull(offspring, "offspring"));
-    return own(stream -> Native.populationBreed(stream, parents, packed, seed));
+    Offspring[] all = Checks.elements(requireNonNull(offspring, "offspring").toArray(new Offspring[0]), "offspring");
+    Structs.Offspring[] structs = new Structs.Offspring[all.length];
+    Arrays.setAll(structs, index -> all[index].struct());
+    return own(stream -> Native.populationBreed(stream, parents, structs, seed));
   }
 
   private Population own(Function<DeviceStream, Long> create) {

@@ -19,7 +19,7 @@ public sealed interface ProductOperations permits Scope {
   default void matmulInto(MatrixView target, MatrixView left, MatrixView right, double alpha, double beta) {
     requireNonNull(target, "target");
     Checks.operands(left, right);
-    self().run(stream -> Native.matmulInto(stream, target, left, right, alpha, beta));
+    self().run(stream -> Native.matmulInto(stream, target, left, right, new Structs.MatmulOptions(alpha, beta)));
   }
 
   /**
@@ -40,7 +40,7 @@ public sealed interface ProductOperations permits Scope {
   default void matmulInto(MatrixBatch target, MatrixBatch left, MatrixBatch right, double alpha, double beta) {
     requireNonNull(target, "target");
     Checks.operands(left, right);
-    self().run(stream -> Native.matmulBatchInto(stream, target, left, right, alpha, beta));
+    self().run(stream -> Native.matmulBatchInto(stream, target, left, right, new Structs.MatmulOptions(alpha, beta)));
   }
 
   /** Returns the dot product of two vectors of one length, each a row or a column, as a 1 x 1 matrix. */
@@ -64,15 +64,15 @@ public sealed interface ProductOperations permits Scope {
     Checks.operands(left, right);
     int code = requireNonNull(metric, "metric").code;
     Checks.size(k, "k");
-    long[] ids = self().call(stream -> Native.nearestRows(stream, left, right, code, k));
+    Structs.Neighbors ids = self().call(stream -> Native.nearestRows(stream, left, right, code, k));
     Matrix indices;
     try {
-      indices = self().adoptMatrix(ids[0]);
+      indices = self().adoptMatrix(ids.indices());
     } catch (RuntimeException e) {
-      Native.matrixDestroy(ids[1]);
+      Native.matrixDestroy(ids.scores());
       throw e;
     }
-    return new Neighbors(indices, self().adoptMatrix(ids[1]));
+    return new Neighbors(indices, self().adoptMatrix(ids.scores()));
   }
 
   private Scope self() {

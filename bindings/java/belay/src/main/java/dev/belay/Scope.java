@@ -154,8 +154,8 @@ public final class Scope
 
   Matrix adoptMatrix(long id) {
     Handle handle = adopt(id, Native::matrixDestroy);
-    long[] info = Native.matrixInfo(id);
-    return new Matrix(handle, ElementType.of((int) info[0]), info[1], info[2]);
+    Structs.ViewInfo info = Native.matrixGetInfo(id);
+    return new Matrix(handle, ElementType.of(info.type()), info.rows(), info.columns());
   }
 
   /** For native calls that take no stream, and so cannot tell. */

@@ -6,14 +6,19 @@ import java.io.Serializable;
 public final class Similarity implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private static final Similarity LEVENSHTEIN = new Similarity(101, "Levenshtein similarity");
-  private static final Similarity OSA = new Similarity(102, "OSA similarity");
-  private static final Similarity INDEL = new Similarity(103, "Indel similarity");
-  private static final Similarity JARO = new Similarity(104, "Jaro similarity");
-  private static final Similarity JARO_WINKLER = new Similarity(105, "Jaro-Winkler similarity");
-  private static final Similarity TOKEN_JACCARD = new Similarity(106, "token Jaccard similarity");
-  private static final Similarity MONGE_ELKAN = new Similarity(107, "Monge-Elkan similarity");
-  private static final Similarity MONGE_ELKAN_JARO_WINKLER = new Similarity(108, "Monge-Elkan Jaro-Winkler similarity");
+  private static final Similarity LEVENSHTEIN =
+      new Similarity(Constants.SIMILARITY_LEVENSHTEIN, "Levenshtein similarity");
+  private static final Similarity OSA = new Similarity(Constants.SIMILARITY_OSA, "OSA similarity");
+  private static final Similarity INDEL = new Similarity(Constants.SIMILARITY_INDEL, "Indel similarity");
+  private static final Similarity JARO = new Similarity(Constants.SIMILARITY_JARO, "Jaro similarity");
+  private static final Similarity JARO_WINKLER =
+      new Similarity(Constants.SIMILARITY_JARO_WINKLER, "Jaro-Winkler similarity");
+  private static final Similarity TOKEN_JACCARD =
+      new Similarity(Constants.SIMILARITY_TOKEN_JACCARD, "token Jaccard similarity");
+  private static final Similarity MONGE_ELKAN =
+      new Similarity(Constants.SIMILARITY_MONGE_ELKAN, "Monge-Elkan similarity");
+  private static final Similarity MONGE_ELKAN_JARO_WINKLER =
+      new Similarity(Constants.SIMILARITY_MONGE_ELKAN_JARO_WINKLER, "Monge-Elkan Jaro-Winkler similarity");
 
   final int code;
   private final String name;

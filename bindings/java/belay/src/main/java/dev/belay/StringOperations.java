@@ -80,7 +80,7 @@ public sealed interface StringOperations permits Scope {
    */
   default List<Match> match(StringSet left, StringSet right, MatchQuery query) {
     Checks.operands(left, right);
-    MatchQuery limited = requireNonNull(query, "query").limited();
+    Structs.MatchQuery limited = requireNonNull(query, "query").limited().struct();
     return takeAll(stream -> Native.joinCreate(stream, left, right, limited));
   }
 
@@ -90,7 +90,7 @@ public sealed interface StringOperations permits Scope {
    */
   default List<Match> matchWithin(StringSet set, MatchQuery query) {
     requireNonNull(set, "set");
-    MatchQuery limited = requireNonNull(query, "query").limited();
+    Structs.MatchQuery limited = requireNonNull(query, "query").limited().struct();
     return takeAll(stream -> Native.joinCreateWithin(stream, set, limited));
   }
 
@@ -98,19 +98,20 @@ public sealed interface StringOperations permits Scope {
   default Join join(StringSet left, StringSet right, MatchQuery query) {
     Checks.operands(left, right);
     requireNonNull(query, "query");
-    return new Join(self().own(stream -> Native.joinCreate(stream, left, right, query), Native::joinDestroy));
+    return new Join(self().own(stream -> Native.joinCreate(stream, left, right, query.struct()), Native::joinDestroy));
   }
 
   /** Returns a join that gives what {@link #matchWithin} would, in batches. */
   default Join joinWithin(StringSet set, MatchQuery query) {
     requireNonNull(set, "set");
     requireNonNull(query, "query");
-    return new Join(self().own(stream -> Native.joinCreateWithin(stream, set, query), Native::joinDestroy));
+    return new Join(self().own(stream -> Native.joinCreateWithin(stream, set, query.struct()), Native::joinDestroy));
   }
 
   private StringSet prepare(PackedStrings strings, Normalization normalization) {
     int code = requireNonNull(normalization, "normalization").code;
-    Handle handle = self().own(stream -> Native.stringSetCreate(stream, strings, code), Native::stringSetDestroy);
+    Handle handle =
+        self().own(stream -> Native.stringSetCreate(stream, strings, strings.groups, code), Native::stringSetDestroy);
     return new StringSet(handle, strings.size(), normalization, strings.isGrouped());
   }
 

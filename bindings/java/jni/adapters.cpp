@@ -1,0 +1,103 @@
+#include "adapters.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+
+#include "jvm.h"
+#include "parameters.h"
+
+namespace belay::jni::adapters {
+namespace {
+
+constexpr size_t kIntsPerMatch = sizeof(belay_match) / sizeof(jint);
+
+jintArray new_matches(JNIEnv* env, uint64_t count) {
+  constexpr size_t kMaxMatches = (INT32_MAX - 8) / kIntsPerMatch;
+  if (count > kMaxMatches) {
+    throw Failure{BELAY_ERROR_LIMIT, std::to_string(count) + " matches are more than the " +
+                                         std::to_string(kMaxMatches) + " that one Java list holds"};
+  }
+  return checked(env, env->NewIntArray(static_cast<jsize>(count * kIntsPerMatch)));
+}
+
+void store_matches(JNIEnv* env, jintArray array, uint64_t first, std::span<const belay_match> matches) {
+  env->SetIntArrayRegion(array, static_cast<jsize>(first * kIntsPerMatch),
+                         static_cast<jsize>(matches.size() * kIntsPerMatch),
+                         reinterpret_cast<const jint*>(matches.data()));
+  throw_if_pending(env);
+}
+
+// For a function that gives text as snprintf does.
+template <class Get, class... Which>
+jstring get_text(JNIEnv* env, Get get, Which... which) {
+  uint64_t length = 0;
+  throw_if_failed(get(which..., nullptr, 0, &length));
+  std::string text(length, '\0');
+  throw_if_failed(get(which..., text.data(), length + 1, &length));
+  return new_string(env, text);
+}
+
+}  // namespace
+
+belay_error* version(JNIEnv* env, jstring* text) {
+  *text = new_string(env, belay_version());
+  return nullptr;
+}
+
+belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
+                            belay_context* context) {
+  belay_context_options options = BELAY_CONTEXT_OPTIONS_INIT;
+  options.memory_limit_bytes = memory_limit_bytes;
+  options.cpu_threads = cpu_threads;
+  options.interrupt_check = [](void* /*user*/) { return is_interrupted(); };
+  return belay_context_create(device, &options, context);
+}
+
+belay_error* matrix_get_info(uint64_t id, belay_view_info* info) {
+  return belay_view_get_info(belay_view_of({id}), info);
+}
+
+belay_error* string_set_create(belay_stream stream, const belay_string* strings, uint64_t count, const uint64_t* groups,
+                               belay_normalization normalization, belay_string_set* set) {
+  belay_string_set_options options = BELAY_STRING_SET_OPTIONS_INIT;
+  options.groups = groups;
+  options.normalization = normalization;
+  return belay_string_set_create(stream, BELAY_UTF16, strings, count, &options, set);
+}
+
+// A piece at a time, so that a long list is never held a third time.
+belay_error* match_list_read(JNIEnv* env, belay_match_list list, jintArray* matches) {
+  uint64_t count = 0;
+  throw_if_failed(belay_match_list_get_count(list, &count));
+  *matches = new_matches(env, count);
+  std::array<belay_match, 1024> piece;
+  for (uint64_t first = 0; first < count; first += piece.size()) {
+    const uint64_t length = std::min<uint64_t>(piece.size(), count - first);
+    throw_if_failed(belay_match_list_read(list, first, length, piece.data()));
+    store_matches(env, *matches, first, std::span(piece).first(length));
+  }
+  return nullptr;
+}
+
+belay_error* select_one_to_one(JNIEnv* env, jintArray matches, jintArray* selected) {
+  const Array<belay_match> copy(env, matches);
+  uint64_t kept = 0;
+  throw_if_failed(belay_select_one_to_one(copy.get(), copy.size(), &kept));
+  *selected = new_matches(env, kept);
+  store_matches(env, *selected, 0, copy.span().first(kept));
+  return nullptr;
+}
+
+belay_error* module_get_log(JNIEnv* env, belay_module module, jstring* log) {
+  *log = get_text(env, belay_module_get_log, module);
+  return nullptr;
+}
+
+belay_error* kernel_get_text(JNIEnv* env, belay_kernel kernel, belay_kernel_text which, jstring* text) {
+  *text = get_text(env, belay_kernel_get_text, kernel, which);
+  return nullptr;
+}
+
+}  // namespace belay::jni::adapters

@@ -1,0 +1,32 @@
+// The few functions that Java needs in another form than the C API's. The generator reads this file after the API's
+// headers, and a function here replaces the C function of its name.
+#pragma once
+
+#include <jni.h>
+
+#include <cstdint>
+
+#include "belay.h"
+
+namespace belay::jni::adapters {
+
+belay_error* version(JNIEnv* env, jstring* text);
+
+// With a check of the calling Java thread's interrupt flag.
+belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
+                            belay_context* context);
+
+// For a new matrix, which has no wrapper yet.
+belay_error* matrix_get_info(uint64_t id, belay_view_info* info);
+
+belay_error* string_set_create(belay_stream stream, const belay_string* strings, uint64_t count, const uint64_t* groups,
+                               belay_normalization normalization, belay_string_set* set);
+
+// Matches are an int[], laid out as C has them.
+belay_error* match_list_read(JNIEnv* env, belay_match_list list, jintArray* matches);
+belay_error* select_one_to_one(JNIEnv* env, jintArray matches, jintArray* selected);
+
+belay_error* module_get_log(JNIEnv* env, belay_module module, jstring* log);
+belay_error* kernel_get_text(JNIEnv* env, belay_kernel kernel, belay_kernel_text which, jstring* text);
+
+}  // namespace belay::jni::adapters
