@@ -1,9 +1,9 @@
 package dev.belay.benchmarks;
 
-import static dev.belay.benchmarks.harness.Baseline.cuda;
-import static dev.belay.benchmarks.harness.Baseline.python;
+import static dev.belay.benchmarks.harness.Baseline.inProcess;
+import static dev.belay.benchmarks.harness.ExternalBaseline.cuda;
+import static dev.belay.benchmarks.harness.ExternalBaseline.python;
 import static dev.belay.benchmarks.harness.Jmh.timed;
-import static dev.belay.benchmarks.harness.Rival.inProcess;
 import static dev.belay.benchmarks.harness.Row.ceiling;
 import static dev.belay.benchmarks.harness.Row.workload;
 import static dev.belay.benchmarks.harness.Target.absolute;
@@ -19,8 +19,8 @@ import static dev.belay.benchmarks.harness.Unit.SECONDS;
 import static dev.belay.benchmarks.harness.Unit.TASKS_PER_SECOND;
 import static dev.belay.benchmarks.harness.Unit.TERAFLOPS;
 
+import dev.belay.benchmarks.harness.Baseline;
 import dev.belay.benchmarks.harness.Measurement;
-import dev.belay.benchmarks.harness.Rival;
 import dev.belay.benchmarks.harness.Row;
 import dev.belay.benchmarks.harness.Shared;
 import dev.belay.benchmarks.harness.Target;
@@ -49,7 +49,7 @@ import java.util.List;
  * <p>A row's two targets are the required figure and the goal. Those for a GPU were set for an H100.
  */
 final class Catalogue {
-  private static final Rival JAX_MLP = Rival.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
+  private static final Baseline JAX_MLP = Baseline.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
 
   /** Equal speed, less the spread between two runs of one transfer. */
   private static final Target AS_FAST = speedUp(0.95);

@@ -3,10 +3,10 @@ package dev.belay.benchmarks.harness;
 import java.util.Optional;
 
 /** What a row is set against on one kind of device. */
-record Comparison(Optional<Rival> baseline, Optional<Target> required, Optional<Target> goal) {
+record Comparison(Optional<Baseline> baseline, Optional<Target> required, Optional<Target> goal) {
   static final Comparison NONE = new Comparison(Optional.empty(), Optional.empty(), Optional.empty());
 
-  static Comparison of(Optional<Rival> baseline, Target required, Target goal) {
+  static Comparison of(Optional<Baseline> baseline, Target required, Target goal) {
     return new Comparison(baseline, Optional.of(required), Optional.of(goal));
   }
 }

@@ -34,7 +34,7 @@ public final class Outcome {
         row.name(),
         belay.format(row.unit()),
         baseline.format(row.unit()),
-        comparison.baseline().map(Rival::label).orElse(""),
+        comparison.baseline().map(Baseline::label).orElse(""),
         speedUp(),
         comparison.required().map(target -> judge(target, "MISSED")).orElse(""),
         comparison.goal().map(target -> judge(target, "not yet")).orElse(""));

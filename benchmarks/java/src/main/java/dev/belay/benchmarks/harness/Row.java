@@ -41,12 +41,13 @@ public final class Row {
 
   /** Returns a row that shows a limit of the GPU itself, measured by the native baseline of that name. */
   public static Row ceiling(String name, String description, Unit unit) {
-    Comparison alone = new Comparison(Optional.of(Baseline.cuda(name, "raw CUDA")), Optional.empty(), Optional.empty());
+    Comparison alone =
+        new Comparison(Optional.of(ExternalBaseline.cuda(name, "raw CUDA")), Optional.empty(), Optional.empty());
     return new Row("ceiling", name, description, unit, Optional.empty(), Optional.of(alone), Optional.empty());
   }
 
   /** Returns a copy that has a baseline and targets on a GPU. */
-  public Row onGpu(Rival baseline, Target required, Target goal) {
+  public Row onGpu(Baseline baseline, Target required, Target goal) {
     return with(Optional.of(Comparison.of(Optional.of(baseline), required, goal)), onCpu);
   }
 
@@ -61,12 +62,12 @@ public final class Row {
   }
 
   /** Returns a copy that has a baseline and a goal on a GPU, and no requirement. */
-  public Row aimingOnGpu(Rival baseline, Target goal) {
+  public Row aimingOnGpu(Baseline baseline, Target goal) {
     return with(Optional.of(new Comparison(Optional.of(baseline), Optional.empty(), Optional.of(goal))), onCpu);
   }
 
   /** Returns a copy that has a baseline and targets on the CPU. */
-  public Row onCpu(Baseline baseline, Target required, Target goal) {
+  public Row onCpu(ExternalBaseline baseline, Target required, Target goal) {
     return with(onGpu, Optional.of(Comparison.of(Optional.of(baseline), required, goal)));
   }
 
@@ -117,8 +118,8 @@ public final class Row {
     return unit;
   }
 
-  private Reading read(Rival rival, Settings settings) {
-    return settings.withBaselines() ? Reading.take(rival.in(unit), settings) : Reading.skipped("on request");
+  private Reading read(Baseline baseline, Settings settings) {
+    return settings.withBaselines() ? Reading.take(baseline.in(unit), settings) : Reading.skipped("on request");
   }
 
   private Row with(Optional<Comparison> gpu, Optional<Comparison> cpu) {

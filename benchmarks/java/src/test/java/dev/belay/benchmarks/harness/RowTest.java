@@ -86,7 +86,7 @@ class RowTest {
 
   @Test
   void withoutBaselinesNoneIsStarted() {
-    Baseline failing = new Baseline("job", "script", () -> List.of("false"));
+    ExternalBaseline failing = new ExternalBaseline("job", "script", () -> List.of("false"));
     Row row = Row.workload("X1", "job", "", Unit.SECONDS, settings -> 1).onCpu(failing, speedUp(1), absolute(2));
     Outcome outcome = row.run(new Settings(Device.cpu(), Effort.QUICK, false));
 
@@ -119,7 +119,7 @@ class RowTest {
   }
 
   private static Outcome run(Unit unit, Measurement belay, String script, Target required, Target goal) {
-    Baseline baseline = new Baseline("job", "script", () -> List.of("sh", "-c", script, "sh"));
+    ExternalBaseline baseline = new ExternalBaseline("job", "script", () -> List.of("sh", "-c", script, "sh"));
     return Row.workload("X1", "job", "", unit, belay).onCpu(baseline, required, goal).run(CPU);
   }
 }
