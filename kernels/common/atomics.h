@@ -8,12 +8,8 @@ namespace belay::kernels {
 #ifdef __CUDACC__
 
 BELAY_SHARED u64 atomic_load(const u64* word) { return *static_cast<const volatile u64*>(word); }
-BELAY_SHARED u64 atomic_add(u64* word, u64 value) {
-  return atomicAdd(reinterpret_cast<unsigned long long*>(word), value);
-}
-BELAY_SHARED u64 atomic_max(u64* word, u64 value) {
-  return atomicMax(reinterpret_cast<unsigned long long*>(word), value);
-}
+BELAY_SHARED u64 atomic_add(u64* word, u64 value) { return atomicAdd(word, value); }
+BELAY_SHARED u64 atomic_max(u64* word, u64 value) { return atomicMax(word, value); }
 
 #else
 

@@ -47,7 +47,7 @@ BELAY_SHARED Word shifted_in(Word word, Word bit) {
 #else
 
 BELAY_SHARED u32 count_bits(u32 word) { return static_cast<u32>(__builtin_popcount(word)); }
-BELAY_SHARED u32 count_bits(u64 word) { return static_cast<u32>(__builtin_popcountl(word)); }
+BELAY_SHARED u32 count_bits(u64 word) { return static_cast<u32>(__builtin_popcountll(word)); }
 BELAY_SHARED u32 lowest_bit_index(u32 word) { return static_cast<u32>(__builtin_ctz(word)); }
 
 template <class Logic, class Word>
@@ -80,9 +80,9 @@ BELAY_SHARED Word ones_if_any(Word word) {
 
 // The bits from `first` up, where that may be negative or past the word.
 template <class Word>
-BELAY_SHARED Word bits_from(long first) {
-  constexpr long kBits = 8 * sizeof(Word);
-  return first >= kBits ? Word{0} : static_cast<Word>(~Word{0} << greater(first, 0L));
+BELAY_SHARED Word bits_from(i64 first) {
+  constexpr i64 kBits = 8 * sizeof(Word);
+  return first >= kBits ? Word{0} : static_cast<Word>(~Word{0} << greater(first, i64{0}));
 }
 
 }  // namespace belay::kernels

@@ -6,7 +6,8 @@
 #define BELAY_SHARED __device__ __forceinline__
 #define BELAY_UNROLL _Pragma("unroll")
 #else
-#include <math.h>  // NOLINT(*-deprecated-headers): it overloads the global names for float, as CUDA does
+#include <math.h>    // NOLINT(*-deprecated-headers): it overloads the global names for float, as CUDA does
+#include <stdint.h>  // NOLINT(*-deprecated-headers)
 // Always inlined, so that builds for different instruction sets cannot end up sharing one copy.
 #define BELAY_SHARED inline __attribute__((always_inline))
 #define BELAY_UNROLL
@@ -14,15 +15,20 @@
 
 namespace belay::kernels {
 
-// The same types as <cstdint>'s on 64-bit Linux.
+// `long` is avoided throughout: it has 32 bits on Windows, in device code too.
 using u8 = unsigned char;
 using u16 = unsigned short;
 using u32 = unsigned int;
-using u64 = unsigned long;
 using i8 = signed char;
 using i16 = short;
 using i32 = int;
-using i64 = long;
+#ifdef __CUDACC__
+using u64 = unsigned long long;
+using i64 = long long;
+#else
+using u64 = uint64_t;
+using i64 = int64_t;
+#endif
 using f32 = float;
 using f64 = double;
 

@@ -89,7 +89,7 @@ struct GatheredRows {
 
   BELAY_SHARED void report(u64 position) const {
 #ifdef __CUDACC__
-    atomicMax(reinterpret_cast<unsigned long long*>(first_bad), ~position);
+    atomicMax(first_bad, ~position);
 #else
     u64 known = kNoBadIndex;
     while (known < ~position &&

@@ -9,6 +9,7 @@ namespace belay::kernels {
 // Copies a layer's weights into a stack of matrices, each padded with rows of zeros.
 struct UnpackLayer {
   static constexpr const char* kName = "UnpackLayer";
+  static constexpr const char* kFile = "networks/perceptron_tasks.h";
   Strided<const float> weights;
   DenseLayer layer;
   float* stack;
@@ -27,6 +28,7 @@ struct UnpackLayer {
 // Adds the biases to a stack of products, and applies the activation.
 struct ActivateLayer {
   static constexpr const char* kName = "ActivateLayer";
+  static constexpr const char* kFile = "networks/perceptron_tasks.h";
   Strided<const float> weights;
   DenseLayer layer;
   Strided<float> stack;
@@ -45,6 +47,7 @@ struct ActivateLayer {
 // Adds each row's squared differences to that row's own sum, so the order of additions is fixed.
 struct AddSquares {
   static constexpr const char* kName = "AddSquares";
+  static constexpr const char* kFile = "networks/perceptron_tasks.h";
   Strided<const float> stack;
   Strided<const float> targets;
   u64 rows;
@@ -66,6 +69,7 @@ struct AddSquares {
 // Turns each vector's row of sums into its error. There is one item.
 struct TotalErrors {
   static constexpr const char* kName = "TotalErrors";
+  static constexpr const char* kFile = "networks/perceptron_tasks.h";
   Strided<const double> sums;
   u64 vectors;
   u64 sums_per_vector;

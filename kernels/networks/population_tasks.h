@@ -9,6 +9,7 @@ namespace belay::kernels {
 
 struct DrawWeights {
   static constexpr const char* kName = "DrawWeights";
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Members members;
   UniformRange<float> range;
   u64 seed;
@@ -22,6 +23,7 @@ struct DrawWeights {
 
 struct ResetState {
   static constexpr const char* kName = "ResetState";
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Members members;
 
   BELAY_SHARED void operator()(u64 network, Share share) const {
@@ -33,6 +35,7 @@ struct ResetState {
 
 struct GetWeights {
   static constexpr const char* kName = "GetWeights";
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Members members;
   Strided<float> rows;
   u64 columns;
@@ -46,6 +49,7 @@ struct GetWeights {
 
 struct SetWeights {
   static constexpr const char* kName = "SetWeights";
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Members members;
   Strided<const float> rows;
 
@@ -161,6 +165,7 @@ class ChildBuilder {
 
 struct Breed {
   static constexpr const char* kName = "Breed";
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Members children;
   const Lineage* lineages;
   u64 seed;

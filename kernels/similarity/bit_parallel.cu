@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(kBitParallelThreads)
   Word rows[kSlots];
 #pragma unroll
   for (u32 slot = 0; slot < kSlots; ++slot) {
-    rows[slot] = bits_from<Word>(long{LaneWords<Word>::kBits} - group[slot].length);
+    rows[slot] = bits_from<Word>(i64{LaneWords<Word>::kBits} - group[slot].length);
   }
 
   group.for_each_text([&](const Profile& text, const typename Sink::Row& row) {
@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(kBitParallelThreads)
   for (u32 stripe = 0; stripe < stripes; ++stripe) {
     const u32 symbols_after = (stripes - stripe) * kStripeRows - (place + 1) * kLaneBits;
     const MaskTable<u128, OneDigit> table(arguments.patterns, group, arguments.texts, symbols_after);
-    const u128 rows = bits_from<u128>(long{symbols_after + kLaneBits} - length);
+    const u128 rows = bits_from<u128>(i64{symbols_after + kLaneBits} - length);
 
     // A text that is passed over in one stripe is passed over in the rest, since cutoffs only rise.
     group.for_each_text([&](const Profile& text, const typename Sink::Row& row) {

@@ -46,10 +46,10 @@ struct JaroWindow {
   Word growth;  // for how many more symbols its lower edge stays below the word
 
   BELAY_SHARED static JaroWindow of(u32 pattern_length, u32 text_length) {
-    const long first = long{8 * sizeof(Word)} - pattern_length;
-    const long reach = jaro_reach(pattern_length, text_length);
+    const i64 first = i64{8 * sizeof(Word)} - pattern_length;
+    const i64 reach = jaro_reach(pattern_length, text_length);
     return {bits_from<Word>(first - reach) & ~bits_from<Word>(first + reach + 1),
-            static_cast<Word>(greater(reach - first, 0L))};
+            static_cast<Word>(greater(reach - first, i64{0}))};
   }
 };
 

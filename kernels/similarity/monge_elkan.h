@@ -85,6 +85,7 @@ struct FoldedTable {
 // The first item folds the columns. Each other folds a row, over the right strings that the left one is paired with.
 struct FoldTokenTable {
   static constexpr const char* kName = "FoldTokenTable";
+  static constexpr const char* kFile = "similarity/monge_elkan.h";
   TokenTable table;
   TokenList chunk;
   Range right_tokens;  // those that the table has

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
 #include "base/text.h"
 #include "core/context.h"
 #include "kernels/common/tasks.h"
@@ -19,7 +18,7 @@ struct Extent {
 
 template <class Task>
 cuda::KernelName kernel_of() {
-  return {"common/tasks.cu", format_text("run_task<{}>", Task::kName)};
+  return {Task::kFile, format_text("run_task<{}>", Task::kName)};
 }
 
 // Large items are cut into pieces, and small ones are taken several at a time.
@@ -37,20 +36,17 @@ void run_on_cpu(ThreadPool& threads, const Task& task, Extent extent) {
 }
 
 template <class Task>
-void run(Stream& stream, const Task& task, Extent extent, const std::vector<Access>& accesses) {
-  if (stream.context().is_host()) {
-    stream.submit(accesses, [&](Queue&) { run_on_cpu(stream.context().threads(), task, extent); });
+void run(Work& work, const Task& task, Extent extent, Accesses accesses) {
+  if (work.context().is_host()) {
+    work.add(accesses, commands::HostLoop{[=](ThreadPool& threads) { run_on_cpu(threads, task, extent); }});
     return;
   }
   // Items differ in size, so each gets blocks for the largest only until there are plenty in all.
   constexpr uint64_t kEnoughBlocks = uint64_t{1} << 15;
   const auto blocks_per_item = static_cast<uint32_t>(
       std::min(divide_up(extent.most_elements, kernels::kTaskThreads), divide_up(kEnoughBlocks, extent.items)));
-  const cuda::Kernel kernel = cuda::kernel_for(stream, kernel_of<Task>());
-  stream.submit(accesses, [&](Queue&) {
-    cuda::CudaQueue::of(stream).launch(kernel, {extent.items * blocks_per_item, kernels::kTaskThreads},
-                                       kernels::TaskArguments<Task>{task, blocks_per_item});
-  });
+  cuda::launch(work, accesses, kernel_of<Task>(), {extent.items * blocks_per_item, kernels::kTaskThreads},
+               kernels::TaskArguments<Task>{task, blocks_per_item});
 }
 
 }  // namespace belay::tasks

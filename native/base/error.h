@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -47,6 +48,8 @@ void past_retrying(const Action& action) {
       throw;
     }
     fail(BELAY_ERROR_DRIVER, "{}; some of the work had already started", error.what());
+  } catch (const std::bad_alloc&) {
+    fail(BELAY_ERROR_DRIVER, "the host is out of memory; some of the work had already started");
   }
 }
 

@@ -9,6 +9,9 @@ inline constexpr uint64_t kHandles = uint64_t{1} << 24;
 inline constexpr uint64_t kArrayBytes = uint64_t{1} << 48;
 inline constexpr uint64_t kCpuThreads = 1024;
 
+// Belay's own, on one GPU. This refuses nothing: the least recently used is unloaded.
+inline constexpr uint64_t kLoadedKernels = 1024;
+
 inline constexpr uint64_t kExpressionNodes = 256;
 
 // Matrices and scalars together. They travel in a launch's 4 KiB of parameters.

@@ -20,4 +20,9 @@ std::string describe_bytes(uint64_t bytes) {
   return format_text("{:.{}f} {}", amount, unit == 0 ? 0 : 1, kUnits[unit]);
 }
 
+std::string describe_bytes(uint64_t bytes, uint64_t other) {
+  const std::string rounded = describe_bytes(bytes);
+  return bytes != other && rounded == describe_bytes(other) ? format_text("{} bytes", bytes) : rounded;
+}
+
 }  // namespace belay

@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "families/matrices/copy.h"
 #include "families/matrices/transfer.h"
 
@@ -14,11 +15,8 @@ ExpectedArray expected_of_buffer(const View& buffer) { return {kBufferRole, buff
 }  // namespace
 
 belay_error* belay_buffer_create(belay_stream stream, belay_type type, uint64_t count, belay_buffer* buffer) {
-  return guarded("buffer_create", [&] {
-    belay_buffer& result = required(buffer, "buffer");
-    const OnStream on(stream);
-    result = on.publish<belay_buffer>(
-        std::make_shared<View>(View::allocate(on.stream(), ElementType(type), 1, count, Purpose::kBuffer)));
+  return making("buffer_create", stream, buffer, "buffer", [&](Operation& on) {
+    return View::allocate(on.stream(), ElementType(type), 1, count, purposes::kBuffer);
   });
 }
 
@@ -64,13 +62,12 @@ belay_error* belay_buffer_read(belay_span source, belay_sink sink) {
 }
 
 belay_error* belay_buffer_copy(belay_stream stream, belay_span target, belay_span source) {
-  return guarded("buffer_copy", [&] {
-    const OnStream on(stream);
+  return submitting("buffer_copy", stream, [&](Operation& on) {
     const View to = on.view(target, "the target buffer");
     const View from = on.view(source, "the source buffer");
     if (to.count() != from.count()) {
       fail(BELAY_ERROR_SHAPE, "the target has {} elements and the source has {}", to.count(), from.count());
     }
-    matrices::copy(on.stream(), to, from);
+    matrices::copy(on.work(), to, from);
   });
 }

@@ -41,8 +41,9 @@ belay_error* belay_context_create(const char* device, const belay_context_option
   return guarded("context_create", [&] {
     belay_context& result = required(context, "context");
     const auto given = read_optional<belay_context_options>(options, BELAY_CONTEXT_OPTIONS_INIT, "options");
-    auto created = std::make_shared<Context>(devices::open(devices::find(&required(device, "device"))),
-                                             Context::Options{given.memory_limit_bytes, given.cpu_threads});
+    auto created = std::make_shared<Context>(
+        devices::open(devices::find(&required(device, "device"))),
+        Context::Options{given.memory_limit_bytes, given.cpu_threads, given.interrupt_check, given.interrupt_user});
     result = {HandleTable::instance().insert_context(std::move(created))};
   });
 }

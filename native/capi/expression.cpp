@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "families/expressions/evaluate.h"
 
 using namespace belay;
@@ -28,36 +29,34 @@ Plan plan_of(const OnStream& on, const belay_expression& expression, ElementType
 }  // namespace
 
 belay_error* belay_evaluate(belay_stream stream, belay_expression expression, belay_matrix* result) {
-  return making_matrix("evaluate", stream, result, "result",
-                       [&](const OnStream& on) { return expressions::evaluate(on.stream(), plan_of(on, expression)); });
+  return making("evaluate", stream, result, "result",
+                [&](Operation& on) { return expressions::evaluate(on.work(), plan_of(on, expression)); });
 }
 
 belay_error* belay_evaluate_into(belay_stream stream, belay_view target, belay_expression expression) {
-  return guarded("evaluate_into", [&] {
-    const OnStream on(stream);
+  return submitting("evaluate_into", stream, [&](Operation& on) {
     const View view = on.view(target, "the target matrix");
     expressions::evaluate_into(
-        on.stream(), view, plan_of(on, expression, view.type().is_floating() ? view.type() : ElementType(BELAY_F64)));
+        on.work(), view, plan_of(on, expression, view.type().is_floating() ? view.type() : ElementType(BELAY_F64)));
   });
 }
 
 belay_error* belay_reduce(belay_stream stream, belay_view source, belay_reduction reduction, belay_per per,
                           belay_matrix* result) {
-  return making_matrix("reduce", stream, result, "result", [&](const OnStream& on) {
-    return expressions::reduce(on.stream(), Plan(on.view(source, "the source matrix")), reduction, per);
+  return making("reduce", stream, result, "result", [&](Operation& on) {
+    return expressions::reduce(on.work(), Plan(on.view(source, "the source matrix")), reduction, per);
   });
 }
 
 belay_error* belay_reduce_expression(belay_stream stream, belay_expression source, belay_reduction reduction,
                                      belay_per per, belay_matrix* result) {
-  return making_matrix("reduce_expression", stream, result, "result", [&](const OnStream& on) {
-    return expressions::reduce(on.stream(), plan_of(on, source), reduction, per);
-  });
+  return making("reduce_expression", stream, result, "result",
+                [&](Operation& on) { return expressions::reduce(on.work(), plan_of(on, source), reduction, per); });
 }
 
 belay_error* belay_dot(belay_stream stream, belay_view left, belay_view right, belay_matrix* result) {
-  return making_matrix("dot", stream, result, "result", [&](const OnStream& on) {
+  return making("dot", stream, result, "result", [&](Operation& on) {
     const View a = on.view(left, "the left matrix");
-    return expressions::dot(on.stream(), a, on.view(right, "the right matrix"));
+    return expressions::dot(on.work(), a, on.view(right, "the right matrix"));
   });
 }

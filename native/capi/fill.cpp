@@ -1,6 +1,7 @@
 #include "families/matrices/fill.h"
 
 #include "capi/handles.h"
+#include "capi/operation.h"
 
 using namespace belay;
 using namespace belay::capi;
@@ -9,11 +10,9 @@ namespace {
 
 template <class... Parameters>
 belay_error* filling(const char* operation, belay_stream stream, const belay_view& target,
-                     void (*fill)(Stream&, const View&, Parameters...), Parameters... arguments) {
-  return guarded(operation, [&] {
-    const OnStream on(stream);
-    fill(on.stream(), on.view(target, "the target matrix"), arguments...);
-  });
+                     void (*fill)(Work&, const View&, Parameters...), Parameters... arguments) {
+  return submitting(operation, stream,
+                    [&](Operation& on) { fill(on.work(), on.view(target, "the target matrix"), arguments...); });
 }
 
 }  // namespace
@@ -36,7 +35,10 @@ belay_error* belay_matrix_fill_normal(belay_stream stream, belay_view target, do
 }
 
 belay_error* belay_matrix_set(belay_stream stream, belay_view target, uint64_t row, uint64_t column, double value) {
-  return filling("matrix_set", stream, target, matrices::set, row, column, value);
+  return guarded("matrix_set", [&] {
+    const OnStream on(stream);
+    matrices::set(on.stream(), on.view(target, "the target matrix"), row, column, value);
+  });
 }
 
 belay_error* belay_matrix_get(belay_view source, uint64_t row, uint64_t column, double* value) {

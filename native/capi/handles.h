@@ -28,23 +28,28 @@ namespace belay::capi {
 template <class Handle>
 struct HandleTraits;
 
-#define BELAY_HANDLE(Handle, kind, ...)       \
-  template <>                                 \
-  struct HandleTraits<Handle> {               \
-    static constexpr Kind kKind = Kind::kind; \
-    using Object = __VA_ARGS__;               \
+template <>
+struct HandleTraits<belay_context> {
+  static constexpr const HandleKind& kKind = kContextKind;
+  using Object = Context;
+};
+
+#define BELAY_HANDLE(Handle, code, name, ...)      \
+  template <>                                      \
+  struct HandleTraits<Handle> {                    \
+    static constexpr HandleKind kKind{code, name}; \
+    using Object = __VA_ARGS__;                    \
   }
-BELAY_HANDLE(belay_context, kContext, Context);
-BELAY_HANDLE(belay_stream, kStream, StreamPool::Lease);
-BELAY_HANDLE(belay_event, kEvent, Marker);
-BELAY_HANDLE(belay_buffer, kBuffer, View);
-BELAY_HANDLE(belay_matrix, kMatrix, View);
-BELAY_HANDLE(belay_network, kNetwork, networks::Network);
-BELAY_HANDLE(belay_population, kPopulation, networks::Population);
-BELAY_HANDLE(belay_join, kJoin, similarity::Join);
-BELAY_HANDLE(belay_string_set, kStringSet, similarity::StringSet);
-BELAY_HANDLE(belay_match_list, kMatchList, std::vector<belay_match>);
-BELAY_HANDLE(belay_module, kModule, launches::Module);
+BELAY_HANDLE(belay_stream, 2, "a stream", StreamPool::Lease);
+BELAY_HANDLE(belay_event, 3, "an event", Marker);
+BELAY_HANDLE(belay_buffer, 4, "a buffer", View);
+BELAY_HANDLE(belay_matrix, 5, "a matrix", View);
+BELAY_HANDLE(belay_network, 6, "a network", networks::Network);
+BELAY_HANDLE(belay_string_set, 7, "a string set", similarity::StringSet);
+BELAY_HANDLE(belay_match_list, 8, "a match list", std::vector<belay_match>);
+BELAY_HANDLE(belay_module, 9, "a module", launches::Module);
+BELAY_HANDLE(belay_population, 10, "a population", networks::Population);
+BELAY_HANDLE(belay_join, 11, "a join", similarity::Join);
 #undef BELAY_HANDLE
 
 template <class Handle>
@@ -71,6 +76,9 @@ class Resolved {
 
   ObjectOf<Handle>& operator*() const { return *static_cast<ObjectOf<Handle>*>(entry_.object.get()); }
   ObjectOf<Handle>* operator->() const { return &**this; }
+
+  // For a call that may compute on the host for long.
+  [[nodiscard]] Interruption interruptible() const { return Interruption(entry_.context->interruption_signals()); }
 
   // A handle for a new object of the same context.
   template <class New>
@@ -122,31 +130,6 @@ class OnStream : public Resolved<belay_stream> {
 // The rectangle that a view or span names of its whole matrix or buffer.
 View apply(const belay_view& view, View matrix);
 View apply(const belay_span& span, const View& buffer);
-
-// The usual call that makes a matrix: `make` is given the stream and returns the matrix.
-template <class Make>
-belay_error* making_matrix(const char* operation, belay_stream stream, belay_matrix* result, std::string_view name,
-                           const Make& make) {
-  return guarded(operation, [&] {
-    belay_matrix& handle = required(result, name);
-    const OnStream on(stream);
-    handle = on.publish_matrix(make(on));
-  });
-}
-
-// The same, for a call that also advances some state. A caller may repeat a call that ran out of memory, so all that
-// the handle needs is taken first.
-template <class Make>
-belay_error* advancing_to_matrix(const char* operation, belay_stream stream, belay_matrix* result,
-                                 std::string_view name, const Make& make) {
-  return guarded(operation, [&] {
-    belay_matrix& handle = required(result, name);
-    const OnStream on(stream);
-    HandleTable::Reservation reservation(HandleTable::instance());
-    const auto room = std::make_shared<std::optional<View>>();
-    handle = on.publish<belay_matrix>(reservation, {room, &room->emplace(make(on))});
-  });
-}
 
 // For calls that have no stream.
 View resolve_view(const belay_view& view, std::string_view role);

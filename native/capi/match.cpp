@@ -35,6 +35,7 @@ belay_error* belay_find_matches(belay_stream stream, belay_string_set left, bela
     const belay_match_query given = read_query(query);
     const OnStream on(stream);
     const Sides sides(on, left, right);
+    const Interruption interruption = on.interruptible();
     result = publish_list(on, similarity::find_matches(on.stream(), sides.left.owner(), sides.right.owner(), given));
   });
 }
@@ -45,6 +46,7 @@ belay_error* belay_find_matches_within(belay_stream stream, belay_string_set set
     belay_match_list& result = required(matches, "matches");
     const belay_match_query given = read_query(query);
     const OnStream on(stream);
+    const Interruption interruption = on.interruptible();
     result = publish_list(on, similarity::find_matches(on.stream(), on.resolve(set, kSetRole).owner(), nullptr, given));
   });
 }
@@ -56,6 +58,7 @@ belay_error* belay_string_set_search(belay_string_set set, belay_encoding encodi
     belay_match_list& result = required(matches, "matches");
     const belay_match_query given = read_query(query);
     const Resolved own(set, kSetRole);
+    const Interruption interruption = own.interruptible();
     const similarity::Strings wanted =
         similarity::decode_and_normalize(encoding, required(strings, count, "strings"), own->normalization());
     result = publish_list(own, similarity::search(own.owner(), {wanted, groups, given}));
@@ -91,6 +94,7 @@ belay_error* belay_join_next(belay_join join, belay_match_list* batch) {
   return guarded("join_next", [&] {
     belay_match_list& result = required(batch, "batch");
     const Resolved own(join, kJoinRole);
+    const Interruption interruption = own.interruptible();
     own->next([&](MatchList matches) { result = publish_list(own, std::move(matches)); });
   });
 }

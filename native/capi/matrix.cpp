@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "families/matrices/copy.h"
 #include "families/matrices/rearrange.h"
 #include "families/matrices/transfer.h"
@@ -34,8 +35,8 @@ belay_view slice(belay_view view, Axis axis, uint64_t first, uint64_t count) {
 
 belay_error* belay_matrix_create(belay_stream stream, belay_type type, uint64_t rows, uint64_t columns,
                                  belay_matrix* matrix) {
-  return making_matrix("matrix_create", stream, matrix, "matrix", [&](const OnStream& on) {
-    return View::allocate(on.stream(), ElementType(type), rows, columns, Purpose::kMatrix);
+  return making("matrix_create", stream, matrix, "matrix", [&](Operation& on) {
+    return View::allocate(on.stream(), ElementType(type), rows, columns, purposes::kMatrix);
   });
 }
 
@@ -89,9 +90,8 @@ belay_error* belay_matrix_read(belay_view source, belay_sink sink) {
 }
 
 belay_error* belay_matrix_copy(belay_stream stream, belay_view target, belay_view source) {
-  return guarded("matrix_copy", [&] {
-    const OnStream on(stream);
+  return submitting("matrix_copy", stream, [&](Operation& on) {
     const View to = on.view(target, "the target matrix");
-    matrices::copy(on.stream(), to, on.view(source, "the source matrix"));
+    matrices::copy(on.work(), to, on.view(source, "the source matrix"));
   });
 }

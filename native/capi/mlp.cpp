@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "families/networks/perceptron.h"
 
 using namespace belay;
@@ -19,19 +20,19 @@ belay_error* belay_mlp_get_weight_count(const belay_mlp* mlp, uint64_t* count) {
 
 belay_error* belay_mlp_errors(belay_stream stream, const belay_mlp* mlp, belay_view weights, belay_view inputs,
                               belay_view targets, belay_loss loss, belay_matrix* errors) {
-  return making_matrix("mlp_errors", stream, errors, "errors", [&](const OnStream& on) {
+  return making("mlp_errors", stream, errors, "errors", [&](Operation& on) {
     const View vectors = on.view(weights, "the weight matrix");
     const View rows = on.view(inputs, "the input matrix");
     const View wanted = on.view(targets, "the target matrix");
-    return read_mlp(mlp).errors(on.stream(), vectors, rows, wanted, loss);
+    return read_mlp(mlp).errors(on.work(), vectors, rows, wanted, loss);
   });
 }
 
 belay_error* belay_mlp_predict(belay_stream stream, const belay_mlp* mlp, belay_view weights, belay_view inputs,
                                belay_matrix* outputs) {
-  return making_matrix("mlp_predict", stream, outputs, "outputs", [&](const OnStream& on) {
+  return making("mlp_predict", stream, outputs, "outputs", [&](Operation& on) {
     const View vector = on.view(weights, "the weight matrix");
     const View rows = on.view(inputs, "the input matrix");
-    return read_mlp(mlp).predict(on.stream(), vector, rows);
+    return read_mlp(mlp).predict(on.work(), vector, rows);
   });
 }

@@ -2,6 +2,7 @@
 
 #include "capi/handles.h"
 #include "capi/network_shape.h"
+#include "capi/operation.h"
 #include "families/networks/breeding.h"
 #include "families/networks/running.h"
 
@@ -66,25 +67,20 @@ belay_error* belay_network_step_into(belay_stream stream, belay_sink output, bel
 }
 
 belay_error* belay_network_reset(belay_stream stream, belay_network network) {
-  return guarded("network_reset", [&] {
-    const OnStream on(stream);
-    on.resolve(network, kNetworkRole)->reset(on.stream());
-  });
+  return submitting("network_reset", stream,
+                    [&](Operation& on) { on.resolve(network, kNetworkRole)->reset(on.work()); });
 }
 
 belay_error* belay_network_run(belay_stream stream, belay_network network, belay_view inputs, belay_matrix* outputs) {
-  return advancing_to_matrix("network_run", stream, outputs, "outputs", [&](const OnStream& on) {
+  return making("network_run", stream, outputs, "outputs", [&](Operation& on) {
     const networks::Population alone(on.stream(), *on.resolve(network, kNetworkRole));
-    return networks::run(on.stream(), alone, on.view(inputs, "the input matrix"));
+    return networks::run(on.work(), alone, on.view(inputs, "the input matrix"));
   });
 }
 
 belay_error* belay_network_mutate(belay_stream stream, belay_network parent, belay_mutation mutation, uint64_t seed,
                                   belay_network* child) {
-  return guarded("network_mutate", [&] {
-    belay_network& result = required(child, "child");
-    const OnStream on(stream);
-    result = on.publish<belay_network>(std::make_shared<networks::Network>(
-        networks::mutate(on.stream(), *on.resolve(parent, kNetworkRole), mutation, seed)));
+  return making("network_mutate", stream, child, "child", [&](Operation& on) {
+    return networks::mutate(on.work(), *on.resolve(parent, kNetworkRole), mutation, seed);
   });
 }

@@ -2,6 +2,7 @@
 
 #include "capi/handles.h"
 #include "capi/network_shape.h"
+#include "capi/operation.h"
 #include "families/networks/breeding.h"
 #include "families/networks/running.h"
 #include "families/networks/weights.h"
@@ -35,40 +36,30 @@ std::vector<networks::Shape> read_shapes(const belay_network_shape* shapes, uint
   return all;
 }
 
-template <class Make>
-belay_error* making_population(const char* operation, belay_stream stream, belay_population* result,
-                               std::string_view name, const Make& make) {
-  return guarded(operation, [&] {
-    belay_population& handle = required(result, name);
-    const OnStream on(stream);
-    handle = on.publish<belay_population>(std::make_shared<Population>(make(on)));
-  });
-}
-
 }  // namespace
 
 belay_error* belay_population_create(belay_stream stream, const belay_network_shape* shapes, uint64_t count,
                                      belay_population* population) {
-  return making_population("population_create", stream, population, "population",
-                           [&](const OnStream& on) { return Population(on.stream(), read_shapes(shapes, count)); });
+  return making("population_create", stream, population, "population",
+                [&](Operation& on) { return Population(on.stream(), read_shapes(shapes, count)); });
 }
 
 belay_error* belay_population_gather(belay_stream stream, const belay_network* networks, uint64_t count,
                                      belay_population* population) {
-  return making_population("population_gather", stream, population, "population", [&](const OnStream& on) {
+  return making("population_gather", stream, population, "population", [&](Operation& on) {
     networks::require_population_size(count);
     std::vector<networks::Network> all;
     for (const belay_network network : required(networks, count, "networks")) {
       all.push_back(*on.resolve(network, format_text("network {}", all.size())));
     }
-    return networks::gather(on.stream(), all);
+    return networks::gather(on.work(), all);
   });
 }
 
 belay_error* belay_population_breed(belay_stream stream, belay_population parents, const belay_offspring* offspring,
                                     uint64_t count, uint64_t seed, belay_population* children) {
-  return making_population("population_breed", stream, children, "children", [&](const OnStream& on) {
-    return networks::breed(on.stream(), *on.resolve(parents, kPopulationRole), required(offspring, count, "offspring"),
+  return making("population_breed", stream, children, "children", [&](Operation& on) {
+    return networks::breed(on.work(), *on.resolve(parents, kPopulationRole), required(offspring, count, "offspring"),
                            seed);
   });
 }
@@ -104,65 +95,60 @@ belay_error* belay_population_share_member(belay_population population, uint64_t
 
 belay_error* belay_population_fill_uniform(belay_stream stream, belay_population target, double low, double high,
                                            uint64_t seed) {
-  return guarded("population_fill_uniform", [&] {
-    const OnStream on(stream);
-    networks::fill_uniform(on.stream(), *on.resolve(target, kPopulationRole), low, high, seed);
+  return submitting("population_fill_uniform", stream, [&](Operation& on) {
+    networks::fill_uniform(on.work(), *on.resolve(target, kPopulationRole), low, high, seed);
   });
 }
 
 belay_error* belay_population_copy_weights(belay_stream stream, belay_population population, belay_matrix* weights) {
-  return making_matrix("population_copy_weights", stream, weights, "weights", [&](const OnStream& on) {
-    return networks::get_weights(on.stream(), *on.resolve(population, kPopulationRole));
+  return making("population_copy_weights", stream, weights, "weights", [&](Operation& on) {
+    return networks::get_weights(on.work(), *on.resolve(population, kPopulationRole));
   });
 }
 
 belay_error* belay_population_set_weights(belay_stream stream, belay_population target, belay_view weights) {
-  return guarded("population_set_weights", [&] {
-    const OnStream on(stream);
+  return submitting("population_set_weights", stream, [&](Operation& on) {
     const auto own = on.resolve(target, kPopulationRole);
-    networks::set_weights(on.stream(), *own, on.view(weights, "the weight matrix"));
+    networks::set_weights(on.work(), *own, on.view(weights, "the weight matrix"));
   });
 }
 
 belay_error* belay_population_reset(belay_stream stream, belay_population population) {
-  return guarded("population_reset", [&] {
-    const OnStream on(stream);
-    networks::reset(on.stream(), *on.resolve(population, kPopulationRole));
-  });
+  return submitting("population_reset", stream,
+                    [&](Operation& on) { networks::reset(on.work(), *on.resolve(population, kPopulationRole)); });
 }
 
 belay_error* belay_population_step(belay_stream stream, belay_population population, belay_view inputs,
                                    belay_matrix* outputs) {
-  return advancing_to_matrix("population_step", stream, outputs, "outputs", [&](const OnStream& on) {
+  return making("population_step", stream, outputs, "outputs", [&](Operation& on) {
     const auto own = on.resolve(population, kPopulationRole);
-    return networks::step(on.stream(), *own, on.view(inputs, kInputsRole));
+    return networks::step(on.work(), *own, on.view(inputs, kInputsRole));
   });
 }
 
 belay_error* belay_population_step_into(belay_stream stream, belay_view target, belay_population population,
                                         belay_view inputs) {
-  return guarded("population_step_into", [&] {
-    const OnStream on(stream);
+  return submitting("population_step_into", stream, [&](Operation& on) {
     const View outputs = on.view(target, "the target matrix");
     const auto own = on.resolve(population, kPopulationRole);
-    networks::step_into(on.stream(), outputs, *own, on.view(inputs, kInputsRole));
+    networks::step_into(on.work(), outputs, *own, on.view(inputs, kInputsRole));
   });
 }
 
 belay_error* belay_population_run(belay_stream stream, belay_population population, belay_view inputs,
                                   belay_matrix* outputs) {
-  return advancing_to_matrix("population_run", stream, outputs, "outputs", [&](const OnStream& on) {
+  return making("population_run", stream, outputs, "outputs", [&](Operation& on) {
     const auto own = on.resolve(population, kPopulationRole);
-    return networks::run(on.stream(), *own, on.view(inputs, kInputsRole));
+    return networks::run(on.work(), *own, on.view(inputs, kInputsRole));
   });
 }
 
 belay_error* belay_population_errors(belay_stream stream, belay_population population, belay_view inputs,
                                      belay_view targets, const belay_sequence_options* options, belay_matrix* errors) {
-  return advancing_to_matrix("population_errors", stream, errors, "errors", [&](const OnStream& on) {
+  return making("population_errors", stream, errors, "errors", [&](Operation& on) {
     const auto given = read_optional<belay_sequence_options>(options, BELAY_SEQUENCE_OPTIONS_INIT, "options");
     const auto own = on.resolve(population, kPopulationRole);
     const View sequence = on.view(inputs, kInputsRole);
-    return networks::errors(on.stream(), *own, sequence, on.view(targets, "the target matrix"), given.warm_up);
+    return networks::errors(on.work(), *own, sequence, on.view(targets, "the target matrix"), given.warm_up);
   });
 }

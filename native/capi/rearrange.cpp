@@ -1,6 +1,7 @@
 #include "families/matrices/rearrange.h"
 
 #include "capi/handles.h"
+#include "capi/operation.h"
 
 using namespace belay;
 using namespace belay::capi;
@@ -13,33 +14,30 @@ constexpr std::string_view kSourceBufferRole = "the source buffer";
 
 belay_error* inserting(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t index,
                        const belay_view& inserted, belay_matrix* result) {
-  return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
+  return making(operation, stream, result, "result", [&](Operation& on) {
     const View view = on.view(source, kSourceMatrixRole);
-    return matrices::insert(on.stream(), view, axis, index, on.view(inserted, "the inserted matrix"));
+    return matrices::insert(on.work(), view, axis, index, on.view(inserted, "the inserted matrix"));
   });
 }
 
 belay_error* removing(const char* operation, belay_stream stream, const belay_view& source, Axis axis, uint64_t first,
                       uint64_t count, belay_matrix* result) {
-  return making_matrix(operation, stream, result, "result", [&](const OnStream& on) {
-    return matrices::remove(on.stream(), on.view(source, kSourceMatrixRole), axis, first, count);
+  return making(operation, stream, result, "result", [&](Operation& on) {
+    return matrices::remove(on.work(), on.view(source, kSourceMatrixRole), axis, first, count);
   });
 }
 
 }  // namespace
 
 belay_error* belay_matrix_clone(belay_stream stream, belay_view source, belay_matrix* copy) {
-  return making_matrix("matrix_clone", stream, copy, "copy", [&](const OnStream& on) {
-    return matrices::clone(on.stream(), resolve_view(source, kSourceMatrixRole), Purpose::kMatrix);
+  return making("matrix_clone", stream, copy, "copy", [&](Operation& on) {
+    return matrices::clone(on.work(), resolve_view(source, kSourceMatrixRole), purposes::kMatrix);
   });
 }
 
 belay_error* belay_buffer_clone(belay_stream stream, belay_span source, belay_buffer* copy) {
-  return guarded("buffer_clone", [&] {
-    belay_buffer& result = required(copy, "copy");
-    const OnStream on(stream);
-    result = on.publish<belay_buffer>(std::make_shared<View>(
-        matrices::clone(on.stream(), resolve_view(source, kSourceBufferRole), Purpose::kBuffer)));
+  return making("buffer_clone", stream, copy, "copy", [&](Operation& on) {
+    return matrices::clone(on.work(), resolve_view(source, kSourceBufferRole), purposes::kBuffer);
   });
 }
 
@@ -70,7 +68,7 @@ belay_error* belay_matrix_flatten(belay_view source, belay_buffer* flat) {
 
 belay_error* belay_matrix_gather_rows(belay_stream stream, belay_view source, belay_span indices,
                                       belay_matrix* result) {
-  return making_matrix("matrix_gather_rows", stream, result, "result", [&](const OnStream& on) {
+  return making("matrix_gather_rows", stream, result, "result", [&](Operation& on) {
     const View view = on.view(source, kSourceMatrixRole);
     return matrices::gather_rows(on.stream(), view, on.view(indices, "the index buffer"));
   });

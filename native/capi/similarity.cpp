@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "capi/string_sides.h"
 #include "families/similarity/matrices.h"
 
@@ -8,23 +9,22 @@ using namespace belay::capi;
 namespace {
 
 // The metric is a distance or a similarity, which C does not tell apart.
-using Make = View(Stream&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
-using Write = void(Stream&, const View&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
+using Make = View(Work&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
+using Write = void(Work&, const View&, const similarity::StringSet&, const similarity::StringSet&, int32_t metric);
 
 belay_error* compare(const char* operation, Make& make, belay_stream stream, belay_string_set left,
                      belay_string_set right, int32_t metric, belay_matrix* result, std::string_view name) {
-  return making_matrix(operation, stream, result, name, [&](const OnStream& on) {
+  return making(operation, stream, result, name, [&](Operation& on) {
     const Sides sides(on, left, right);
-    return make(on.stream(), *sides.left, *sides.right, metric);
+    return make(on.work(), *sides.left, *sides.right, metric);
   });
 }
 
 belay_error* compare_into(const char* operation, Write& write, belay_stream stream, belay_view target,
                           belay_string_set left, belay_string_set right, int32_t metric) {
-  return guarded(operation, [&] {
-    const OnStream on(stream);
+  return submitting(operation, stream, [&](Operation& on) {
     const Sides sides(on, left, right);
-    write(on.stream(), on.view(target, "the target matrix"), *sides.left, *sides.right, metric);
+    write(on.work(), on.view(target, "the target matrix"), *sides.left, *sides.right, metric);
   });
 }
 

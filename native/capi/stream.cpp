@@ -30,7 +30,7 @@ belay_error* belay_stream_run_after(belay_stream stream, belay_event event) {
   return guarded("stream_run_after", [&] {
     const OnStream on(stream);
     const auto marker = on.resolve(event, "the event");
-    on.stream().submit({}, [&](Queue& queue) { queue.run_after(*marker); });
+    on.stream().run_after(*marker);
   });
 }
 

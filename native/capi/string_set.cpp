@@ -19,6 +19,7 @@ belay_error* belay_string_set_create(belay_stream stream, belay_encoding encodin
     belay_string_set& result = required(set, "set");
     const auto given = read_optional<belay_string_set_options>(options, BELAY_STRING_SET_OPTIONS_INIT, "options");
     const OnStream on(stream);
+    const Interruption interruption = on.interruptible();
     result = on.publish<belay_string_set>(std::make_shared<similarity::StringSet>(
         on.stream(),
         similarity::decode_and_normalize(encoding, required(strings, count, "strings"), given.normalization),

@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "capi/operation.h"
 #include "families/vectors/compare.h"
 
 using namespace belay;
@@ -6,9 +7,9 @@ using namespace belay::capi;
 
 belay_error* belay_compare_rows(belay_stream stream, belay_view left, belay_view right, belay_vector_metric metric,
                                 belay_matrix* scores) {
-  return making_matrix("compare_rows", stream, scores, "scores", [&](const OnStream& on) {
+  return making("compare_rows", stream, scores, "scores", [&](Operation& on) {
     const View a = on.view(left, "the left matrix");
-    return vectors::compare_rows(on.stream(), a, on.view(right, "the right matrix"), metric);
+    return vectors::compare_rows(on.work(), a, on.view(right, "the right matrix"), metric);
   });
 }
 
@@ -16,10 +17,10 @@ belay_error* belay_nearest_rows(belay_stream stream, belay_view left, belay_view
                                 uint64_t k, belay_neighbors* neighbors) {
   return guarded("nearest_rows", [&] {
     belay_neighbors& result = required(neighbors, "neighbors");
-    const OnStream on(stream);
+    Operation on(stream);
     const View a = on.view(left, "the left matrix");
-    const vectors::Neighbors best =
-        vectors::nearest_rows(on.stream(), a, on.view(right, "the right matrix"), metric, k);
+    const vectors::Neighbors best = vectors::nearest_rows(on.work(), a, on.view(right, "the right matrix"), metric, k);
+    on.submit();
     const belay_matrix indices = on.publish_matrix(best.indices);
     try {
       result = {indices, on.publish_matrix(best.scores)};

@@ -5,21 +5,21 @@
 
 namespace belay {
 
-Allocation::Allocation(Stream& stream, MemoryPool& pool, size_t bytes, Purpose purpose)
+Allocation::Allocation(Stream& stream, MemoryPool& pool, size_t bytes, const Purpose& purpose)
     : context_(stream.context().shared_from_this()),
       pool_(pool),
       bytes_(bytes),
       purpose_(purpose),
       block_(pool.take(bytes, purpose, stream)) {}
 
-std::shared_ptr<Allocation> Allocation::on_device(Stream& stream, size_t bytes, Purpose purpose) {
+std::shared_ptr<Allocation> Allocation::on_device(Stream& stream, size_t bytes, const Purpose& purpose) {
   auto allocation = std::make_shared<Allocation>(stream, stream.context().device_pool(), bytes, purpose);
   allocation->never_written_.add({0, bytes});
   return allocation;
 }
 
-std::unique_ptr<Allocation> Allocation::for_staging(Stream& stream, size_t bytes) {
-  auto staging = std::make_unique<Allocation>(stream, stream.context().staging_pool(), bytes, Purpose::kTemporary);
+std::shared_ptr<Allocation> Allocation::for_staging(Stream& stream, size_t bytes) {
+  auto staging = std::make_shared<Allocation>(stream, stream.context().staging_pool(), bytes, purposes::kTemporary);
   staging->history().wait();
   return staging;
 }
@@ -27,17 +27,28 @@ std::unique_ptr<Allocation> Allocation::for_staging(Stream& stream, size_t bytes
 Submissions Allocation::pending_conflicts(ByteRange range, bool writes) {
   Submissions conflicts;
   const std::lock_guard ordering(context_->ordering_mutex());
-  history().find_conflicts(range, writes, conflicts);
+  history().find_conflicts(range, writes, nullptr, conflicts);
   return conflicts;
 }
 
-void Allocation::require_unpoisoned(ByteRange range) {
-  LaunchSet suspects;
-  {
+LaunchSet Allocation::launches_behind(ByteRange range) {
+  LaunchSet launches;
+  const std::lock_guard ordering(context_->ordering_mutex());
+  provenance_.collect(range, launches);
+  return launches;
+}
+
+void Allocation::overwrite_in_parts(ByteRange range, FunctionRef<void()> write) {
+  const LaunchSet before = launches_behind(range);
+  write();
+  if (!before.empty()) {
     const std::lock_guard ordering(context_->ordering_mutex());
-    provenance_.collect(range, suspects);
+    provenance_.remove(range, before);
   }
-  for (const auto& [stream, ticket] : suspects) {
+}
+
+void Allocation::require_unpoisoned(ByteRange range) {
+  for (const auto& [stream, ticket] : launches_behind(range)) {
     stream->wait(ticket);
     stream->inspect_finished();
     if (stream->faults().has_faulted(ticket)) {

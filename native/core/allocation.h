@@ -11,18 +11,18 @@ namespace belay {
 
 // A block of a context's memory, for as long as anything on the host refers to it. It may be dropped as soon as the
 // work that uses it is submitted. It keeps its context alive.
-class Allocation : Immovable {
+class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
  public:
   // Use the two functions below.
-  Allocation(Stream& stream, MemoryPool& pool, size_t bytes, Purpose purpose);
+  Allocation(Stream& stream, MemoryPool& pool, size_t bytes, const Purpose& purpose);
   ~Allocation() { pool_.give_back(std::move(block_), bytes_, purpose_); }
 
   // Device memory that reads as zeros until written. `stream` is the one likely to use it first.
-  static std::shared_ptr<Allocation> on_device(Stream& stream, size_t bytes, Purpose purpose);
+  static std::shared_ptr<Allocation> on_device(Stream& stream, size_t bytes, const Purpose& purpose);
 
   // Host memory that queued work can reach. No work is using it, and its contents are undefined. If `stream` has many
   // uploads outstanding this waits for it, and never for another stream.
-  static std::unique_ptr<Allocation> for_staging(Stream& stream, size_t bytes);
+  static std::shared_ptr<Allocation> for_staging(Stream& stream, size_t bytes);
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] std::byte* address() const { return block_.address; }
@@ -38,10 +38,16 @@ class Allocation : Immovable {
   // The unfinished work that a read or a write of the range would have to wait for.
   [[nodiscard]] Submissions pending_conflicts(ByteRange range, bool writes);
 
-  // Waits for the trials that the range depends on, and refuses it if one has faulted.
+  // Waits for the checked launches that the range depends on, and refuses it if one has faulted.
   void require_unpoisoned(ByteRange range);
 
+  // Calls `write`, which sets every byte of the range, but by submissions that each set scattered parts and so clear no
+  // poison. If it succeeds, the poison that was there before is cleared.
+  void overwrite_in_parts(ByteRange range, FunctionRef<void()> write);
+
  private:
+  [[nodiscard]] LaunchSet launches_behind(ByteRange range);
+
   // The rest is the ordering's own state, guarded by the context's ordering lock.
   friend class Stream;
 
@@ -54,7 +60,7 @@ class Allocation : Immovable {
   const std::shared_ptr<Context> context_;
   MemoryPool& pool_;
   const size_t bytes_;
-  const Purpose purpose_;
+  const Purpose& purpose_;
   Block block_;
   RangeSet never_written_;
   Provenance provenance_;

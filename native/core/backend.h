@@ -9,6 +9,7 @@
 
 #include "base/basics.h"
 #include "belay/device.h"
+#include "core/command.h"
 
 namespace belay {
 
@@ -55,7 +56,8 @@ class Queue : Immovable {
   // These add work.
   virtual void zero(std::byte* target, size_t bytes) = 0;
   virtual void copy(std::byte* target, const std::byte* source, size_t bytes) = 0;  // device or staging memory
-  virtual void run_after(Queue& other) = 0;                                         // after all that `other` holds now
+  virtual void launch(const commands::Launch& launch) = 0;
+  virtual void run_after(Queue& other) = 0;  // after all that `other` holds now
   virtual void run_after(Marker& marker) = 0;
   virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
 

@@ -1,9 +1,11 @@
 #include "core/context.h"
 
 #include <algorithm>
+#include <exception>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "core/handle_table.h"
 #include "system/system.h"
 
 namespace belay {
@@ -48,6 +50,7 @@ MemoryPool::Options staging_pool_options() {
 Context::Context(std::unique_ptr<Backend> backend, Options options)
     : backend_(std::move(backend)),
       traits_(backend_->traits()),
+      interruption_signals_{options.interrupt_check, options.interrupt_user},
       threads_(thread_count(options.cpu_threads)),
       work_streams_(*this, traits_.max_streams),
       read_streams_(*this, traits_.max_streams),
@@ -94,15 +97,40 @@ void Context::trim() {
   staging_pool_.trim(0);
 }
 
-void Context::making_room(FunctionRef<void()> call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
-      throw;
+bool Context::try_making_room(FunctionRef<bool()> attempt) {
+  if (attempt()) {
+    return true;
+  }
+  trim();
+  if (attempt()) {
+    return true;
+  }
+  bool has_others = false;
+  for (const std::shared_ptr<Context>& other : HandleTable::instance().contexts()) {
+    if (other.get() != this && other->backend().device().id == backend().device().id) {
+      other->trim();
+      has_others = true;
     }
-    trim();
-    call();
+  }
+  return has_others && attempt();
+}
+
+void Context::making_room(FunctionRef<void()> call) {
+  std::exception_ptr failure;
+  const auto attempt = [&] {
+    try {
+      call();
+      return true;
+    } catch (const Error& error) {
+      if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
+        throw;
+      }
+      failure = std::current_exception();
+      return false;
+    }
+  };
+  if (!try_making_room(attempt)) {
+    std::rethrow_exception(failure);
   }
 }
 

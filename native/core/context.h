@@ -6,9 +6,11 @@
 
 #include "base/basics.h"
 #include "core/backend.h"
+#include "core/interruption.h"
 #include "core/memory_pool.h"
 #include "core/stream_pool.h"
 #include "core/thread_pool.h"
+#include "system/process.h"
 
 namespace belay {
 
@@ -20,6 +22,8 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   struct Options {
     uint64_t memory_limit_bytes = 0;
     uint64_t cpu_threads = 0;
+    belay_interrupt_check interrupt_check = nullptr;
+    void* interrupt_user = nullptr;
   };
 
   Context(std::unique_ptr<Backend> backend, Options options);
@@ -28,6 +32,11 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] bool is_host() const { return traits_.is_host; }
 
+  // Whether it is a forked child's copy of its parent's. Then its threads are gone and its locks may be held, so it can
+  // be neither used nor destroyed.
+  [[nodiscard]] bool is_inherited() const { return fork_generation_ != system::fork_generation(); }
+
+  Interruption::Signals& interruption_signals() { return interruption_signals_; }
   ThreadPool& threads() { return threads_; }
   MemoryPool& device_pool() { return device_pool_; }
   MemoryPool& staging_pool() { return staging_pool_; }
@@ -53,7 +62,11 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   void trim();
 
-  // For a call that takes device memory behind the pool's back: if that runs out, empties the pool and tries once more.
+  // Calls `attempt`, which takes memory from the back end, until it succeeds: as things are, after emptying this
+  // context's pools, and after emptying those of the device's other contexts.
+  bool try_making_room(FunctionRef<bool()> attempt);
+
+  // The same, for a call that takes memory behind the pool's back, and throws when there is none.
   void making_room(FunctionRef<void()> call);
 
  private:
@@ -62,6 +75,8 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   // Destroyed from the bottom up: the pools' blocks refer to streams, and everything refers to the back end.
   const std::unique_ptr<Backend> backend_;
   const Backend::Traits traits_;
+  const uint64_t fork_generation_ = system::fork_generation();
+  Interruption::Signals interruption_signals_;
   ThreadPool threads_;
   std::mutex ordering_mutex_;
   StreamPool work_streams_;

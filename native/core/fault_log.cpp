@@ -9,20 +9,20 @@ constexpr size_t kMaxRememberedFaults = 1024;
 
 }  // namespace
 
-void FaultLog::expect(Ticket ticket, FaultCheck trial) {
+void FaultLog::expect(Ticket ticket, FaultCheck check) {
   const std::lock_guard lock(mutex_);
-  pending_.emplace_back(ticket, std::move(trial));
+  pending_.emplace_back(ticket, std::move(check));
 }
 
-void FaultLog::inspect_finished(Ticket finished) {
+void FaultLog::inspect_through(Ticket finished) {
   if (finished <= inspected_) {
     return;
   }
   const std::lock_guard lock(mutex_);
   for (; !pending_.empty() && pending_.front().first <= finished; pending_.pop_front()) {
-    const auto& [ticket, trial] = pending_.front();
-    if (std::optional<std::string> fault = trial.inspect()) {
-      record(ticket, trial.reporter, std::move(*fault));
+    const auto& [ticket, check] = pending_.front();
+    if (std::optional<std::string> fault = check.inspect()) {
+      record(ticket, check.reporter, std::move(*fault));
     }
   }
   inspected_ = std::max<Ticket>(inspected_, finished);

@@ -14,7 +14,7 @@
 
 namespace belay {
 
-// Work that may turn out to have faulted, which is known only once it has finished: a user's checked kernel.
+// Tells whether some work faulted, which is known only once it has finished. A user's checked launch has one.
 struct FaultCheck {
   // Whose wait is to report a fault. Unrelated users may share a stream.
   uint64_t reporter;
@@ -23,16 +23,16 @@ struct FaultCheck {
   std::function<std::optional<std::string>()> inspect;
 };
 
-// The outcomes of one stream's trials.
+// The outcomes of one stream's fault checks.
 class FaultLog : Immovable {
  public:
   // Tickets rise from call to call.
-  void expect(Ticket ticket, FaultCheck trial);
+  void expect(Ticket ticket, FaultCheck check);
 
-  // Inspects the trials up to a ticket that has finished.
-  void inspect_finished(Ticket finished);
+  // Inspects the checks up to a ticket that has finished.
+  void inspect_through(Ticket finished);
 
-  // A trial that has not been settled is neither.
+  // A check that has not been inspected is neither.
   [[nodiscard]] bool is_clean(Ticket ticket) const { return ticket <= inspected_ && !has_faulted(ticket); }
   [[nodiscard]] bool has_faulted(Ticket ticket) const;
 

@@ -1,12 +1,13 @@
 #include "core/handle_table.h"
 
-#include <array>
 #include <bit>
 #include <mutex>
 #include <utility>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "core/context.h"
+#include "system/process.h"
 
 namespace belay {
 namespace {
@@ -20,8 +21,8 @@ struct Fields {
   uint32_t slot;
 };
 
-uint64_t pack(Kind kind, uint32_t generation, uint32_t slot) {
-  return (static_cast<uint64_t>(kind) << kGenerationBits | generation) << kSlotBits | slot;
+uint64_t pack(const HandleKind& kind, uint32_t generation, uint32_t slot) {
+  return (uint64_t{kind.code} << kGenerationBits | generation) << kSlotBits | slot;
 }
 
 Fields unpack(uint64_t handle) {
@@ -29,23 +30,25 @@ Fields unpack(uint64_t handle) {
           static_cast<uint32_t>(handle % limits::kHandles)};
 }
 
-// In the order of Kind, from 1.
-constexpr std::array kKindNames{"a context",    "a stream",     "an event", "a buffer",     "a matrix", "a network",
-                                "a string set", "a match list", "a module", "a population", "a join"};
-
 }  // namespace
+
+// A child gets a whole table, with a new lock: it could not unlock the old one, which another thread took.
+HandleTable::HandleTable() {
+  system::around_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+                      [] { std::construct_at(&instance().mutex_); });
+}
 
 uint64_t HandleTable::insert_context(std::shared_ptr<Context> context) {
   Entry entry{.context = context, .object = std::move(context)};
   const std::unique_lock lock(mutex_);
-  const uint64_t handle = occupy(take_free_slot(), Kind::kContext, entry);
+  const uint64_t handle = occupy(take_free_slot(), kContextKind, entry);
   slots_[unpack(handle).slot].entry.context_handle = handle;
   return handle;
 }
 
-uint64_t HandleTable::insert(Kind kind, Entry entry) {
+uint64_t HandleTable::insert(const HandleKind& kind, Entry entry) {
   const std::unique_lock lock(mutex_);
-  static_cast<void>(slot_of(Kind::kContext, entry.context_handle, "the context"));
+  static_cast<void>(slot_of(kContextKind, entry.context_handle, "the context"));
   return occupy(take_free_slot(), kind, entry);
 }
 
@@ -61,36 +64,56 @@ HandleTable::Reservation::~Reservation() {
   }
 }
 
-uint64_t HandleTable::Reservation::fill(Kind kind, Entry entry) {
+uint64_t HandleTable::Reservation::fill(const HandleKind& kind, Entry entry) {
   const std::unique_lock lock(table_.mutex_);
-  static_cast<void>(table_.slot_of(Kind::kContext, entry.context_handle, "the context"));
+  static_cast<void>(table_.slot_of(kContextKind, entry.context_handle, "the context"));
   return table_.occupy(std::exchange(slot_, kNoSlot), kind, entry);
 }
 
-HandleTable::Entry HandleTable::find(Kind kind, uint64_t handle, std::string_view role) const {
+HandleTable::Entry HandleTable::find(const HandleKind& kind, uint64_t handle, std::string_view role) const {
   const std::shared_lock lock(mutex_);
-  return slots_[slot_of(kind, handle, role)].entry;
+  const Entry& entry = slots_[slot_of(kind, handle, role)].entry;
+  if (entry.context->is_inherited()) {
+    fail(BELAY_ERROR_UNAVAILABLE, "{} was made before this process was forked; open a new context in the child", role);
+  }
+  return entry;
+}
+
+std::vector<std::shared_ptr<Context>> HandleTable::contexts() const {
+  std::vector<std::shared_ptr<Context>> all;
+  const std::shared_lock lock(mutex_);
+  for (const Slot& slot : slots_) {
+    if (slot.kind == &kContextKind && !slot.entry.context->is_inherited()) {
+      all.push_back(slot.entry.context);
+    }
+  }
+  return all;
 }
 
 // The handles all close at once. Destructors may wait for the device, so the entries then die outside the lock, one by
 // one. They wait in their slots, since closing must work when there is no memory left.
-void HandleTable::erase(Kind kind, uint64_t handle, std::string_view role) {
+void HandleTable::erase(const HandleKind& kind, uint64_t handle, std::string_view role) {
   std::unique_lock lock(mutex_);
   const uint32_t index = slot_of(kind, handle, role);
   uint32_t first_closed = kNoSlot;
   const auto close = [&](uint32_t own) {
-    slots_[own].kind = {};
+    slots_[own].kind = nullptr;
     ++slots_[own].generation;
     slots_[own].next_free = std::exchange(first_closed, own);
   };
-  if (kind == Kind::kContext) {
+  Context& context = *slots_[index].entry.context;
+  if (&kind == &kContextKind) {
+    context.interruption_signals().is_closed = true;
     for (uint32_t other = 0; other < slots_.size(); ++other) {
-      if (slots_[other].kind != Kind{} && slots_[other].entry.context_handle == handle) {
+      if (slots_[other].kind != nullptr && slots_[other].entry.context_handle == handle) {
         close(other);
       }
     }
   } else {
     close(index);
+  }
+  if (context.is_inherited()) {
+    return;  // the entries stay in their closed slots for good
   }
   while (first_closed != kNoSlot) {
     if (!lock.owns_lock()) {
@@ -101,20 +124,19 @@ void HandleTable::erase(Kind kind, uint64_t handle, std::string_view role) {
   }
 }
 
-uint32_t HandleTable::slot_of(Kind kind, uint64_t handle, std::string_view role) const {
+uint32_t HandleTable::slot_of(const HandleKind& kind, uint64_t handle, std::string_view role) const {
   const Fields fields = unpack(handle);
   if (handle == 0) {
     fail(BELAY_ERROR_HANDLE, "{} is the null handle", role);
   }
-  if (fields.kind >= 1 && fields.kind <= kKindNames.size() && fields.slot < slots_.size() && fields.generation > 0) {
+  if (fields.kind != 0 && fields.slot < slots_.size() && fields.generation > 0) {
     const Slot& slot = slots_[fields.slot];
-    const bool is_live = fields.generation == slot.generation && Kind{fields.kind} == slot.kind;
-    if (is_live && slot.kind == kind) {
+    const bool is_live = fields.generation == slot.generation && slot.kind != nullptr && slot.kind->code == fields.kind;
+    if (is_live && slot.kind == &kind) {
       return fields.slot;
     }
     if (is_live) {
-      fail(BELAY_ERROR_HANDLE, "{} is the handle of {}, not of {}", role, kKindNames[fields.kind - 1U],
-           kKindNames[static_cast<size_t>(kind) - 1]);
+      fail(BELAY_ERROR_HANDLE, "{} is the handle of {}, not of {}", role, slot.kind->name, kind.name);
     }
     if (fields.generation < slot.generation) {
       fail(BELAY_ERROR_HANDLE, "{} is closed", role);
@@ -136,9 +158,9 @@ uint32_t HandleTable::take_free_slot() {
   return index;
 }
 
-uint64_t HandleTable::occupy(uint32_t index, Kind kind, Entry& entry) {
+uint64_t HandleTable::occupy(uint32_t index, const HandleKind& kind, Entry& entry) {
   Slot& slot = slots_[index];
-  slot.kind = kind;
+  slot.kind = &kind;
   slot.entry = std::move(entry);
   return pack(kind, slot.generation, index);
 }

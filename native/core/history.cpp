@@ -29,9 +29,9 @@ bool Submissions::covers(Submission submission) const {
 
 bool History::Use::is_finished() const { return submission.stream->has_finished(submission.ticket); }
 
-void History::find_conflicts(ByteRange range, bool writes, Submissions& conflicts) const {
+void History::find_conflicts(ByteRange range, bool writes, const Stream* except, Submissions& conflicts) const {
   for (const Use& use : uses_) {
-    if ((writes || use.writes) && use.range.overlaps(range) && !use.is_finished()) {
+    if ((writes || use.writes) && use.submission.stream != except && use.range.overlaps(range) && !use.is_finished()) {
       conflicts.add(use.submission);
     }
   }
@@ -47,11 +47,10 @@ void History::record(Submission submission, ByteRange range, bool writes) {
     if (use.is_finished()) {
       return true;
     }
-    const bool touches = use.range.begin <= range.end && range.begin <= use.range.end;
-    if (!is_alike(use) || !(touches || crowded)) {
+    if (!is_alike(use) || !(use.range.touches(range) || crowded)) {
       return false;
     }
-    range = {std::min(range.begin, use.range.begin), std::max(range.end, use.range.end)};
+    range = range.spanning(use.range);
     return true;
   });
   uses_.push_back({submission, range, writes});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,6 +18,8 @@ using Ticket = uint64_t;
 struct Submission {
   Stream* stream;
   Ticket ticket;
+
+  auto operator<=>(const Submission&) const = default;
 };
 
 // At most one entry per stream: the latest, which stands for all before it.
@@ -43,8 +46,8 @@ class Submissions {
 // Guarded by the context's ordering lock while the block is allocated, and by the pool's lock while it is not.
 class History {
  public:
-  // Adds the unfinished submissions that must come before such an access.
-  void find_conflicts(ByteRange range, bool writes, Submissions& conflicts) const;
+  // Adds the unfinished submissions that must come before such an access, but for those on `except`, which may be null.
+  void find_conflicts(ByteRange range, bool writes, const Stream* except, Submissions& conflicts) const;
 
   void record(Submission submission, ByteRange range, bool writes);
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <vector>
 
 #include "base/error.h"
+#include "core/context.h"
 
 namespace belay {
 namespace {
@@ -25,13 +27,14 @@ size_t MemoryPool::capacity_for(size_t bytes) const {
   return round_up(bytes, std::clamp(step, options_.smallest_block_bytes, kLargestStepBytes));
 }
 
-Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream& stream) {
+Block MemoryPool::take(size_t bytes, const Purpose& purpose, const Stream& stream) {
   const size_t capacity = capacity_for(bytes);
   {
     const std::lock_guard lock(mutex_);
     if (bytes > options_.limit_bytes - used_.bytes) {
-      fail(BELAY_ERROR_OUT_OF_MEMORY, "{} more would pass the limit of {} on {}; {}", describe_bytes(bytes),
-           describe_bytes(options_.limit_bytes), options_.name, describe_use());
+      fail(BELAY_ERROR_OUT_OF_MEMORY, "{} more would pass the limit of {} on {}; {}",
+           describe_bytes(bytes, options_.limit_bytes), describe_bytes(options_.limit_bytes, bytes), options_.name,
+           describe_use());
     }
     add_use(bytes, purpose);
     if (std::optional<Block> block = bytes == 0 ? Block{} : take_pooled(capacity, stream)) {
@@ -39,7 +42,7 @@ Block MemoryPool::take(size_t bytes, Purpose purpose, const Stream& stream) {
       return std::move(*block);
     }
   }
-  return take_new(bytes, capacity, purpose);
+  return take_new(bytes, capacity, purpose, stream.context());
 }
 
 std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream& stream) {
@@ -47,20 +50,21 @@ std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream& stre
   if (size_class == pooled_.end() || size_class->second.empty()) {
     return std::nullopt;
   }
-  std::vector<Block>& blocks = size_class->second;
+  std::deque<Block>& blocks = size_class->second;
 
-  // Newest first: it is the likeliest to be in a cache.
+  // Newest first: it is the likeliest to be in a cache. Staging blocks are few, but there may be any number of others.
   const Stream* const ordered_anyway = options_.host_writes_first ? nullptr : &stream;
-  const auto ready = std::find_if(blocks.rbegin(), blocks.rend(),
+  const auto searched = options_.host_writes_first ? std::ssize(blocks) : std::min(std::ssize(blocks), kMaxBusyBlocks);
+  const auto search_end = blocks.rbegin() + searched;
+  const auto ready = std::find_if(blocks.rbegin(), search_end,
                                   [&](const Block& block) { return block.history.is_settled(ordered_anyway); });
-  auto chosen = ready == blocks.rend() ? blocks.end() : std::prev(ready.base());
-
+  auto chosen = ready == search_end ? blocks.end() : std::prev(ready.base());
   if (chosen == blocks.end()) {
     // The host would stall on a busy block, which is fair only if the work on it is the caller's own.
     const auto is_reusable = [&](const Block& block) {
       return !options_.host_writes_first || block.history.is_settled(&stream);
     };
-    const bool may_grow = std::ranges::count_if(blocks, is_reusable) < kMaxBusyBlocks &&
+    const bool may_grow = std::count_if(blocks.rbegin(), search_end, is_reusable) < kMaxBusyBlocks &&
                           pooled_bytes_ + capacity <= options_.max_pooled_bytes &&
                           used_.bytes + pooled_bytes_ <= options_.limit_bytes;
     chosen = may_grow ? blocks.end() : std::ranges::find_if(blocks, is_reusable);
@@ -75,15 +79,14 @@ std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream& stre
 }
 
 // The use is already on the books, so that concurrent callers cannot pass the limit together.
-Block MemoryPool::take_new(size_t bytes, size_t capacity, Purpose purpose) {
+Block MemoryPool::take_new(size_t bytes, size_t capacity, const Purpose& purpose, Context& context) {
   std::byte* address = nullptr;
   try {
     trim(options_.limit_bytes - stats().used_bytes);
-    address = memory_.allocate(capacity);
-    if (address == nullptr) {
-      trim(0);
+    context.try_making_room([&] {
       address = memory_.allocate(capacity);
-    }
+      return address != nullptr;
+    });
   } catch (...) {
     const std::lock_guard lock(mutex_);
     remove_use(bytes, purpose);
@@ -99,7 +102,7 @@ Block MemoryPool::take_new(size_t bytes, size_t capacity, Purpose purpose) {
   return {address, capacity, {}};
 }
 
-void MemoryPool::give_back(Block block, size_t bytes, Purpose purpose) noexcept {
+void MemoryPool::give_back(Block block, size_t bytes, const Purpose& purpose) noexcept {
   bool kept = false;
   bool overfull = false;
   {
@@ -152,32 +155,28 @@ MemoryPool::Stats MemoryPool::stats() const {
   return {used_.bytes, peak_used_bytes_, pooled_bytes_, used_.count};
 }
 
-void MemoryPool::add_use(size_t bytes, Purpose purpose) {
-  for (Tally* tally : {&used_, &used_by_purpose_[static_cast<size_t>(purpose)]}) {
+void MemoryPool::add_use(size_t bytes, const Purpose& purpose) {
+  for (Tally* tally : {&used_, &used_by_purpose_[&purpose]}) {
     tally->bytes += bytes;
     ++tally->count;
   }
 }
 
-void MemoryPool::remove_use(size_t bytes, Purpose purpose) {
-  for (Tally* tally : {&used_, &used_by_purpose_[static_cast<size_t>(purpose)]}) {
+void MemoryPool::remove_use(size_t bytes, const Purpose& purpose) {
+  for (Tally* tally : {&used_, &used_by_purpose_[&purpose]}) {
     tally->bytes -= bytes;
     --tally->count;
   }
 }
 
 std::string MemoryPool::describe_use() const {
-  constexpr std::array<std::array<const char*, 2>, kPurposes> kNouns{{{"buffer", "buffers"},
-                                                                      {"matrix", "matrices"},
-                                                                      {"network", "networks"},
-                                                                      {"string table", "string tables"},
-                                                                      {"module", "modules"},
-                                                                      {"temporary", "temporaries"}}};
+  std::vector<std::pair<const Purpose*, Tally>> uses(used_by_purpose_.begin(), used_by_purpose_.end());
+  std::ranges::sort(uses, {}, [](const auto& use) { return std::pair(~use.second.bytes, use.first->singular); });
   std::string holders;
-  for (size_t purpose = 0; purpose < kPurposes; ++purpose) {
-    if (const Tally& tally = used_by_purpose_[purpose]; tally.count > 0) {
+  for (const auto& [purpose, tally] : uses) {
+    if (tally.count > 0) {
       holders += format_text("{}{} in {} {}", holders.empty() ? "" : ", ", describe_bytes(tally.bytes), tally.count,
-                             kNouns[purpose][tally.count == 1 ? 0 : 1]);
+                             tally.count == 1 ? purpose->singular : purpose->plural);
     }
   }
   return "this context holds " + (holders.empty() ? "nothing" : holders);

@@ -1,21 +1,20 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/basics.h"
 #include "core/backend.h"
 #include "core/history.h"
+#include "core/purpose.h"
 
 namespace belay {
 
-// What memory is held for, so that running out can say who has it.
-enum class Purpose : uint8_t { kBuffer, kMatrix, kNetwork, kStringSet, kModule, kTemporary };
+class Context;
 
 struct Block {
   std::byte* address = nullptr;
@@ -47,8 +46,8 @@ class MemoryPool : Immovable {
   ~MemoryPool() { trim(0); }
 
   // Prefers a block that can be used on `stream` without any wait.
-  Block take(size_t bytes, Purpose purpose, const Stream& stream);
-  void give_back(Block block, size_t bytes, Purpose purpose) noexcept;
+  Block take(size_t bytes, const Purpose& purpose, const Stream& stream);
+  void give_back(Block block, size_t bytes, const Purpose& purpose) noexcept;
 
   // Releases pooled blocks, largest first, each after its queued work.
   void trim(uint64_t keep_bytes) noexcept;
@@ -61,27 +60,26 @@ class MemoryPool : Immovable {
     uint64_t bytes = 0;
     uint64_t count = 0;
   };
-  static constexpr size_t kPurposes = static_cast<size_t>(Purpose::kTemporary) + 1;
 
   [[nodiscard]] size_t capacity_for(size_t bytes) const;
-  Block take_new(size_t bytes, size_t capacity, Purpose purpose);
+  Block take_new(size_t bytes, size_t capacity, const Purpose& purpose, Context& context);
   void release(Block& block) noexcept;
 
   // These need the lock.
   std::optional<Block> take_pooled(size_t capacity, const Stream& stream);
-  void add_use(size_t bytes, Purpose purpose);
-  void remove_use(size_t bytes, Purpose purpose);
+  void add_use(size_t bytes, const Purpose& purpose);
+  void remove_use(size_t bytes, const Purpose& purpose);
   [[nodiscard]] std::string describe_use() const;
 
   Memory& memory_;
   const Options options_;
 
   mutable std::mutex mutex_;
-  std::map<size_t, std::vector<Block>> pooled_;  // by capacity, oldest first
+  std::map<size_t, std::deque<Block>> pooled_;  // by capacity, oldest first
   uint64_t pooled_bytes_ = 0;
   Tally used_;
   uint64_t peak_used_bytes_ = 0;
-  std::array<Tally, kPurposes> used_by_purpose_{};
+  std::map<const Purpose*, Tally> used_by_purpose_;
 };
 
 }  // namespace belay

@@ -9,63 +9,97 @@
 namespace belay {
 namespace {
 
-// Drops the suspects that have been cleared. One that has faulted makes the others beside the point.
-void update(LaunchSet& suspects) {
-  std::erase_if(suspects, [](Submission suspect) { return suspect.stream->faults().is_clean(suspect.ticket); });
-  const auto culprit = std::ranges::find_if(
-      suspects, [](Submission suspect) { return suspect.stream->faults().has_faulted(suspect.ticket); });
-  if (culprit != suspects.end()) {
-    suspects = {*culprit};
+// Drops the launches that have proved clean. One that has faulted makes the others beside the point.
+void prune(LaunchSet& launches) {
+  std::erase_if(launches, [](Submission launch) { return launch.stream->faults().is_clean(launch.ticket); });
+  const auto faulted = std::ranges::find_if(
+      launches, [](Submission launch) { return launch.stream->faults().has_faulted(launch.ticket); });
+  if (faulted != launches.end()) {
+    launches = {*faulted};
+  }
+}
+
+void merge_into(LaunchSet& launches, const LaunchSet& more) {
+  if (!std::ranges::includes(launches, more)) {
+    LaunchSet both;
+    both.reserve(launches.size() + more.size());
+    std::ranges::set_union(launches, more, std::back_inserter(both));
+    launches = std::move(both);
   }
 }
 
 }  // namespace
 
-void Provenance::collect(ByteRange range, LaunchSet& suspects) {
-  for (Piece& piece : pieces_) {
-    update(piece.suspects);
-    if (piece.range.overlaps(range)) {
-      merge_into(suspects, piece.suspects);
-    }
-  }
-  std::erase_if(pieces_, [](const Piece& piece) { return piece.suspects.empty(); });
-}
-
-void Provenance::assign(ByteRange range, const LaunchSet& suspects) {
-  if (range.empty() || (pieces_.empty() && suspects.empty())) {
+void Provenance::collect(ByteRange range, LaunchSet& launches) {
+  if (pieces_.empty() || range.empty()) {
     return;
   }
-  std::vector<Piece> pieces;
-  const auto keep = [&](ByteRange part, LaunchSet own) {
-    update(own);
-    if (part.begin < part.end && !own.empty()) {
-      pieces.push_back({part, std::move(own)});
-    }
-  };
-  for (const Piece& piece : pieces_) {
-    keep({piece.range.begin, std::min(piece.range.end, range.begin)}, piece.suspects);
-    keep({std::max(piece.range.begin, range.end), piece.range.end}, piece.suspects);
+  for (auto piece = first_ending_after(range.begin); piece != pieces_.end() && piece->first < range.end;) {
+    LaunchSet& own = piece->second.launches;
+    prune(own);
+    merge_into(launches, own);
+    piece = own.empty() ? pieces_.erase(piece) : std::next(piece);
   }
-  keep(range, suspects);
-  pieces_ = std::move(pieces);
 }
 
-void Provenance::add(ByteRange range, const LaunchSet& suspects) {
-  if (!suspects.empty()) {
-    LaunchSet all = suspects;
+void Provenance::assign(ByteRange range, const LaunchSet& launches) {
+  if (range.empty() || (pieces_.empty() && launches.empty())) {
+    return;
+  }
+  // All that can fail comes before the first change of meaning.
+  Pieces added;
+  if (!launches.empty()) {
+    added.emplace(range.begin, Piece{range.end, launches});
+  }
+  const auto last = split_at(range.end);
+  pieces_.erase(split_at(range.begin), last);
+  if (!added.empty()) {
+    const auto piece = pieces_.insert(last, added.extract(added.begin()));
+    join_with_next(piece);
+    if (piece != pieces_.begin()) {
+      join_with_next(std::prev(piece));
+    }
+  }
+}
+
+void Provenance::add(ByteRange range, const LaunchSet& launches) {
+  if (!launches.empty()) {
+    LaunchSet all = launches;
     collect(range, all);
     assign(range, all);
   }
 }
 
-void merge_into(LaunchSet& suspects, const LaunchSet& more) {
-  const auto key = [](Submission suspect) {
-    return std::pair(reinterpret_cast<uintptr_t>(suspect.stream), suspect.ticket);
-  };
-  LaunchSet both;
-  both.reserve(suspects.size() + more.size());
-  std::ranges::set_union(suspects, more, std::back_inserter(both), {}, key, key);
-  suspects = std::move(both);
+void Provenance::remove(ByteRange range, const LaunchSet& launches) {
+  const auto last = split_at(range.end);
+  for (auto piece = split_at(range.begin); piece != last;) {
+    LaunchSet& own = piece->second.launches;
+    std::erase_if(own, [&](Submission launch) { return std::ranges::binary_search(launches, launch); });
+    piece = own.empty() ? pieces_.erase(piece) : std::next(piece);
+  }
+}
+
+Provenance::Pieces::iterator Provenance::first_ending_after(size_t offset) {
+  const auto next = pieces_.upper_bound(offset);
+  return next != pieces_.begin() && std::prev(next)->second.end > offset ? std::prev(next) : next;
+}
+
+Provenance::Pieces::iterator Provenance::split_at(size_t offset) {
+  const auto piece = first_ending_after(offset);
+  if (piece == pieces_.end() || piece->first >= offset) {
+    return piece;
+  }
+  const auto second_half = pieces_.emplace_hint(std::next(piece), offset, piece->second);
+  piece->second.end = offset;
+  return second_half;
+}
+
+void Provenance::join_with_next(Pieces::iterator piece) {
+  const auto next = std::next(piece);
+  if (next != pieces_.end() && next->first == piece->second.end && next->second.launches == piece->second.launches) {
+    piece->second.end = next->second.end;
+    pieces_.erase(next);
+  }
 }
 
 }  // namespace belay

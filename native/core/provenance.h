@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "core/history.h"
@@ -7,33 +8,44 @@
 
 namespace belay {
 
-// Trials that some data depends on and that are not known to be clean. Sorted, and each is there once.
+// Checked launches that some data depends on and that are not known to be clean. Sorted, and each is there once.
 using LaunchSet = std::vector<Submission>;
 
-// Which ranges of an allocation depend on which trials. Work is queued long before a trial's verdict is in, so it is
-// the suspicion that flows from inputs to outputs; the data is poisoned if a suspect is then found to have faulted.
+// Which ranges of an allocation depend on which checked launches. Later work is queued long before such a launch has
+// finished, so the dependence flows from inputs to outputs, and the data is poisoned if the launch then proves to have
+// faulted.
 //
-// Empty, and free of cost, until a user's checked kernel is involved. Guarded by the context's ordering lock.
+// Empty, and free of cost, until a user's checked kernel is involved. From then on a call costs only as much as its
+// range has pieces. Guarded by the context's ordering lock.
 class Provenance {
  public:
-  // Adds the range's suspects.
-  void collect(ByteRange range, LaunchSet& suspects);
+  // Adds the range's launches.
+  void collect(ByteRange range, LaunchSet& launches);
 
   // From now on the range depends on these alone.
-  void assign(ByteRange range, const LaunchSet& suspects);
+  void assign(ByteRange range, const LaunchSet& launches);
 
   // From now on the range depends on these too.
-  void add(ByteRange range, const LaunchSet& suspects);
+  void add(ByteRange range, const LaunchSet& launches);
+
+  // From now on the range does not depend on these.
+  void remove(ByteRange range, const LaunchSet& launches);
 
  private:
   struct Piece {
-    ByteRange range;
-    LaunchSet suspects;
+    size_t end;
+    LaunchSet launches;
   };
+  using Pieces = std::map<size_t, Piece>;
 
-  std::vector<Piece> pieces_;  // which do not overlap
+  Pieces::iterator first_ending_after(size_t offset);
+
+  // Makes sure that no piece straddles the offset, and returns the first from there on.
+  Pieces::iterator split_at(size_t offset);
+
+  void join_with_next(Pieces::iterator piece);
+
+  Pieces pieces_;  // by their first byte; they do not overlap
 };
-
-void merge_into(LaunchSet& suspects, const LaunchSet& more);
 
 }  // namespace belay

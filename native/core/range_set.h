@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -15,6 +16,11 @@ struct ByteRange {
   [[nodiscard]] bool empty() const { return begin == end; }
   [[nodiscard]] bool overlaps(ByteRange other) const {
     return !empty() && !other.empty() && begin < other.end && other.begin < end;
+  }
+  [[nodiscard]] bool touches(ByteRange other) const { return begin <= other.end && other.begin <= end; }
+  [[nodiscard]] bool contains(ByteRange other) const { return begin <= other.begin && other.end <= end; }
+  [[nodiscard]] ByteRange spanning(ByteRange other) const {
+    return {std::min(begin, other.begin), std::max(end, other.end)};
   }
 };
 

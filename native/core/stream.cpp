@@ -1,19 +1,22 @@
 #include "core/stream.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "core/allocation.h"
 #include "core/context.h"
+#include "core/interruption.h"
+#include "core/work.h"
 
 namespace belay {
 
 // An allocation whose unwritten bytes are in more pieces than this has them all zeroed, which keeps every claim quick.
 constexpr size_t kMaxFreshPieces = 64;
 
-// What has to be queued ahead of one piece of work.
-struct Stream::Plan {
+// What has to be queued ahead of one submission, and undone if it fails.
+struct Stream::Claims {
   // Memory that had never been written before this submission.
   struct Fresh {
     Allocation* allocation;
@@ -21,39 +24,41 @@ struct Stream::Plan {
     bool needs_zeros;
   };
 
-  Submissions conflicts;
+  Submissions conflicts;  // on other streams
   std::vector<Fresh> fresh;
 
   // What the overwritten ranges depended on, in case the work fails and leaves them as they were.
   std::vector<std::pair<Access, LaunchSet>> cleared;
 };
 
-Ticket Stream::submit(std::span<const Access> accesses, FaultCheck* trial, Work work) {
+Ticket Stream::submit(const Work& work, FaultCheck* check) {
   const std::lock_guard submitting(submit_mutex_);
   const Ticket ticket = queued_ + 1;
-  Plan plan;
+  Claims claims;
   try {
     {
+      // Overwrites come last, so that fresh memory which is also read gets its zeros.
       const std::lock_guard ordering(context_.ordering_mutex());
-      for (const Access& access : accesses) {
-        claim(access, ticket, plan);
+      for (const std::span<const Access> accesses : {work.other_accesses(), work.overwrites()}) {
+        for (const Access& access : accesses) {
+          claim(access, ticket, claims);
+        }
       }
-      propagate_provenance(accesses, trial != nullptr ? std::optional(ticket) : std::nullopt, plan);
+      propagate_provenance(work, check != nullptr ? std::optional(ticket) : std::nullopt, claims);
     }
-    for (const Submission& earlier : plan.conflicts) {
-      follow(earlier);
-    }
-    for (const Plan::Fresh& fresh : plan.fresh) {
-      if (fresh.needs_zeros) {
-        queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
+    prepare(claims);
+    for (size_t index = 0; const Command& command : work.commands()) {
+      if (index++ < work.repeatable_commands()) {
+        run(command);
+      } else {
+        past_retrying([&] { run(command); });
       }
     }
-    work(*queue_);
-    if (trial != nullptr) {
-      faults_.expect(ticket, std::move(*trial));
+    if (check != nullptr) {
+      faults_.expect(ticket, std::move(*check));
     }
   } catch (...) {
-    undo_claims(plan);
+    undo(claims);
     publish(ticket);
     throw;
   }
@@ -61,22 +66,21 @@ Ticket Stream::submit(std::span<const Access> accesses, FaultCheck* trial, Work 
   return ticket;
 }
 
-void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
+void Stream::claim(const Access& access, Ticket ticket, Claims& claims) {
   if (access.range.empty()) {
     return;
   }
   Allocation& allocation = *access.allocation;
   const auto note = [&](ByteRange range, bool writes) {
-    allocation.history().find_conflicts(range, writes, plan.conflicts);
+    allocation.history().find_conflicts(range, writes, this, claims.conflicts);
     allocation.history().record({this, ticket}, range, writes);
   };
-
   const auto take_fresh = [&](ByteRange range, bool needs_zeros) {
     allocation.never_written().remove(range, [&](ByteRange piece) {
       if (needs_zeros) {
         note(piece, true);
       }
-      plan.fresh.push_back({&allocation, piece, needs_zeros});
+      claims.fresh.push_back({&allocation, piece, needs_zeros});
     });
   };
 
@@ -87,54 +91,78 @@ void Stream::claim(const Access& access, Ticket ticket, Plan& plan) {
   note(access.range, access.mode != Access::kRead);
 }
 
-// Whatever the work writes may come of anything that it reads. The ordering lock is held.
-void Stream::propagate_provenance(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan) {
-  LaunchSet suspects;
-  if (own_trial) {
-    suspects.push_back({this, *own_trial});
+// Whatever the work writes may be computed from anything that it reads.
+void Stream::propagate_provenance(const Work& work, std::optional<Ticket> own_check, Claims& claims) {
+  LaunchSet launches;
+  if (own_check) {
+    launches.push_back({this, *own_check});
   }
-  for (const Access& access : accesses) {
-    if (access.mode == Access::kRead || access.mode == Access::kWrite) {
-      access.allocation->provenance().collect(access.range, suspects);
+  for (const Access& access : work.other_accesses()) {
+    if (access.mode != Access::kScatter) {
+      access.allocation->provenance().collect(access.range, launches);
     }
   }
-  for (const Access& access : accesses) {
-    Provenance& provenance = access.allocation->provenance();
-    if (access.mode == Access::kOverwrite) {
-      LaunchSet earlier;
-      provenance.collect(access.range, earlier);
-      if (!earlier.empty()) {
-        plan.cleared.emplace_back(access, std::move(earlier));
-      }
-      provenance.assign(access.range, suspects);
-    } else if (access.mode != Access::kRead) {
-      provenance.add(access.range, suspects);
+  for (const Access& access : work.overwrites()) {
+    LaunchSet earlier;
+    access.allocation->provenance().collect(access.range, earlier);
+    if (!earlier.empty()) {
+      claims.cleared.emplace_back(access, std::move(earlier));
+    }
+    access.allocation->provenance().assign(access.range, launches);
+  }
+  for (const Access& access : work.other_accesses()) {
+    if (access.mode != Access::kRead) {
+      access.allocation->provenance().add(access.range, launches);
     }
   }
 }
 
-std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t> reporter) {
-  inspect_finished();
-  return faults_.take_unreported(reporter);
+void Stream::prepare(const Claims& claims) {
+  for (const Submission& earlier : claims.conflicts) {
+    // On the host, work is done by the time it counts as queued, so this may be a long wait.
+    if (Stream& other = *earlier.stream; other.queued_ < earlier.ticket) {
+      std::unique_lock ordering(context_.ordering_mutex());
+      Interruption::wait(other.queued_changed_, ordering, [&] { return other.queued_ >= earlier.ticket; });
+    }
+    follow(earlier);
+  }
+  for (const Claims::Fresh& fresh : claims.fresh) {
+    if (fresh.needs_zeros) {
+      queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
+    }
+  }
+}
+
+void Stream::run(const Command& command) {
+  struct Runner {
+    Queue& queue;
+    ThreadPool& threads;
+
+    void operator()(const commands::Zero& zero) const { queue.zero(zero.target, zero.bytes); }
+    void operator()(const commands::Copy& copy) const { queue.copy(copy.target, copy.source, copy.bytes); }
+    void operator()(const commands::Launch& launch) const { queue.launch(launch); }
+    void operator()(const commands::LibraryCall& library) const { library.call(queue); }
+    void operator()(const commands::HostLoop& loop) const { loop.run(threads); }
+  };
+  std::visit(Runner{*queue_, context_.threads()}, command);
 }
 
 // The work failed, so memory that it was to initialise may still hold its last owner's data, and poison that
 // it was to overwrite is still there.
-void Stream::undo_claims(const Plan& plan) noexcept {
+void Stream::undo(const Claims& claims) noexcept {
   ignoring_failure([&] {
     const std::lock_guard ordering(context_.ordering_mutex());
-    for (const auto& [access, suspects] : plan.cleared) {
-      access.allocation->provenance().add(access.range, suspects);
+    for (const auto& [access, launches] : claims.cleared) {
+      access.allocation->provenance().add(access.range, launches);
     }
   });
-  for (const Plan::Fresh& fresh : plan.fresh) {
+  for (const Claims::Fresh& fresh : claims.fresh) {
     bool is_undone = false;
     ignoring_failure([&] {
       const std::lock_guard ordering(context_.ordering_mutex());
       Submissions users;
-      fresh.allocation->history().find_conflicts(fresh.range, true, users);
-      if (std::ranges::all_of(users,
-                              [&](Submission user) { return user.stream == this || plan.conflicts.covers(user); })) {
+      fresh.allocation->history().find_conflicts(fresh.range, true, this, users);
+      if (std::ranges::all_of(users, [&](Submission user) { return claims.conflicts.covers(user); })) {
         fresh.allocation->never_written().add(fresh.range);
         is_undone = true;
       }
@@ -144,7 +172,7 @@ void Stream::undo_claims(const Plan& plan) noexcept {
     }
     // Another thread has already built on the claim, or there is no memory to undo it, so it has to be made true.
     ignoring_failure([&] {
-      for (const Submission& earlier : plan.conflicts) {
+      for (const Submission& earlier : claims.conflicts) {
         follow(earlier);
       }
       queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
@@ -185,14 +213,29 @@ void Stream::wait_until_queued(Ticket ticket) {
   }
 }
 
+std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t> reporter) {
+  inspect_finished();
+  return faults_.take_unreported(reporter);
+}
+
+void Stream::submit_call(FunctionRef<void(Queue&)> call) {
+  Work work(*this);
+  work.add({}, commands::LibraryCall{call});
+  work.submit();
+}
+
 std::unique_ptr<Marker> Stream::mark(Timing timing) {
   std::unique_ptr<Marker> marker;
-  submit({}, [&](Queue& queue) { marker = queue.mark(timing); });
+  submit_call([&](Queue& queue) { marker = queue.mark(timing); });
   return marker;
 }
 
+void Stream::run_after(Marker& marker) {
+  submit_call([&](Queue& queue) { queue.run_after(marker); });
+}
+
 void Stream::run_after(Stream& other) {
-  submit({}, [&](Queue&) { follow({&other, other.queued_}); });
+  submit_call([&](Queue&) { follow({&other, other.queued_}); });
 }
 
 void Stream::wait(Ticket ticket) {

@@ -2,35 +2,22 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <initializer_list>
 #include <memory>
 #include <mutex>
-#include <span>
+#include <optional>
+#include <string>
 #include <unordered_map>
 
 #include "base/basics.h"
+#include "core/access.h"
 #include "core/backend.h"
 #include "core/fault_log.h"
 #include "core/history.h"
 
 namespace belay {
 
-class Allocation;
 class Context;
-
-// A range that a piece of work touches.
-struct Access {
-  enum Mode : uint8_t {
-    kRead,
-    kWrite,      // may also read, and may leave bytes as they were
-    kOverwrite,  // sets every byte and reads none, so fresh memory need not be zeroed first
-    kScatter,    // sets some bytes and reads none
-  };
-
-  Allocation* allocation;
-  ByteRange range;
-  Mode mode;
-};
+class Work;
 
 // A back end's queue, with the bookkeeping that orders its work against other streams'. It lives as long as its
 // context.
@@ -40,30 +27,22 @@ struct Access {
 // slip past each other. The ordering lock is never held across a call to the back end.
 class Stream : Immovable {
  public:
-  using Work = FunctionRef<void(Queue&)>;
-
   Stream(Context& context, std::unique_ptr<Queue> queue) : context_(context), queue_(std::move(queue)) {}
 
   [[nodiscard]] Context& context() const { return context_; }
 
-  // For setting up per-queue state ahead of a submission. Work is added only inside submit().
+  // For setting up per-queue state ahead of a submission. Commands are added only by submit().
   [[nodiscard]] Queue& queue() const { return *queue_; }
 
-  // The one way to run work. It goes after all earlier work that conflicts with `accesses`, and sees zeros wherever
-  // nothing was written yet. `work` runs under this stream's submit lock, so it must not compile, allocate device
-  // memory or wait.
-  Ticket submit(std::span<const Access> accesses, Work work) { return submit(accesses, nullptr, work); }
-  Ticket submit(std::initializer_list<Access> accesses, Work work) {
-    return submit(std::span(accesses.begin(), accesses.size()), work);
-  }
+  // The one way to run commands. They go after all earlier work that conflicts with their accesses, and see zeros
+  // wherever nothing was written yet. They run under this stream's submit lock, so none may call back into the core.
+  //
+  // With a `check`, the work may turn out to have faulted. That poisons what it writes, and all that is computed from
+  // it.
+  Ticket submit(const Work& work, FaultCheck* check);
 
-  // The same, for work that may turn out to have faulted. That poisons what it writes, and all that comes of it.
-  Ticket submit_checked(std::span<const Access> accesses, FaultCheck trial, Work work) {
-    return submit(accesses, &trial, work);
-  }
-
-  // Reaches a verdict on the trials that are known to have finished.
-  void inspect_finished() { faults_.inspect_finished(finished_); }
+  // Looks for faults in the checked work that is known to have finished.
+  void inspect_finished() { faults_.inspect_through(finished_); }
   [[nodiscard]] const FaultLog& faults() const { return faults_; }
 
   // For a caller's wait, once it is over. See FaultLog::take_unreported.
@@ -71,7 +50,8 @@ class Stream : Immovable {
 
   std::unique_ptr<Marker> mark(Timing timing);
 
-  // Holds back later work until all that `other` has queued so far is done.
+  // Hold back later work until the marker is reached, or until all that `other` has queued so far is done.
+  void run_after(Marker& marker);
   void run_after(Stream& other);
 
   // Wait for one submission, or for all so far.
@@ -87,19 +67,25 @@ class Stream : Immovable {
   void note_finished(Ticket ticket);
 
  private:
-  struct Plan;
+  struct Claims;
 
-  Ticket submit(std::span<const Access> accesses, FaultCheck* trial, Work work);
-  void propagate_provenance(std::span<const Access> accesses, std::optional<Ticket> own_trial, Plan& plan);
-  void claim(const Access& access, Ticket ticket, Plan& plan);
-  void undo_claims(const Plan& plan) noexcept;
+  // These need the ordering lock.
+  void claim(const Access& access, Ticket ticket, Claims& claims);
+  void propagate_provenance(const Work& work, std::optional<Ticket> own_check, Claims& claims);
+
+  // These need the submit lock.
+  void prepare(const Claims& claims);
+  void run(const Command& command);
+  void undo(const Claims& claims) noexcept;
   void follow(Submission earlier);
   void publish(Ticket ticket) noexcept;
+
+  void submit_call(FunctionRef<void(Queue&)> call);
   void wait_until_queued(Ticket ticket);
 
   Context& context_;
   const std::unique_ptr<Queue> queue_;
-  FaultLog faults_;  // after the queue, since its trials use that
+  FaultLog faults_;  // after the queue, since its checks use that
 
   std::mutex submit_mutex_;
 

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "base/error.h"
+#include "core/interruption.h"
 #include "system/system.h"
 
 namespace belay {
@@ -12,6 +13,7 @@ namespace belay {
 struct ThreadPool::Loop {
   size_t count;
   FunctionRef<void(size_t)> task;
+  Interruption* call = Interruption::current();
   std::atomic<size_t> next = 0;
 
   // Guarded by the pool's lock.
@@ -33,6 +35,7 @@ ThreadPool::~ThreadPool() {
 void ThreadPool::for_each(size_t count, FunctionRef<void(size_t)> task) {
   if (count <= 1 || threads_ == 1) {
     for (size_t index = 0; index < count; ++index) {
+      Interruption::check();
       task(index);
     }
     return;
@@ -52,7 +55,11 @@ void ThreadPool::for_each(size_t count, FunctionRef<void(size_t)> task) {
 
   std::unique_lock lock(mutex_);
   std::erase(loops_, &loop);
-  helper_left_.wait(lock, [&] { return loop.helpers == 0; });
+  while (!helper_left_.wait_for(lock, Interruption::kPeriod, [&] { return loop.helpers == 0; })) {
+    lock.unlock();
+    Interruption::poll();
+    lock.lock();
+  }
   if (loop.failure) {
     std::rethrow_exception(loop.failure);
   }
@@ -82,7 +89,10 @@ void ThreadPool::help() {
     Loop& loop = **std::ranges::min_element(loops_, {}, &Loop::helpers);
     ++loop.helpers;
     lock.unlock();
-    run(loop);
+    {
+      const Interruption::Redirect for_caller(loop.call);
+      run(loop);
+    }
     lock.lock();
     std::erase(loops_, &loop);
     if (--loop.helpers == 0) {
@@ -94,6 +104,7 @@ void ThreadPool::help() {
 void ThreadPool::run(Loop& loop) {
   try {
     for (size_t index = loop.next++; index < loop.count; index = loop.next++) {
+      Interruption::check();
       loop.task(index);
     }
   } catch (...) {

@@ -23,6 +23,7 @@ class ThreadPool : Immovable {
   [[nodiscard]] size_t threads() const { return threads_; }
 
   // Calls task(0) to task(count - 1), in any order. After a task throws, no more start and its exception is rethrown.
+  // An Interruption can end it between tasks.
   void for_each(size_t count, FunctionRef<void(size_t)> task);
 
   // Calls task(first, size) for consecutive pieces of [0, count), each of `grain` items but the last.

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/context.h"
+#include "core/work.h"
 
 namespace belay {
 namespace {
@@ -64,7 +65,7 @@ class StagingBuffer {
 
  private:
   Stream& stream_;
-  std::unique_ptr<Allocation> staging_;
+  std::shared_ptr<Allocation> staging_;
   std::unique_ptr<Marker> copied_;
   Ticket ticket_ = 0;
 };
@@ -72,13 +73,15 @@ class StagingBuffer {
 Ticket submit_copy(Stream& stream, const Access& device, Allocation& staging,
                    std::unique_ptr<Marker>* copied = nullptr) {
   const bool downward = device.mode == Access::kRead;
-  return stream.submit({device, staging.whole(downward ? Access::kWrite : Access::kRead)}, [&](Queue& queue) {
-    std::byte* on_device = device.allocation->address() + device.range.begin;
-    queue.copy(downward ? staging.address() : on_device, downward ? on_device : staging.address(), device.range.size());
-    if (copied != nullptr) {
-      *copied = queue.mark(Timing::kUntimed);
-    }
-  });
+  std::byte* const on_device = device.allocation->address() + device.range.begin;
+  Work work(stream);
+  work.add({device, staging.whole(downward ? Access::kOverwrite : Access::kRead)},
+           commands::Copy{downward ? staging.address() : on_device, downward ? on_device : staging.address(),
+                          device.range.size()});
+  if (copied != nullptr) {
+    work.add({}, commands::LibraryCall{[copied](Queue& queue) { *copied = queue.mark(Timing::kUntimed); }});
+  }
+  return work.submit();
 }
 
 void StagingBuffer::start(const Access& device) { ticket_ = submit_copy(stream_, device, *staging_, &copied_); }
@@ -89,14 +92,17 @@ Access part_of(const Access& whole, ByteRange chunk) {
 
 // Device memory is host memory, so the callback works on it directly.
 void transfer_in_place(Stream& stream, const Access& access, Fill move, bool concurrent) {
-  stream.submit({access}, [&](Queue&) {
+  const auto loop = [&](ThreadPool& threads) {
     Chunks chunks(access.range.size());
-    chunks.run_lanes(stream.context().threads(), concurrent, [&] {
+    chunks.run_lanes(threads, concurrent, [&] {
       while (const auto chunk = chunks.next()) {
         move(access.allocation->address() + access.range.begin + chunk->begin, chunk->begin, chunk->size());
       }
     });
-  });
+  };
+  Work work(stream);
+  work.add({access}, commands::HostLoop{std::cref(loop)});
+  work.submit();
 }
 
 void upload_lane(Stream& stream, const Access& target, Chunks& chunks, Fill fill) {
@@ -132,6 +138,7 @@ void upload(Stream& stream, Allocation& target, ByteRange range, Fill fill, bool
   if (range.empty()) {
     return;
   }
+  const Interruption::Redirect uninterrupted(nullptr);
   Context& context = stream.context();
   const Access access{&target, range, Access::kOverwrite};
   if (context.is_host()) {
@@ -150,6 +157,7 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
   if (range.empty()) {
     return;
   }
+  const Interruption::Redirect uninterrupted(nullptr);
   Context& context = stream.context();
   const Access access{&source, range, Access::kRead};
   if (context.is_host()) {
@@ -178,11 +186,6 @@ void download(Stream& stream, Allocation& source, ByteRange range, void* target)
     std::memcpy(static_cast<std::byte*>(target) + offset, piece, bytes);
   };
   download(stream, source, range, drain, true);
-}
-
-void clear(Stream& stream, Allocation& target, ByteRange range) {
-  stream.submit({{&target, range, Access::kOverwrite}},
-                [&](Queue& queue) { queue.zero(target.address() + range.begin, range.size()); });
 }
 
 ReadingStream::ReadingStream(Allocation& source, ByteRange range) {

@@ -5,7 +5,9 @@
 // the host while its other is on the bus.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 
 #include "base/basics.h"
 #include "core/allocation.h"
@@ -25,9 +27,13 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
 void upload(Stream& stream, Allocation& target, ByteRange range, const void* source);
 void download(Stream& stream, Allocation& source, ByteRange range, void* target);
 
-// Sets the range to zeros. Scattered writes never clear poison, so work that covers a range only in sum starts with
-// this.
-void clear(Stream& stream, Allocation& target, ByteRange range);
+// New device memory that holds the values. No other call can see it yet, so it may be an input of work that is whole.
+template <class Values>
+std::shared_ptr<Allocation> uploaded(Stream& stream, const Values& values, const Purpose& purpose) {
+  auto memory = Allocation::on_device(stream, std::span(values).size_bytes(), purpose);
+  upload(stream, *memory, {0, memory->bytes()}, values.data());
+  return memory;
+}
 
 // The stream on which a range can be read soonest, waiting for no more than what its producers have queued.
 class ReadingStream : Immovable {

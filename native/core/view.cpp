@@ -7,16 +7,28 @@
 #include "base/limits.h"
 
 namespace belay {
+namespace {
 
-View View::allocate(Stream& stream, ElementType type, uint64_t rows, uint64_t columns, Purpose purpose) {
+size_t checked_bytes(ElementType type, uint64_t rows, uint64_t columns, const Purpose& purpose) {
   // An empty array's other extent is bounded too, so that arithmetic on shapes never overflows.
   if (std::max<uint64_t>(rows, 1) > limits::kArrayBytes / type.bytes() / std::max<uint64_t>(columns, 1)) {
     const std::string shape =
-        purpose == Purpose::kBuffer ? std::to_string(columns) : format_text("{}x{}", rows, columns);
+        &purpose == &purposes::kBuffer ? std::to_string(columns) : format_text("{}x{}", rows, columns);
     fail(BELAY_ERROR_LIMIT, "{} elements of {} are more than the limit of {} for one array", shape, type.name(),
          describe_bytes(limits::kArrayBytes));
   }
-  return {Allocation::on_device(stream, rows * columns * type.bytes(), purpose), type, rows, columns};
+  return rows * columns * type.bytes();
+}
+
+}  // namespace
+
+View View::allocate(Stream& stream, ElementType type, uint64_t rows, uint64_t columns, const Purpose& purpose) {
+  return {Allocation::on_device(stream, checked_bytes(type, rows, columns, purpose), purpose), type, rows, columns};
+}
+
+View View::temporary(Work& work, ElementType type, uint64_t rows, uint64_t columns) {
+  return {work.temporary(checked_bytes(type, rows, columns, purposes::kTemporary)).shared_from_this(), type, rows,
+          columns};
 }
 
 View View::transposed() const {

@@ -6,6 +6,7 @@
 
 #include "base/element_type.h"
 #include "core/allocation.h"
+#include "core/work.h"
 #include "kernels/common/common.h"
 
 namespace belay {
@@ -15,7 +16,10 @@ namespace belay {
 class View {
  public:
   // A new array of zeros with contiguous rows. Refuses a size that overflows.
-  static View allocate(Stream& stream, ElementType type, uint64_t rows, uint64_t columns, Purpose purpose);
+  static View allocate(Stream& stream, ElementType type, uint64_t rows, uint64_t columns, const Purpose& purpose);
+
+  // The same, but of the work's temporary memory, so its contents are undefined.
+  static View temporary(Work& work, ElementType type, uint64_t rows, uint64_t columns);
 
   [[nodiscard]] Allocation& allocation() const { return *allocation_; }
   [[nodiscard]] ElementType type() const { return type_; }

@@ -40,7 +40,7 @@ class PoisonTest : public testing::Test {
  private:
   std::shared_ptr<Context> context_ = std::make_shared<Context>(cpu::make_backend(cpu::device()), Context::Options{});
   StreamPool::Lease lease_{context_->work_streams()};
-  std::shared_ptr<Allocation> memory_ = Allocation::on_device(stream(), 16, Purpose::kTemporary);
+  std::shared_ptr<Allocation> memory_ = Allocation::on_device(stream(), 16, purposes::kTemporary);
 };
 
 TEST_F(PoisonTest, AnOverwriteClearsItsOwnRange) {
@@ -58,7 +58,7 @@ TEST(PoisonedMatrixTest, AColumnMajorWriteInManyPiecesClearsIt) {
   const auto context =
       std::make_shared<Context>(cpu::make_backend(cpu::device()), Context::Options{.memory_limit_bytes = 4096});
   const StreamPool::Lease lease(context->work_streams());
-  const View target = View::allocate(lease.stream(), ElementType(BELAY_F32), 20, 20, Purpose::kMatrix);
+  const View target = View::allocate(lease.stream(), ElementType(BELAY_F32), 20, 20, purposes::kMatrix);
   const Access all = target.update();
   lease.stream().submit_checked({&all, 1}, {0, [] { return "a fault"; }}, [](Queue&) {});
   EXPECT_THROW(target.allocation().require_unpoisoned(all.range), Error);

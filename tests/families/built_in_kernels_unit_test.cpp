@@ -65,7 +65,7 @@ expressions::Plan chain_of(ElementType type, bool all_functions) {
   expressions::Plan plan({&scalar, 1}, {}, type);
   plan.steps = {{BELAY_OP_OPERAND, type, {}}};
   for (belay_op op = expressions::kFirstFunction; all_functions && expressions::find_function(op) != nullptr; ++op) {
-    plan.steps.push_back({op, type, {static_cast<uint16_t>(plan.steps.size() - 1), 0, 0}});
+    plan.steps.push_back({op, type, {static_cast<uint32_t>(plan.steps.size() - 1), 0, 0}});
   }
   return plan;
 }

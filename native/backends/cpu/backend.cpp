@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "backends/cpu/instruction_set.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "system/system.h"
 
@@ -38,6 +39,9 @@ class InlineQueue final : public Queue {
  public:
   void zero(std::byte* target, size_t bytes) override { std::memset(target, 0, bytes); }
   void copy(std::byte* target, const std::byte* source, size_t bytes) override { std::memcpy(target, source, bytes); }
+  void launch(const commands::Launch& launch) override {
+    fail(BELAY_ERROR_UNAVAILABLE, "{} needs a GPU, and this context is on the CPU", launch.kernel->name());
+  }
   void run_after(Queue& /*other*/) override {}
   void run_after(Marker& /*marker*/) override {}
   std::unique_ptr<Marker> mark(Timing /*timing*/) override { return std::make_unique<ClockMarker>(); }

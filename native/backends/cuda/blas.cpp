@@ -1,15 +1,15 @@
 #include "backends/cuda/blas.h"
 
-#include <cublas_v2.h>
-
 #include "backends/cuda/gpu.h"
 #include "base/error.h"
 #include "compiler/libraries.h"
+#include "system/system.h"
 
 #define BELAY_CUBLAS_FUNCTIONS(X)         \
   X(create, cublasCreate_v2)              \
   X(destroy, cublasDestroy_v2)            \
   X(set_stream, cublasSetStream_v2)       \
+  X(set_math_mode, cublasSetMathMode)     \
   X(get_status_name, cublasGetStatusName) \
   X(sgemm, cublasSgemm_v2_64)             \
   X(dgemm, cublasDgemm_v2_64)
@@ -28,18 +28,17 @@ struct Blas::Library {
   }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define BELAY_MEMBER(member, name) decltype(&::name) member = nullptr;
+#define BELAY_MEMBER(member, name) decltype(&cublas::name) member = nullptr;
   BELAY_CUBLAS_FUNCTIONS(BELAY_MEMBER)
 #undef BELAY_MEMBER
 };
 
-// A new handle's math mode keeps float IEEE: it uses no TF32.
 Blas::Blas(Gpu& gpu, CUstream stream)
     : gpu_(gpu), stream_(stream), library_(compiler::table_for<Library>(gpu.toolkit_version())) {
   const Gpu::Current current(gpu_);
   check(library_.create(&handle_), "starting cuBLAS");
-  const cublasStatus_t status = library_.set_stream(handle_, stream);
-  if (status != CUBLAS_STATUS_SUCCESS) {
+  const cublas::Status status = library_.set_stream(handle_, stream);
+  if (status != cublas::Status::kSuccess) {
     library_.destroy(handle_);
   }
   check(status, "giving cuBLAS its stream");
@@ -52,27 +51,42 @@ Blas::~Blas() {
   });
 }
 
-void Blas::run(const Gemm<float>& gemm) { run_gemm("cuBLAS SGEMM", library_.sgemm, gemm); }
-void Blas::run(const Gemm<double>& gemm) { run_gemm("cuBLAS DGEMM", library_.dgemm, gemm); }
+// In its default mode cuBLAS obeys NVIDIA_TF32_OVERRIDE and its emulation settings. The pedantic mode ignores them. It
+// costs f32 nothing, but f64 about a quarter of its speed on an H100, so there it is used only when it has to be.
+void Blas::run(const Gemm<float>& gemm) { run_gemm(sgemm_, library_.sgemm, cublas::MathMode::kPedantic, gemm); }
 
-template <class T, class Function>
-void Blas::run_gemm(const char* name, Function function, const Gemm<T>& gemm) {
-  const auto operation = [](const Operand<T>& operand) { return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
-  const Gpu::Current current(gpu_);
-  const LaunchLog::Launching launching(gpu_.launches(), stream_, name);
-  check(function(handle_, operation(gemm.a), operation(gemm.b), gemm.m, gemm.n, gemm.k, &gemm.alpha, gemm.a.data,
-                 gemm.a.stride, gemm.b.data, gemm.b.stride, &gemm.beta, gemm.c, gemm.c_stride),
-        name);
+void Blas::run(const Gemm<double>& gemm) {
+  static const bool may_emulate = system::environment("CUBLAS_EMULATE_DOUBLE_PRECISION").value_or("0") != "0";
+  run_gemm(dgemm_, library_.dgemm, may_emulate ? cublas::MathMode::kPedantic : cublas::MathMode::kDefault, gemm);
 }
 
-void Blas::check(int status, const char* action) {
-  if (status == CUBLAS_STATUS_SUCCESS) {
+template <class T>
+void Blas::run_gemm(const std::shared_ptr<const Kernel>& kernel, cublas::Gemm<T>* function, cublas::MathMode mode,
+                    const Gemm<T>& gemm) {
+  const auto operation = [](const Operand<T>& operand) {
+    return operand.transposed ? cublas::Operation::kTransposed : cublas::Operation::kPlain;
+  };
+  const Gpu::Current current(gpu_);
+  if (mode != mode_) {
+    check(library_.set_math_mode(handle_, mode), "setting cuBLAS's math mode");
+    mode_ = mode;
+  }
+  const LaunchLog::Launching launching(gpu_.launches(), stream_, kernel);
+  check(function(handle_, operation(gemm.a), operation(gemm.b), gemm.m, gemm.n, gemm.k, &gemm.alpha, gemm.a.data,
+                 gemm.a.stride, gemm.b.data, gemm.b.stride, &gemm.beta, gemm.c, gemm.c_stride),
+        kernel->name().c_str());
+}
+
+void Blas::check(cublas::Status status, const char* action) {
+  if (status == cublas::Status::kSuccess) {
     return;
   }
   // cuBLAS does not tell a lost device from other failures, but the driver does.
   gpu_.check_done(driver().stream_query(stream_), action);
-  fail(status == CUBLAS_STATUS_ALLOC_FAILED ? BELAY_ERROR_OUT_OF_MEMORY : BELAY_ERROR_DRIVER, "{} failed on {}: {}",
-       action, gpu_.info().id, library_.get_status_name(static_cast<cublasStatus_t>(status)));
+  // It says that it is not initialised when there is no room for its code or its workspace.
+  const bool is_full = status == cublas::Status::kAllocFailed || status == cublas::Status::kNotInitialized;
+  fail(is_full ? BELAY_ERROR_OUT_OF_MEMORY : BELAY_ERROR_DRIVER, "{} failed on {}: {}", action, gpu_.info().id,
+       library_.get_status_name(status));
 }
 
 }  // namespace belay::cuda

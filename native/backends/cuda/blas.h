@@ -3,10 +3,11 @@
 #include <cuda.h>
 
 #include <cstdint>
+#include <memory>
 
+#include "backends/cuda/cublas_api.h"
 #include "base/basics.h"
-
-struct cublasContext;
+#include "core/command.h"
 
 namespace belay::cuda {
 
@@ -47,14 +48,20 @@ class Blas : Immovable {
  private:
   struct Library;
 
-  template <class T, class Function>
-  void run_gemm(const char* name, Function function, const Gemm<T>& gemm);
-  void check(int status, const char* action);
+  template <class T>
+  void run_gemm(const std::shared_ptr<const Kernel>& kernel, cublas::Gemm<T>* function, cublas::MathMode mode,
+                const Gemm<T>& gemm);
+  void check(cublas::Status status, const char* action);
 
   Gpu& gpu_;
   CUstream stream_;
   const Library& library_;
-  cublasContext* handle_ = nullptr;
+  cublas::Handle handle_ = nullptr;
+  cublas::MathMode mode_ = cublas::MathMode::kDefault;
+
+  // For the launch log.
+  const std::shared_ptr<const Kernel> sgemm_ = std::make_shared<Kernel>("cuBLAS SGEMM");
+  const std::shared_ptr<const Kernel> dgemm_ = std::make_shared<Kernel>("cuBLAS DGEMM");
 };
 
 }  // namespace belay::cuda

@@ -135,6 +135,12 @@ const compiler::Nvrtc& Gpu::nvrtc() const { return compiler::table_for<compiler:
 
 // Two threads may both retain it, which does no harm: it is never released.
 void Gpu::activate() {
+  if (fork_generation_ != system::fork_generation()) {
+    fail(BELAY_ERROR_UNAVAILABLE,
+         "{} cannot be used in a forked child, since the parent had already started NVIDIA's driver; use the CPU, or "
+         "start the child as a new program",
+         info_.id);
+  }
   require_alive();
   if (CUcontext context = nullptr; context_ == nullptr) {
     const CUresult result = driver().primary_context_retain(&context, device_);
@@ -158,11 +164,11 @@ void Gpu::throw_failure(CUresult result, const char* action) {
   if (is_fault(result)) {
     const std::lock_guard lock(loss_mutex_);
     if (!is_lost_) {
-      const std::string suspects = launches_.unfinished();
+      const std::string unfinished = launches_.unfinished();
       loss_message_ = format_text(
           "{} is lost, and only a new process can use it again: {}. {}", info_.id, driver().describe(result),
-          suspects.empty() ? "No launch of Belay's was unfinished, so suspect other GPU code in this process"
-                           : "Unfinished launches, which are the suspects: " + suspects);
+          unfinished.empty() ? "No launch of Belay's was unfinished, so suspect other GPU code in this process"
+                             : "Unfinished launches, which are the suspects: " + unfinished);
       is_lost_ = true;
     }
   }

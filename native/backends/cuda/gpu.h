@@ -9,7 +9,9 @@
 #include "backends/cuda/kernel.h"
 #include "backends/cuda/launch_log.h"
 #include "base/basics.h"
+#include "base/limits.h"
 #include "core/backend.h"
+#include "system/process.h"
 
 namespace belay::compiler {
 struct Nvrtc;
@@ -77,6 +79,7 @@ class Gpu : Immovable {
   [[noreturn]] void throw_failure(CUresult result, const char* action);
   [[noreturn]] void throw_lost() const;
 
+  const uint64_t fork_generation_ = system::fork_generation();
   DeviceInfo info_;
   CUdevice device_ = 0;
   int architecture_ = 0;
@@ -84,7 +87,7 @@ class Gpu : Immovable {
   Limits limits_{};
 
   std::atomic<CUcontext> context_ = nullptr;
-  KernelTable kernels_{*this};
+  KernelTable kernels_{*this, limits::kLoadedKernels};
   LaunchLog launches_;
 
   // The message is written once, under the lock, before the flag is set.

@@ -2,15 +2,20 @@
 
 #include <cuda.h>
 
+#include <atomic>
+#include <cstdint>
+#include <functional>
 #include <future>
-#include <map>
+#include <memory>
 #include <shared_mutex>
 #include <string>
-#include <type_traits>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
 
 #include "base/basics.h"
-#include "base/text.h"
 #include "compiler/compiler.h"
+#include "core/command.h"
 
 namespace belay::cuda {
 
@@ -24,33 +29,65 @@ struct KernelName {
   [[nodiscard]] compiler::Program program() const;
 };
 
-// The name that kernel code has for an unsigned or floating type, such as "u32".
-template <class T>
-std::string type_name() {
-  return format_text("{}{}", std::is_floating_point_v<T> ? 'f' : 'u', 8 * sizeof(T));
-}
-
-// Loaded, and valid for the life of the process.
-struct Kernel {
-  CUfunction function;
-  const char* name;
+struct UnloadModule {
+  Gpu* gpu;
+  void operator()(CUmodule module) const;
 };
+using LoadedModule = std::unique_ptr<CUmod_st, UnloadModule>;
 
-// One GPU's kernels, each compiled and loaded at its first use.
-class KernelTable {
+LoadedModule load_module(Gpu& gpu, const std::string& cubin, const char* action);
+
+class CudaKernel final : public Kernel {
  public:
-  explicit KernelTable(Gpu& gpu) : gpu_(gpu) {}
+  // Without a `module` to own, the function's must outlive every launch.
+  CudaKernel(std::string name, CUfunction function, LoadedModule module = {})
+      : Kernel(std::move(name)), function_(function), module_(std::move(module)) {}
 
-  // `name` identifies the one kernel of the program, which is asked for only the first time. Threads that need the same
-  // kernel wait for one compilation; no other is held up.
-  Kernel get(const std::string& name, FunctionRef<compiler::Program()> program);
+  [[nodiscard]] CUfunction function() const { return function_; }
 
  private:
-  CUfunction load(const compiler::Program& program);
+  CUfunction function_;
+  LoadedModule module_;
+};
+
+using SharedKernel = std::shared_ptr<const CudaKernel>;
+
+// One GPU's kernels, each compiled and loaded at its first use. Every new formula or perceptron makes a new kernel, so
+// only the most recently used are kept. One that is dropped stays loaded while any work still holds it.
+class KernelTable {
+ public:
+  struct Recipe {
+    std::string name;           // for messages
+    compiler::Program program;  // of one kernel
+  };
+
+  KernelTable(Gpu& gpu, size_t capacity) : gpu_(gpu), capacity_(capacity) {}
+
+  // The recipe is asked for only if the key is not in the table. Threads that need the same kernel wait for one
+  // compilation; no other is held up.
+  SharedKernel get(std::string_view key, FunctionRef<Recipe()> recipe);
+
+ private:
+  struct Entry {
+    SharedKernel kernel;  // null while it is loading
+    std::shared_future<SharedKernel> loading;
+    std::atomic<uint64_t> last_use = 0;
+  };
+
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  SharedKernel get_missing(const std::string& key, FunctionRef<Recipe()> recipe);
+  SharedKernel load(Recipe recipe);
+  SharedKernel evict_if_full();  // needs the lock
 
   Gpu& gpu_;
+  const size_t capacity_;
+
   std::shared_mutex mutex_;
-  std::map<std::string, std::shared_future<Kernel>> kernels_;
+  std::unordered_map<std::string, Entry, Hash, std::equal_to<>> entries_;
+  uint64_t loads_ = 0;  // the clock for last_use, which thus needs no write to shared state at most uses
 };
 
 }  // namespace belay::cuda

@@ -1,6 +1,5 @@
 #include "backends/cuda/launch_log.h"
 
-#include <algorithm>
 #include <set>
 #include <string_view>
 
@@ -8,22 +7,27 @@
 
 namespace belay::cuda {
 
-LaunchLog::Launching::Launching(LaunchLog& log, const void* queue, const char* name) : log_(log), queue_(queue) {
+LaunchLog::Launching::Launching(LaunchLog& log, const void* queue, const std::shared_ptr<const Kernel>& kernel)
+    : log_(log) {
   const std::lock_guard lock(log.mutex_);
-  const auto same =
-      std::ranges::find_if(log.entries_, [&](const Entry& e) { return e.queue == queue && e.name == name; });
-  // A launch may be one of several that belong together, so it must not fail for the sake of a message.
-  ignoring_failure(
-      [&] { (same == log.entries_.end() ? log.entries_.emplace_back() : *same) = {queue, name, kBeingLaunched}; });
+  for (Entry& entry : log.entries_) {
+    if (entry.queue == queue && entry.kernel == kernel) {
+      position_ = &entry.position;
+      *position_ = kBeingLaunched;
+    } else if (entry.queue == queue) {
+      ++other_kernels_;
+    }
+  }
+  if (position_ == nullptr) {
+    // A launch may be one of several that belong together, so it must not fail for the sake of this list.
+    ignoring_failure([&] { position_ = &log.entries_.emplace_back(Entry{queue, kernel, kBeingLaunched}).position; });
+  }
 }
 
-// A queue has one launching call at a time.
 LaunchLog::Launching::~Launching() {
-  const std::lock_guard lock(log_.mutex_);
-  for (Entry& entry : log_.entries_) {
-    if (entry.queue == queue_ && entry.position == kBeingLaunched) {
-      entry.position = ++log_.position_;
-    }
+  if (position_ != nullptr) {
+    const std::lock_guard lock(log_.mutex_);
+    *position_ = ++log_.position_;
   }
 }
 
@@ -33,8 +37,13 @@ uint64_t LaunchLog::position() const {
 }
 
 void LaunchLog::clear(const void* queue, uint64_t position) {
+  std::list<Entry> finished;  // dropped after the lock, since that may unload a kernel
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.queue == queue && entry.position <= position; });
+  for (auto next = entries_.begin(); next != entries_.end();) {
+    if (const auto entry = next++; entry->queue == queue && entry->position <= position) {
+      finished.splice(finished.end(), entries_, entry);
+    }
+  }
 }
 
 std::string LaunchLog::unfinished() const {
@@ -42,8 +51,8 @@ std::string LaunchLog::unfinished() const {
   std::set<std::string_view> seen;
   std::string names;
   for (const Entry& entry : entries_) {
-    if (seen.insert(entry.name).second) {
-      names.append(names.empty() ? "" : "; ").append(entry.name);
+    if (seen.insert(entry.kernel->name()).second) {
+      names.append(names.empty() ? "" : "; ").append(entry.kernel->name());
     }
   }
   return names;

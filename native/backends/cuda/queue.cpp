@@ -94,47 +94,22 @@ FaultRecords& CudaQueue::fault_records(Backend& backend) {
   return *fault_records_;
 }
 
-Kernel kernel_for(const Stream& stream, const std::string& name, FunctionRef<compiler::Program()> program) {
-  Kernel kernel{};
-  stream.context().making_room([&] { kernel = CudaQueue::of(stream).gpu().kernels().get(name, program); });
-  return kernel;
-}
+void CudaQueue::launch(const commands::Launch& launch) {
+  // Each kernel in the log stays loaded, so a caller who never waits is made to now and then.
+  constexpr size_t kMaxUnfinishedKernels = 256;
 
-Kernel kernel_for(const Stream& stream, const KernelName& name) {
-  return kernel_for(stream, name.function, [&] { return name.program(); });
-}
-
-Blas& blas_for(const Stream& stream) {
-  Blas* blas = nullptr;
-  stream.context().making_room([&] { blas = &CudaQueue::of(stream).blas(); });
-  return *blas;
-}
-
-void CudaQueue::launch_with(Kernel kernel, LaunchShape shape, const void* arguments) {
-  if (shape.blocks > INT32_MAX) {
-    fail(BELAY_ERROR_LIMIT, "{} blocks are more than one launch can have", shape.blocks);
-  }
-  std::array parameters{const_cast<void*>(arguments)};  // NOLINT(cppcoreguidelines-pro-type-const-cast): only read
-  launch_grid(
-      kernel,
-      {{static_cast<unsigned>(shape.blocks), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, shape.is_cooperative},
-      parameters.data());
-}
-
-void CudaQueue::allow_shared_bytes(Kernel kernel, size_t bytes) {
-  const Gpu::Current current(gpu_);
-  gpu_.check(driver().function_set_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                             static_cast<int>(bytes)),
-             "granting a kernel shared memory");
-}
-
-void CudaQueue::launch_grid(Kernel kernel, const Grid& grid, void** parameters) {
+  const Grid& grid = launch.grid;
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast): a GPU's work holds no other kind
+  const auto& kernel = static_cast<const CudaKernel&>(*launch.kernel);
   const auto call = [&](auto function, auto... extra) {
-    return function(kernel.function, grid.blocks[0], grid.blocks[1], grid.blocks[2], grid.threads[0], grid.threads[1],
-                    grid.threads[2], static_cast<unsigned>(grid.shared_bytes), stream_, parameters, extra...);
+    return function(kernel.function(), grid.blocks[0], grid.blocks[1], grid.blocks[2], grid.threads[0], grid.threads[1],
+                    grid.threads[2], static_cast<unsigned>(grid.shared_bytes), stream_, launch.parameters, extra...);
   };
   const Gpu::Current current(gpu_);
-  const LaunchLog::Launching launching(gpu_.launches(), stream_, kernel.name);
+  const LaunchLog::Launching launching(gpu_.launches(), stream_, launch.kernel);
+  if (launching.other_kernels() >= kMaxUnfinishedKernels) {
+    wait();
+  }
   gpu_.check(grid.is_cooperative ? call(driver().launch_cooperative) : call(driver().launch, nullptr),
              "launching a kernel");
 }

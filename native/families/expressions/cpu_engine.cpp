@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "families/expressions/engine.h"
@@ -19,35 +20,29 @@ constexpr uint64_t kSegmentDown = 256;
 template <class T, class Reducer>
 class Reducing {
  public:
-  Reducing(Stream& stream, const Reduction& reduction)
-      : stream_(stream),
-        reduction_(reduction),
+  Reducing(Work& work, Reduction reduction)
+      : reduction_(std::move(reduction)),
         segments_(std::max<uint64_t>(
-            divide_up(reduction.length, reduction.is_down_columns ? kSegmentDown : kSegmentAlong), 1)),
-        states_(Allocation::on_device(stream, segments_ > 1 ? reduction.lines * segments_ * sizeof(Reducer) : 0,
-                                      Purpose::kTemporary)) {}
+            divide_up(reduction_.length, reduction_.is_down_columns ? kSegmentDown : kSegmentAlong), 1)),
+        states_(segments_ > 1 ? work.temporary(reduction_.lines * segments_ * sizeof(Reducer)).as<Reducer>()
+                              : nullptr) {}
 
-  void run() {
-    std::vector<Access> accesses = reduction_.plan.accesses(reduction_.result.overwrite());
-    accesses.push_back(states_->whole(Access::kOverwrite));
-    stream_.submit(accesses, [&](Queue&) {
-      ThreadPool& threads = stream_.context().threads();
-      const uint64_t lines = reduction_.lines;
-      if (reduction_.is_down_columns) {
-        threads.for_each(segments_ * divide_up(lines, kTile),
-                         [&](size_t task) { down(task % segments_, task / segments_ * kTile); });
-      } else if (reduction_.length <= kTile) {
-        threads.for_each_piece(lines, kElementsPerTask / (reduction_.length + 1),
-                               [&](size_t first, size_t count) { along_short_lines(first, count); });
-      } else {
-        threads.for_each_piece(lines * segments_, divide_up(kElementsPerTask, reduction_.length),
-                               [&](size_t first, size_t count) { along_segments(first, count); });
-      }
-      if (segments_ > 1) {
-        threads.for_each_piece(lines, divide_up(kElementsPerTask, segments_),
-                               [&](size_t first, size_t count) { merge(first, count); });
-      }
-    });
+  void operator()(ThreadPool& threads) const {
+    const uint64_t lines = reduction_.lines;
+    if (reduction_.is_down_columns) {
+      threads.for_each(segments_ * divide_up(lines, kTile),
+                       [&](size_t task) { down(task % segments_, task / segments_ * kTile); });
+    } else if (reduction_.length <= kTile) {
+      threads.for_each_piece(lines, kElementsPerTask / (reduction_.length + 1),
+                             [&](size_t first, size_t count) { along_short_lines(first, count); });
+    } else {
+      threads.for_each_piece(lines * segments_, divide_up(kElementsPerTask, reduction_.length),
+                             [&](size_t first, size_t count) { along_segments(first, count); });
+    }
+    if (segments_ > 1) {
+      threads.for_each_piece(lines, divide_up(kElementsPerTask, segments_),
+                             [&](size_t first, size_t count) { merge(first, count); });
+    }
   }
 
  private:
@@ -131,7 +126,7 @@ class Reducing {
     for (uint64_t line = first_line; line < first_line + count; ++line) {
       Reducer all;
       for (uint64_t segment = 0; segment < segments_; ++segment) {
-        all.merge(states_->template as<Reducer>()[line * segments_ + segment]);
+        all.merge(states_[line * segments_ + segment]);
       }
       finish(line, all);
     }
@@ -141,7 +136,7 @@ class Reducing {
     if (segments_ == 1) {
       finish(line, state);
     } else {
-      states_->template as<Reducer>()[line * segments_ + segment] = state;
+      states_[line * segments_ + segment] = state;
     }
   }
 
@@ -149,10 +144,9 @@ class Reducing {
     reduction_.result.template data<typename Reducer::Result>()[line] = state.result(reduction_.length);
   }
 
-  Stream& stream_;
-  const Reduction& reduction_;
+  Reduction reduction_;
   uint64_t segments_;
-  std::shared_ptr<Allocation> states_;  // [line][segment], if there are several
+  Reducer* states_;  // [line][segment], if there are several
 };
 
 void assign_piece(const View& target, const Plan& plan, uint64_t begin, uint64_t end) {
@@ -173,24 +167,28 @@ void assign_piece(const View& target, const Plan& plan, uint64_t begin, uint64_t
 
 class CpuEngine final : public Engine {
  public:
-  void assign(Stream& stream, const View& target, const Plan& plan) const override {
-    stream.submit(plan.accesses(target.overwrite()), [&](Queue&) {
-      stream.context().threads().for_each_piece(target.count(), kElementsPerTask, [&](size_t first, size_t count) {
-        assign_piece(target, plan, first, first + count);
-      });
-    });
+  void assign(Work& work, const View& target, Plan plan) const override {
+    plan.declare_reads(work);
+    auto loop = [target, plan = std::move(plan)](ThreadPool& threads) {
+      threads.for_each_piece(target.count(), kElementsPerTask,
+                             [&](size_t first, size_t count) { assign_piece(target, plan, first, first + count); });
+    };
+    work.add({target.overwrite()}, commands::HostLoop{std::move(loop)});
   }
 
-  void reduce(Stream& stream, const Reduction& reduction) const override {
+  void reduce(Work& work, Reduction reduction) const override {
+    reduction.plan.declare_reads(work);
+    const Access result = reduction.result.overwrite();
     with_floating(reduction.plan.type(), [&]<class T>(T) {
-      with_reducer<T>(reduction.kind,
-                      [&]<class Reducer>(Reducer, const char*) { Reducing<T, Reducer>(stream, reduction).run(); });
+      with_reducer<T>(reduction.kind, [&]<class Reducer>(Reducer, const char*) {
+        work.add({result}, commands::HostLoop{Reducing<T, Reducer>(work, std::move(reduction))});
+      });
     });
   }
 };
 
 }  // namespace
 
-const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+const Engine& Engine::on_cpu() { return immortal<CpuEngine>(); }
 
 }  // namespace belay::expressions

@@ -1,6 +1,7 @@
 #include "families/expressions/cuda_source.h"
 
 #include <span>
+#include <type_traits>
 
 #include "base/text.h"
 
@@ -11,7 +12,7 @@ namespace {
 constexpr size_t kMaxStepsOfWideRuns = 48;
 
 std::string value_of(const Step& step) {
-  const uint16_t a = step.arguments[0];
+  const uint32_t a = step.arguments[0];
   if (step.op == BELAY_OP_OPERAND) {
     return format_text("input{}.at[i]", a);
   }
@@ -20,7 +21,7 @@ std::string value_of(const Step& step) {
   }
   const Function& function = *find_function(step.op);
   std::string call = format_text("op_{}<{}>(", function.name, step.type.name());
-  for (const uint16_t argument : std::span(step.arguments).first(function.arity)) {
+  for (const uint32_t argument : std::span(step.arguments).first(function.arity)) {
     call += format_text("{}v{}", call.ends_with('(') ? "" : ", ", argument);
   }
   return call + ")";
@@ -64,12 +65,18 @@ struct Expression {{
       {kernel}};
 }
 
+std::string key_for(const Plan& plan, std::string_view kernel) {
+  static_assert(std::has_unique_object_representations_v<Step>, "padding would make equal steps differ");
+  const std::string_view steps(reinterpret_cast<const char*>(plan.steps.data()), std::span(plan.steps).size_bytes());
+  std::string key;
+  key.reserve(kernel.size() + steps.size());
+  key.append(kernel).append(steps);
+  return key;
+}
+
 // Such as "assign<Expression> of f32 matrix, f32 scalar, f32 add 0 1".
 std::string name_for(const Plan& plan, std::string_view kernel) {
-  constexpr size_t kBytesPerStep = 24;
-  std::string name;
-  name.reserve(kernel.size() + kBytesPerStep * plan.steps.size());
-  name += kernel;
+  std::string name(kernel);
   for (const Step& step : plan.steps) {
     name.append(&step == plan.steps.data() ? " of " : ", ").append(step.type.name()).push_back(' ');
     const Function* const function = find_function(step.op);
@@ -78,7 +85,7 @@ std::string name_for(const Plan& plan, std::string_view kernel) {
       continue;
     }
     name += function->name;
-    for (const uint16_t argument : std::span(step.arguments).first(function->arity)) {
+    for (const uint32_t argument : std::span(step.arguments).first(function->arity)) {
       name.append(" ").append(std::to_string(argument));
     }
   }

@@ -1,4 +1,4 @@
-// From a plan to CUDA source. Only the plan's steps go into either the source or its name.
+// From a plan to CUDA source. Only the plan's steps go into the source, its key or its name.
 #pragma once
 
 #include <string>
@@ -15,7 +15,10 @@ unsigned run_width(const Plan& plan);
 // `Expression`.
 compiler::Program program_for(const Plan& plan, const std::string& kernel);
 
-// Tells such programs apart, far more cheaply than writing them, and names the launch in errors.
+// Tells such programs apart, far more cheaply than writing them.
+std::string key_for(const Plan& plan, std::string_view kernel);
+
+// Names the launch in errors.
 std::string name_for(const Plan& plan, std::string_view kernel);
 
 }  // namespace belay::expressions

@@ -4,9 +4,9 @@
 
 #include <vector>
 
+#include "backends/engine.h"
 #include "base/error.h"
 #include "belay/reduction.h"
-#include "core/context.h"
 #include "families/expressions/plan.h"
 #include "kernels/expressions/reducers.h"
 
@@ -14,12 +14,12 @@ namespace belay::expressions {
 
 // The plan's elements form `lines` lines of `length` values: one after another, or side by side as its columns.
 struct Reduction {
-  const Plan& plan;
+  Plan plan;
   belay_reduction kind;
   bool is_down_columns;
   uint64_t lines;
   uint64_t length;
-  const View& result;  // contiguous, with an element for each line
+  View result;  // contiguous, with an element for each line
 };
 
 // Calls visit(reducer, name) with a default reducer of that kind. Refuses an unknown kind.
@@ -38,19 +38,14 @@ decltype(auto) with_reducer(belay_reduction kind, const Visitor& visit) {
 
 class Engine : Immovable {
  public:
+  static const Engine& on_cpu();
+  static const Engine& on_cuda();
   virtual ~Engine() = default;
 
   // The target has the plan's shape and contiguous rows. An input that overlaps it is the very same elements.
-  virtual void assign(Stream& stream, const View& target, const Plan& plan) const = 0;
+  virtual void assign(Work& work, const View& target, Plan plan) const = 0;
 
-  virtual void reduce(Stream& stream, const Reduction& reduction) const = 0;
+  virtual void reduce(Work& work, Reduction reduction) const = 0;
 };
-
-const Engine& cpu_engine();
-const Engine& cuda_engine();
-
-inline const Engine& engine_for(const Stream& stream) {
-  return stream.context().is_host() ? cpu_engine() : cuda_engine();
-}
 
 }  // namespace belay::expressions

@@ -36,13 +36,13 @@ ElementType result_type(belay_reduction kind, ElementType values) {
 
 }  // namespace
 
-View evaluate(Stream& stream, Plan plan) {
-  View result = View::allocate(stream, plan.type(), plan.rows, plan.columns, Purpose::kMatrix);
-  evaluate_into(stream, result, std::move(plan));
+View evaluate(Work& work, Plan plan) {
+  View result = View::allocate(work.stream(), plan.type(), plan.rows, plan.columns, purposes::kMatrix);
+  evaluate_into(work, result, std::move(plan));
   return result;
 }
 
-void evaluate_into(Stream& stream, const View& target, Plan plan) {
+void evaluate_into(Work& work, const View& target, Plan plan) {
   if (plan.type() != target.type()) {
     fail(BELAY_ERROR_TYPE, "the target holds {} and the expression gives {}; cast the expression", target.type().name(),
          plan.type().name());
@@ -57,26 +57,26 @@ void evaluate_into(Stream& stream, const View& target, Plan plan) {
   }
   if (const auto& only = plan.inputs.front().matrix;
       plan.steps.size() == 1 && only && only->count() == target.count()) {
-    matrices::copy(stream, target, *only);
+    matrices::copy(work, target, *only);
     return;
   }
 
   for (Input& input : plan.inputs) {
     if (input.matrix && target.may_overlap(*input.matrix) && !is_same_elements(target, *input.matrix)) {
-      input.matrix = matrices::snapshot(stream, *input.matrix);
+      input.matrix = matrices::snapshot(work, *input.matrix);
     }
   }
   plan.rows = target.rows();
   plan.columns = target.columns();
   if (target.has_contiguous_rows()) {
-    engine_for(stream).assign(stream, target, plan);
+    engine_for<Engine>(work).assign(work, target, std::move(plan));
   } else {
     plan.transpose();
-    engine_for(stream).assign(stream, target.transposed(), plan);
+    engine_for<Engine>(work).assign(work, target.transposed(), std::move(plan));
   }
 }
 
-View reduce(Stream& stream, Plan plan, belay_reduction kind, belay_per per, Purpose purpose) {
+View reduce(Work& work, Plan plan, belay_reduction kind, belay_per per, const Purpose& purpose) {
   const ElementType type = result_type(kind, plan.type());
   if (per != BELAY_PER_MATRIX && per != BELAY_PER_ROW && per != BELAY_PER_COLUMN) {
     fail(BELAY_ERROR_ARGUMENT, "{} is none of per matrix, per row and per column", per);
@@ -91,7 +91,7 @@ View reduce(Stream& stream, Plan plan, belay_reduction kind, belay_per per, Purp
     fail(BELAY_ERROR_SHAPE, "the values are {}x{}, and there is no least or greatest of none", plan.rows, plan.columns);
   }
 
-  View result = View::allocate(stream, type, rows, columns, purpose);
+  View result = View::allocate(work.stream(), type, rows, columns, purpose);
   if (result.empty()) {
     return result;
   }
@@ -100,11 +100,11 @@ View reduce(Stream& stream, Plan plan, belay_reduction kind, belay_per per, Purp
     plan.transpose();
     is_down_columns = !is_down_columns;
   }
-  engine_for(stream).reduce(stream, {plan, kind, is_down_columns, result.count(), length, result});
+  engine_for<Engine>(work).reduce(work, {std::move(plan), kind, is_down_columns, result.count(), length, result});
   return result;
 }
 
-View dot(Stream& stream, const View& left, const View& right) {
+View dot(Work& work, const View& left, const View& right) {
   matrices::require_floating_pair(left, right);
   const auto is_vector = [](const View& view) { return view.rows() == 1 || view.columns() == 1; };
   if (!is_vector(left) || !is_vector(right) || left.count() != right.count()) {
@@ -114,7 +114,7 @@ View dot(Stream& stream, const View& left, const View& right) {
   const auto as_row = [](const View& vector) { return vector.rows() == 1 ? vector : vector.transposed(); };
   constexpr std::array<belay_node, 3> kProducts{
       {{BELAY_OP_OPERAND, {0}, 0, 0}, {BELAY_OP_OPERAND, {1}, 0, 0}, {BELAY_OP_MULTIPLY, {0, 1}, 0, 0}}};
-  return reduce(stream, Plan(kProducts, std::array{as_row(left), as_row(right)}), BELAY_REDUCE_SUM, BELAY_PER_MATRIX);
+  return reduce(work, Plan(kProducts, std::array{as_row(left), as_row(right)}), BELAY_REDUCE_SUM, BELAY_PER_MATRIX);
 }
 
 }  // namespace belay::expressions

@@ -22,10 +22,12 @@ Loop loop_for(const Plan& plan, const Step& step) {
                           []<class From>(From) -> Loop { return cast_loop<To, From>; });
     });
   }
-  return (step.type.code() == BELAY_F32 ? loops().f32 : loops().f64)[step.op - kFirstFunction];
+  return with_floating(step.type, [&]<class T>(T) {
+    return (std::is_same_v<T, float> ? loops().f32 : loops().f64)[step.op - kFirstFunction];
+  });
 }
 
-std::span<const uint16_t> steps_used_by(const Step& step) {
+std::span<const uint32_t> steps_used_by(const Step& step) {
   const Function* const function = find_function(step.op);
   return std::span(step.arguments).first(function != nullptr ? function->arity : 0);
 }
@@ -71,7 +73,7 @@ Interpreter::Interpreter(const Plan& plan)
 size_t Interpreter::assign_slots() {
   std::vector<size_t> last_user(values_.size());
   for (size_t index = 0; index < values_.size(); ++index) {
-    for (const uint16_t used : steps_used_by(plan_.steps[index])) {
+    for (const uint32_t used : steps_used_by(plan_.steps[index])) {
       last_user[used] = index;
     }
   }
@@ -84,7 +86,7 @@ size_t Interpreter::assign_slots() {
       values_[index].slot = vacant.back();
       vacant.pop_back();
     }
-    for (const uint16_t used : steps_used_by(plan_.steps[index])) {
+    for (const uint32_t used : steps_used_by(plan_.steps[index])) {
       if (last_user[used] == index && plan_.steps[used].op != BELAY_OP_SCALAR) {
         vacant.push_back(values_[used].slot);
         last_user[used] = 0;  // it may be several of this step's arguments

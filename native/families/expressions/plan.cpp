@@ -60,7 +60,7 @@ class Planner {
     uint64_t columns = 1;
 
     // Its step, and for a node without a type, the second step that gives it as f32.
-    std::array<std::optional<uint16_t>, 2> steps{};
+    std::array<std::optional<uint32_t>, 2> steps{};
   };
 
   [[nodiscard]] Facts inspect(const belay_node& node) const {
@@ -128,12 +128,12 @@ class Planner {
   }
 
   // `type` is the node's own, if it has one.
-  uint16_t emit(size_t index, ElementType type) {
+  uint32_t emit(size_t index, ElementType type) {
     const bool narrowed = !facts_[index].type && type.code() == BELAY_F32;
-    std::optional<uint16_t>& known = facts_[index].steps[narrowed ? 1 : 0];
+    std::optional<uint32_t>& known = facts_[index].steps[narrowed ? 1 : 0];
     if (!known) {
       const Step step = step_for(index, type, narrowed);
-      known = static_cast<uint16_t>(plan_.steps.size());
+      known = static_cast<uint32_t>(plan_.steps.size());
       plan_.steps.push_back(step);
     }
     return *known;
@@ -165,14 +165,14 @@ class Planner {
     return step;
   }
 
-  uint16_t add_input(Input input) {
+  uint32_t add_input(Input input) {
     if (plan_.inputs.size() == limits::kExpressionInputs) {
       fail(BELAY_ERROR_LIMIT,
            "the expression has more matrices and scalars than the limit of {}; evaluate part of it first",
            limits::kExpressionInputs);
     }
     plan_.inputs.push_back(std::move(input));
-    return static_cast<uint16_t>(plan_.inputs.size() - 1);
+    return static_cast<uint32_t>(plan_.inputs.size() - 1);
   }
 
   std::span<const belay_node> nodes_;
@@ -210,16 +210,12 @@ void Plan::transpose() {
   }
 }
 
-std::vector<Access> Plan::accesses(const Access& output) const {
-  std::vector<Access> all;
-  all.reserve(inputs.size() + 2);
+void Plan::declare_reads(Work& work) const {
   for (const Input& input : inputs) {
     if (input.matrix) {
-      all.push_back(input.matrix->read());
+      work.declare(input.matrix->read());
     }
   }
-  all.push_back(output);
-  return all;
 }
 
 kernels::Domain Plan::bind(std::span<kernels::Input> bound) const {

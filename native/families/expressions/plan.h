@@ -29,7 +29,7 @@ struct Step {
   ElementType type;
 
   // Earlier steps. For an operand or a scalar, the first is its index among the plan's inputs.
-  std::array<uint16_t, 3> arguments;
+  std::array<uint32_t, 3> arguments;
 };
 
 // A matrix, or else a scalar of its step's type.
@@ -50,8 +50,8 @@ struct Plan {
   // Exchanges rows and columns throughout.
   void transpose();
 
-  // What the work reads, followed by `output`.
-  [[nodiscard]] std::vector<Access> accesses(const Access& output) const;
+  // As accesses of the next command.
+  void declare_reads(Work& work) const;
 
   // Fills in each input as a kernel takes it, for a result of this shape.
   kernels::Domain bind(std::span<kernels::Input> bound) const;

@@ -6,36 +6,36 @@
 namespace belay::matrices {
 namespace {
 
-void copy_apart(Stream& stream, const View& target, const View& source) {
+void copy_apart(Work& work, const View& target, const View& source) {
   if (target.empty()) {
     return;
   }
   const bool lie_alike = (target.is_contiguous() && source.is_contiguous()) ||
                          (target.transposed().is_contiguous() && source.transposed().is_contiguous());
   if (lie_alike) {
-    stream.submit({source.read(), target.overwrite()},
-                  [&](Queue& queue) { queue.copy(target.data(), source.data(), target.byte_range().size()); });
+    work.add({source.read(), target.overwrite()},
+             commands::Copy{target.data(), source.data(), target.byte_range().size()});
   } else if (target.has_contiguous_rows()) {
-    engine_for(stream).copy(stream, target, source);
+    engine_for<Engine>(work).copy(work, target, source);
   } else {
-    engine_for(stream).copy(stream, target.transposed(), source.transposed());
+    engine_for<Engine>(work).copy(work, target.transposed(), source.transposed());
   }
 }
 
 }  // namespace
 
-void copy(Stream& stream, const View& target, const View& source) {
+void copy(Work& work, const View& target, const View& source) {
   require_same_type("the target", target, "the source", source);
   if (target.rows() != source.rows() || target.columns() != source.columns()) {
     fail(BELAY_ERROR_SHAPE, "the target is {} and the source is {}; their shapes must be equal", target.shape(),
          source.shape());
   }
-  copy_apart(stream, target, target.may_overlap(source) ? snapshot(stream, source) : source);
+  copy_apart(work, target, target.may_overlap(source) ? snapshot(work, source) : source);
 }
 
-View snapshot(Stream& stream, const View& source) {
-  View copy = View::allocate(stream, source.type(), source.rows(), source.columns(), Purpose::kTemporary);
-  copy_apart(stream, copy, source);
+View snapshot(Work& work, const View& source) {
+  View copy = View::temporary(work, source.type(), source.rows(), source.columns());
+  copy_apart(work, copy, source);
   return copy;
 }
 

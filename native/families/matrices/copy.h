@@ -5,10 +5,10 @@
 namespace belay::matrices {
 
 // The views must have one type and shape, and may overlap.
-void copy(Stream& stream, const View& target, const View& source);
+void copy(Work& work, const View& target, const View& source);
 
 // A contiguous temporary with the view's elements.
-View snapshot(Stream& stream, const View& source);
+View snapshot(Work& work, const View& source);
 
 // Both are f32, or both f64.
 void require_floating_pair(const View& left, const View& right);

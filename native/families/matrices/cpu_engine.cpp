@@ -37,29 +37,29 @@ void copy_in_pieces(ThreadPool& threads, const View& target, const View& source)
 
 class CpuEngine final : public Engine {
  public:
-  void copy(Stream& stream, const View& target, const View& source) const override {
-    stream.submit({source.read(), target.overwrite()}, [&](Queue&) {
-      with_unsigned_of_width(target.type().bytes(),
-                             [&]<class T>(T) { copy_in_pieces<T>(stream.context().threads(), target, source); });
-    });
+  void copy(Work& work, const View& target, const View& source) const override {
+    const auto loop = [=](ThreadPool& threads) {
+      with_unsigned_of_width(target.type().bytes(), [&]<class T>(T) { copy_in_pieces<T>(threads, target, source); });
+    };
+    work.add({source.read(), target.overwrite()}, commands::HostLoop{loop});
   }
 
-  void generate(Stream& stream, const View& target, const Generator& generator,
-                std::span<const Access> accesses) const override {
-    stream.submit(accesses, [&](Queue&) {
-      stream.context().threads().for_each_piece(target.count(), kElementsPerTask, [&](size_t first, size_t count) {
+  void generate(Work& work, const View& target, const Generator& generator, Accesses accesses) const override {
+    const auto loop = [=](ThreadPool& threads) {
+      threads.for_each_piece(target.count(), kElementsPerTask, [&](size_t first, size_t count) {
         std::visit([&](const auto& own) { generate_piece(target, own, first, count); }, generator);
       });
-    });
+    };
+    work.add(accesses, commands::HostLoop{loop});
   }
 
-  void multiply(Stream& stream, const Product& product) const override {
-    stream.submit(product.accesses(), [&](Queue&) { multiply_on_cpu(stream.context().threads(), product); });
+  void multiply(Work& work, const Product& product) const override {
+    work.add(product.accesses(), commands::HostLoop{[=](ThreadPool& threads) { multiply_on_cpu(threads, product); }});
   }
 };
 
 }  // namespace
 
-const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+const Engine& Engine::on_cpu() { return immortal<CpuEngine>(); }
 
 }  // namespace belay::matrices

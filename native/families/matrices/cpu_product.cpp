@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/interruption.h"
 #include "families/matrices/gemm.h"
 
 namespace belay::matrices {
@@ -13,15 +15,17 @@ namespace {
 struct Tiling {
   static constexpr uint64_t kWantedTiles = 16;
   static constexpr uint64_t kMinTileMultiplies = uint64_t{1} << 21;
+  static constexpr uint64_t kMaxCallMultiplies = uint64_t{1} << 30;  // so that an interrupt is soon noticed
   static constexpr uint64_t kMaxTileElements = uint64_t{512} * 512;
   static constexpr uint64_t kEdgeStep = 16;
 
-  Tiling(uint64_t all_rows, uint64_t all_columns, uint64_t depth) {
+  Tiling(uint64_t all_rows, uint64_t all_columns, uint64_t all_depth) {
     const uint64_t elements = std::max(std::min(all_rows * all_columns / kWantedTiles, kMaxTileElements),
-                                       divide_up(kMinTileMultiplies, depth + 1));
+                                       divide_up(kMinTileMultiplies, all_depth + 1));
     const auto edge = static_cast<uint64_t>(std::ceil(std::sqrt(static_cast<double>(elements))));
     rows = split(all_rows, std::max(edge, elements / all_columns));
     columns = split(all_columns, std::max(edge, elements / all_rows));
+    depth = divide_up(kMaxCallMultiplies, rows * columns);
   }
 
   // The size of even parts of at most about `most`.
@@ -31,6 +35,7 @@ struct Tiling {
 
   uint64_t rows;
   uint64_t columns;
+  uint64_t depth;
 };
 
 // One side of the product, from which any item's part can be had without touching a reference count.
@@ -67,15 +72,20 @@ void multiply_tiles(ThreadPool& threads, const Product& product, void (*gemm)(co
       const uint64_t item = index / per_item;
       const uint64_t row = index % per_item / across * tile.rows;
       const uint64_t column = index % across * tile.columns;
-      gemm({.rows = static_cast<int64_t>(std::min(tile.rows, rows - row)),
-            .columns = static_cast<int64_t>(std::min(tile.columns, columns - column)),
-            .depth = static_cast<int64_t>(product.depth),
-            .alpha = static_cast<T>(product.alpha),
-            .left = operand(left, item, row, 0),
-            .right = operand(right, item, 0, column),
-            .beta = static_cast<T>(product.beta),
-            .target = target.from(item, row, column),
-            .target_stride = target.stride});
+      for (uint64_t inner = 0; inner == 0 || inner < product.depth; inner += tile.depth) {
+        if (inner > 0) {
+          Interruption::check();
+        }
+        gemm({.rows = static_cast<int64_t>(std::min(tile.rows, rows - row)),
+              .columns = static_cast<int64_t>(std::min(tile.columns, columns - column)),
+              .depth = static_cast<int64_t>(std::min(tile.depth, product.depth - inner)),
+              .alpha = static_cast<T>(product.alpha),
+              .left = operand(left, item, row, inner),
+              .right = operand(right, item, inner, column),
+              .beta = inner == 0 ? static_cast<T>(product.beta) : 1,
+              .target = target.from(item, row, column),
+              .target_stride = target.stride});
+      }
     }
   });
 }
@@ -83,11 +93,10 @@ void multiply_tiles(ThreadPool& threads, const Product& product, void (*gemm)(co
 }  // namespace
 
 void multiply_on_cpu(ThreadPool& threads, const Product& product) {
-  if (product.target.stack().type().code() == BELAY_F32) {
-    multiply_tiles(threads, product, gemm_functions().f32);
-  } else {
-    multiply_tiles(threads, product, gemm_functions().f64);
-  }
+  const GemmFunctions& functions = gemm_functions();
+  with_floating(product.target.stack().type(), [&]<class T>(T) {
+    multiply_tiles(threads, product, std::get<void (*)(const Gemm<T>&)>(std::pair(functions.f32, functions.f64)));
+  });
 }
 
 }  // namespace belay::matrices

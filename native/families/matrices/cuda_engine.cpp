@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
 #include "base/text.h"
 #include "families/matrices/engine.h"
 #include "kernels/matrices/copy.h"
@@ -10,7 +10,6 @@ namespace belay::matrices {
 namespace {
 
 using cuda::Blas;
-using cuda::CudaQueue;
 using cuda::KernelName;
 using cuda::type_name;
 
@@ -36,17 +35,15 @@ KernelName batch_kernel(uint32_t span) {
 }
 
 template <class T>
-void copy_as(Stream& stream, const View& target, const View& source) {
+void copy_as(Work& work, const View& target, const View& source) {
   using kernels::kCopyTileEdge;
   const bool transposing =
       !source.has_contiguous_rows() && std::min(target.rows(), target.columns()) >= kCopyTileEdge / 4;
   const uint64_t tiles = divide_up(target.rows(), kCopyTileEdge) * divide_up(target.columns(), kCopyTileEdge);
-  const cuda::Kernel kernel = cuda::kernel_for(stream, copy_kernel<T>(transposing));
-  stream.submit({source.read(), target.overwrite()}, [&](Queue&) {
-    CudaQueue::of(stream).launch(
-        kernel, cuda::looping_over(transposing ? tiles * kernels::kCopyThreads : target.count(), kernels::kCopyThreads),
-        kernels::CopyArguments<T>{target.strided<T>(), source.strided<const T>(), target.rows(), target.columns()});
-  });
+  cuda::launch(
+      work, {source.read(), target.overwrite()}, copy_kernel<T>(transposing),
+      cuda::looping_over(transposing ? tiles * kernels::kCopyThreads : target.count(), kernels::kCopyThreads),
+      kernels::CopyArguments<T>{target.strided<T>(), source.strided<const T>(), target.rows(), target.columns()});
 }
 
 template <class T>
@@ -56,12 +53,14 @@ Blas::Operand<T> as_column_major_transpose(const View& view) {
 
 // cuBLAS is column-major, and sees a row-major matrix as its transpose. So it computes target' = right' left'.
 template <class T>
-void multiply_by_blas(Stream& stream, const Product& product) {
-  Blas& blas = cuda::blas_for(stream);
-  stream.submit(product.accesses(), [&](Queue&) {
-    for (uint64_t item = 0; item < product.target.count(); ++item) {
-      const View target = product.target[item];
-      blas.run(Blas::Gemm<T>{.m = static_cast<int64_t>(target.columns()),
+void multiply_by_blas(Work& work, const Product& product) {
+  Blas& blas = cuda::blas_for(work);
+  for (const Access& access : product.accesses()) {
+    work.declare(access);
+  }
+  for (uint64_t item = 0; item < product.target.count(); ++item) {
+    const View target = product.target[item];
+    const Blas::Gemm<T> gemm{.m = static_cast<int64_t>(target.columns()),
                              .n = static_cast<int64_t>(target.rows()),
                              .k = static_cast<int64_t>(product.depth),
                              .alpha = static_cast<T>(product.alpha),
@@ -69,55 +68,48 @@ void multiply_by_blas(Stream& stream, const Product& product) {
                              .b = as_column_major_transpose<T>(product.left[item]),
                              .beta = static_cast<T>(product.beta),
                              .c = target.data<T>(),
-                             .c_stride = leading_stride(target)});
-    }
-  });
+                             .c_stride = leading_stride(target)};
+    work.add({}, commands::LibraryCall{[&blas, gemm](Queue&) { blas.run(gemm); }});
+  }
 }
 
 template <class T>
-void multiply_in_one_launch(Stream& stream, const Product& product) {
+void multiply_in_one_launch(Work& work, const Product& product) {
   const uint64_t rows = product.target.rows();
   const uint64_t columns = product.target.columns();
   const auto span = static_cast<uint32_t>(
       std::min<uint64_t>(std::bit_ceil(divide_up(std::min(rows, columns), kernels::kBatchBlockEdge)), kMaxBatchSpan));
   const uint64_t edge = uint64_t{span} * kernels::kBatchBlockEdge;
-  const cuda::Kernel kernel = cuda::kernel_for(stream, batch_kernel<T>(span));
-  stream.submit(product.accesses(), [&](Queue&) {
-    CudaQueue::of(stream).launch(
-        kernel, {product.target.count() * divide_up(rows, edge) * divide_up(columns, edge), kernels::kBatchThreads},
-        kernels::BatchArguments<T>{product.target.strided<T>(), product.left.strided<const T>(),
-                                   product.right.strided<const T>(), rows, columns, product.depth,
-                                   static_cast<T>(product.alpha), static_cast<T>(product.beta)});
-  });
+  cuda::launch(work, product.accesses(), batch_kernel<T>(span),
+               {product.target.count() * divide_up(rows, edge) * divide_up(columns, edge), kernels::kBatchThreads},
+               kernels::BatchArguments<T>{product.target.strided<T>(), product.left.strided<const T>(),
+                                          product.right.strided<const T>(), rows, columns, product.depth,
+                                          static_cast<T>(product.alpha), static_cast<T>(product.beta)});
 }
 
 class CudaEngine final : public Engine {
  public:
-  void copy(Stream& stream, const View& target, const View& source) const override {
-    with_unsigned_of_width(target.type().bytes(), [&]<class T>(T) { copy_as<T>(stream, target, source); });
+  void copy(Work& work, const View& target, const View& source) const override {
+    with_unsigned_of_width(target.type().bytes(), [&]<class T>(T) { copy_as<T>(work, target, source); });
   }
 
-  void generate(Stream& stream, const View& target, const Generator& generator,
-                std::span<const Access> accesses) const override {
+  void generate(Work& work, const View& target, const Generator& generator, Accesses accesses) const override {
     const auto run = [&]<class Own>(const Own& own) {
-      const cuda::Kernel kernel = cuda::kernel_for(stream, generate_kernel(own));
-      stream.submit(accesses, [&](Queue&) {
-        CudaQueue::of(stream).launch(kernel, cuda::looping_over(target.count(), kernels::kGenerateThreads),
-                                     kernels::GenerateArguments<Own>{target.strided<typename Own::Element>(),
-                                                                     target.rows(), target.columns(), own});
-      });
+      cuda::launch(work, accesses, generate_kernel(own), cuda::looping_over(target.count(), kernels::kGenerateThreads),
+                   kernels::GenerateArguments<Own>{target.strided<typename Own::Element>(), target.rows(),
+                                                   target.columns(), own});
     };
     std::visit(run, generator);
   }
 
-  void multiply(Stream& stream, const Product& product) const override {
+  void multiply(Work& work, const Product& product) const override {
     const double multiplies =
         static_cast<double>(product.target.rows() * product.target.columns()) * static_cast<double>(product.depth);
     with_floating(product.target.stack().type(), [&]<class T>(T) {
       if (product.is_batched && multiplies < kMinBlasItemMultiplies) {
-        multiply_in_one_launch<T>(stream, product);
+        multiply_in_one_launch<T>(work, product);
       } else {
-        multiply_by_blas<T>(stream, product);
+        multiply_by_blas<T>(work, product);
       }
     });
   }
@@ -130,7 +122,7 @@ std::vector<KernelName> generate_kernels(const std::variant<Kinds...>& /*any*/) 
 
 }  // namespace
 
-const Engine& cuda_engine() { return immortal<CudaEngine>(); }
+const Engine& Engine::on_cuda() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
   std::vector<KernelName> names = generate_kernels(Generator{});

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/context.h"
+#include "backends/engine.h"
 #include "core/view.h"
 #include "families/matrices/batch.h"
 #include "kernels/matrices/generators.h"
@@ -51,24 +51,18 @@ using Generator =
 
 class Engine : Immovable {
  public:
+  static const Engine& on_cpu();
+  static const Engine& on_cuda();
   virtual ~Engine() = default;
 
   // For views that are not both contiguous. The target's rows are.
-  virtual void copy(Stream& stream, const View& target, const View& source) const = 0;
+  virtual void copy(Work& work, const View& target, const View& source) const = 0;
 
   // `accesses` are the target's and the generator's.
-  virtual void generate(Stream& stream, const View& target, const Generator& generator,
-                        std::span<const Access> accesses) const = 0;
+  virtual void generate(Work& work, const View& target, const Generator& generator, Accesses accesses) const = 0;
 
-  virtual void multiply(Stream& stream, const Product& product) const = 0;
+  virtual void multiply(Work& work, const Product& product) const = 0;
 };
-
-const Engine& cpu_engine();
-const Engine& cuda_engine();
-
-inline const Engine& engine_for(const Stream& stream) {
-  return stream.context().is_host() ? cpu_engine() : cuda_engine();
-}
 
 // Every kernel that the CUDA engine may ask for.
 std::vector<cuda::KernelName> cuda_kernels();

@@ -31,16 +31,16 @@ uint64_t bits_of(ElementType type, double value) {
   });
 }
 
-void generate(Stream& stream, const View& target, const Generator& generator) {
+void generate(Work& work, const View& target, const Generator& generator) {
   if (!target.empty()) {
-    engine_for(stream).generate(stream, target, generator, std::array{target.overwrite()});
+    engine_for<Engine>(work).generate(work, target, generator, std::array{target.overwrite()});
   }
 }
 
-void fill_constants(Stream& stream, const View& target, double on_diagonal, double elsewhere) {
+void fill_constants(Work& work, const View& target, double on_diagonal, double elsewhere) {
   static_assert(std::endian::native == std::endian::little);
   with_unsigned_of_width(target.type().bytes(), [&]<class T>(T) {
-    generate(stream, target,
+    generate(work, target,
              kernels::Constant<T>{static_cast<T>(bits_of(target.type(), on_diagonal)),
                                   static_cast<T>(bits_of(target.type(), elsewhere))});
   });
@@ -61,9 +61,9 @@ View element_of(const View& matrix, uint64_t row, uint64_t column) {
 
 }  // namespace
 
-void fill(Stream& stream, const View& target, double value) { fill_constants(stream, target, value, value); }
+void fill(Work& work, const View& target, double value) { fill_constants(work, target, value, value); }
 
-void fill_identity(Stream& stream, const View& target) { fill_constants(stream, target, 1, 0); }
+void fill_identity(Work& work, const View& target) { fill_constants(work, target, 1, 0); }
 
 template <class T>
 kernels::UniformRange<T> uniform_range(double low, double high) {
@@ -79,13 +79,13 @@ kernels::UniformRange<T> uniform_range(double low, double high) {
 
 template kernels::UniformRange<float> uniform_range(double low, double high);
 
-void fill_uniform(Stream& stream, const View& target, double low, double high, uint64_t seed) {
+void fill_uniform(Work& work, const View& target, double low, double high, uint64_t seed) {
   require_floating(target);
   with_floating(target.type(),
-                [&]<class T>(T) { generate(stream, target, kernels::Uniform<T>{seed, uniform_range<T>(low, high)}); });
+                [&]<class T>(T) { generate(work, target, kernels::Uniform<T>{seed, uniform_range<T>(low, high)}); });
 }
 
-void fill_normal(Stream& stream, const View& target, double mean, double deviation, uint64_t seed) {
+void fill_normal(Work& work, const View& target, double mean, double deviation, uint64_t seed) {
   require_floating(target);
   with_floating(target.type(), [&]<class T>(T) {
     const kernels::Normal<T> normal{seed, static_cast<T>(mean), static_cast<T>(deviation)};
@@ -94,7 +94,7 @@ void fill_normal(Stream& stream, const View& target, double mean, double deviati
            "the mean is {} and the deviation {}; both must be finite as {}, and the deviation not negative", mean,
            deviation, target.type().name());
     }
-    generate(stream, target, normal);
+    generate(work, target, normal);
   });
 }
 

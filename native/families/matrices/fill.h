@@ -6,10 +6,10 @@
 
 namespace belay::matrices {
 
-void fill(Stream& stream, const View& target, double value);
-void fill_identity(Stream& stream, const View& target);
-void fill_uniform(Stream& stream, const View& target, double low, double high, uint64_t seed);
-void fill_normal(Stream& stream, const View& target, double mean, double deviation, uint64_t seed);
+void fill(Work& work, const View& target, double value);
+void fill_identity(Work& work, const View& target);
+void fill_uniform(Work& work, const View& target, double low, double high, uint64_t seed);
+void fill_normal(Work& work, const View& target, double mean, double deviation, uint64_t seed);
 
 double get(const View& source, uint64_t row, uint64_t column);
 void set(Stream& stream, const View& target, uint64_t row, uint64_t column, double value);

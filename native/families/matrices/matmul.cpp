@@ -26,17 +26,17 @@ uint64_t require_operands(const Batch& left, const Batch& right) {
 
 // What the back end will multiply by, so that "is it 0?" has one answer everywhere.
 double rounded_for(ElementType type, double scalar) {
-  return type.code() == BELAY_F32 ? static_cast<double>(static_cast<float>(scalar)) : scalar;
+  return with_floating(type.compute_type(), [&]<class T>(T) { return static_cast<double>(static_cast<T>(scalar)); });
 }
 
-void multiply(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
+void multiply(Work& work, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
               bool is_batched) {
   const View& stack = target.stack();
   if (stack.empty()) {
     return;
   }
   const auto apart = [&](const Batch& operand) {
-    return stack.may_overlap(operand.stack()) ? operand.in(snapshot(stream, operand.stack())) : operand;
+    return stack.may_overlap(operand.stack()) ? operand.in(snapshot(work, operand.stack())) : operand;
   };
   // As in BLAS, a product that is scaled by 0 is not computed, so its NaNs do not count.
   const double alpha = left.columns() == 0 ? 0 : rounded_for(stack.type(), scaling.alpha);
@@ -48,20 +48,21 @@ void multiply(Stream& stream, const Batch& target, const Batch& left, const Batc
     product.target = target.transposed();
     product.left = std::exchange(product.right, product.left.transposed()).transposed();
   }
-  engine_for(stream).multiply(stream, product);
+  engine_for<Engine>(work).multiply(work, product);
 }
 
-View multiply_into_new(Stream& stream, const Batch& left, const Batch& right, bool is_batched) {
+View multiply_into_new(Work& work, const Batch& left, const Batch& right, bool is_batched) {
   const uint64_t count = require_operands(left, right);
   if (left.rows() > limits::kArrayBytes / count) {
     fail(BELAY_ERROR_LIMIT, "{} products of {} rows are more than one array can hold", count, left.rows());
   }
-  View stack = View::allocate(stream, left.stack().type(), count * left.rows(), right.columns(), Purpose::kMatrix);
-  multiply(stream, Batch(stack, count, false), left, right, {}, is_batched);
+  View stack =
+      View::allocate(work.stream(), left.stack().type(), count * left.rows(), right.columns(), purposes::kMatrix);
+  multiply(work, Batch(stack, count, false), left, right, {}, is_batched);
   return stack;
 }
 
-void multiply_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
+void multiply_into(Work& work, const Batch& target, const Batch& left, const Batch& right, Scaling scaling,
                    bool is_batched) {
   const uint64_t count = require_operands(left, right);
   require_same_type("the target", target.stack(), "the product", left.stack());
@@ -69,25 +70,23 @@ void multiply_into(Stream& stream, const Batch& target, const Batch& left, const
     fail(BELAY_ERROR_SHAPE, "left is {} and right is {}, so the product is {}{}x{}, but the target is {}", left.shape(),
          right.shape(), count == 1 ? "" : format_text("{} of ", count), left.rows(), right.columns(), target.shape());
   }
-  multiply(stream, target, left, right, scaling, is_batched);
+  multiply(work, target, left, right, scaling, is_batched);
 }
 
 }  // namespace
 
-View matmul(Stream& stream, const View& left, const View& right) {
-  return multiply_into_new(stream, Batch(left), Batch(right), false);
+View matmul(Work& work, const View& left, const View& right) {
+  return multiply_into_new(work, Batch(left), Batch(right), false);
 }
 
-void matmul_into(Stream& stream, const View& target, const View& left, const View& right, Scaling scaling) {
-  multiply_into(stream, Batch(target), Batch(left), Batch(right), scaling, false);
+void matmul_into(Work& work, const View& target, const View& left, const View& right, Scaling scaling) {
+  multiply_into(work, Batch(target), Batch(left), Batch(right), scaling, false);
 }
 
-View matmul(Stream& stream, const Batch& left, const Batch& right) {
-  return multiply_into_new(stream, left, right, true);
-}
+View matmul(Work& work, const Batch& left, const Batch& right) { return multiply_into_new(work, left, right, true); }
 
-void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling) {
-  multiply_into(stream, target, left, right, scaling, true);
+void matmul_into(Work& work, const Batch& target, const Batch& left, const Batch& right, Scaling scaling) {
+  multiply_into(work, target, left, right, scaling, true);
 }
 
 }  // namespace belay::matrices

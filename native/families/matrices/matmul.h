@@ -11,11 +11,11 @@ struct Scaling {
   double beta = 0;
 };
 
-View matmul(Stream& stream, const View& left, const View& right);
-void matmul_into(Stream& stream, const View& target, const View& left, const View& right, Scaling scaling);
+View matmul(Work& work, const View& left, const View& right);
+void matmul_into(Work& work, const View& target, const View& left, const View& right, Scaling scaling);
 
 // The result is the stack of the products.
-View matmul(Stream& stream, const Batch& left, const Batch& right);
-void matmul_into(Stream& stream, const Batch& target, const Batch& left, const Batch& right, Scaling scaling);
+View matmul(Work& work, const Batch& left, const Batch& right);
+void matmul_into(Work& work, const Batch& target, const Batch& left, const Batch& right, Scaling scaling);
 
 }  // namespace belay::matrices

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 
 #include "base/error.h"
 #include "core/transfer.h"
@@ -26,14 +27,39 @@ void copy_between_contexts(Stream& stream, const View& target, const View& sourc
   });
 }
 
-[[noreturn]] void refuse_index(Stream& stream, const View& indices, uint64_t position, const View& source) {
-  const View bad = indices.slice_columns(position, 1);
-  const std::string value = with_element(indices.type(), [&]<class T>(T index) {
-    download(stream, bad.allocation(), bad.byte_range(), &index);
-    return format_text("{}", index);
+// Returns the position of the first index that is outside the source, if any is. The kernel that uses an index is the
+// one that checks it, so no other thread can change it in between.
+std::optional<uint64_t> try_gather(Work& work, const View& result, const View& source, const View& indices) {
+  Allocation& first_bad = work.temporary(sizeof(uint64_t));
+  work.zero(first_bad, {0, sizeof(uint64_t)});
+  const Generator rows = with_unsigned_of_width(source.type().bytes(), [&]<class T>(T) {
+    return Generator(kernels::GatheredRows<T>{source.strided<const T>(), source.rows(), indices.data(),
+                                              static_cast<uint32_t>(indices.type().bytes()),
+                                              indices.type().greatest_integer(), first_bad.as<uint64_t>()});
   });
-  fail(BELAY_ERROR_INDEX, "the index at position {} is {}, but the {} source has {} rows", position, value,
-       source.shape(), source.rows());
+  engine_for<Engine>(work).generate(work, result, rows, {source.read(), indices.read(), result.overwrite()});
+  work.submit();
+
+  uint64_t complement = 0;
+  download(work.stream(), first_bad, {0, sizeof complement}, &complement);
+  return complement == kernels::GatheredRows<uint8_t>::kNoBadIndex ? std::nullopt : std::optional(~complement);
+}
+
+void gather(Stream& stream, const View& result, const View& source, const View& indices) {
+  if (Work work(stream); !try_gather(work, result, source, indices)) {
+    return;
+  }
+  // The message names the index, which another thread may have changed by now. So the call is made again, on a copy.
+  Work work(stream);
+  const View kept = snapshot(work, indices);
+  if (const std::optional<uint64_t> position = try_gather(work, result, source, kept)) {
+    const std::string value = with_element(indices.type(), [&]<class T>(T index) {
+      download(stream, kept.allocation(), kept.slice_columns(*position, 1).byte_range(), &index);
+      return format_text("{}", index);
+    });
+    fail(BELAY_ERROR_INDEX, "the index at position {} is {}, but the {} source has {} rows", *position, value,
+         source.shape(), source.rows());
+  }
 }
 
 // So that code for rows serves columns too. It undoes itself.
@@ -42,17 +68,18 @@ View along(Axis axis, const View& view) { return axis == Axis::kRows ? view : vi
 const char* name_of(Axis axis) { return axis == Axis::kRows ? "rows" : "columns"; }
 
 // The parts are in terms of along().
-View join(Stream& stream, Axis axis, std::initializer_list<View> parts) {
+View join(Work& work, Axis axis, std::initializer_list<View> parts) {
   uint64_t length = 0;
   for (const View& part : parts) {
     length += part.rows();
   }
   const View& first = *parts.begin();
-  View result = axis == Axis::kRows ? View::allocate(stream, first.type(), length, first.columns(), Purpose::kMatrix)
-                                    : View::allocate(stream, first.type(), first.columns(), length, Purpose::kMatrix);
+  View result = axis == Axis::kRows
+                    ? View::allocate(work.stream(), first.type(), length, first.columns(), purposes::kMatrix)
+                    : View::allocate(work.stream(), first.type(), first.columns(), length, purposes::kMatrix);
   uint64_t done = 0;
   for (const View& part : parts) {
-    copy(stream, along(axis, result).slice_rows(done, part.rows()), part);
+    copy(work, along(axis, result).slice_rows(done, part.rows()), part);
     done += part.rows();
   }
   return result;
@@ -60,50 +87,31 @@ View join(Stream& stream, Axis axis, std::initializer_list<View> parts) {
 
 }  // namespace
 
-View clone(Stream& stream, const View& source, Purpose purpose) {
-  View result = View::allocate(stream, source.type(), source.rows(), source.columns(), purpose);
-  if (&source.allocation().context() == &stream.context()) {
-    copy(stream, result, source);
+View clone(Work& work, const View& source, const Purpose& purpose) {
+  View result = View::allocate(work.stream(), source.type(), source.rows(), source.columns(), purpose);
+  if (&source.allocation().context() == &work.context()) {
+    copy(work, result, source);
   } else if (!source.empty()) {
-    copy_between_contexts(stream, result, source);
+    copy_between_contexts(work.stream(), result, source);
   }
   return result;
 }
 
-// The kernel that uses an index is the one that checks it, so no other thread can change it in between.
 View gather_rows(Stream& stream, const View& source, const View& indices) {
   if (indices.type().is_floating()) {
     fail(BELAY_ERROR_TYPE, "the indices hold {}, but must be integers", indices.type().name());
   }
-  if (indices.empty()) {
-    return View::allocate(stream, source.type(), 0, source.columns(), Purpose::kMatrix);
-  }
-  if (source.columns() == 0) {
+  View result = View::allocate(stream, source.type(), indices.count(), source.columns(), purposes::kMatrix);
+  if (!result.empty()) {
+    gather(stream, result, source, indices);
+  } else if (!indices.empty()) {
     // There is nothing to copy, but the indices are to be checked all the same.
-    gather_rows(stream, View::allocate(stream, ElementType(BELAY_U8), source.rows(), 1, Purpose::kTemporary), indices);
-    return View::allocate(stream, source.type(), indices.count(), 0, Purpose::kMatrix);
-  }
-
-  View result = View::allocate(stream, source.type(), indices.count(), source.columns(), Purpose::kMatrix);
-  const auto first_bad = Allocation::on_device(stream, sizeof(uint64_t), Purpose::kTemporary);
-  const Generator rows = with_unsigned_of_width(source.type().bytes(), [&]<class T>(T) {
-    return Generator(kernels::GatheredRows<T>{source.strided<const T>(), source.rows(), indices.data(),
-                                              static_cast<uint32_t>(indices.type().bytes()),
-                                              indices.type().greatest_integer(), first_bad->as<uint64_t>()});
-  });
-  engine_for(stream).generate(
-      stream, result, rows,
-      std::array{source.read(), indices.read(), first_bad->whole(Access::kWrite), result.overwrite()});
-
-  uint64_t verdict = 0;
-  download(stream, *first_bad, {0, sizeof verdict}, &verdict);
-  if (verdict != kernels::GatheredRows<uint8_t>::kNoBadIndex) {
-    refuse_index(stream, indices, ~verdict, source);
+    gather_rows(stream, View::allocate(stream, ElementType(BELAY_U8), source.rows(), 1, purposes::kTemporary), indices);
   }
   return result;
 }
 
-View insert(Stream& stream, const View& source, Axis axis, uint64_t index, const View& inserted) {
+View insert(Work& work, const View& source, Axis axis, uint64_t index, const View& inserted) {
   require_same_type("the source", source, "the inserted matrix", inserted);
   const View lines = along(axis, source);
   if (along(axis, inserted).columns() != lines.columns()) {
@@ -113,15 +121,14 @@ View insert(Stream& stream, const View& source, Axis axis, uint64_t index, const
   if (index > lines.rows()) {
     fail(BELAY_ERROR_INDEX, "the index is {}, but the source has {} {}", index, lines.rows(), name_of(axis));
   }
-  return join(stream, axis,
+  return join(work, axis,
               {lines.slice_rows(0, index), along(axis, inserted), lines.slice_rows(index, lines.rows() - index)});
 }
 
-View remove(Stream& stream, const View& source, Axis axis, uint64_t first, uint64_t count) {
+View remove(Work& work, const View& source, Axis axis, uint64_t first, uint64_t count) {
   const View lines = along(axis, source);
   require_within(first, count, lines.rows(), name_of(axis));
-  return join(stream, axis,
-              {lines.slice_rows(0, first), lines.slice_rows(first + count, lines.rows() - first - count)});
+  return join(work, axis, {lines.slice_rows(0, first), lines.slice_rows(first + count, lines.rows() - first - count)});
 }
 
 }  // namespace belay::matrices

@@ -22,10 +22,16 @@ void through_temporary(Stream& stream, const View& view, FunctionRef<void(const 
   const size_t element_bytes = view.type().bytes();
   const uint64_t most =
       divide_up(std::min(kMaxPieceBytes, stream.context().device_pool().limit_bytes() / 8) + 1, element_bytes);
-  const View room = View::allocate(stream, view.type(), 1, std::min(most, view.count()), Purpose::kTemporary);
+  const View room = View::allocate(stream, view.type(), 1, std::min(most, view.count()), purposes::kTemporary);
   for_each_piece(view, room.count(), [&](const View& piece, uint64_t first) {
     move(piece, room.slice_columns(0, piece.count()).reshaped(piece.rows(), piece.columns()), first * element_bytes);
   });
+}
+
+void copy_now(Stream& stream, const View& target, const View& source) {
+  Work work(stream);
+  copy(work, target, source);
+  work.submit();
 }
 
 void write_contiguous(Stream& stream, const View& target, const Source& source, size_t start) {
@@ -61,13 +67,17 @@ void write(Stream& stream, const View& target, const Source& source) {
     write_contiguous(stream, view, source, 0);
     return;
   }
-  through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
-    write_contiguous(stream, temporary, source, offset);
-    if (offset == 0 && piece.count() < view.count() && target.overwrite().mode == Access::kOverwrite) {
-      clear(stream, target.allocation(), target.byte_range());
-    }
-    copy(stream, piece, temporary);
-  });
+  const auto write_pieces = [&] {
+    through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
+      write_contiguous(stream, temporary, source, offset);
+      copy_now(stream, piece, temporary);
+    });
+  };
+  if (target.overwrite().mode == Access::kOverwrite) {
+    target.allocation().overwrite_in_parts(target.byte_range(), write_pieces);
+  } else {
+    write_pieces();
+  }
 }
 
 void read(const View& source, const Sink& sink) {
@@ -80,7 +90,7 @@ void read(const View& source, const Sink& sink) {
   }
   view.allocation().require_unpoisoned(view.byte_range());  // now, rather than with some pieces written
   through_temporary(stream, view, [&](const View& piece, const View& temporary, size_t offset) {
-    copy(stream, temporary, piece);
+    copy_now(stream, temporary, piece);
     read_contiguous(stream, temporary, sink, offset);
   });
 }

@@ -90,15 +90,13 @@ class BreedingPlan {
     most_floats_ = std::max(most_floats_, shapes_.back().layout().size());
   }
 
-  // `accesses` cover the parents.
-  Population build(Stream& stream, std::vector<Access> accesses, uint64_t seed) && {
-    Population children(stream, std::move(shapes_));
-    const auto lineages = Allocation::on_device(stream, std::span(lineages_).size_bytes(), Purpose::kTemporary);
-    upload(stream, *lineages, {0, lineages->bytes()}, lineages_.data());
-    accesses.insert(accesses.end(),
-                    {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
-    tasks::run(stream, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
-               {children.size(), most_floats_}, accesses);
+  // The parents have been declared as read.
+  Population build(Work& work, uint64_t seed) && {
+    Population children(work.stream(), std::move(shapes_));
+    const auto lineages = uploaded(work.stream(), lineages_, purposes::kTemporary);
+    tasks::run(work, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
+               {children.size(), most_floats_},
+               {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
     return children;
   }
 
@@ -110,7 +108,7 @@ class BreedingPlan {
 
 }  // namespace
 
-Population breed(Stream& stream, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed) {
+Population breed(Work& work, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed) {
   require_population_size(offspring.size());
   BreedingPlan plan;
   for (size_t index = 0; index < offspring.size(); ++index) {
@@ -120,23 +118,24 @@ Population breed(Stream& stream, const Population& parents, std::span<const bela
       fail(error.code(), "offspring {}: {}", index, error.what());
     }
   }
-  return std::move(plan).build(stream, {parents.access(Access::kRead)}, seed);
+  work.declare(parents.access(Access::kRead));
+  return std::move(plan).build(work, seed);
 }
 
-Network mutate(Stream& stream, const Network& parent, const belay_mutation& mutation, uint64_t seed) {
+Network mutate(Work& work, const Network& parent, const belay_mutation& mutation, uint64_t seed) {
   BreedingPlan plan;
   plan.add(parent, mutation);
-  return std::move(plan).build(stream, {parent.access(Access::kRead)}, seed).network(0);
+  work.declare(parent.access(Access::kRead));
+  return std::move(plan).build(work, seed).network(0);
 }
 
-Population gather(Stream& stream, std::span<const Network> networks) {
+Population gather(Work& work, std::span<const Network> networks) {
   BreedingPlan plan;
-  std::vector<Access> accesses;
   for (const Network& network : networks) {
     plan.add(network, {});
-    accesses.push_back(network.access(Access::kRead));
+    work.declare(network.access(Access::kRead));
   }
-  return std::move(plan).build(stream, std::move(accesses), 0);
+  return std::move(plan).build(work, 0);
 }
 
 }  // namespace belay::networks

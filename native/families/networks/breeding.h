@@ -9,11 +9,11 @@
 
 namespace belay::networks {
 
-Population breed(Stream& stream, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed);
+Population breed(Work& work, const Population& parents, std::span<const belay_offspring> offspring, uint64_t seed);
 
-Network mutate(Stream& stream, const Network& parent, const belay_mutation& mutation, uint64_t seed);
+Network mutate(Work& work, const Network& parent, const belay_mutation& mutation, uint64_t seed);
 
 // Copies.
-Population gather(Stream& stream, std::span<const Network> networks);
+Population gather(Work& work, std::span<const Network> networks);
 
 }  // namespace belay::networks

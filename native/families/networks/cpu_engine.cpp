@@ -7,21 +7,30 @@ namespace {
 
 class CpuEngine final : public Engine {
  public:
-  Ticket step(Stream& stream, const Step& step) const override {
-    return stream.submit(step.accesses(), [&](Queue&) { step_on_cpu(stream.context().threads(), step.arguments()); });
+  void step(Work& work, const Step& step) const override {
+    work.add(step.accesses(), commands::HostLoop{[arguments = step.arguments()](ThreadPool& threads) {
+               step_on_cpu(threads, arguments);
+             }});
   }
 
-  void run(Stream& stream, const Run& run) const override {
-    stream.submit(run.accesses, [&](Queue&) { run_on_cpu(stream.context().threads(), run); });
+  void run(Work& work, const Run& run) const override {
+    const Population& population = run.population;
+    // On the CPU the groups' indices are in host memory, end to end.
+    const CpuRun own{population.members(),
+                     {population.groups().front().networks, population.size()},
+                     population.widths().weights,
+                     run.sequence,
+                     run.is_lone_step};
+    work.add(run.accesses, commands::HostLoop{[own](ThreadPool& threads) { run_on_cpu(threads, own); }});
   }
 
-  void run(Stream& stream, const SmallJob& job) const override {
-    stream.submit(job.accesses, [&](Queue&) { run_on_cpu(stream.context().threads(), job); });
+  void run(Work& work, const SmallJob& job) const override {
+    work.add(job.accesses, commands::HostLoop{[job](ThreadPool& threads) { run_on_cpu(threads, job); }});
   }
 };
 
 }  // namespace
 
-const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+const Engine& Engine::on_cpu() { return immortal<CpuEngine>(); }
 
 }  // namespace belay::networks

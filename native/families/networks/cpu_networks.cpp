@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
+#include "core/interruption.h"
 #include "families/networks/lanes.h"
 
 namespace belay::networks {
@@ -123,14 +125,18 @@ class PackedNetwork {
   std::vector<float> memory_;
 };
 
-void run_network(ThreadPool& threads, const Run& run, uint64_t member) {
+void run_network(ThreadPool& threads, const CpuRun& run, uint64_t member) {
   const kernels::Sequence& sequence = run.sequence;
-  const NetworkLayout layout = run.population.members().layout(member);
-  float* const network = run.population.members().floats(member);
+  const NetworkLayout layout = run.members.layout(member);
+  float* const network = run.members.floats(member);
 
+  const uint64_t steps_per_check = std::bit_ceil(divide_up(kWeightsPerPiece, layout.weight_count()));
   const auto run_with = [&](const auto& step) {
     double error = 0;
     for (uint64_t time = 0; time < sequence.steps; ++time) {
+      if (((time + 1) & (steps_per_check - 1)) == 0) {
+        Interruption::check();
+      }
       const float* const hidden = step(sequence.input(member, time));
       for (uint32_t output = 0; output < sequence.deliveries(layout.outputs); ++output) {
         error += sequence.deliver(member, time, output,
@@ -150,11 +156,12 @@ void run_network(ThreadPool& threads, const Run& run, uint64_t member) {
   }
 }
 
-// The networks' states as they were. Repacking a network takes memory, which may run out after others have advanced.
+// The networks' states as they were. A run may be interrupted, or find no memory to repack a network, after others
+// have advanced.
 class SavedStates {
  public:
-  explicit SavedStates(const Population& population) : population_(population) {
-    for (uint64_t member = 0; member < population_.size(); ++member) {
+  explicit SavedStates(const CpuRun& run) : run_(run) {
+    for (const uint32_t member : run_.order) {
       const std::span state = state_of(member);
       floats_.insert(floats_.end(), state.begin(), state.end());
     }
@@ -162,7 +169,7 @@ class SavedStates {
 
   void restore() const {
     const float* saved = floats_.data();
-    for (uint64_t member = 0; member < population_.size(); ++member) {
+    for (const uint32_t member : run_.order) {
       const std::span state = state_of(member);
       std::copy_n(saved, state.size(), state.begin());
       saved += state.size();
@@ -171,21 +178,18 @@ class SavedStates {
 
  private:
   [[nodiscard]] std::span<float> state_of(uint64_t member) const {
-    const NetworkLayout layout = population_.members().layout(member);
-    return std::span(population_.members().floats(member), layout.size()).subspan(layout.hidden_state());
+    const NetworkLayout layout = run_.members.layout(member);
+    return std::span(run_.members.floats(member), layout.size()).subspan(layout.hidden_state());
   }
 
-  const Population& population_;
+  const CpuRun& run_;
   std::vector<float> floats_;
 };
 
-void run_networks(ThreadPool& threads, const Run& run) {
-  const Population& population = run.population;
-  // On the CPU the groups' indices are in host memory, end to end, with the largest networks first.
-  const uint32_t* const order = population.groups().front().networks;
-  const uint64_t grain = divide_up(kWeightsPerPiece / run.sequence.steps + 1, population.widths().weights);
-  threads.for_each_piece(population.size(), grain, [&](size_t first, size_t count) {
-    for (const uint32_t member : std::span(order + first, count)) {
+void run_networks(ThreadPool& threads, const CpuRun& run) {
+  const uint64_t grain = divide_up(kWeightsPerPiece / run.sequence.steps + 1, run.most_weights);
+  threads.for_each_piece(run.order.size(), grain, [&](size_t first, size_t count) {
+    for (const uint32_t member : run.order.subspan(first, count)) {
       run_network(threads, run, member);
     }
   });
@@ -203,12 +207,13 @@ void step_on_cpu(ThreadPool& threads, const kernels::StepArguments& step) {
   });
 }
 
-void run_on_cpu(ThreadPool& threads, const Run& run) {
+void run_on_cpu(ThreadPool& threads, const CpuRun& run) {
   if (run.is_lone_step) {
+    const Interruption::Redirect uninterrupted(nullptr);  // it reads each weight once, and saves no state to go back to
     run_networks(threads, run);
     return;
   }
-  const SavedStates before(run.population);
+  const SavedStates before(run);
   try {
     run_networks(threads, run);
   } catch (...) {

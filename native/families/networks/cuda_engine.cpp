@@ -1,6 +1,7 @@
 #include <algorithm>
+#include <utility>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
 #include "backends/tasks.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -11,7 +12,6 @@
 namespace belay::networks {
 namespace {
 
-using cuda::CudaQueue;
 using cuda::KernelName;
 using kernels::Cell;
 
@@ -45,116 +45,80 @@ KernelName small_kernel(std::span<const kernels::DenseLayer> layers, bool predic
   return {"networks/small_perceptron.cu", name + ">"};
 }
 
-// The launches that take a population through a sequence.
-class RunPlan {
+// A few large networks share the whole GPU. Their results do not depend on that.
+uint32_t team_blocks_for(const Work& work, const Population::Group& group) {
+  const uint64_t blocks = cuda::gpu_of(work).info().processors * kernels::kStreamedBlocksPerProcessor;
+  const uint64_t useful = divide_up(group.most_neurons, kernels::kStreamedThreads / kernels::kWarpThreads);
+  return static_cast<uint32_t>(std::clamp<uint64_t>(blocks / group.count, 1, useful));
+}
+
+void run_streamed(Work& work, const Run& run, const Population::Group& group, uint32_t team_blocks) {
+  uint32_t* arrivals = nullptr;
+  if (team_blocks > 1) {
+    Allocation& counters = work.temporary(group.count * sizeof(uint32_t));
+    work.zero(counters, {0, group.count * sizeof(uint32_t)});
+    arrivals = counters.as<uint32_t>();
+  }
+  cuda::launch(
+      work, run.accesses, streamed_kernel(group.cell),
+      {uint64_t{group.count} * team_blocks, kernels::kStreamedThreads, 0, team_blocks > 1},
+      kernels::SequenceArguments{run.population.members(), group.networks, run.sequence, team_blocks, arrivals});
+}
+
+void run_resident(Work& work, const Run& run, const Population::Group& group) {
+  cuda::SharedKernel kernel = cuda::kernel_for(work, resident_kernel(group.cell, group.neuron_class));
+  const uint64_t shared_bytes = kernels::resident_dynamic_bytes(group.cell, group.neuron_class);
+  cuda::allow_shared_bytes(cuda::gpu_of(work), *kernel, shared_bytes);
+  const kernels::SequenceArguments arguments{run.population.members(), group.networks, run.sequence, 1, nullptr};
+  cuda::launch(work, run.accesses, std::move(kernel),
+               {group.count, kernels::resident_threads(group.neuron_class), shared_bytes},
+               std::as_bytes(std::span(&arguments, 1)));
+}
+
+class CudaEngine final : public Engine {
  public:
-  RunPlan(Stream& stream, const Run& run) : stream_(stream), run_(run), accesses_(run.accesses) {
+  void step(Work& work, const Step& step) const override {
+    kernels::StepArguments arguments = step.arguments();
+    const kernels::NetworkLayout& layout = arguments.layout;
+    const cuda::LaunchShape shape{divide_up(layout.neurons, kernels::kStepThreads / kernels::kWarpThreads),
+                                  kernels::kStepThreads};
+    if (const size_t input_bytes = layout.inputs * sizeof(float); shape.blocks * input_bytes > kMaxInputBytesOverBus) {
+      Allocation& input = work.temporary(input_bytes);
+      work.add({step.staging.whole(Access::kRead)},
+               commands::Copy{input.address(), step.staging.address(), input_bytes});
+      arguments.input = input.as<float>();
+    }
+    cuda::launch(work, step.accesses(), step_kernel(layout.cell), shape, arguments);
+  }
+
+  void run(Work& work, const Run& run) const override {
     const std::span groups = run.population.groups();
     for (size_t index = 0; index < groups.size(); ++index) {
       Population::Group group = groups[index];
       if (!group.is_resident()) {
-        add_streamed(group, team_blocks_for(group));
+        run_streamed(work, run, group, team_blocks_for(work, group));
       } else if (run.is_lone_step) {
         for (; index + 1 < groups.size() && groups[index + 1].cell == group.cell; ++index) {
           group.count += groups[index + 1].count;
         }
-        add_streamed(group, 1);
+        run_streamed(work, run, group, 1);
       } else {
-        add_resident(group);
+        run_resident(work, run, group);
       }
     }
   }
 
-  void submit() const {
-    stream_.submit(accesses_, [&](Queue&) {
-      const auto start = [&](const Launch& launch) {
-        CudaQueue::of(stream_).launch(launch.kernel, launch.shape, launch.arguments);
-      };
-      start(launches_.front());
-      past_retrying([&] { std::for_each(launches_.begin() + 1, launches_.end(), start); });
-    });
-  }
-
- private:
-  struct Launch {
-    cuda::Kernel kernel;
-    cuda::LaunchShape shape;
-    kernels::SequenceArguments arguments;
-  };
-
-  // A few large networks share the whole GPU. Their results do not depend on that.
-  [[nodiscard]] uint32_t team_blocks_for(const Population::Group& group) const {
-    const uint64_t blocks = CudaQueue::of(stream_).gpu().info().processors * kernels::kStreamedBlocksPerProcessor;
-    const uint64_t useful = divide_up(group.most_neurons, kernels::kStreamedThreads / kernels::kWarpThreads);
-    return static_cast<uint32_t>(std::clamp<uint64_t>(blocks / group.count, 1, useful));
-  }
-
-  void add_streamed(const Population::Group& group, uint32_t team_blocks) {
-    uint32_t* arrivals = nullptr;
-    if (team_blocks > 1) {
-      counters_.push_back(Allocation::on_device(stream_, group.count * sizeof(uint32_t), Purpose::kTemporary));
-      accesses_.push_back(counters_.back()->whole(Access::kWrite));
-      arrivals = counters_.back()->as<uint32_t>();
-    }
-    launches_.push_back({cuda::kernel_for(stream_, streamed_kernel(group.cell)),
-                         {uint64_t{group.count} * team_blocks, kernels::kStreamedThreads, 0, team_blocks > 1},
-                         {run_.population.members(), group.networks, run_.sequence, team_blocks, arrivals}});
-  }
-
-  void add_resident(const Population::Group& group) {
-    const cuda::Kernel kernel = cuda::kernel_for(stream_, resident_kernel(group.cell, group.neuron_class));
-    const uint64_t shared_bytes = kernels::resident_dynamic_bytes(group.cell, group.neuron_class);
-    CudaQueue::of(stream_).allow_shared_bytes(kernel, shared_bytes);
-    launches_.push_back({kernel,
-                         {group.count, kernels::resident_threads(group.neuron_class), shared_bytes},
-                         {run_.population.members(), group.networks, run_.sequence, 1, nullptr}});
-  }
-
-  Stream& stream_;
-  const Run& run_;
-  std::vector<Access> accesses_;
-  std::vector<std::shared_ptr<Allocation>> counters_;
-  std::vector<Launch> launches_;
-};
-
-class CudaEngine final : public Engine {
- public:
-  Ticket step(Stream& stream, const Step& step) const override {
-    CudaQueue& queue = CudaQueue::of(stream);
-    kernels::StepArguments arguments = step.arguments();
-    const kernels::NetworkLayout& layout = arguments.layout;
-    const cuda::Kernel kernel = cuda::kernel_for(stream, step_kernel(layout.cell));
-    const cuda::LaunchShape shape{divide_up(layout.neurons, kernels::kStepThreads / kernels::kWarpThreads),
-                                  kernels::kStepThreads};
-
-    const size_t input_bytes = layout.inputs * sizeof(float);
-    if (shape.blocks * input_bytes <= kMaxInputBytesOverBus) {
-      return stream.submit(step.accesses(), [&](Queue&) { queue.launch(kernel, shape, arguments); });
-    }
-    const auto input = Allocation::on_device(stream, input_bytes, Purpose::kTemporary);
-    arguments.input = input->as<float>();
-    const auto [network, staging] = step.accesses();
-    return stream.submit({network, staging, input->whole(Access::kOverwrite)}, [&](Queue&) {
-      queue.copy(input->address(), step.staging.address(), input_bytes);
-      queue.launch(kernel, shape, arguments);
-    });
-  }
-
-  void run(Stream& stream, const Run& run) const override { RunPlan(stream, run).submit(); }
-
-  void run(Stream& stream, const SmallJob& job) const override {
+  void run(Work& work, const SmallJob& job) const override {
     const kernels::SmallPass& pass = job.pass;
-    const cuda::Kernel kernel = cuda::kernel_for(
-        stream, small_kernel(std::span(pass.layers).first(pass.layer_count), pass.outputs != nullptr, job.is_coarse));
-    stream.submit(job.accesses, [&](Queue&) {
-      CudaQueue::of(stream).launch(kernel, {job.vectors * pass.chunks, kernels::kSmallThreads}, pass);
-    });
+    cuda::launch(work, job.accesses,
+                 small_kernel(std::span(pass.layers).first(pass.layer_count), pass.outputs != nullptr, job.is_coarse),
+                 {job.vectors * pass.chunks, kernels::kSmallThreads}, pass);
   }
 };
 
 }  // namespace
 
-const Engine& cuda_engine() { return immortal<CudaEngine>(); }
+const Engine& Engine::on_cuda() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
   using tasks::kernel_of;

@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "backends/engine.h"
 #include "core/allocation.h"
-#include "core/context.h"
 #include "families/networks/network.h"
 #include "families/networks/population.h"
 #include "kernels/networks/perceptron.h"
@@ -50,21 +50,15 @@ struct SmallJob {
 
 class Engine : Immovable {
  public:
+  static const Engine& on_cpu();
+  static const Engine& on_cuda();
   virtual ~Engine() = default;
 
-  // Returns the submission after which the output is there.
-  virtual Ticket step(Stream& stream, const Step& step) const = 0;
+  virtual void step(Work& work, const Step& step) const = 0;
 
-  virtual void run(Stream& stream, const Run& run) const = 0;
-  virtual void run(Stream& stream, const SmallJob& job) const = 0;
+  virtual void run(Work& work, const Run& run) const = 0;
+  virtual void run(Work& work, const SmallJob& job) const = 0;
 };
-
-const Engine& cpu_engine();
-const Engine& cuda_engine();
-
-inline const Engine& engine_for(const Stream& stream) {
-  return stream.context().is_host() ? cpu_engine() : cuda_engine();
-}
 
 // Every kernel that the CUDA engine may ask for, with a few perceptrons to stand for all.
 std::vector<cuda::KernelName> cuda_kernels();

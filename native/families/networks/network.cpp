@@ -93,7 +93,7 @@ std::vector<PartSource> in_memory_order(const Shape& shape, std::span<const bela
 
 Network::Network(Stream& stream, const Shape& shape, std::span<const belay_part_source> parts) : shape_(shape) {
   std::vector<PartSource> sources = in_memory_order(shape, parts);
-  memory_ = Allocation::on_device(stream, shape.layout().size() * sizeof(float), Purpose::kNetwork);
+  memory_ = Allocation::on_device(stream, shape.layout().size() * sizeof(float), purposes::kNetwork);
   if (!sources.empty()) {
     upload_parts(stream, *this, {0, memory_->bytes()}, sources);
   }
@@ -123,9 +123,9 @@ void Network::read(belay_network_part id, const Sink& sink) const {
   sink.copy_from(reinterpret_cast<const std::byte*>(columns.data()), 0, part.bytes().size());
 }
 
-void Network::reset(Stream& stream) const {
+void Network::reset(Work& work) const {
   const kernels::NetworkLayout& layout = shape_.layout();
-  clear(stream, *memory_, in_memory({layout.hidden_state() * sizeof(float), layout.size() * sizeof(float)}));
+  work.zero(*memory_, in_memory({layout.hidden_state() * sizeof(float), layout.size() * sizeof(float)}));
 }
 
 // The input and output stay in staging memory, where the step reaches them directly: one launch, and no copy to queue.
@@ -138,7 +138,9 @@ void Network::step(Stream& stream, const Source& input, const Sink& output) cons
   const size_t output_bytes = layout.outputs * sizeof(float);
   const auto staging = Allocation::for_staging(stream, input_bytes + output_bytes);
   input.copy_to(staging->address(), 0, input_bytes);
-  const Ticket ticket = engine_for(stream).step(stream, {*this, *staging});
+  Work work(stream);
+  engine_for<Engine>(work).step(work, {*this, *staging});
+  const Ticket ticket = work.submit();
   past_retrying([&] { stream.wait(ticket); });
   staging->require_unpoisoned({0, staging->bytes()});
   output.copy_from(staging->address() + input_bytes, 0, output_bytes);

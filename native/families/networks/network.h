@@ -5,7 +5,12 @@
 
 #include "core/allocation.h"
 #include "core/host_array.h"
+#include "core/work.h"
 #include "families/networks/shape.h"
+
+namespace belay::purposes {
+inline constexpr Purpose kNetwork{"network", "networks"};
+}
 
 namespace belay::networks {
 
@@ -37,7 +42,7 @@ class Network {
 
   void write(Stream& stream, belay_network_part id, const Source& source) const;
   void read(belay_network_part id, const Sink& sink) const;
-  void reset(Stream& stream) const;
+  void reset(Work& work) const;
 
   // Waits for the output.
   void step(Stream& stream, const Source& input, const Sink& output) const;

@@ -27,12 +27,12 @@ void require_row_for_each(const View& targets, const View& inputs) {
   }
 }
 
-View with_contiguous_rows(Stream& stream, const View& matrix) {
-  return matrix.has_contiguous_rows() || matrix.columns() == 1 ? matrix : matrices::snapshot(stream, matrix);
+View with_contiguous_rows(Work& work, const View& matrix) {
+  return matrix.has_contiguous_rows() || matrix.columns() == 1 ? matrix : matrices::snapshot(work, matrix);
 }
 
-View new_floats(Stream& stream, uint64_t rows, uint64_t columns, Purpose purpose) {
-  return View::allocate(stream, ElementType(BELAY_F32), rows, columns, purpose);
+View new_floats(Work& work, uint64_t rows, uint64_t columns) {
+  return View::allocate(work.stream(), ElementType(BELAY_F32), rows, columns, purposes::kMatrix);
 }
 
 }  // namespace belay::networks

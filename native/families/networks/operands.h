@@ -15,8 +15,8 @@ void require_columns(const View& matrix, std::string_view name, uint64_t expecte
 void require_row_for_each(const View& targets, const View& inputs);
 
 // The matrix itself, or a copy if its rows are not contiguous.
-View with_contiguous_rows(Stream& stream, const View& matrix);
+View with_contiguous_rows(Work& work, const View& matrix);
 
-View new_floats(Stream& stream, uint64_t rows, uint64_t columns, Purpose purpose = Purpose::kMatrix);
+View new_floats(Work& work, uint64_t rows, uint64_t columns);
 
 }  // namespace belay::networks

@@ -63,9 +63,9 @@ double scale_of(belay_loss loss, const View& targets) {
   return 1 / static_cast<double>(targets.count());
 }
 
-void total_errors(Stream& stream, const View& errors, const View& sums, double scale) {
+void total_errors(Work& work, const View& errors, const View& sums, double scale) {
   tasks::run(
-      stream,
+      work,
       kernels::TotalErrors{sums.strided<const double>(), sums.rows(), sums.columns(), scale, errors.data<float>()},
       {1, sums.rows()}, {sums.read(), errors.overwrite()});
 }
@@ -97,7 +97,7 @@ Perceptron::Perceptron(uint64_t inputs, std::span<const belay_layer> layers, bel
   }
 }
 
-View Perceptron::errors(Stream& stream, const View& weights, const View& inputs, const View& targets,
+View Perceptron::errors(Work& work, const View& weights, const View& inputs, const View& targets,
                         belay_loss loss) const {
   require_columns(weights, "the weights", weight_count(), kOwner, "weights");
   require_columns(inputs, "the inputs", this->inputs(), kOwner, "inputs");
@@ -105,23 +105,24 @@ View Perceptron::errors(Stream& stream, const View& weights, const View& inputs,
   require_row_for_each(targets, inputs);
   const double scale = scale_of(loss, targets);
 
-  View result = new_floats(stream, weights.rows(), 1);
+  View result = new_floats(work, weights.rows(), 1);
   if (weights.empty() || inputs.empty()) {
     return result;
   }
   if (is_small()) {
-    total_errors(stream, result, small_sums(stream, weights, inputs, targets), scale);
+    total_errors(work, result, small_sums(work, weights, inputs, targets), scale);
     return result;
   }
-  WidePass pass(stream, layers_, inputs, weights.rows());
+  WidePass pass(work, layers_, inputs, weights.rows());
   for (uint64_t first = 0; first < weights.rows(); first += pass.group_size()) {
+    const Work::Frame frame(work);
     const uint64_t count = std::min(pass.group_size(), weights.rows() - first);
-    total_errors(stream, result.slice_rows(first, count), pass.sums(weights.slice_rows(first, count), targets), scale);
+    total_errors(work, result.slice_rows(first, count), pass.sums(weights.slice_rows(first, count), targets), scale);
   }
   return result;
 }
 
-View Perceptron::predict(Stream& stream, const View& weights, const View& inputs) const {
+View Perceptron::predict(Work& work, const View& weights, const View& inputs) const {
   require_f32(weights, "the weights");
   if (weights.count() != weight_count() || std::min(weights.rows(), weights.columns()) != 1) {
     fail(BELAY_ERROR_SHAPE, "the weights are {}, but {} needs its {} weights as one row or one column", weights.shape(),
@@ -130,18 +131,18 @@ View Perceptron::predict(Stream& stream, const View& weights, const View& inputs
   require_columns(inputs, "the inputs", this->inputs(), kOwner, "inputs");
   const View vector = weights.rows() == 1 ? weights : weights.transposed();
 
-  View result = new_floats(stream, inputs.rows(), outputs());
+  View result = new_floats(work, inputs.rows(), outputs());
   if (inputs.empty()) {
     return result;
   }
   if (!is_small()) {
-    WidePass(stream, layers_, inputs, 1).predict(result, vector);
+    WidePass(work, layers_, inputs, 1).predict(result, vector);
     return result;
   }
-  const View rows = with_contiguous_rows(stream, inputs);
+  const View rows = with_contiguous_rows(work, inputs);
   SmallJob job{small_pass(vector, rows), 1, is_coarse_, {vector.read(), rows.read(), result.overwrite()}};
   job.pass.outputs = result.data<float>();
-  engine_for(stream).run(stream, job);
+  engine_for<Engine>(work).run(work, job);
   return result;
 }
 
@@ -164,15 +165,15 @@ kernels::SmallPass Perceptron::small_pass(const View& weights, const View& input
   return pass;
 }
 
-View Perceptron::small_sums(Stream& stream, const View& weights, const View& inputs, const View& targets) const {
-  const View input_rows = with_contiguous_rows(stream, inputs);
-  const View target_rows = with_contiguous_rows(stream, targets);
+View Perceptron::small_sums(Work& work, const View& weights, const View& inputs, const View& targets) const {
+  const View input_rows = with_contiguous_rows(work, inputs);
+  const View target_rows = with_contiguous_rows(work, targets);
   kernels::SmallPass pass = small_pass(weights, input_rows);
-  View sums = View::allocate(stream, ElementType(BELAY_F64), weights.rows(), pass.chunks, Purpose::kTemporary);
+  View sums = View::temporary(work, ElementType(BELAY_F64), weights.rows(), pass.chunks);
   pass.targets = target_rows.strided<const float>();
   pass.sums = sums.data<double>();
-  engine_for(stream).run(
-      stream,
+  engine_for<Engine>(work).run(
+      work,
       SmallJob{
           pass, weights.rows(), is_coarse_, {weights.read(), input_rows.read(), target_rows.read(), sums.overwrite()}});
   return sums;

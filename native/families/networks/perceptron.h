@@ -20,16 +20,16 @@ class Perceptron {
   [[nodiscard]] uint64_t weight_count() const { return layers_.back().end_weight(); }
 
   // belay/mlp.h gives the matrices' shapes.
-  [[nodiscard]] View errors(Stream& stream, const View& weights, const View& inputs, const View& targets,
+  [[nodiscard]] View errors(Work& work, const View& weights, const View& inputs, const View& targets,
                             belay_loss loss) const;
-  [[nodiscard]] View predict(Stream& stream, const View& weights, const View& inputs) const;
+  [[nodiscard]] View predict(Work& work, const View& weights, const View& inputs) const;
 
  private:
   [[nodiscard]] bool is_small() const;
   [[nodiscard]] kernels::SmallPass small_pass(const View& weights, const View& inputs) const;
 
   // Each weight vector's sum of squared differences, in parts, as a row of f64.
-  [[nodiscard]] View small_sums(Stream& stream, const View& weights, const View& inputs, const View& targets) const;
+  [[nodiscard]] View small_sums(Work& work, const View& weights, const View& inputs, const View& targets) const;
 
   std::vector<kernels::DenseLayer> layers_;
   bool is_coarse_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <iterator>
 #include <tuple>
 
 #include "base/error.h"
@@ -43,7 +44,7 @@ Population::Population(Stream& stream, std::vector<Shape> shapes) : shapes_(std:
       fail(BELAY_ERROR_LIMIT, "the networks need more than the limit of {}", describe_bytes(limits::kArrayBytes));
     }
   }
-  memory_ = Allocation::on_device(stream, range_.end, Purpose::kNetwork);
+  memory_ = Allocation::on_device(stream, range_.end, purposes::kNetwork);
   upload_table(stream);
 }
 
@@ -77,19 +78,21 @@ void Population::upload_table(Stream& stream) {
   const size_t members_bytes = size() * sizeof(kernels::Member);
   std::vector<uint32_t> image(members_bytes / sizeof(uint32_t));
   std::memcpy(image.data(), members.data(), members_bytes);
-  table_ = Allocation::on_device(stream, members_bytes + size() * sizeof(uint32_t), Purpose::kNetwork);
+  std::ranges::transform(ranked, std::back_inserter(image), [](const auto& rank) { return std::get<3>(rank); });
+  table_ = uploaded(stream, image, purposes::kNetwork);
+
+  const auto* next = table_->as<const uint32_t>(members_bytes);
   for (const auto& rank : ranked) {
     const uint32_t index = std::get<3>(rank);
     const kernels::NetworkLayout& layout = members[index].layout;
     const uint32_t neuron_class = neuron_class_of(layout);
     if (groups_.empty() || groups_.back().cell != layout.cell || groups_.back().neuron_class != neuron_class) {
-      groups_.push_back({layout.cell, neuron_class, 0, table_->as<const uint32_t>() + image.size(), 0});
+      groups_.push_back({layout.cell, neuron_class, 0, next, 0});
     }
     groups_.back().most_neurons = std::max(groups_.back().most_neurons, layout.neurons);
     ++groups_.back().count;
-    image.push_back(index);
+    ++next;
   }
-  upload(stream, *table_, {0, table_->bytes()}, image.data());
 }
 
 }  // namespace belay::networks

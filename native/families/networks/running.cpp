@@ -37,80 +37,79 @@ Run run_over(const Population& population, const View& inputs) {
   return {population, sequence, false, {population.access(Access::kWrite), population.read_table(), inputs.read()}};
 }
 
-void store_outputs(Stream& stream, Run run, const View& outputs) {
+void store_outputs(Work& work, Run run, const View& outputs) {
   run.sequence.outputs = outputs.strided<float>();
   run.accesses.push_back(outputs.overwrite());
-  engine_for(stream).run(stream, run);
+  engine_for<Engine>(work).run(work, run);
 }
 
-void step_checked(Stream& stream, const View& target, const Population& population, const View& inputs) {
-  const View rows =
-      target.may_overlap(inputs) ? matrices::snapshot(stream, inputs) : with_contiguous_rows(stream, inputs);
+void step_checked(Work& work, const View& target, const Population& population, const View& inputs) {
+  const View rows = target.may_overlap(inputs) ? matrices::snapshot(work, inputs) : with_contiguous_rows(work, inputs);
   Run run = run_over(population, rows);
   run.sequence.steps = 1;
   run.sequence.network_stride = rows.rows() == 1 ? 0 : rows.row_stride();
   run.is_lone_step = true;
-  store_outputs(stream, std::move(run), target);
+  store_outputs(work, std::move(run), target);
 }
 
 }  // namespace
 
-void reset(Stream& stream, const Population& population) {
+void reset(Work& work, const Population& population) {
   uint64_t most_neurons = 0;
   for (const Population::Group& group : population.groups()) {
     most_neurons = std::max<uint64_t>(most_neurons, group.most_neurons);
   }
-  tasks::run(stream, kernels::ResetState{population.members()}, {population.size(), 2 * most_neurons},
+  tasks::run(work, kernels::ResetState{population.members()}, {population.size(), 2 * most_neurons},
              {population.access(Access::kScatter), population.read_table()});
 }
 
-View step(Stream& stream, const Population& population, const View& inputs) {
+View step(Work& work, const Population& population, const View& inputs) {
   require_step_inputs(population, inputs);
-  View outputs = new_floats(stream, population.size(), population.widths().outputs);
-  step_checked(stream, outputs, population, inputs);
+  View outputs = new_floats(work, population.size(), population.widths().outputs);
+  step_checked(work, outputs, population, inputs);
   return outputs;
 }
 
-void step_into(Stream& stream, const View& target, const Population& population, const View& inputs) {
+void step_into(Work& work, const View& target, const Population& population, const View& inputs) {
   require_step_inputs(population, inputs);
   require_columns(target, "the outputs", population.widths().outputs, widest_of(population), "outputs");
   if (target.rows() != population.size()) {
     fail(BELAY_ERROR_SHAPE, "the outputs are {}, but need a row for each of the {} networks", target.shape(),
          population.size());
   }
-  step_checked(stream, target, population, inputs);
+  step_checked(work, target, population, inputs);
 }
 
-View run(Stream& stream, const Population& population, const View& inputs) {
+View run(Work& work, const Population& population, const View& inputs) {
   require_inputs(population, inputs);
   if (inputs.rows() > limits::kArrayBytes / population.size()) {
     fail(BELAY_ERROR_LIMIT, "{} steps of {} networks are more than one array can hold", inputs.rows(),
          population.size());
   }
-  View outputs = new_floats(stream, population.size() * inputs.rows(), population.widths().outputs);
+  View outputs = new_floats(work, population.size() * inputs.rows(), population.widths().outputs);
   if (!inputs.empty()) {
-    const View rows = with_contiguous_rows(stream, inputs);
-    store_outputs(stream, run_over(population, rows), outputs);
+    const View rows = with_contiguous_rows(work, inputs);
+    store_outputs(work, run_over(population, rows), outputs);
   }
   return outputs;
 }
 
-View errors(Stream& stream, const Population& population, const View& inputs, const View& targets, uint64_t warm_up) {
+View errors(Work& work, const Population& population, const View& inputs, const View& targets, uint64_t warm_up) {
   require_inputs(population, inputs);
   require_columns(targets, "the targets", population.widths().outputs, widest_of(population), "outputs");
   require_row_for_each(targets, inputs);
   if (warm_up > inputs.rows()) {
     fail(BELAY_ERROR_INDEX, "the warm-up is {} steps, but the sequence has only {}", warm_up, inputs.rows());
   }
-  View result = new_floats(stream, population.size(), 1);
+  View result = new_floats(work, population.size(), 1);
   if (!inputs.empty()) {
-    const View rows = with_contiguous_rows(stream, inputs);
+    const View rows = with_contiguous_rows(work, inputs);
     Run run = run_over(population, rows);
     run.sequence.targets = targets.strided<const float>();
     run.sequence.warm_up = warm_up;
     run.sequence.errors = result.data<float>();
     run.accesses.insert(run.accesses.end(), {targets.read(), result.overwrite()});
-    engine_for(stream).run(stream, run);
+    engine_for<Engine>(work).run(work, run);
   }
   return result;
 }

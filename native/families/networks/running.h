@@ -6,12 +6,12 @@
 
 namespace belay::networks {
 
-void reset(Stream& stream, const Population& population);
+void reset(Work& work, const Population& population);
 
-View step(Stream& stream, const Population& population, const View& inputs);
-void step_into(Stream& stream, const View& target, const Population& population, const View& inputs);
+View step(Work& work, const Population& population, const View& inputs);
+void step_into(Work& work, const View& target, const Population& population, const View& inputs);
 
-View run(Stream& stream, const Population& population, const View& inputs);
-View errors(Stream& stream, const Population& population, const View& inputs, const View& targets, uint64_t warm_up);
+View run(Work& work, const Population& population, const View& inputs);
+View errors(Work& work, const Population& population, const View& inputs, const View& targets, uint64_t warm_up);
 
 }  // namespace belay::networks

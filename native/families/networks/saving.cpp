@@ -79,7 +79,7 @@ Placement placement_of(const Population& population, std::span<const uint64_t> p
 
 std::shared_ptr<Allocation> try_to_allocate(Stream& stream, size_t bytes) {
   try {
-    return Allocation::on_device(stream, bytes, Purpose::kTemporary);
+    return Allocation::on_device(stream, bytes, purposes::kTemporary);
   } catch (const Error& error) {
     if (error.code() != BELAY_ERROR_OUT_OF_MEMORY) {
       throw;
@@ -98,9 +98,10 @@ void download_one_moment(const Access& source, Drain drain) {
     download(stream, *source.allocation, source.range, drain, false);
     return;
   }
-  stream.submit({source, copy->whole(Access::kOverwrite)}, [&](Queue& queue) {
-    queue.copy(copy->address(), source.allocation->address() + source.range.begin, copy->bytes());
-  });
+  Work work(stream);
+  work.add({source, copy->whole(Access::kOverwrite)},
+           commands::Copy{copy->address(), source.allocation->address() + source.range.begin, copy->bytes()});
+  work.submit();
   download(stream, *copy, {0, copy->bytes()}, drain, false);
 }
 

@@ -13,25 +13,25 @@ tasks::Extent all_weights(const Population& population) { return {population.siz
 
 }  // namespace
 
-void fill_uniform(Stream& stream, const Population& target, double low, double high, uint64_t seed) {
-  tasks::run(stream, kernels::DrawWeights{target.members(), matrices::uniform_range<float>(low, high), seed},
+void fill_uniform(Work& work, const Population& target, double low, double high, uint64_t seed) {
+  tasks::run(work, kernels::DrawWeights{target.members(), matrices::uniform_range<float>(low, high), seed},
              all_weights(target), {target.access(Access::kScatter), target.read_table()});
 }
 
-View get_weights(Stream& stream, const Population& population) {
-  View rows = new_floats(stream, population.size(), population.widths().weights);
-  tasks::run(stream, kernels::GetWeights{population.members(), rows.strided<float>(), rows.columns()},
+View get_weights(Work& work, const Population& population) {
+  View rows = new_floats(work, population.size(), population.widths().weights);
+  tasks::run(work, kernels::GetWeights{population.members(), rows.strided<float>(), rows.columns()},
              all_weights(population), {population.access(Access::kRead), population.read_table(), rows.overwrite()});
   return rows;
 }
 
-void set_weights(Stream& stream, const Population& target, const View& weights) {
+void set_weights(Work& work, const Population& target, const View& weights) {
   require_columns(weights, "the weights", target.widths().weights, "the largest network", "weights");
   if (weights.rows() != target.size()) {
     fail(BELAY_ERROR_SHAPE, "the weights are {}, but need a row for each of the {} networks", weights.shape(),
          target.size());
   }
-  tasks::run(stream, kernels::SetWeights{target.members(), weights.strided<const float>()}, all_weights(target),
+  tasks::run(work, kernels::SetWeights{target.members(), weights.strided<const float>()}, all_weights(target),
              {target.access(Access::kScatter), target.read_table(), weights.read()});
 }
 

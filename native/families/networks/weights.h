@@ -6,10 +6,10 @@
 
 namespace belay::networks {
 
-void fill_uniform(Stream& stream, const Population& target, double low, double high, uint64_t seed);
+void fill_uniform(Work& work, const Population& target, double low, double high, uint64_t seed);
 
 // A row for each network.
-View get_weights(Stream& stream, const Population& population);
-void set_weights(Stream& stream, const Population& target, const View& weights);
+View get_weights(Work& work, const Population& population);
+void set_weights(Work& work, const Population& target, const View& weights);
 
 }  // namespace belay::networks

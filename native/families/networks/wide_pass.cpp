@@ -1,11 +1,11 @@
 #include "families/networks/wide_pass.h"
 
 #include <algorithm>
+#include <array>
 
 #include "backends/tasks.h"
 #include "families/matrices/copy.h"
 #include "families/matrices/matmul.h"
-#include "families/networks/operands.h"
 #include "kernels/networks/perceptron_tasks.h"
 
 namespace belay::networks {
@@ -20,32 +20,39 @@ constexpr uint64_t kMaxGroupBytes = 256 * kMiB;
 // Keeps every matrix of a stack aligned to 64 bytes.
 uint64_t padded_neurons(const DenseLayer& layer) { return round_up(layer.neurons, 16); }
 
+uint64_t widest_of(std::span<const DenseLayer> layers) {
+  return padded_neurons(std::ranges::max(layers, {}, &DenseLayer::neurons));
+}
+
 uint64_t bytes_per_vector(std::span<const DenseLayer> layers, uint64_t batch_rows) {
   uint64_t weights = 0;
-  uint64_t widest = 0;
   for (const DenseLayer& layer : layers) {
     weights += padded_neurons(layer) * layer.inputs;
-    widest = std::max(widest, padded_neurons(layer));
   }
-  return (weights + 2 * batch_rows * widest) * sizeof(float) + batch_rows * sizeof(double);
+  return (weights + 2 * batch_rows * widest_of(layers)) * sizeof(float) + batch_rows * sizeof(double);
+}
+
+View temporary_floats(Work& work, uint64_t rows, uint64_t columns) {
+  return View::temporary(work, ElementType(BELAY_F32), rows, columns);
 }
 
 }  // namespace
 
-WidePass::WidePass(Stream& stream, std::span<const DenseLayer> layers, View inputs, uint64_t vectors)
-    : stream_(stream),
+WidePass::WidePass(Work& work, std::span<const DenseLayer> layers, View inputs, uint64_t vectors)
+    : work_(work),
       layers_(layers),
       inputs_(std::move(inputs)),
       batch_rows_(std::min(kBatchRows, inputs_.rows())),
-      group_size_(std::clamp<uint64_t>(std::min(kMaxGroupBytes, stream.context().device_pool().limit_bytes() / 8) /
+      group_size_(std::clamp<uint64_t>(std::min(kMaxGroupBytes, work.context().device_pool().limit_bytes() / 8) /
                                            bytes_per_vector(layers, batch_rows_),
                                        1, vectors)) {}
 
 View WidePass::sums(const View& weights, const View& targets) {
-  View sums = View::allocate(stream_, ElementType(BELAY_F64), weights.rows(), batch_rows_, Purpose::kTemporary);
+  View sums = View::temporary(work_, ElementType(BELAY_F64), weights.rows(), batch_rows_);
+  work_.zero(sums.allocation(), sums.byte_range());
   forward(weights, [&](uint64_t first_row, const View& stack) {
     const View own = targets.slice_rows(first_row, stack.rows() / weights.rows());
-    tasks::run(stream_,
+    tasks::run(work_,
                kernels::AddSquares{stack.strided<const float>(), own.strided<const float>(), own.rows(), own.columns(),
                                    sums.strided<double>()},
                {weights.rows(), own.rows()}, {stack.read(), own.read(), sums.update()});
@@ -55,7 +62,7 @@ View WidePass::sums(const View& weights, const View& targets) {
 
 void WidePass::predict(const View& outputs, const View& vector) {
   forward(vector, [&](uint64_t first_row, const View& stack) {
-    matrices::copy(stream_, outputs.slice_rows(first_row, stack.rows()), stack);
+    matrices::copy(work_, outputs.slice_rows(first_row, stack.rows()), stack);
   });
 }
 
@@ -66,15 +73,20 @@ void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const Vie
     unpacked.emplace_back(unpack(weights, layer), vectors, true);
   }
 
+  // Each layer reads the one before, so two take turns.
+  const uint64_t most_values = vectors * batch_rows_ * widest_of(layers_);
+  const std::array buffers{temporary_floats(work_, 1, most_values),
+                           temporary_floats(work_, 1, layers_.size() > 1 ? most_values : 0)};
   for (uint64_t first = 0; first < inputs_.rows(); first += batch_rows_) {
     const uint64_t rows = std::min(batch_rows_, inputs_.rows() - first);
     Batch values(inputs_.slice_rows(first, rows));
     for (size_t index = 0; index < layers_.size(); ++index) {
       const DenseLayer& layer = layers_[index];
-      const View products = new_floats(stream_, vectors * rows, padded_neurons(layer), Purpose::kTemporary);
-      matrices::matmul_into(stream_, Batch(products, vectors, false), values, unpacked[index], {});
-      tasks::run(stream_,
-                 kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
+      const View products = buffers.at(index % 2)
+                                .slice_columns(0, vectors * rows * padded_neurons(layer))
+                                .reshaped(vectors * rows, padded_neurons(layer));
+      matrices::matmul_into(work_, Batch(products, vectors, false), values, unpacked[index], {});
+      tasks::run(work_, kernels::ActivateLayer{weights.strided<const float>(), layer, products.strided<float>(), rows},
                  {vectors, rows * layer.neurons}, {weights.read(), products.update()});
       values = Batch(products.slice_columns(0, layer.neurons), vectors, false);
     }
@@ -84,8 +96,8 @@ void WidePass::forward(const View& weights, FunctionRef<void(uint64_t, const Vie
 
 View WidePass::unpack(const View& weights, const DenseLayer& layer) const {
   const uint64_t neurons = padded_neurons(layer);
-  View stack = new_floats(stream_, weights.rows() * neurons, layer.inputs, Purpose::kTemporary);
-  tasks::run(stream_, kernels::UnpackLayer{weights.strided<const float>(), layer, stack.data<float>(), neurons},
+  View stack = temporary_floats(work_, weights.rows() * neurons, layer.inputs);
+  tasks::run(work_, kernels::UnpackLayer{weights.strided<const float>(), layer, stack.data<float>(), neurons},
              {weights.rows(), neurons * layer.inputs}, {weights.read(), stack.overwrite()});
   return stack;
 }

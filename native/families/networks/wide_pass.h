@@ -15,7 +15,7 @@ namespace belay::networks {
 // padded matrices of their own, where its place in the group makes no difference.
 class WidePass {
  public:
-  WidePass(Stream& stream, std::span<const kernels::DenseLayer> layers, View inputs, uint64_t vectors);
+  WidePass(Work& work, std::span<const kernels::DenseLayer> layers, View inputs, uint64_t vectors);
 
   // The most weight vectors that one call takes.
   [[nodiscard]] uint64_t group_size() const { return group_size_; }
@@ -31,7 +31,7 @@ class WidePass {
 
   [[nodiscard]] View unpack(const View& weights, const kernels::DenseLayer& layer) const;
 
-  Stream& stream_;
+  Work& work_;
   std::span<const kernels::DenseLayer> layers_;
   View inputs_;
   uint64_t batch_rows_;

@@ -1,10 +1,10 @@
 #include "families/similarity/comparison.h"
 
 #include "base/error.h"
+#include "core/transfer.h"
 #include "families/similarity/engine.h"
 #include "families/similarity/monge_elkan.h"
 #include "families/similarity/unicode.h"
-#include "families/similarity/uploads.h"
 
 namespace belay::similarity {
 
@@ -17,43 +17,43 @@ Comparison::Comparison(const StringSet& left, const StringSet& right, Metric met
   }
 }
 
-void Comparison::run(Stream& stream, Rows rows, const Output& output) {
+void Comparison::run(Work& work, Rows rows, const Output& output) {
   if (rows.count == 0 || right_.size() == 0) {
     return;
   }
   if (metric_.unit == Metric::kSymbols) {
-    SymbolJob job(stream, metric_.symbols, left_.table(), rows, right_.table(), selection_, output);
-    engine_for(stream).run(stream, job);
+    SymbolJob job(work, metric_.symbols, left_.table(), rows, right_.table(), selection_, output);
+    engine_for<Engine>(work).run(work, job);
     return;
   }
   if (!left_tokens_ || !right_tokens_) {
-    prepare_tokens(stream);
+    prepare_tokens(work);
   }
   if (metric_.unit == Metric::kTokenSets) {
-    run_jaccard(stream, rows, output);
+    run_jaccard(work, rows, output);
   } else {
-    run_monge_elkan(stream, metric_.symbols, left_tokens_, rows, *right_tokens_, selection_, output);
+    run_monge_elkan(work, metric_.symbols, left_tokens_, rows, *right_tokens_, selection_, output);
   }
 }
 
 // For small sets on a GPU this is most of the time, so the two sides are split at once.
-void Comparison::prepare_tokens(Stream& stream) {
+void Comparison::prepare_tokens(Work& work) {
   if (&left_ == &right_) {
-    left_tokens_ = right_tokens_ = left_.tokens(stream, selection_.pairing);
+    left_tokens_ = right_tokens_ = left_.tokens(work.stream(), selection_.pairing);
     return;
   }
-  stream.context().threads().for_each(2, [&](size_t side) {
-    (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(stream, selection_.pairing);
+  work.context().threads().for_each(2, [&](size_t side) {
+    (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(work.stream(), selection_.pairing);
   });
 }
 
-void Comparison::run_jaccard(Stream& stream, Rows rows, const Output& output) const {
-  const auto left = Tokens::part_of(stream, left_tokens_, rows);
-  const auto places = uploaded(stream, left->places_in(*right_tokens_), Purpose::kTemporary);
+void Comparison::run_jaccard(Work& work, Rows rows, const Output& output) const {
+  const auto left = Tokens::part_of(work.stream(), left_tokens_, rows);
+  const auto places = uploaded(work.stream(), left->places_in(*right_tokens_), purposes::kTemporary);
   TokenJob job(*left, *right_tokens_, selection_, output);
   job.scorer = kernels::TokenJaccard{left->lists(), right_tokens_->lists(), places->as<const int64_t>()};
   job.accesses.push_back(places->whole(Access::kRead));
-  engine_for(stream).run(stream, job);
+  engine_for<Engine>(work).run(work, job);
 }
 
 }  // namespace belay::similarity

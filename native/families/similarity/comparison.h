@@ -15,11 +15,11 @@ class Comparison {
   Comparison(const StringSet& left, const StringSet& right, Metric metric, const kernels::Selection& selection);
 
   // Scores some left strings, with temporaries that do not grow with the number of pairs.
-  void run(Stream& stream, Rows rows, const Output& output);
+  void run(Work& work, Rows rows, const Output& output);
 
  private:
-  void prepare_tokens(Stream& stream);
-  void run_jaccard(Stream& stream, Rows rows, const Output& output) const;
+  void prepare_tokens(Work& work);
+  void run_jaccard(Work& work, Rows rows, const Output& output) const;
 
   const StringSet& left_;
   const StringSet& right_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "core/interruption.h"
 #include "families/similarity/lanes.h"
 
 namespace belay::similarity {
@@ -16,6 +17,7 @@ using kernels::Profile;
 // Fewer would not repay building the masks.
 constexpr uint32_t kMinTaskTexts = 128;
 constexpr uint64_t kTasksPerThread = 32;
+constexpr uint64_t kWordsPerCheck = uint64_t{1} << 16;
 
 template <class Word, size_t Lanes>
 class PatternGroup {
@@ -23,14 +25,14 @@ class PatternGroup {
   using EditFunction = uint32_t (*)(const EditJob<Word>&);
   using JaroFunction = void (*)(const JaroJob<Word>&);
 
-  PatternGroup(const SymbolJob& job, const kernels::Patterns& patterns, kernels::Range own)
-      : texts_(job.texts()),
-        patterns_(patterns),
-        selection_(job.selection()),
-        metric_(job.metric()),
+  PatternGroup(const SymbolPass& pass, kernels::Range own)
+      : texts_(pass.texts),
+        patterns_(pass.patterns),
+        selection_(pass.selection),
+        metric_(pass.metric),
         size_(own.end - own.first) {
     for (uint32_t lane = 0; lane < size_; ++lane) {
-      const Profile& pattern = profiles_[lane] = patterns.strings[own.first + lane];
+      const Profile& pattern = profiles_[lane] = patterns_.strings[own.first + lane];
       shortest_ = std::min(shortest_, pattern.length);
       longest_ = std::max(longest_, pattern.length);
       last_index_ = std::max(last_index_, pattern.index);
@@ -38,11 +40,14 @@ class PatternGroup {
     words_ = std::max<size_t>(1, divide_up(longest_, kBits));
     rows_.resize(words_);
     columns_.resize(kIsLong ? kColumnWords * words_ : 1);
-    masks_.resize(patterns.alphabet.mask_rows() * words_);
+    masks_.resize(patterns_.alphabet.mask_rows() * words_);
     for (size_t lane = 0; lane < size_; ++lane) {
       add_pattern(lane);
     }
   }
+
+  // Of each pattern.
+  [[nodiscard]] size_t words() const { return words_; }
 
   template <class Sink>
   void compare(const Profile& text, const Sink& sink, EditFunction edits, JaroFunction jaro) {
@@ -69,7 +74,7 @@ class PatternGroup {
     const kernels::Symbols symbols = patterns_.symbols(profiles_[lane]);
     const size_t padding = words_ * kBits - symbols.length;
     for (size_t word = 0; word < words_; ++word) {
-      rows_[word].lanes[lane] = kernels::bits_from<Word>(static_cast<long>(padding - word * kBits));
+      rows_[word].lanes[lane] = kernels::bits_from<Word>(static_cast<int64_t>(padding - word * kBits));
     }
     const kernels::Alphabet alphabet = patterns_.alphabet;  // a copy that the stores cannot alias
     for (size_t bit = padding; bit < words_ * kBits; ++bit) {
@@ -166,10 +171,10 @@ class PatternGroup {
 };
 
 template <class Word, size_t Lanes>
-void compare_class(ThreadPool& threads, const SymbolJob& job, const kernels::Patterns& patterns,
-                   typename PatternGroup<Word, Lanes>::EditFunction edits,
+void compare_class(ThreadPool& threads, const SymbolPass& pass, typename PatternGroup<Word, Lanes>::EditFunction edits,
                    typename PatternGroup<Word, Lanes>::JaroFunction jaro) {
-  const kernels::StringList& texts = job.texts().strings;
+  const kernels::Patterns& patterns = pass.patterns;
+  const kernels::StringList& texts = pass.texts.strings;
   const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, Lanes));
   const auto splits = static_cast<uint32_t>(
       std::min(divide_up(kTasksPerThread * threads.threads(), groups), divide_up(texts.count, kMinTaskTexts)));
@@ -180,34 +185,39 @@ void compare_class(ThreadPool& threads, const SymbolJob& job, const kernels::Pat
     constexpr uint64_t kPrime = 2654435761;
     const kernels::Range own = kernels::Range{0, patterns.strings.count}.part(
         static_cast<uint32_t>(task / splits * kPrime % groups), groups, Lanes);
-    const kernels::Range range = job.selection()
-                                     .candidates(patterns.strings[own.first], patterns.strings[own.end - 1], texts)
-                                     .part(static_cast<uint32_t>(task % splits), splits, kMinTaskTexts);
+    const kernels::Range range =
+        pass.selection.candidates(patterns.strings[own.first], patterns.strings[own.end - 1], texts)
+            .part(static_cast<uint32_t>(task % splits), splits, kMinTaskTexts);
     if (range.empty() || sink.has_given_up()) {
       return;
     }
-    PatternGroup<Word, Lanes> group(job, patterns, own);
+    PatternGroup<Word, Lanes> group(pass, own);
+    uint64_t unchecked_words = 0;
     for (uint32_t position = range.first; position < range.end; ++position) {
       group.compare(texts[position], sink, edits, jaro);
+      unchecked_words += (texts[position].length + uint64_t{1}) * group.words();
+      if (unchecked_words > kWordsPerCheck) {
+        unchecked_words = 0;
+        Interruption::check();
+      }
     }
   };
   threads.for_each(size_t{groups} * splits,
-                   [&](size_t task) { std::visit([&](const auto& sink) { run_task(task, sink); }, job.sink()); });
+                   [&](size_t task) { std::visit([&](const auto& sink) { run_task(task, sink); }, pass.sink); });
 }
 
 }  // namespace
 
-void run_bit_parallel(ThreadPool& threads, const SymbolJob& job, LengthClass length_class) {
+void run_bit_parallel(ThreadPool& threads, const SymbolPass& pass, LengthClass length_class) {
   const LaneFunctions& lanes = lane_functions();
-  const kernels::Patterns patterns = job.patterns(length_class);
   if (length_class == LengthClass::kUpTo32) {
-    compare_class<uint32_t, kGroupLanes<uint32_t>>(threads, job, patterns, lanes.edits_up_to_32, lanes.jaro_up_to_32);
+    compare_class<uint32_t, kGroupLanes<uint32_t>>(threads, pass, lanes.edits_up_to_32, lanes.jaro_up_to_32);
   } else if (length_class == LengthClass::kUpTo64) {
-    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_64, lanes.jaro_up_to_64);
+    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, pass, lanes.edits_up_to_64, lanes.jaro_up_to_64);
   } else if (length_class == LengthClass::kUpTo128) {
-    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, job, patterns, lanes.edits_up_to_128, nullptr);
+    compare_class<uint64_t, kGroupLanes<uint64_t>>(threads, pass, lanes.edits_up_to_128, nullptr);
   } else {
-    compare_class<uint64_t, kLongGroupLanes>(threads, job, patterns, lanes.edits_of_longer, nullptr);
+    compare_class<uint64_t, kLongGroupLanes>(threads, pass, lanes.edits_of_longer, nullptr);
   }
 }
 

@@ -10,7 +10,15 @@ inline bool is_bit_parallel_on_cpu(SymbolMetric metric, LengthClass length_class
   return metric.family == SymbolMetric::kEdits || length_class <= LengthClass::kUpTo64;
 }
 
-// The job's texts, which are encoded, against its patterns of one class.
-void run_bit_parallel(ThreadPool& threads, const SymbolJob& job, LengthClass length_class);
+// A job's texts, which are encoded, against its patterns of one class.
+struct SymbolPass {
+  SymbolMetric metric;
+  kernels::Texts texts;
+  kernels::Patterns patterns;
+  kernels::Selection selection;
+  Sinks sink;
+};
+
+void run_bit_parallel(ThreadPool& threads, const SymbolPass& pass, LengthClass length_class);
 
 }  // namespace belay::similarity

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/interruption.h"
 #include "families/similarity/cpu_bit_parallel.h"
 #include "families/similarity/engine.h"
 
@@ -9,6 +10,7 @@ namespace {
 
 constexpr size_t kSymbolsPerEncodeTask = 64 * kKiB;
 constexpr uint64_t kPairsPerTask = 16 * kKiB;
+constexpr uint64_t kTasksPerCheck = 64;
 
 // Gives a worker its scratch, if its scorer needs any.
 template <class Scorer>
@@ -31,9 +33,17 @@ void score_pairs(ThreadPool& threads, kernels::PairPass<Scorer, Sink> pass) {
     auto own = pass;
     const std::vector<uint32_t> scratch = equip(own.scorer);
     for (size_t task = first; task < first + count; ++task) {
+      if (task % kTasksPerCheck == 0 || std::is_same_v<Scorer, kernels::LongJaro>) {
+        Interruption::check();
+      }
       own.run(task, 0, 1, 0);
     }
   });
+}
+
+template <class Scorer, class Sink>
+void add_pairs(Work& work, Accesses accesses, const kernels::PairPass<Scorer, Sink>& pass) {
+  work.add(accesses, commands::HostLoop{[pass](ThreadPool& threads) { score_pairs(threads, pass); }});
 }
 
 void encode(ThreadPool& threads, const kernels::EncodedTexts& texts) {
@@ -46,40 +56,35 @@ void encode(ThreadPool& threads, const kernels::EncodedTexts& texts) {
 
 class CpuEngine final : public Engine {
  public:
-  void run(Stream& stream, SymbolJob& job) const override {
-    std::vector<LengthClass> classes;
-    std::ranges::copy_if(kLengthClasses, std::back_inserter(classes),
-                         [&](LengthClass own) { return job.patterns(own).strings.count > 0; });
-    const kernels::LongJaro long_jaro =
-        is_bit_parallel_on_cpu(job.metric(), classes.back()) ? kernels::LongJaro{} : job.prepare_long_jaro();
-
-    ThreadPool& threads = stream.context().threads();
-    stream.submit(job.accesses(), [&](Queue&) {
-      encode(threads, job.encoding());
-      for (const LengthClass length_class : classes) {
-        const auto merge = [&]<class Sink>(const Sink& sink) {
-          score_pairs<kernels::LongJaro, Sink>(
-              threads, {long_jaro, job.patterns(length_class).strings, job.texts().strings, job.selection(), sink, 0});
-        };
-        if (is_bit_parallel_on_cpu(job.metric(), length_class)) {
-          run_bit_parallel(threads, job, length_class);
-        } else {
-          std::visit(merge, job.sink());
-        }
+  void run(Work& work, const SymbolJob& job) const override {
+    work.add({}, commands::HostLoop{[texts = job.encoding()](ThreadPool& threads) { encode(threads, texts); }});
+    for (const LengthClass length_class : kLengthClasses) {
+      const SymbolPass pass{job.metric(), job.texts(), job.patterns(length_class), job.selection(), job.sink()};
+      if (pass.patterns.strings.count == 0) {
+        continue;
       }
-    });
+      if (is_bit_parallel_on_cpu(pass.metric, length_class)) {
+        work.add({}, commands::HostLoop{[=](ThreadPool& threads) { run_bit_parallel(threads, pass, length_class); }});
+        continue;
+      }
+      const auto merge = [&]<class Sink>(const Sink& sink) {
+        add_pairs<kernels::LongJaro, Sink>(
+            work, {}, {job.prepare_long_jaro(), pass.patterns.strings, pass.texts.strings, pass.selection, sink, 0});
+      };
+      std::visit(merge, pass.sink);
+    }
   }
 
-  void run(Stream& stream, const TokenJob& job) const override {
+  void run(Work& work, const TokenJob& job) const override {
     const auto score = [&]<class Scorer, class Sink>(const Scorer& scorer, const Sink& sink) {
-      score_pairs<Scorer, Sink>(stream.context().threads(), {scorer, job.lefts, job.rights, job.selection, sink, 0});
+      add_pairs<Scorer, Sink>(work, job.accesses, {scorer, job.lefts, job.rights, job.selection, sink, 0});
     };
-    stream.submit(job.accesses, [&](Queue&) { std::visit(score, job.scorer, job.sink); });
+    std::visit(score, job.scorer, job.sink);
   }
 };
 
 }  // namespace
 
-const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+const Engine& Engine::on_cpu() { return immortal<CpuEngine>(); }
 
 }  // namespace belay::similarity

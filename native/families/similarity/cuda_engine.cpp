@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <functional>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
 #include "backends/tasks.h"
 #include "base/text.h"
 #include "families/similarity/engine.h"
@@ -9,7 +8,6 @@
 namespace belay::similarity {
 namespace {
 
-using cuda::CudaQueue;
 using cuda::KernelName;
 using kernels::kWarpThreads;
 
@@ -49,37 +47,37 @@ uint32_t splits_for(uint64_t wanted, uint64_t items, uint64_t others) {
   return static_cast<uint32_t>(std::min(divide_up(wanted, items), divide_up(others, kWarpThreads)));
 }
 
-uint64_t wanted_blocks(const Stream& stream) {
-  return kBlocksPerProcessor * CudaQueue::of(stream).gpu().info().processors;
-}
+uint64_t wanted_blocks(const Work& work) { return kBlocksPerProcessor * cuda::gpu_of(work).info().processors; }
 
 template <class Scorer, class Sink>
-cuda::LaunchShape shape_pairs(const Stream& stream, kernels::PairPass<Scorer, Sink>& pass) {
+cuda::LaunchShape shape_pairs(const Work& work, kernels::PairPass<Scorer, Sink>& pass) {
   pass.splits =
-      splits_for(wanted_blocks(stream) * kernels::kPairThreads / kWarpThreads, pass.outer.count, pass.inner.count);
+      splits_for(wanted_blocks(work) * kernels::kPairThreads / kWarpThreads, pass.outer.count, pass.inner.count);
   return cuda::looping_over(pass.tasks() * kWarpThreads, kernels::kPairThreads);
 }
 
-// A job's launches. Planning them compiles and allocates, so it comes before the submission.
+// Adds a job's launches to the work.
 template <class Sink>
 class SymbolLaunches {
  public:
-  SymbolLaunches(Stream& stream, SymbolJob& job, const Sink& sink)
-      : stream_(stream),
+  SymbolLaunches(Work& work, const SymbolJob& job, const Sink& sink)
+      : work_(work),
         job_(job),
         sink_(sink),
-        scratch_bytes_(std::min(kMaxScratchBytes, stream.context().device_pool().limit_bytes() / 16)) {
-    if (const uint64_t symbols = job.encoding().symbols; symbols > 0) {
-      add(encode_kernel(), {divide_up(symbols, kernels::kEncodeThreads), kernels::kEncodeThreads}, job.encoding());
+        scratch_bytes_(std::min(kMaxScratchBytes, work.context().device_pool().limit_bytes() / 16)) {}
+
+  void add_all() {
+    if (const uint64_t symbols = job_.encoding().symbols; symbols > 0) {
+      add(encode_kernel(), {divide_up(symbols, kernels::kEncodeThreads), kernels::kEncodeThreads}, job_.encoding());
     }
     for (const LengthClass length_class : kLengthClasses) {
-      const kernels::Patterns patterns = job.patterns(length_class);
+      const kernels::Patterns patterns = job_.patterns(length_class);
       if (patterns.strings.count == 0) {
         continue;
       }
       if (!is_striped(length_class)) {
         add_bit_parallel(length_class, patterns, nullptr);
-      } else if (job.metric().family == SymbolMetric::kEdits) {
+      } else if (job_.metric().family == SymbolMetric::kEdits) {
         add_striped(length_class, patterns);
       } else {
         add_long_jaro(patterns);
@@ -87,27 +85,17 @@ class SymbolLaunches {
     }
   }
 
-  void submit() const {
-    stream_.submit(job_.accesses(), [&](Queue&) {
-      for (const auto& launch : launches_) {
-        launch();
-      }
-    });
-  }
-
  private:
   template <class Arguments>
   void add(const KernelName& name, cuda::LaunchShape shape, const Arguments& arguments) {
-    launches_.push_back([&queue = CudaQueue::of(stream_), kernel = cuda::kernel_for(stream_, name), shape, arguments] {
-      queue.launch(kernel, shape, arguments);
-    });
+    cuda::launch(work_, {}, name, shape, arguments);
   }
 
   [[nodiscard]] uint64_t text_quads() const { return job_.encoding().symbols / kernels::kQuadSymbols; }
 
   void add_bit_parallel(LengthClass length_class, const kernels::Patterns& patterns, uint16_t* carries) {
     const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, group_size(length_class)));
-    const uint32_t splits = splits_for(wanted_blocks(stream_), groups, job_.texts().strings.count);
+    const uint32_t splits = splits_for(wanted_blocks(work_), groups, job_.texts().strings.count);
     add(bit_parallel_kernel(job_.metric(), length_class, patterns.alphabet.digits == 1, Sink::kName),
         {uint64_t{groups} * splits, kernels::kBitParallelThreads,
          size_t{patterns.alphabet.mask_rows()} * kernels::kMaskRowBytes},
@@ -120,7 +108,7 @@ class SymbolLaunches {
     const uint64_t size = group_size(length_class);
     const uint64_t group_bytes = std::max<uint64_t>(text_quads(), 1) * size * sizeof(uint16_t);
     const uint64_t groups = std::clamp<uint64_t>(scratch_bytes_ / group_bytes, 1, divide_up(all.strings.count, size));
-    auto* const carries = job_.add_scratch(groups * group_bytes).template as<uint16_t>();
+    auto* const carries = work_.temporary(groups * group_bytes).template as<uint16_t>();
     for (uint64_t first = 0; first < all.strings.count; first += groups * size) {
       kernels::Patterns batch = all;
       batch.strings.order += first;
@@ -135,11 +123,11 @@ class SymbolLaunches {
     constexpr uint32_t kBandGrowth = 16;
     kernels::PairPass<kernels::LongJaro, Sink> pass{
         job_.prepare_long_jaro(), patterns.strings, job_.texts().strings, job_.selection(), sink_, 0};
-    const uint64_t wanted_workers = shape_pairs(stream_, pass).blocks * kernels::kPairThreads;
+    const uint64_t wanted_workers = shape_pairs(work_, pass).blocks * kernels::kPairThreads;
     const uint32_t most_words = pass.scorer.most_words;
     const uint64_t words =
         std::clamp(scratch_bytes_ / sizeof(uint32_t), uint64_t{most_words} * kWarpThreads, most_words * wanted_workers);
-    pass.scorer.scratch = job_.add_scratch(words * sizeof(uint32_t)).template as<uint32_t>();
+    pass.scorer.scratch = work_.temporary(words * sizeof(uint32_t)).template as<uint32_t>();
 
     for (uint32_t band = kFirstBandWords; pass.scorer.least_words <= most_words; band *= kBandGrowth) {
       pass.scorer.most_words = std::min(band, most_words);
@@ -151,25 +139,23 @@ class SymbolLaunches {
     }
   }
 
-  Stream& stream_;
-  SymbolJob& job_;
+  Work& work_;
+  const SymbolJob& job_;
   const Sink& sink_;
   uint64_t scratch_bytes_;
-  std::vector<std::function<void()>> launches_;
 };
 
 class CudaEngine final : public Engine {
  public:
-  void run(Stream& stream, SymbolJob& job) const override {
-    std::visit([&](const auto& sink) { SymbolLaunches(stream, job, sink).submit(); }, job.sink());
+  void run(Work& work, const SymbolJob& job) const override {
+    std::visit([&](const auto& sink) { SymbolLaunches(work, job, sink).add_all(); }, job.sink());
   }
 
-  void run(Stream& stream, const TokenJob& job) const override {
+  void run(Work& work, const TokenJob& job) const override {
     const auto launch = [&]<class Scorer, class Sink>(const Scorer& scorer, const Sink& sink) {
       kernels::PairPass<Scorer, Sink> pass{scorer, job.lefts, job.rights, job.selection, sink, 0};
-      const cuda::LaunchShape shape = shape_pairs(stream, pass);
-      const cuda::Kernel kernel = cuda::kernel_for(stream, pair_kernel(Scorer::kName, Sink::kName));
-      stream.submit(job.accesses, [&](Queue&) { CudaQueue::of(stream).launch(kernel, shape, pass); });
+      const cuda::LaunchShape shape = shape_pairs(work, pass);
+      cuda::launch(work, job.accesses, pair_kernel(Scorer::kName, Sink::kName), shape, pass);
     };
     std::visit(launch, job.scorer, job.sink);
   }
@@ -177,7 +163,7 @@ class CudaEngine final : public Engine {
 
 }  // namespace
 
-const Engine& cuda_engine() { return immortal<CudaEngine>(); }
+const Engine& Engine::on_cuda() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
   using kernels::Edits;

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/context.h"
+#include "backends/engine.h"
 #include "families/similarity/metric.h"
 #include "families/similarity/symbol_job.h"
 #include "families/similarity/tokens.h"
@@ -40,18 +40,13 @@ struct TokenJob {
 
 class Engine : Immovable {
  public:
+  static const Engine& on_cpu();
+  static const Engine& on_cuda();
   virtual ~Engine() = default;
 
-  virtual void run(Stream& stream, SymbolJob& job) const = 0;
-  virtual void run(Stream& stream, const TokenJob& job) const = 0;
+  virtual void run(Work& work, const SymbolJob& job) const = 0;
+  virtual void run(Work& work, const TokenJob& job) const = 0;
 };
-
-const Engine& cpu_engine();
-const Engine& cuda_engine();
-
-inline const Engine& engine_for(const Stream& stream) {
-  return stream.context().is_host() ? cpu_engine() : cuda_engine();
-}
 
 // Every kernel that the CUDA engine may ask for.
 std::vector<cuda::KernelName> cuda_kernels();

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "core/context.h"
+#include "core/interruption.h"
 
 namespace belay::similarity {
 namespace {
@@ -121,6 +122,7 @@ void Join::next(FunctionRef<void(MatchList)> deliver) {
 
 std::pair<Rows, MatchList> Join::finish_tile() {
   while (true) {
+    Interruption::check();
     start_tiles();
     const Tile::Plan plan = running_.front().plan();
     Tile::Result result = running_.front().finish();

@@ -21,39 +21,39 @@ void require_shape(const View& target, const StringSet& left, const StringSet& r
   }
 }
 
-void write_all(Stream& stream, const View& target, Comparison& comparison) {
+void write_all(Work& work, const View& target, Comparison& comparison) {
   const size_t bytes = target.type().bytes();
   const kernels::MatrixSink sink{{target.data<uint8_t>(), target.row_stride() * bytes, target.column_stride() * bytes},
                                  format_of(target.type())};
-  comparison.run(stream, {0, static_cast<uint32_t>(target.rows())}, {sink, {target.overwrite()}});
+  comparison.run(work, {0, static_cast<uint32_t>(target.rows())}, {sink, {target.overwrite()}});
 }
 
-View all_pairs(Stream& stream, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
+View all_pairs(Work& work, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
   Comparison comparison(left, right, metric, {});
-  View result = View::allocate(stream, ElementType(type), left.size(), right.size(), Purpose::kMatrix);
-  write_all(stream, result, comparison);
+  View result = View::allocate(work.stream(), ElementType(type), left.size(), right.size(), purposes::kMatrix);
+  write_all(work, result, comparison);
   return result;
 }
 
-View paired(Stream& stream, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
+View paired(Work& work, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
   Comparison comparison(left, right, metric, {kernels::Pairing::kByIndex, {}, {}, {}});
   if (left.size() != right.size()) {
     fail(BELAY_ERROR_SHAPE, "left has {} strings and right has {}; row against row needs as many on each side",
          left.size(), right.size());
   }
-  View result = View::allocate(stream, ElementType(type), left.size(), 1, Purpose::kMatrix);
+  View result = View::allocate(work.stream(), ElementType(type), left.size(), 1, purposes::kMatrix);
   const kernels::SparseSink sink{result.data<uint32_t>(), nullptr, format_of(result.type())};
-  comparison.run(stream, {0, left.size()}, {sink, {result.overwrite()}});
+  comparison.run(work, {0, left.size()}, {sink, {result.overwrite()}});
   return result;
 }
 
 }  // namespace
 
-View distances(Stream& stream, const StringSet& left, const StringSet& right, belay_distance metric) {
-  return all_pairs(stream, BELAY_I32, left, right, distance_metric(metric));
+View distances(Work& work, const StringSet& left, const StringSet& right, belay_distance metric) {
+  return all_pairs(work, BELAY_I32, left, right, distance_metric(metric));
 }
 
-void distances_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+void distances_into(Work& work, const View& target, const StringSet& left, const StringSet& right,
                     belay_distance metric) {
   const Metric own = distance_metric(metric);
   Comparison comparison(left, right, own, {});
@@ -68,29 +68,29 @@ void distances_into(Stream& stream, const View& target, const StringSet& left, c
     fail(BELAY_ERROR_TYPE, "the target holds {}, which ends at {}, but the strings' lengths allow a distance of {}",
          type.name(), type.greatest_integer(), greatest);
   }
-  write_all(stream, target, comparison);
+  write_all(work, target, comparison);
 }
 
-View paired_distances(Stream& stream, const StringSet& left, const StringSet& right, belay_distance metric) {
-  return paired(stream, BELAY_I32, left, right, distance_metric(metric));
+View paired_distances(Work& work, const StringSet& left, const StringSet& right, belay_distance metric) {
+  return paired(work, BELAY_I32, left, right, distance_metric(metric));
 }
 
-View similarities(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric) {
-  return all_pairs(stream, BELAY_F32, left, right, similarity_metric(metric));
+View similarities(Work& work, const StringSet& left, const StringSet& right, belay_similarity metric) {
+  return all_pairs(work, BELAY_F32, left, right, similarity_metric(metric));
 }
 
-void similarities_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+void similarities_into(Work& work, const View& target, const StringSet& left, const StringSet& right,
                        belay_similarity metric) {
   Comparison comparison(left, right, similarity_metric(metric), {});
   require_shape(target, left, right);
   if (target.type().code() != BELAY_F32) {
     fail(BELAY_ERROR_TYPE, "the target holds {}, but similarities need f32", target.type().name());
   }
-  write_all(stream, target, comparison);
+  write_all(work, target, comparison);
 }
 
-View paired_similarities(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric) {
-  return paired(stream, BELAY_F32, left, right, similarity_metric(metric));
+View paired_similarities(Work& work, const StringSet& left, const StringSet& right, belay_similarity metric) {
+  return paired(work, BELAY_F32, left, right, similarity_metric(metric));
 }
 
 }  // namespace belay::similarity

@@ -7,14 +7,14 @@
 
 namespace belay::similarity {
 
-View distances(Stream& stream, const StringSet& left, const StringSet& right, belay_distance metric);
-void distances_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+View distances(Work& work, const StringSet& left, const StringSet& right, belay_distance metric);
+void distances_into(Work& work, const View& target, const StringSet& left, const StringSet& right,
                     belay_distance metric);
-View paired_distances(Stream& stream, const StringSet& left, const StringSet& right, belay_distance metric);
+View paired_distances(Work& work, const StringSet& left, const StringSet& right, belay_distance metric);
 
-View similarities(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric);
-void similarities_into(Stream& stream, const View& target, const StringSet& left, const StringSet& right,
+View similarities(Work& work, const StringSet& left, const StringSet& right, belay_similarity metric);
+void similarities_into(Work& work, const View& target, const StringSet& left, const StringSet& right,
                        belay_similarity metric);
-View paired_similarities(Stream& stream, const StringSet& left, const StringSet& right, belay_similarity metric);
+View paired_similarities(Work& work, const StringSet& left, const StringSet& right, belay_similarity metric);
 
 }  // namespace belay::similarity

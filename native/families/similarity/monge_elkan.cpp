@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "backends/tasks.h"
+#include "core/interruption.h"
+#include "core/transfer.h"
 #include "families/similarity/engine.h"
-#include "families/similarity/uploads.h"
 
 namespace belay::similarity {
 namespace {
@@ -17,47 +18,49 @@ constexpr uint32_t kMaxThreadTokens = 1024;
 // The scores of some left tokens against the right ones that have their keys.
 class Table {
  public:
-  Table(Stream& stream, SymbolMetric metric, const Tokens& right, bool has_keys, uint64_t cells)
-      : stream_(stream),
+  Table(Work& work, SymbolMetric metric, const Tokens& right, bool has_keys, uint64_t cells)
+      : work_(work),
         metric_(metric),
         right_(right),
         selection_{has_keys ? kernels::Pairing::kByGroup : kernels::Pairing::kAll, {}, {}, {}},
-        cells_(Allocation::on_device(stream, cells * sizeof(uint32_t), Purpose::kTemporary)) {}
+        cells_(work.temporary(cells * sizeof(uint32_t)).as<uint32_t>()) {}
 
-  // Replaces what it held. Work that reads the result needs reads().
-  kernels::TokenTable fill(const Tokens& left, Rows tokens) {
-    std::vector<int64_t> row_starts(tokens.end());
-    uint64_t cells = 0;
-    for (uint32_t token = tokens.first; token < tokens.end(); ++token) {
+  // Gives each of the left's tokens its row, for fills of that many tokens at a time.
+  void lay_out(const Tokens& left, uint32_t tokens_per_fill) {
+    std::vector<int64_t> row_starts(left.vocabulary().size());
+    int64_t cells = 0;
+    has_cells_ = false;
+    for (uint32_t token = 0; token < row_starts.size(); ++token) {
       const kernels::Range columns = right_.tokens_of(left.vocabulary().group_of(token));
-      row_starts[token] = static_cast<int64_t>(cells) - columns.first;
+      cells = token % tokens_per_fill == 0 ? 0 : cells;
+      row_starts[token] = cells - columns.first;
       cells += columns.size();
+      has_cells_ = has_cells_ || !columns.empty();
     }
-    row_starts_ = uploaded(stream_, row_starts, Purpose::kTemporary);
-    used_ = {0, cells * sizeof(uint32_t)};
-
-    const kernels::SparseSink sink{cells_->as<uint32_t>(), row_starts_->as<const int64_t>(),
-                                   kernels::CellFormat::kFixedPointScore};
-    if (cells > 0) {
-      SymbolJob job(stream_, metric_, left.vocabulary(), tokens, right_.vocabulary(), selection_,
-                    {sink, {{cells_.get(), used_, Access::kOverwrite}, row_starts_->whole(Access::kRead)}});
-      engine_for(stream_).run(stream_, job);
-    }
-    return {sink.cells, sink.row_starts};
+    const auto memory = uploaded(work_.stream(), row_starts, purposes::kTemporary);
+    work_.declare(memory->whole(Access::kRead));
+    row_starts_ = memory->as<const int64_t>();
   }
 
-  [[nodiscard]] std::vector<Access> reads() const {
-    return {{cells_.get(), used_, Access::kRead}, row_starts_->whole(Access::kRead)};
+  // Replaces what it held.
+  [[nodiscard]] kernels::TokenTable fill(const Tokens& left, Rows tokens) const {
+    if (has_cells_) {
+      const Work::Frame frame(work_);
+      const kernels::SparseSink sink{cells_, row_starts_, kernels::CellFormat::kFixedPointScore};
+      engine_for<Engine>(work_).run(
+          work_, SymbolJob(work_, metric_, left.vocabulary(), tokens, right_.vocabulary(), selection_, {sink, {}}));
+    }
+    return {cells_, row_starts_};
   }
 
  private:
-  Stream& stream_;
+  Work& work_;
   SymbolMetric metric_;
   const Tokens& right_;
   kernels::Selection selection_;
-  std::shared_ptr<Allocation> cells_;
-  std::shared_ptr<Allocation> row_starts_;
-  ByteRange used_{};
+  uint32_t* cells_;
+  const int64_t* row_starts_ = nullptr;
+  bool has_cells_ = false;
 };
 
 // Some left strings whose tokens fit the table together, or one whose tokens are folded a chunk at a time.
@@ -67,16 +70,16 @@ struct Piece {
   uint64_t cells;
 };
 
-std::vector<Piece> plan_pieces(Stream& stream, const std::shared_ptr<const Tokens>& left, Rows rows,
-                               const Tokens& right) {
-  const uint64_t budget = std::min(kMaxTableBytes, stream.context().device_pool().limit_bytes() / 8) / sizeof(uint32_t);
+std::vector<Piece> plan_pieces(Work& work, const std::shared_ptr<const Tokens>& left, Rows rows, const Tokens& right) {
+  const uint64_t budget = std::min(kMaxTableBytes, work.context().device_pool().limit_bytes() / 8) / sizeof(uint32_t);
   const auto columns_of = [&](uint64_t key) { return uint64_t{right.tokens_of(key).size()}; };
 
   std::vector<Piece> pieces;
   for (Rows rest = rows; rest.count > 0;) {
+    Interruption::check();
     const auto [fitting, cells] = left->strings_within(rest, kMaxThreadTokens, budget, columns_of);
     const uint32_t count = std::max(fitting, 1U);
-    Piece piece{Tokens::part_of(stream, left, {rest.first, count}), 0, cells};
+    Piece piece{Tokens::part_of(work.stream(), left, {rest.first, count}), 0, cells};
     if (fitting == 0) {
       const StringTable& vocabulary = piece.tokens->vocabulary();
       const uint64_t columns = columns_of(vocabulary.group_of(0));
@@ -90,23 +93,26 @@ std::vector<Piece> plan_pieces(Stream& stream, const std::shared_ptr<const Token
   return pieces;
 }
 
-void run_fitting(Stream& stream, const Tokens& left, const Tokens& right, Table& table, TokenJob job) {
+void run_fitting(Work& work, const Tokens& left, const Tokens& right, Table& table, TokenJob job) {
+  table.lay_out(left, UINT32_MAX);
   job.scorer = kernels::MongeElkan{left.lists(), right.lists(), table.fill(left, {0, left.vocabulary().size()})};
-  std::ranges::copy(table.reads(), std::back_inserter(job.accesses));
-  engine_for(stream).run(stream, job);
+  engine_for<Engine>(work).run(work, job);
 }
 
 // The string's list is its whole vocabulary, in order.
-void run_folded(Stream& stream, const Piece& piece, const Tokens& right, Table& table, TokenJob job) {
+void run_folded(Work& work, const Piece& piece, const Tokens& right, Table& table, TokenJob job) {
   const Tokens& left = *piece.tokens;
   const size_t sums_bytes = job.rights.count * sizeof(uint64_t);
-  const auto memory =
-      Allocation::on_device(stream, sums_bytes + right.vocabulary().size() * sizeof(uint32_t), Purpose::kTemporary);
-  const kernels::FoldedTable folded{memory->as<uint32_t>(sums_bytes), memory->as<uint64_t>()};
+  const size_t bytes = sums_bytes + right.vocabulary().size() * sizeof(uint32_t);
+  const Work::Frame frame(work);
+  Allocation& memory = work.temporary(bytes);
+  work.zero(memory, {0, bytes});
+  const kernels::FoldedTable folded{memory.as<uint32_t>(sums_bytes), memory.as<uint64_t>()};
 
   const uint32_t tokens = left.vocabulary().size();
   const uint64_t key = left.vocabulary().group_of(0);
   const kernels::Range columns = right.tokens_of(key);
+  table.lay_out(left, piece.chunk_tokens);
   for (uint32_t first = 0; first < tokens; first += piece.chunk_tokens) {
     const uint32_t count = std::min(piece.chunk_tokens, tokens - first);
     const kernels::FoldTokenTable fold{table.fill(left, {first, count}),
@@ -117,38 +123,29 @@ void run_folded(Stream& stream, const Piece& piece, const Tokens& right, Table& 
                                        job.rights,
                                        right.lists(),
                                        folded};
-    std::vector<Access> accesses = table.reads();
+    std::vector<Access> accesses;
     left.add_reads(accesses);
     right.add_reads(accesses);
-    accesses.push_back(memory->whole(Access::kWrite));
-    tasks::run(stream, fold, {uint64_t{count} + 1, std::max(columns.size(), job.rights.count)}, accesses);
+    tasks::run(work, fold, {uint64_t{count} + 1, std::max(columns.size(), job.rights.count)}, accesses);
   }
   job.scorer = kernels::FoldedMongeElkan{right.lists(), folded, left.occurrences()};
-  job.accesses.push_back(memory->whole(Access::kRead));
-  engine_for(stream).run(stream, job);
+  engine_for<Engine>(work).run(work, job);
 }
 
 }  // namespace
 
-// The large allocations come before any result is written.
-void run_monge_elkan(Stream& stream, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
-                     const Tokens& right, const kernels::Selection& selection, Output output) {
-  const std::vector<Piece> pieces = plan_pieces(stream, left, rows, right);
-  Table table(stream, metric, right, selection.pairing != kernels::Pairing::kAll,
+void run_monge_elkan(Work& work, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
+                     const Tokens& right, const kernels::Selection& selection, const Output& output) {
+  const std::vector<Piece> pieces = plan_pieces(work, left, rows, right);
+  Table table(work, metric, right, selection.pairing != kernels::Pairing::kAll,
               std::ranges::max(pieces, {}, &Piece::cells).cells);
 
-  for (Access& access : output.accesses) {
-    if (access.mode == Access::kOverwrite && pieces.size() > 1) {
-      clear(stream, *access.allocation, access.range);  // no one piece sets it all
-      access.mode = Access::kScatter;
-    }
-  }
   for (const Piece& piece : pieces) {
     TokenJob job(*piece.tokens, right, selection, output);
     if (piece.chunk_tokens == 0) {
-      run_fitting(stream, *piece.tokens, right, table, std::move(job));
+      run_fitting(work, *piece.tokens, right, table, std::move(job));
     } else {
-      run_folded(stream, piece, right, table, std::move(job));
+      run_folded(work, piece, right, table, std::move(job));
     }
   }
 }

@@ -7,7 +7,7 @@
 namespace belay::similarity {
 
 // Scores some of the left strings against all the right ones, with a token table of bounded size.
-void run_monge_elkan(Stream& stream, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
-                     const Tokens& right, const kernels::Selection& selection, Output output);
+void run_monge_elkan(Work& work, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
+                     const Tokens& right, const kernels::Selection& selection, const Output& output);
 
 }  // namespace belay::similarity

@@ -7,6 +7,8 @@
 #include <optional>
 #include <tuple>
 
+#include "core/interruption.h"
+
 namespace belay::similarity {
 namespace {
 
@@ -39,11 +41,7 @@ MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
   Waiter own{search};
   std::unique_lock lock(mutex_);
   own.place = waiting_.insert(waiting_.end(), &own);
-  own.changed.wait(lock, [&] {
-    return own.state == Waiter::kServed ||
-           (own.state == Waiter::kWaiting && waiting_.front() == &own && passes_ < turns);
-  });
-
+  wait_for_turn(own, turns, lock);
   if (own.state == Waiter::kWaiting) {
     const std::list<Waiter*> batch = take_batch(own);
     if (++passes_ < turns) {
@@ -77,6 +75,24 @@ MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
 
   // A shared pass may have failed through another's search, or only through their sum.
   return own.matches ? std::move(*own.matches) : alone();
+}
+
+void SearchQueue::wait_for_turn(Waiter& own, size_t turns, std::unique_lock<std::mutex>& lock) {
+  try {
+    Interruption::wait(own.changed, lock, [&] {
+      return own.state == Waiter::kServed ||
+             (own.state == Waiter::kWaiting && waiting_.front() == &own && passes_ < turns);
+    });
+  } catch (...) {
+    lock.lock();
+    if (own.state == Waiter::kWaiting) {
+      waiting_.erase(own.place);
+      offer_turn();
+    } else {
+      own.changed.wait(lock, [&] { return own.state == Waiter::kServed; });  // the pass is reading its strings
+    }
+    throw;
+  }
 }
 
 // Moving list nodes cannot fail, so no waiter is ever lost between the queue and a batch.

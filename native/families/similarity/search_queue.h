@@ -35,6 +35,7 @@ class SearchQueue : Immovable {
   struct Waiter;
 
   // These need the lock.
+  void wait_for_turn(Waiter& own, size_t turns, std::unique_lock<std::mutex>& lock);
   std::list<Waiter*> take_batch(Waiter& leader);
   void offer_turn();
 

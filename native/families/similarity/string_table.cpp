@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/context.h"
-#include "families/similarity/uploads.h"
+#include "core/transfer.h"
 
 namespace belay::similarity {
 namespace {
@@ -137,7 +137,7 @@ StringTable::StringTable(Stream& stream, Strings strings, std::span<const uint64
     }
     write_strings(image, {static_cast<uint32_t>(first), static_cast<uint32_t>(count)});
   });
-  memory_ = uploaded(stream, image, Purpose::kStringSet);
+  memory_ = uploaded(stream, image, purposes::kStringSet);
   alphabet_ = numbering_for(memory_->as<const uint32_t>(layout_.alphabet.begin), alphabet.size());
 }
 
@@ -222,7 +222,7 @@ std::shared_ptr<Allocation> StringTable::sorted_positions(Stream& stream) const 
                           [&](uint32_t position) { return uint64_t{string[position]} << 32 | position; });
       }
     });
-    return uploaded(stream, image, Purpose::kStringSet);
+    return uploaded(stream, image, purposes::kStringSet);
   });
 }
 

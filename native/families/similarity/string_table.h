@@ -12,6 +12,10 @@
 #include "families/similarity/strings.h"
 #include "kernels/similarity/bit_parallel.h"
 
+namespace belay::purposes {
+inline constexpr Purpose kStringSet{"string table", "string tables"};
+}
+
 namespace belay::similarity {
 
 // Patterns are grouped by what holds them, so that a long one slows only its like.

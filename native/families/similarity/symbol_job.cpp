@@ -1,6 +1,6 @@
 #include "families/similarity/symbol_job.h"
 
-#include "families/similarity/uploads.h"
+#include "core/transfer.h"
 
 namespace belay::similarity {
 namespace {
@@ -11,28 +11,28 @@ bool needs_sorting(const kernels::Selection& selection) {
 
 }  // namespace
 
-SymbolJob::SymbolJob(Stream& stream, SymbolMetric metric, const StringTable& texts, Rows rows,
-                     const StringTable& patterns, const kernels::Selection& selection, Output output)
-    : stream_(stream),
+SymbolJob::SymbolJob(Work& work, SymbolMetric metric, const StringTable& texts, Rows rows, const StringTable& patterns,
+                     const kernels::Selection& selection, const Output& output)
+    : work_(work),
       metric_(metric),
       text_table_(texts),
       pattern_table_(patterns),
       selection_(selection),
-      sink_(output.sink),
-      accesses_(std::move(output.accesses)) {
-  accesses_.insert(accesses_.end(), {texts.read(), patterns.read()});
+      sink_(output.sink) {
+  output.declare(work);
+  work.declare(texts.read());
+  work.declare(patterns.read());
 
   kernels::StringSide side = texts.side(rows);
   if (needs_sorting(selection)) {
     std::vector<kernels::Profile> sorted(texts.profiles(rows).begin(), texts.profiles(rows).end());
     sort_by_key_and_length(sorted, selection);
-    side.strings.profiles =
-        keep(uploaded(stream, sorted, Purpose::kTemporary), Access::kRead).as<const kernels::Profile>();
+    side.strings.profiles = read(uploaded(work.stream(), sorted, purposes::kTemporary)).as<const kernels::Profile>();
   }
 
   const kernels::Range quads = texts.quads(rows);
   const uint64_t symbols = uint64_t{quads.end - quads.first} * kernels::kQuadSymbols;
-  auto* const encoded = add_scratch(symbols * patterns.alphabet().digits).as<uint8_t>();
+  auto* const encoded = work.temporary(symbols * patterns.alphabet().digits).as<uint8_t>();
   encoding_ = {side.code_points + uint64_t{quads.first} * kernels::kQuadSymbols, symbols, patterns.alphabet(), encoded};
   texts_ = {side, quads.first, encoded};
 }
@@ -45,14 +45,10 @@ kernels::Patterns SymbolJob::patterns(LengthClass length_class) const {
   return pattern_table_.patterns(length_class, is_sorted ? Order::kByGroupAndLength : Order::kByIndex);
 }
 
-Allocation& SymbolJob::add_scratch(size_t bytes) {
-  return keep(Allocation::on_device(stream_, bytes, Purpose::kTemporary), Access::kOverwrite);
-}
-
-kernels::LongJaro SymbolJob::prepare_long_jaro() {
+kernels::LongJaro SymbolJob::prepare_long_jaro() const {
   const auto side_of = [&](const StringTable& table) {
     return kernels::LongJaro::Side{table.side({0, table.size()}),
-                                   keep(table.sorted_positions(stream_), Access::kRead).as<const uint32_t>()};
+                                   read(table.sorted_positions(work_.stream())).as<const uint32_t>()};
   };
   return {.texts = side_of(text_table_),
           .patterns = side_of(pattern_table_),
@@ -63,9 +59,9 @@ kernels::LongJaro SymbolJob::prepare_long_jaro() {
           .most_words = kernels::JaroMerge::scratch_words(text_table_.longest(), pattern_table_.longest())};
 }
 
-Allocation& SymbolJob::keep(std::shared_ptr<Allocation> memory, Access::Mode mode) {
-  accesses_.push_back(memory->whole(mode));
-  return *kept_.emplace_back(std::move(memory));
+Allocation& SymbolJob::read(const std::shared_ptr<Allocation>& memory) const {
+  work_.declare(memory->whole(Access::kRead));
+  return *memory;
 }
 
 }  // namespace belay::similarity

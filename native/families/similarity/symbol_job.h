@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/work.h"
 #include "families/similarity/metric.h"
 #include "families/similarity/string_table.h"
 #include "kernels/similarity/pair_scorers.h"
@@ -17,45 +18,44 @@ using Sinks = std::variant<kernels::MatrixSink, kernels::SparseSink, kernels::Ma
 struct Output {
   Sinks sink;
   std::vector<Access> accesses;  // the sink's
+
+  void declare(Work& work) const {
+    for (const Access& access : accesses) {
+      work.declare(access);
+    }
+  }
 };
 
 // Some rows of one table, as texts, against all of another, as patterns; with the memory that either back end needs.
+// Making it declares all that its commands will touch.
 class SymbolJob {
  public:
-  SymbolJob(Stream& stream, SymbolMetric metric, const StringTable& texts, Rows rows, const StringTable& patterns,
-            const kernels::Selection& selection, Output output);
+  SymbolJob(Work& work, SymbolMetric metric, const StringTable& texts, Rows rows, const StringTable& patterns,
+            const kernels::Selection& selection, const Output& output);
 
   [[nodiscard]] SymbolMetric metric() const { return metric_; }
   [[nodiscard]] const kernels::Selection& selection() const { return selection_; }
   [[nodiscard]] const Sinks& sink() const { return sink_; }
-  [[nodiscard]] const std::vector<Access>& accesses() const { return accesses_; }
 
-  // The submission must run this first.
+  // This must run first.
   [[nodiscard]] const kernels::EncodedTexts& encoding() const { return encoding_; }
 
   // Both in the order that the selection needs.
   [[nodiscard]] const kernels::Texts& texts() const { return texts_; }
   [[nodiscard]] kernels::Patterns patterns(LengthClass length_class) const;
 
-  // The next two add to accesses(), so they come before the submission.
-
-  // Memory that the submission writes before it reads.
-  Allocation& add_scratch(size_t bytes);
-
   // For every pair, but as yet with no scratch.
-  kernels::LongJaro prepare_long_jaro();
+  [[nodiscard]] kernels::LongJaro prepare_long_jaro() const;
 
  private:
-  Allocation& keep(std::shared_ptr<Allocation> memory, Access::Mode mode);
+  [[nodiscard]] Allocation& read(const std::shared_ptr<Allocation>& memory) const;
 
-  Stream& stream_;
+  Work& work_;
   SymbolMetric metric_;
   const StringTable& text_table_;
   const StringTable& pattern_table_;
   kernels::Selection selection_;
   Sinks sink_;
-  std::vector<Access> accesses_;
-  std::vector<std::shared_ptr<Allocation>> kept_;
   kernels::EncodedTexts encoding_{};
   kernels::Texts texts_{};
 };

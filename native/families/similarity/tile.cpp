@@ -12,14 +12,12 @@ size_t listed_bytes(uint64_t matches) { return sizeof(uint64_t) + matches * size
 
 }  // namespace
 
-// The count and the ranks start as zeros, like all new memory.
 Tile::Tile(Stream& stream, Comparison& comparison, const Plan& plan)
     : stream_(stream),
       plan_(plan),
       memory_(Allocation::on_device(
           stream, plan.is_ranked ? plan.rows.count * plan.best * sizeof(uint64_t) : listed_bytes(plan.capacity),
-          Purpose::kTemporary)),
-      started_(plan.is_timed ? stream.mark(Timing::kTimed) : nullptr) {
+          purposes::kTemporary)) {
   const kernels::MatchSink sink{.cutoff = plan.cutoff,
                                 .count = memory_->as<uint64_t>(),
                                 .matches = memory_->as<kernels::Match>(listed_bytes(0)),
@@ -28,10 +26,12 @@ Tile::Tile(Stream& stream, Comparison& comparison, const Plan& plan)
                                 .ranks = memory_->as<uint64_t>(),
                                 .best = plan.is_ranked ? static_cast<uint32_t>(plan.best) : 0,
                                 .first_left = plan.rows.first};
-  comparison.run(stream, plan.rows, {sink, {memory_->whole(Access::kWrite)}});
-  if (plan.is_timed) {
-    ended_ = stream.mark(Timing::kTimed);
-  }
+  Work work(stream);
+  work.zero(*memory_, {0, memory_->bytes()});
+  comparison.run(work, plan.rows, {sink, {memory_->whole(Access::kWrite)}});
+  started_ = plan.is_timed ? stream.mark(Timing::kTimed) : nullptr;
+  work.submit();
+  ended_ = plan.is_timed ? stream.mark(Timing::kTimed) : nullptr;
 }
 
 Tile::Result Tile::finish() {

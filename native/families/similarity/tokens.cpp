@@ -4,8 +4,8 @@
 #include <memory_resource>
 #include <unordered_map>
 
+#include "core/transfer.h"
 #include "families/similarity/unicode.h"
-#include "families/similarity/uploads.h"
 
 namespace belay::similarity {
 
@@ -23,8 +23,8 @@ Tokens::Tokens(Stream& stream, const StringTable& table, Rows rows, kernels::Pai
     keys.push_back(token.key);
   }
   vocabulary_ = std::make_unique<StringTable>(stream, std::move(texts), keys);
-  profiles_ = uploaded(stream, profiles, Purpose::kStringSet);
-  entries_ = uploaded(stream, lists_, Purpose::kStringSet);
+  profiles_ = uploaded(stream, profiles, purposes::kStringSet);
+  entries_ = uploaded(stream, lists_, purposes::kStringSet);
 }
 
 std::shared_ptr<const Tokens> Tokens::part_of(Stream& stream, const std::shared_ptr<const Tokens>& whole, Rows rows) {

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "core/interruption.h"
 #include "families/similarity/normalization.h"
 
 namespace belay::similarity {
@@ -121,6 +122,9 @@ Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_stri
   all.reserve(strings.size(), std::min(count_code_units(strings), limits::kCodePointsPerSet));
   std::u32string one;
   for (size_t index = 0; index < strings.size(); ++index) {
+    if (constexpr size_t kStringsPerCheck = 256; index % kStringsPerCheck == kStringsPerCheck - 1) {
+      Interruption::check();
+    }
     if (encoding == BELAY_UTF8) {
       decode_utf8(strings[index], index, one);
     } else {

@@ -22,8 +22,8 @@ constexpr uint64_t kMaxTileRows = 4096;
 // Scores any rectangle of the pairs: a matrix product, and then a pass that turns it into the metric.
 class Scorer {
  public:
-  Scorer(Stream& stream, const View& left, const View& right, belay_vector_metric metric)
-      : stream_(stream), left_(left), right_(right), metric_(metric) {
+  Scorer(Work& work, const View& left, const View& right, belay_vector_metric metric)
+      : work_(work), left_(left), right_(right), metric_(metric) {
     matrices::require_floating_pair(left, right);
     if (left.columns() != right.columns()) {
       fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must have equally many columns", left.shape(),
@@ -39,7 +39,7 @@ class Scorer {
   void score(const View& target, uint64_t first_row, uint64_t first_column) const {
     const View left = left_.slice_rows(first_row, target.rows());
     const View right = right_.slice_rows(first_column, target.columns());
-    matrices::matmul_into(stream_, target, left, right.transposed(), {});
+    matrices::matmul_into(work_, target, left, right.transposed(), {});
     if (!norms_ || target.empty()) {
       return;
     }
@@ -50,68 +50,70 @@ class Scorer {
                                              left_norms.data<T>() + first_row, right_norms.data<T>() + first_column,
                                              metric_ == BELAY_VECTOR_COSINE});
     });
-    engine_for(stream_).rescore(
-        stream_, rescoring,
+    engine_for<Engine>(work_).rescore(
+        work_, rescoring,
         std::array{left.read(), right.read(), left_norms.read(), right_norms.read(), target.update()});
   }
 
  private:
   [[nodiscard]] View row_norms(const View& matrix) const {
-    return expressions::reduce(stream_, expressions::Plan(matrix), BELAY_REDUCE_NORM, BELAY_PER_ROW,
-                               Purpose::kTemporary);
+    return expressions::reduce(work_, expressions::Plan(matrix), BELAY_REDUCE_NORM, BELAY_PER_ROW,
+                               purposes::kTemporary);
   }
 
-  Stream& stream_;
+  Work& work_;
   const View& left_;
   const View& right_;
   belay_vector_metric metric_;
   std::optional<std::pair<View, View>> norms_;
 };
 
-void rank(Stream& stream, const View& tile, uint64_t first_column, const Neighbors& best, bool least_is_best) {
+void rank(Work& work, const View& tile, uint64_t first_column, const Neighbors& best, bool least_is_best) {
   const Ranking ranking = with_floating(tile.type(), [&]<class T>(T) {
     return Ranking(kernels::Ranking<T>{tile.strided<const T>(), tile.rows(), tile.columns(), first_column,
                                        best.scores.data<T>(), best.indices.data<int64_t>(),
                                        static_cast<uint32_t>(best.scores.columns()), least_is_best});
   });
-  engine_for(stream).rank(stream, ranking, std::array{tile.read(), best.scores.update(), best.indices.update()});
+  engine_for<Engine>(work).rank(work, ranking, std::array{tile.read(), best.scores.update(), best.indices.update()});
 }
 
 }  // namespace
 
-View compare_rows(Stream& stream, const View& left, const View& right, belay_vector_metric metric) {
-  const Scorer scorer(stream, left, right, metric);
-  View scores = View::allocate(stream, left.type(), left.rows(), right.rows(), Purpose::kMatrix);
+View compare_rows(Work& work, const View& left, const View& right, belay_vector_metric metric) {
+  const Scorer scorer(work, left, right, metric);
+  View scores = View::allocate(work.stream(), left.type(), left.rows(), right.rows(), purposes::kMatrix);
   scorer.score(scores, 0, 0);
   return scores;
 }
 
-Neighbors nearest_rows(Stream& stream, const View& left, const View& right, belay_vector_metric metric, uint64_t k) {
-  const Scorer scorer(stream, left, right, metric);
+Neighbors nearest_rows(Work& work, const View& left, const View& right, belay_vector_metric metric, uint64_t k) {
+  const Scorer scorer(work, left, right, metric);
   if (k > right.rows()) {
     fail(BELAY_ERROR_SHAPE, "k is {}, but right is {} and so has only {} rows", k, right.shape(), right.rows());
   }
   if (k > limits::kNeighbors) {
     fail(BELAY_ERROR_LIMIT, "k is {}, which is more than the limit of {}", k, limits::kNeighbors);
   }
-  Neighbors best{View::allocate(stream, ElementType(BELAY_I64), left.rows(), k, Purpose::kMatrix),
-                 View::allocate(stream, left.type(), left.rows(), k, Purpose::kMatrix)};
+  Neighbors best{View::allocate(work.stream(), ElementType(BELAY_I64), left.rows(), k, purposes::kMatrix),
+                 View::allocate(work.stream(), left.type(), left.rows(), k, purposes::kMatrix)};
   if (best.scores.empty()) {
     return best;
   }
 
+  work.zero(best.indices.allocation(), best.indices.byte_range());
+  work.zero(best.scores.allocation(), best.scores.byte_range());
   const uint64_t elements =
-      std::min(kMaxTileBytes, stream.context().device_pool().limit_bytes() / 8) / left.type().bytes() + 1;
+      std::min(kMaxTileBytes, work.context().device_pool().limit_bytes() / 8) / left.type().bytes() + 1;
   const uint64_t tile_rows = std::min({left.rows(), kMaxTileRows, divide_up(elements, kernels::kVectorThreads)});
   const uint64_t tile_columns = std::min(right.rows(), elements / tile_rows);
-  const View room = View::allocate(stream, left.type(), tile_rows, tile_columns, Purpose::kTemporary);
+  const View room = View::temporary(work, left.type(), tile_rows, tile_columns);
   for (uint64_t row = 0; row < left.rows(); row += tile_rows) {
     const uint64_t rows = std::min(tile_rows, left.rows() - row);
     const Neighbors own{best.indices.slice_rows(row, rows), best.scores.slice_rows(row, rows)};
     for (uint64_t column = 0; column < right.rows(); column += tile_columns) {
       const View tile = room.slice_rows(0, rows).slice_columns(0, std::min(tile_columns, right.rows() - column));
       scorer.score(tile, row, column);
-      rank(stream, tile, column, own, metric == BELAY_VECTOR_EUCLIDEAN);
+      rank(work, tile, column, own, metric == BELAY_VECTOR_EUCLIDEAN);
     }
   }
   return best;

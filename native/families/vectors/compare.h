@@ -6,13 +6,13 @@
 
 namespace belay::vectors {
 
-View compare_rows(Stream& stream, const View& left, const View& right, belay_vector_metric metric);
+View compare_rows(Work& work, const View& left, const View& right, belay_vector_metric metric);
 
 struct Neighbors {
   View indices;
   View scores;
 };
 
-Neighbors nearest_rows(Stream& stream, const View& left, const View& right, belay_vector_metric metric, uint64_t k);
+Neighbors nearest_rows(Work& work, const View& left, const View& right, belay_vector_metric metric, uint64_t k);
 
 }  // namespace belay::vectors

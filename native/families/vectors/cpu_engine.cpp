@@ -9,16 +9,18 @@ constexpr uint64_t kScoresPerTask = 32 * kKiB;
 
 // Calls visit(job, row) for each row of a tile.
 template <class Jobs, class Visitor>
-void for_each_row(Stream& stream, const Jobs& jobs, std::span<const Access> accesses, const Visitor& visit) {
-  const auto run = [&](const auto& job) {
-    stream.context().threads().for_each_piece(job.rows, divide_up(kScoresPerTask, job.columns),
-                                              [&](size_t first, size_t count) {
-                                                for (uint64_t row = first; row < first + count; ++row) {
-                                                  visit(job, row);
-                                                }
-                                              });
+void for_each_row(Work& work, const Jobs& jobs, Accesses accesses, const Visitor& visit) {
+  const auto loop = [=](ThreadPool& threads) {
+    const auto run = [&](const auto& job) {
+      threads.for_each_piece(job.rows, divide_up(kScoresPerTask, job.columns), [&](size_t first, size_t count) {
+        for (uint64_t row = first; row < first + count; ++row) {
+          visit(job, row);
+        }
+      });
+    };
+    std::visit(run, jobs);
   };
-  stream.submit(accesses, [&](Queue&) { std::visit(run, jobs); });
+  work.add(accesses, commands::HostLoop{loop});
 }
 
 template <class T>
@@ -43,21 +45,21 @@ void rank_row(const kernels::Ranking<T> ranking, uint64_t row) {
 
 class CpuEngine final : public Engine {
  public:
-  void rescore(Stream& stream, const Rescoring& rescoring, std::span<const Access> accesses) const override {
-    for_each_row(stream, rescoring, accesses, [](const auto job, uint64_t row) {
+  void rescore(Work& work, const Rescoring& rescoring, Accesses accesses) const override {
+    for_each_row(work, rescoring, accesses, [](const auto job, uint64_t row) {
       for (uint64_t column = 0; column < job.columns; ++column) {
         job.apply(row, column);
       }
     });
   }
 
-  void rank(Stream& stream, const Ranking& ranking, std::span<const Access> accesses) const override {
-    for_each_row(stream, ranking, accesses, [](const auto& job, uint64_t row) { rank_row(job, row); });
+  void rank(Work& work, const Ranking& ranking, Accesses accesses) const override {
+    for_each_row(work, ranking, accesses, [](const auto& job, uint64_t row) { rank_row(job, row); });
   }
 };
 
 }  // namespace
 
-const Engine& cpu_engine() { return immortal<CpuEngine>(); }
+const Engine& Engine::on_cpu() { return immortal<CpuEngine>(); }
 
 }  // namespace belay::vectors

@@ -1,4 +1,4 @@
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
 #include "families/vectors/engine.h"
 
 namespace belay::vectors {
@@ -16,26 +16,21 @@ cuda::KernelName kernel_of(const kernels::Ranking<T>& /*job*/) {
   return {"vectors/vectors.cu", format_text("rank<{}>", cuda::type_name<T>())};
 }
 
-template <class Job>
-void launch(Stream& stream, const Job& job, cuda::LaunchShape shape, std::span<const Access> accesses) {
-  const cuda::Kernel kernel = cuda::kernel_for(stream, kernel_of(job));
-  stream.submit(accesses, [&](Queue&) { cuda::CudaQueue::of(stream).launch(kernel, shape, job); });
-}
-
 class CudaEngine final : public Engine {
  public:
-  void rescore(Stream& stream, const Rescoring& rescoring, std::span<const Access> accesses) const override {
+  void rescore(Work& work, const Rescoring& rescoring, Accesses accesses) const override {
     std::visit(
         [&](const auto& job) {
-          launch(stream, job, cuda::looping_over(job.rows * job.columns, kVectorThreads), accesses);
+          cuda::launch(work, accesses, kernel_of(job), cuda::looping_over(job.rows * job.columns, kVectorThreads), job);
         },
         rescoring);
   }
 
-  void rank(Stream& stream, const Ranking& ranking, std::span<const Access> accesses) const override {
+  void rank(Work& work, const Ranking& ranking, Accesses accesses) const override {
     std::visit(
         [&](const auto& job) {
-          launch(stream, job, {divide_up(job.rows * kernels::kWarpThreads, kVectorThreads), kVectorThreads}, accesses);
+          cuda::launch(work, accesses, kernel_of(job),
+                       {divide_up(job.rows * kernels::kWarpThreads, kVectorThreads), kVectorThreads}, job);
         },
         ranking);
   }
@@ -43,7 +38,7 @@ class CudaEngine final : public Engine {
 
 }  // namespace
 
-const Engine& cuda_engine() { return immortal<CudaEngine>(); }
+const Engine& Engine::on_cuda() { return immortal<CudaEngine>(); }
 
 std::vector<cuda::KernelName> cuda_kernels() {
   return {kernel_of(kernels::Rescoring<float>{}), kernel_of(kernels::Rescoring<double>{}),

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/context.h"
+#include "backends/engine.h"
 #include "kernels/vectors/vectors.h"
 
 namespace belay::cuda {
@@ -20,18 +20,13 @@ using Ranking = std::variant<kernels::Ranking<float>, kernels::Ranking<double>>;
 
 class Engine : Immovable {
  public:
+  static const Engine& on_cpu();
+  static const Engine& on_cuda();
   virtual ~Engine() = default;
 
-  virtual void rescore(Stream& stream, const Rescoring& rescoring, std::span<const Access> accesses) const = 0;
-  virtual void rank(Stream& stream, const Ranking& ranking, std::span<const Access> accesses) const = 0;
+  virtual void rescore(Work& work, const Rescoring& rescoring, Accesses accesses) const = 0;
+  virtual void rank(Work& work, const Ranking& ranking, Accesses accesses) const = 0;
 };
-
-const Engine& cpu_engine();
-const Engine& cuda_engine();
-
-inline const Engine& engine_for(const Stream& stream) {
-  return stream.context().is_host() ? cpu_engine() : cuda_engine();
-}
 
 // Every kernel that the CUDA engine may ask for.
 std::vector<cuda::KernelName> cuda_kernels();

@@ -201,8 +201,8 @@ Contents contents_of_code(const std::string& name, std::string_view bytes, const
   const Format chosen = format.value_or(format_of(bytes));
   const uint64_t limit = chosen == Format::kPtx ? limits::kPtxBytes : limits::kBinaryBytes;
   if (bytes.size() > limit) {
-    fail(BELAY_ERROR_LIMIT, "{} has {}, but the limit is {}", name, describe_bytes(bytes.size()),
-         describe_bytes(limit));
+    fail(BELAY_ERROR_LIMIT, "{} has {}, but the limit is {}", name, describe_bytes(bytes.size(), limit),
+         describe_bytes(limit, bytes.size()));
   }
   if (chosen == Format::kCubin) {
     return contents_of_cubin(name, bytes, target, "it is a cubin, which has no PTX to rewrite");

@@ -63,18 +63,17 @@ bool fits(Integer integer, const images::Parameter& parameter) {
 
 }  // namespace
 
-BoundArguments::BoundArguments(Stream& stream, const images::KernelInfo& kernel, std::span<const Argument> arguments)
-    : stream_(stream), kernel_(kernel) {
+BoundArguments::BoundArguments(Work& work, const images::KernelInfo& kernel, std::span<const Argument> arguments)
+    : work_(work), kernel_(kernel) {
   if (arguments.size() != kernel.parameters.size()) {
     fail(BELAY_ERROR_ARGUMENT, "{} takes {} arguments, but was given {}", describe(kernel), kernel.parameters.size(),
          arguments.size());
   }
-  if (!arguments.empty()) {
-    bytes_.resize(size_t{kernel.parameters.back().offset} + kernel.parameters.back().bytes);
-  }
+  const size_t bytes = arguments.empty() ? 0 : size_t{kernel.parameters.back().offset} + kernel.parameters.back().bytes;
+  bytes_ = work.copy_of<std::byte>(std::vector<std::byte>(bytes));
   parameters.reserve(arguments.size() + 1);
   for (uint32_t index = 0; index < arguments.size(); ++index) {
-    parameters.push_back(bytes_.data() + kernel.parameters[index].offset);
+    parameters.push_back(bytes_ + kernel.parameters[index].offset);
     bind(index, arguments[index]);
   }
 }
@@ -166,9 +165,8 @@ uint64_t BoundArguments::address_for(const Place& place, const Argument& argumen
           BELAY_ERROR_LIMIT, place.field.parameter,
           format_text("was given {} bytes of scratch memory{}, which is more than the limit", scratch->bytes, here()));
     }
-    Allocation& memory =
-        *temporaries_.emplace_back(Allocation::on_device(stream_, scratch->bytes, Purpose::kTemporary));
-    return add_region(place, memory.whole(writable ? Access::kWrite : Access::kRead),
+    const auto memory = Allocation::on_device(work_.stream(), scratch->bytes, purposes::kTemporary);
+    return add_region(place, memory->whole(writable ? Access::kWrite : Access::kRead),
                       std::max<uint64_t>(pointee_bytes, 1));
   }
   if (const auto* table = std::get_if<Table>(&argument.value);
@@ -191,15 +189,13 @@ uint64_t BoundArguments::address_of_table(const Place& place, const Table& table
     addresses.push_back(address_for(
         {place.field, index, format_text("{}[{}]", place.name, index), place.type, place.level + 1}, entry));
   }
-  Allocation& memory =
-      *temporaries_.emplace_back(Allocation::on_device(stream_, addresses.size() * kPointerBytes, Purpose::kTemporary));
-  upload(stream_, memory, {0, memory.bytes()}, addresses.data());
-  return add_region(place, memory.whole(writable ? Access::kWrite : Access::kRead), kPointerBytes);
+  const auto memory = uploaded(work_.stream(), addresses, purposes::kTemporary);
+  return add_region(place, memory->whole(writable ? Access::kWrite : Access::kRead), kPointerBytes);
 }
 
 uint64_t BoundArguments::add_region(const Place& place, const Access& access, uint64_t element_bytes) {
   const auto address = reinterpret_cast<uint64_t>(access.allocation->address() + access.range.begin);
-  accesses.push_back(access);
+  work_.declare(access);
   regions.push_back({address, access.range.size(), access.mode != Access::kRead, place.field, place.entry});
   labels.push_back({place.name, element_bytes});
   return address;
@@ -207,7 +203,7 @@ uint64_t BoundArguments::add_region(const Place& place, const Access& access, ui
 
 void BoundArguments::store(uint32_t index, size_t offset, const void* value, size_t bytes) {
   if (bytes > 0) {
-    std::memcpy(bytes_.data() + kernel_.parameters[index].offset + offset, value, bytes);
+    std::memcpy(bytes_ + kernel_.parameters[index].offset + offset, value, bytes);
   }
 }
 

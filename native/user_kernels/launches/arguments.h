@@ -12,6 +12,7 @@
 
 #include "base/element_type.h"
 #include "core/allocation.h"
+#include "core/work.h"
 #include "user_kernels/checks/checks.h"
 #include "user_kernels/images/signature.h"
 
@@ -59,15 +60,15 @@ struct RegionLabel {
   uint64_t element_bytes;
 };
 
-// Refuses arguments that do not fit the signature. Scratch memory and tables are allocated, and live as long as this.
+// Refuses arguments that do not fit the signature. Their values, scratch memory and tables become the work's, and their
+// ranges are declared for its next command.
 class BoundArguments : Immovable {
  public:
-  BoundArguments(Stream& stream, const images::KernelInfo& kernel, std::span<const Argument> arguments);
+  BoundArguments(Work& work, const images::KernelInfo& kernel, std::span<const Argument> arguments);
 
   // One for each parameter, as the driver takes them.
   std::vector<void*> parameters;
 
-  std::vector<Access> accesses;
   std::vector<checks::Region> regions;
   std::vector<RegionLabel> labels;  // of the regions
 
@@ -91,10 +92,9 @@ class BoundArguments : Immovable {
   [[nodiscard]] std::string name_of(uint32_t index) const;
   [[noreturn]] void refuse(belay_error_code code, uint32_t index, const std::string& problem) const;
 
-  Stream& stream_;
+  Work& work_;
   const images::KernelInfo& kernel_;
-  std::vector<std::byte> bytes_;
-  std::vector<std::shared_ptr<Allocation>> temporaries_;
+  std::byte* bytes_ = nullptr;  // the work's
 };
 
 }  // namespace belay::launches

@@ -6,6 +6,7 @@
 #include "backends/cuda/queue.h"
 #include "base/error.h"
 #include "core/context.h"
+#include "core/work.h"
 
 namespace belay::launches {
 namespace {
@@ -19,26 +20,10 @@ struct HeapState {
   uint64_t heap_bytes = 0;
 };
 
-class HeapStates {
- public:
-  HeapState of(const Gpu& gpu) {
-    const std::lock_guard lock(mutex_);
-    return states_[&gpu];
-  }
-
-  // Returns the one that counts, which is the first.
-  HeapState offer(const Gpu& gpu, HeapState state) {
-    const std::lock_guard lock(mutex_);
-    HeapState& known = states_[&gpu];
-    if (known.address == nullptr) {
-      known = state;
-    }
-    return known;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<const Gpu*, HeapState> states_;
+// The lock spans reading the heap's size and making its state, so that the size cannot change in between.
+struct HeapStates {
+  std::mutex mutex;
+  std::map<const Gpu*, HeapState> of_gpus;
 };
 
 uint64_t get_limit(Gpu& gpu, CUlimit limit) {
@@ -64,9 +49,20 @@ HeapState make_heap_state(Stream& stream, Gpu& gpu) {
     fail(BELAY_ERROR_OUT_OF_MEMORY, "{} has no room for the {} that checks of its heap need", gpu.info().id,
          describe_bytes(bytes));
   }
-  stream.wait(stream.submit({}, [&](Queue& queue) { queue.zero(block.get(), bytes); }));
-  const HeapState state = immortal<HeapStates>().offer(gpu, {block.get(), heap_bytes});
-  return state.address == block.get() ? HeapState{block.release(), heap_bytes} : state;
+  Work work(stream);
+  work.add({}, commands::Zero{block.get(), bytes});
+  stream.wait(work.submit());
+  return {block.release(), heap_bytes};
+}
+
+HeapState heap_state_for(Stream& stream, Gpu& gpu, bool allocates) {
+  auto& states = immortal<HeapStates>();
+  const std::lock_guard lock(states.mutex);
+  HeapState& state = states.of_gpus[&gpu];
+  if (state.address == nullptr && allocates) {
+    stream.context().making_room([&] { state = make_heap_state(stream, gpu); });
+  }
+  return state;
 }
 
 }  // namespace
@@ -77,14 +73,16 @@ void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
   }
   Gpu& gpu = cuda::CudaQueue::of(StreamPool::Lease(context.read_streams()).stream()).gpu();
   if (bytes == 0 || bytes > gpu.info().memory_bytes) {
-    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}", describe_bytes(bytes),
-         describe_bytes(gpu.info().memory_bytes), gpu.info().id);
+    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}",
+         describe_bytes(bytes, gpu.info().memory_bytes), describe_bytes(gpu.info().memory_bytes, bytes), gpu.info().id);
   }
+  auto& states = immortal<HeapStates>();
+  const std::lock_guard lock(states.mutex);
   const uint64_t present = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
   if (bytes == present) {
     return;
   }
-  const bool is_fixed = immortal<HeapStates>().of(gpu).address != nullptr;
+  const bool is_fixed = states.of_gpus[&gpu].address != nullptr;
   const CUresult result = is_fixed ? CUDA_ERROR_INVALID_VALUE : set_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE, bytes);
   if (result == CUDA_ERROR_INVALID_VALUE) {
     fail(BELAY_ERROR_ARGUMENT,
@@ -96,10 +94,7 @@ void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
 
 void provide_heap_and_stack(Stream& stream, const checks::KernelPlan& plan, checks::Launch& launch) {
   Gpu& gpu = cuda::CudaQueue::of(stream).gpu();
-  HeapState heap = immortal<HeapStates>().of(gpu);
-  if (heap.address == nullptr && plan.allocates) {
-    stream.context().making_room([&] { heap = make_heap_state(stream, gpu); });
-  }
+  const HeapState heap = heap_state_for(stream, gpu, plan.allocates);
   launch.heap_state = reinterpret_cast<uint64_t>(heap.address);
   launch.heap_bytes = heap.heap_bytes;
 

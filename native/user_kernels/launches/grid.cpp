@@ -33,11 +33,11 @@ void require_well_formed(const belay_grid& grid) {
   }
 }
 
-cuda::Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel) {
+Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel) {
   const cuda::Gpu::Limits& limits = gpu.limits();
   const std::array threads =
       leaves_block_open(grid) ? usual_block(grid, kernel.max_threads) : std::to_array(grid.threads);
-  cuda::Grid fitted{{}, {}, grid.shared_bytes, (grid.flags & BELAY_GRID_COOPERATIVE) != 0};
+  Grid fitted{{}, {}, grid.shared_bytes, (grid.flags & BELAY_GRID_COOPERATIVE) != 0};
   for (size_t axis = 0; axis < kAxes.size(); ++axis) {
     if (threads[axis] > limits.threads[axis]) {
       fail(BELAY_ERROR_LIMIT, "the block has {} threads along {}, but the limit on {} is {}", threads[axis],
@@ -55,12 +55,12 @@ cuda::Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKe
   }
   if (fitted.block_threads() > kernel.max_threads) {
     fail(BELAY_ERROR_LIMIT, "the block has {} threads, but the limit for {} on {} is {}", fitted.block_threads(),
-         kernel.kernel.name, gpu.info().id, kernel.max_threads);
+         kernel.kernel->name(), gpu.info().id, kernel.max_threads);
   }
   if (grid.shared_bytes > limits.shared_bytes - kernel.static_shared_bytes) {
     fail(BELAY_ERROR_LIMIT,
          "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for both on {} is {}",
-         kernel.kernel.name, kernel.static_shared_bytes, grid.shared_bytes, gpu.info().id, limits.shared_bytes);
+         kernel.kernel->name(), kernel.static_shared_bytes, grid.shared_bytes, gpu.info().id, limits.shared_bytes);
   }
   return fitted;
 }

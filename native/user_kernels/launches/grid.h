@@ -12,6 +12,6 @@ namespace belay::launches {
 void require_well_formed(const belay_grid& grid);
 
 // Chooses what the grid leaves open, and refuses what the device or the kernel cannot run, naming the limit.
-cuda::Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel);
+Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel);
 
 }  // namespace belay::launches

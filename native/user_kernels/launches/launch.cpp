@@ -21,7 +21,7 @@ static_assert(sizeof(checks::FaultRecord) < FaultRecords::kRecordBytes);
 static_assert(checks::kGridWorkspaceBytes <= FaultRecords::kWorkspaceBytes);
 
 // All blocks of a cooperative launch must fit at once, and the checks' registers may be what stands in the way.
-cuda::Kernel cooperative_kernel(const Stream& stream, const Module& module, size_t index, const cuda::Grid& grid) {
+cuda::SharedKernel cooperative_kernel(const Stream& stream, const Module& module, size_t index, const Grid& grid) {
   const auto room_in = [&](const LoadedCode& code) {
     return code.resident_blocks(index, grid.block_threads(), grid.shared_bytes);
   };
@@ -35,7 +35,8 @@ cuda::Kernel cooperative_kernel(const Stream& stream, const Module& module, size
   return code.kernel(index).kernel;
 }
 
-// Settling the launches that have finished gives their records back. If that is not enough, the host is too far ahead.
+// Inspecting the launches that have finished gives their records back. If that is not enough, the host is too far
+// ahead.
 std::shared_ptr<FaultRecords::Lease> take_record(Stream& stream) {
   FaultRecords* records = nullptr;
   stream.context().making_room([&] { records = &CudaQueue::of(stream).fault_records(stream.context().backend()); });
@@ -49,9 +50,13 @@ std::shared_ptr<FaultRecords::Lease> take_record(Stream& stream) {
   }
 }
 
-void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t index, cuda::Kernel kernel,
-                    const cuda::Grid& grid, BoundArguments& bound) {
-  Stream& stream = lease.stream();
+void add_launch(Work& work, cuda::SharedKernel kernel, const Grid& grid, const BoundArguments& bound) {
+  work.add({}, commands::Launch{std::move(kernel), grid, work.copy_of<void*>(bound.parameters)});
+}
+
+void launch_checked(Work& work, uint64_t reporter, const Module& module, size_t index, cuda::SharedKernel kernel,
+                    const Grid& grid, BoundArguments& bound) {
+  Stream& stream = work.stream();
   const checks::KernelPlan& plan = *module.plan(index);
   const std::shared_ptr<FaultRecords::Lease> report_to = take_record(stream);
   checks::Launch launch{.regions = bound.regions,
@@ -61,14 +66,14 @@ void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t
   provide_heap_and_stack(stream, plan, launch);
 
   checks::Binding binding = checks::bind(plan, launch);
-  std::shared_ptr<Allocation> table;
   if (!binding.table.empty()) {
-    table = Allocation::on_device(stream, binding.table.size(), Purpose::kTemporary);
-    upload(stream, *table, {0, table->bytes()}, binding.table.data());
+    const auto table = uploaded(stream, binding.table, purposes::kTemporary);
     binding.set_table_address(reinterpret_cast<uint64_t>(table->address()));
-    bound.accesses.push_back(table->whole(Access::kRead));
+    work.declare(table->whole(Access::kRead));
   }
-  bound.parameters.push_back(binding.parameter.data());
+  bound.parameters.push_back(work.copy_of<std::byte>(std::as_bytes(std::span(binding.parameter))));
+  work.add({}, commands::LibraryCall{[record = report_to.get()](Queue& queue) { record->prepare(queue); }});
+  add_launch(work, std::move(kernel), grid, bound);
 
   // It holds the image, which owns the plan, and not the module, which would keep the context alive.
   auto inspect = [report_to, &plan, index, image = module.image(), regions = std::move(bound.regions),
@@ -78,10 +83,7 @@ void launch_checked(const StreamPool::Lease& lease, const Module& module, size_t
     const std::optional<checks::Fault> fault = checks::decode(record, plan, regions);
     return fault ? std::optional(report(*fault, *image, index, labels)) : std::nullopt;
   };
-  stream.submit_checked(bound.accesses, {lease.id(), std::move(inspect)}, [&](Queue& queue) {
-    report_to->prepare(queue);
-    CudaQueue::of(stream).launch_grid(kernel, grid, bound.parameters.data());
-  });
+  work.submit({reporter, std::move(inspect)});
 }
 
 }  // namespace
@@ -90,22 +92,23 @@ void launch(const StreamPool::Lease& lease, const Module& module, uint64_t kerne
             std::span<const Argument> arguments) {
   Stream& stream = lease.stream();
   require_well_formed(grid);
-  BoundArguments bound(stream, module.kernel(kernel), arguments);
+  Work work(stream);
+  BoundArguments bound(work, module.kernel(kernel), arguments);
   module.require_consent(kernel);
 
   const LoadedKernel& loaded = module.code().kernel(kernel);
-  CudaQueue& queue = CudaQueue::of(stream);
-  const cuda::Grid fitted = fit_grid(grid, queue.gpu(), loaded);
+  const Grid fitted = fit_grid(grid, CudaQueue::of(stream).gpu(), loaded);
   if (fitted.block_count() == 0) {
     return;
   }
-  const cuda::Kernel function =
+  cuda::SharedKernel function =
       fitted.is_cooperative ? cooperative_kernel(stream, module, kernel, fitted) : loaded.kernel;
-  module.add_accesses(kernel, bound.accesses);
+  module.declare_accesses(work, kernel);
   if (module.plan(kernel) != nullptr) {
-    launch_checked(lease, module, kernel, function, fitted, bound);
+    launch_checked(work, lease.id(), module, kernel, std::move(function), fitted, bound);
   } else {
-    stream.submit(bound.accesses, [&](Queue&) { queue.launch_grid(function, fitted, bound.parameters.data()); });
+    add_launch(work, std::move(function), fitted, bound);
+    work.submit();
   }
 }
 

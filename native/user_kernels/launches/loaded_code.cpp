@@ -1,7 +1,5 @@
 #include "user_kernels/launches/loaded_code.h"
 
-#include <mutex>
-#include <set>
 #include <string>
 
 #include "base/error.h"
@@ -12,32 +10,11 @@ namespace {
 using cuda::driver;
 using cuda::Gpu;
 
-// A kernel may be named as a suspect after its module has gone.
-const char* lasting(const std::string& name) {
-  struct Names {
-    std::mutex mutex;
-    std::set<std::string> all;
-  };
-  auto& names = immortal<Names>();
-  const std::lock_guard lock(names.mutex);
-  return names.all.insert(name).first->c_str();
-}
-
 }  // namespace
 
-void LoadedCode::Unload::operator()(CUmodule module) const {
-  ignoring_failure([&] {
-    const Gpu::Current current(*gpu);
-    driver().module_unload(module);
-  });
-}
-
 LoadedCode::LoadedCode(Gpu& gpu, const images::Image& image, const images::Cubin& cubin)
-    : gpu_(gpu), module_(nullptr, Unload{&gpu}) {
+    : gpu_(gpu), module_(cuda::load_module(gpu, cubin.bytes, "loading the module")) {
   const Gpu::Current current(gpu);
-  CUmodule module = nullptr;
-  gpu.check(driver().module_load(&module, cubin.bytes.data()), "loading the module");
-  module_.reset(module);
   for (const images::KernelInfo& info : image.kernels()) {
     kernels_.push_back(find(info));
   }
@@ -52,9 +29,9 @@ LoadedKernel LoadedCode::find(const images::KernelInfo& info) {
     gpu_.check(driver().function_get_attribute(&value, which, function), kAction);
     return static_cast<uint64_t>(value);
   };
-  const LoadedKernel loaded{{function, lasting(info.name)},
-                            attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-                            attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+  LoadedKernel loaded{std::make_shared<cuda::CudaKernel>(info.name, function),
+                      attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                      attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
 
   // Opts in to all the shared memory there is. This only lifts a limit: a launch takes what it asks for.
   const uint64_t dynamic_bytes = gpu_.limits().shared_bytes - loaded.static_shared_bytes;
@@ -80,7 +57,7 @@ std::byte* LoadedCode::address_of(const images::VariableInfo& variable) const {
 uint64_t LoadedCode::resident_blocks(size_t kernel, uint64_t threads, uint64_t shared_bytes) const {
   const Gpu::Current current(gpu_);
   int per_processor = 0;
-  gpu_.check(driver().resident_blocks(&per_processor, kernels_[kernel].kernel.function, static_cast<int>(threads),
+  gpu_.check(driver().resident_blocks(&per_processor, kernels_[kernel].kernel->function(), static_cast<int>(threads),
                                       shared_bytes),
              "finding how many blocks fit");
   return static_cast<uint64_t>(per_processor) * gpu_.info().processors;

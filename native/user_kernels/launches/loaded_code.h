@@ -13,7 +13,7 @@
 namespace belay::launches {
 
 struct LoadedKernel {
-  cuda::Kernel kernel;
+  cuda::SharedKernel kernel;
   uint64_t max_threads;
   uint64_t static_shared_bytes;
 };
@@ -32,15 +32,10 @@ class LoadedCode : Immovable {
   [[nodiscard]] uint64_t resident_blocks(size_t kernel, uint64_t threads, uint64_t shared_bytes) const;
 
  private:
-  struct Unload {
-    cuda::Gpu* gpu;
-    void operator()(CUmodule module) const;
-  };
-
   LoadedKernel find(const images::KernelInfo& info);
 
   cuda::Gpu& gpu_;
-  std::unique_ptr<CUmod_st, Unload> module_;
+  cuda::LoadedModule module_;
   std::vector<LoadedKernel> kernels_;
 };
 

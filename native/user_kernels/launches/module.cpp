@@ -81,11 +81,13 @@ Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, belay
       checks_(known(checks)),
       is_checked_(checks != BELAY_CHECKS_OFF && image_->why_uncheckable().empty()),
       cubin_(&choose_cubin()),
-      tokens_(Allocation::on_device(stream, image_->variables().size() + 1, Purpose::kModule)) {
+      tokens_(Allocation::on_device(stream, image_->variables().size() + 1, purposes::kModule)) {
   if (!stream.context().is_host()) {
     code_ = load(stream, *image_, *cubin_);
     // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
-    stream.wait(stream.submit({tokens_->whole(Access::kOverwrite)}, [](Queue&) {}));
+    Work work(stream);
+    work.declare(tokens_->whole(Access::kOverwrite));
+    stream.wait(work.submit());
   }
 }
 
@@ -177,17 +179,17 @@ const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) cons
   return *lean_code_.try_emplace(registers, std::move(made)).first->second;
 }
 
-void Module::add_accesses(size_t kernel, std::vector<Access>& accesses) const {
+void Module::declare_accesses(Work& work, size_t kernel) const {
   const checks::KernelPlan* const known_plan = plan(kernel);
   const bool may_reach_any = known_plan == nullptr || known_plan->looks_up || !known_plan->gaps.empty();
   const std::vector<images::VariableInfo>& variables = image_->variables();
   for (size_t index = 0; index < variables.size(); ++index) {
     if (may_reach_any || known_plan->named_variables.contains(variables[index].symbol)) {
-      accesses.push_back(
+      work.declare(
           access_to(index, variables[index].space == images::MemorySpace::kGlobal ? Access::kWrite : Access::kRead));
     }
   }
-  accesses.push_back(access_to(variables.size(), Access::kRead));
+  work.declare(access_to(variables.size(), Access::kRead));
 }
 
 size_t Module::find_variable(std::string_view name, const HostArray& host) const {
@@ -215,8 +217,10 @@ void Module::write(Stream& stream, std::string_view variable, const Source& sour
   std::byte* const address = code().address_of(info);
   const auto staging = Allocation::for_staging(stream, info.bytes);
   source.copy_to(staging->address(), 0, info.bytes);
-  stream.submit({staging->whole(Access::kRead), access_to(index, Access::kOverwrite)},
-                [&](Queue& queue) { queue.copy(address, staging->address(), info.bytes); });
+  Work work(stream);
+  work.add({staging->whole(Access::kRead), access_to(index, Access::kOverwrite)},
+           commands::Copy{address, staging->address(), info.bytes});
+  work.submit();
 }
 
 void Module::read(std::string_view variable, const Sink& sink) const {
@@ -227,8 +231,9 @@ void Module::read(std::string_view variable, const Sink& sink) const {
   const ReadingStream reading(*tokens_, token.range);
   Stream& stream = reading.get();
   const auto staging = Allocation::for_staging(stream, info.bytes);
-  stream.wait(stream.submit({token, staging->whole(Access::kWrite)},
-                            [&](Queue& queue) { queue.copy(staging->address(), address, info.bytes); }));
+  Work work(stream);
+  work.add({token, staging->whole(Access::kOverwrite)}, commands::Copy{staging->address(), address, info.bytes});
+  stream.wait(work.submit());
   staging->require_unpoisoned({0, info.bytes});
   sink.copy_from(staging->address(), 0, info.bytes);
 }

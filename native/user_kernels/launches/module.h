@@ -10,8 +10,13 @@
 #include "belay/module.h"
 #include "core/allocation.h"
 #include "core/host_array.h"
+#include "core/work.h"
 #include "user_kernels/images/image.h"
 #include "user_kernels/launches/loaded_code.h"
+
+namespace belay::purposes {
+inline constexpr Purpose kModule{"module", "modules"};
+}
 
 namespace belay::launches {
 
@@ -47,8 +52,8 @@ class Module : Immovable {
   // Code in which the kernel needs no more registers than it does unchecked, if that can be had; else code().
   [[nodiscard]] const LoadedCode& leanest_code(const Stream& stream, size_t kernel) const;
 
-  // Appends what a launch of the kernel may do to the module itself.
-  void add_accesses(size_t kernel, std::vector<Access>& accesses) const;
+  // Declares what a launch of the kernel may do to the module itself.
+  void declare_accesses(Work& work, size_t kernel) const;
 
   void write(Stream& stream, std::string_view variable, const Source& source) const;
   void read(std::string_view variable, const Sink& sink) const;

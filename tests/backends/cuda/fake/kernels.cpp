@@ -60,7 +60,7 @@ void enqueue_kernel(CUstream stream, const std::string& symbol, const void* argu
     enqueue_copy<kernels::u16>(stream, arguments);
   } else if (copies("j")) {
     enqueue_copy<kernels::u32>(stream, arguments);
-  } else if (copies("m")) {
+  } else if (copies("y")) {
     enqueue_copy<kernels::u64>(stream, arguments);
   } else if (has("step_network")) {
     enqueue_step(stream, arguments);

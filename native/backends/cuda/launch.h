@@ -1,0 +1,58 @@
+// How a family's CUDA engine adds Belay's own kernels, and cuBLAS, to a Work.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "backends/cuda/blas.h"
+#include "backends/cuda/kernel.h"
+#include "backends/cuda/queue.h"
+#include "base/element_type.h"
+#include "base/text.h"
+#include "core/work.h"
+
+namespace belay::cuda {
+
+struct LaunchShape {
+  uint64_t blocks;
+  uint32_t threads;
+  size_t shared_bytes = 0;
+  bool is_cooperative = false;
+};
+
+// For a kernel whose threads loop over the items, so that any number of them fits one launch.
+inline LaunchShape looping_over(uint64_t items, uint32_t threads) {
+  constexpr uint64_t kMaxBlocks = uint64_t{1} << 16;
+  return {std::min(divide_up(items, threads), kMaxBlocks), threads};
+}
+
+// The name that kernel code has for a type, such as "u32".
+template <class T>
+constexpr std::string_view type_name() {
+  return ElementType::of<T>().name();
+}
+
+inline Gpu& gpu_of(const Work& work) { return CudaQueue::of(work.stream()).gpu(); }
+
+// These are slow the first time.
+SharedKernel kernel_for(const Work& work, std::string_view key, FunctionRef<KernelTable::Recipe()> recipe);
+SharedKernel kernel_for(const Work& work, const KernelName& name);
+Blas& blas_for(const Work& work);
+
+// Beyond 48 KiB of shared memory, static and dynamic together, a kernel must opt in to its dynamic part.
+void allow_shared_bytes(Gpu& gpu, const CudaKernel& kernel, size_t bytes);
+
+// A kernel's one parameter is a struct that host and device take from the same header, so they cannot disagree.
+void launch(Work& work, Accesses accesses, SharedKernel kernel, LaunchShape shape,
+            std::span<const std::byte> arguments);
+
+template <class Arguments>
+  requires std::is_trivially_copyable_v<Arguments>
+void launch(Work& work, Accesses accesses, const KernelName& name, LaunchShape shape, const Arguments& arguments) {
+  launch(work, accesses, kernel_for(work, name), shape, std::as_bytes(std::span(&arguments, 1)));
+}
+
+}  // namespace belay::cuda

@@ -1,0 +1,79 @@
+// The things that a queue can be asked to do. A command is a value: it refers to nothing on its maker's stack, so it
+// can run later, and again. The Work that holds it keeps alive the memory that it points to.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "base/basics.h"
+
+namespace belay {
+
+class Queue;
+class ThreadPool;
+
+// Code that a back end can launch. Each back end derives its own.
+class Kernel : Immovable {
+ public:
+  explicit Kernel(std::string name) : name_(std::move(name)) {}
+  virtual ~Kernel() = default;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+};
+
+// Any launch that fits the device.
+struct Grid {
+  std::array<uint32_t, 3> blocks;
+  std::array<uint32_t, 3> threads;
+  size_t shared_bytes;
+  bool is_cooperative;
+
+  [[nodiscard]] uint64_t block_count() const { return uint64_t{blocks[0]} * blocks[1] * blocks[2]; }
+  [[nodiscard]] uint64_t block_threads() const { return uint64_t{threads[0]} * threads[1] * threads[2]; }
+};
+
+namespace commands {
+
+struct Zero {
+  std::byte* target;
+  size_t bytes;
+};
+
+// Within device memory, or between that and staging memory.
+struct Copy {
+  std::byte* target;
+  const std::byte* source;
+  size_t bytes;
+};
+
+struct Launch {
+  std::shared_ptr<const Kernel> kernel;
+  Grid grid;
+  void** parameters;  // the address of each one's value; see Work::copy_of
+};
+
+// Lets a library add to the queue: cuBLAS a product, or the driver an event.
+struct LibraryCall {
+  std::function<void(Queue&)> call;
+};
+
+// Computes on the host. Only for a back end whose memory is the host's.
+struct HostLoop {
+  std::function<void(ThreadPool&)> run;
+};
+
+}  // namespace commands
+
+using Command =
+    std::variant<commands::Zero, commands::Copy, commands::Launch, commands::LibraryCall, commands::HostLoop>;
+
+}  // namespace belay

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "base/basics.h"
+#include "belay/context.h"
+
+namespace belay {
+
+// Lets a call that computes on the host for long end early: when its caller is interrupted, or its context is closed.
+//
+// One of these spans the call. ThreadPool checks it before each task, so a loop needs a check of its own only if one
+// task can take long. Outside such a span, as in a transfer, checks do nothing.
+class Interruption : Immovable {
+ public:
+  // A call is asked about once in this time, and a shorter one never.
+  static constexpr std::chrono::milliseconds kPeriod{50};
+
+  // A context's reasons to stop.
+  struct Signals {
+    belay_interrupt_check check = nullptr;
+    void* user = nullptr;
+    std::atomic<bool> is_closed = false;
+  };
+
+  // While this lives, this thread's checks answer to a call on another thread; or to none, for null.
+  class Redirect : Immovable {
+   public:
+    explicit Redirect(Interruption* call);
+    ~Redirect();
+
+   private:
+    Interruption* previous_;
+    bool was_caller_;
+  };
+
+  explicit Interruption(const Signals& signals);
+
+  // Null if there is none.
+  static Interruption* current();
+
+  // Throws if the call is to end. It costs about as much as reading a clock.
+  static void check();
+
+  // Only asks the caller, if that is due, for the sake of the threads that help this one.
+  static void poll();
+
+  // Waits for `is_ready`, unless a check throws first. The lock is then not held.
+  static void wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, FunctionRef<bool()> is_ready);
+
+ private:
+  const Signals& signals_;
+  const Redirect redirect_{this};
+  std::optional<std::chrono::steady_clock::time_point> next_poll_;  // none before the first check
+  std::atomic<bool> is_interrupted_ = false;
+};
+
+}  // namespace belay
