@@ -11,6 +11,7 @@ option(BELAY_WERROR "Treat warnings as errors" OFF)
 set(BELAY_SANITIZE "" CACHE STRING "Build with a sanitizer: address (with undefined) or thread")
 
 include(cmake/Compiler.cmake)
+include(cmake/BuildSpeed.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(native)

@@ -15,17 +15,15 @@ add_compile_options(-fno-math-errno -fno-trapping-math)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
-list(REMOVE_ITEM sources ${simd_sources} ${capi_sources})
+# What runs once for a module, a file or a message, and never for each call or element.
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS
+  base/text.cpp compiler/*.cpp families/*/file_format.cpp families/*/safetensors.cpp
+  user_kernels/checks/*.cpp user_kernels/images/*.cpp user_kernels/ptx/*.cpp)
+list(FILTER cold_sources EXCLUDE REGEX "/checks/bind[.]cpp$") # It runs at each launch.
+list(REMOVE_ITEM sources ${simd_sources} ${capi_sources} ${cold_sources})
 
-# With CMAKE_UNITY_BUILD each folder is one translation unit, which takes under half the time from nothing.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
-endforeach()
 # These configure a header-only library before they include it.
-set_source_files_properties(base/text.cpp compiler/compile_cache.cpp ${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/text.cpp families/matrices/gemm.simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB_RECURSE kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/kernels/*.h" "${PROJECT_SOURCE_DIR}/kernels/*.cu")
@@ -36,9 +34,22 @@ add_custom_command(OUTPUT kernel_sources.cpp
   DEPENDS ${kernel_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
   COMMENT "Embedding the kernel sources" VERBATIM)
 
-add_library(belay_internal STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
-set_target_properties(belay_internal PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(belay_internal PUBLIC belay_options PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
+add_library(belay_internal STATIC ${sources})
+target_link_libraries(belay_internal PUBLIC belay_options)
+
+add_library(belay_cold OBJECT ${cold_sources})
+target_link_libraries(belay_cold PRIVATE belay_options)
+if(NOT BELAY_SANITIZE)
+  target_compile_options(belay_cold PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+endif()
+
+foreach(target IN ITEMS belay_internal belay_cold)
+  target_link_libraries(${target} PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
+  target_precompile_headers(${target} PRIVATE ${BELAY_STANDARD_HEADERS})
+  belay_unity_by_folder(${target})
+endforeach()
+target_sources(belay_cold PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
+target_sources(belay_internal PRIVATE $<TARGET_OBJECTS:belay_cold>)
 
 # See backends/cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)
@@ -60,6 +71,8 @@ target_compile_options(belay_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-
 
 add_library(belay_capi OBJECT ${capi_sources})
 target_link_libraries(belay_capi PUBLIC belay_internal PRIVATE belay_utf8proc belay_warnings)
+target_precompile_headers(belay_capi REUSE_FROM belay_internal)
+belay_unity_by_folder(belay_capi)
 
 add_library(belay SHARED)
 target_link_libraries(belay PRIVATE belay_capi)

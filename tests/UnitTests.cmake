@@ -1,11 +1,11 @@
 # Parts below the C API that it cannot reach, or cannot reach without a GPU.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_unit_test.cpp)
-add_executable(belay_unit_tests ${sources})
-target_link_libraries(belay_unit_tests PRIVATE belay_internal belay_test_process belay_warnings)
-target_compile_options(belay_unit_tests PRIVATE -O1)
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_unit_test.cpp)
+belay_add_test_program(belay_unit_tests
+  SOURCES ${unit_tests} base/*.cpp system/*.cpp
+  LIBRARIES belay_internal belay_test_process)
 
-add_test(NAME unit.parts COMMAND belay_unit_tests --gtest_brief=1 --gtest_filter=-BuiltInKernels*)
-add_test(NAME unit.built_in_kernels COMMAND belay_unit_tests --gtest_brief=1 --gtest_filter=BuiltInKernels*)
+belay_add_run(unit.parts belay_unit_tests "-BuiltInKernels*")
+belay_add_run(unit.built_in_kernels belay_unit_tests "BuiltInKernels*")
 
 foreach(isa IN ITEMS baseline avx2 avx512)
   add_test(NAME unit.instruction_set.${isa}

@@ -11,7 +11,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
@@ -25,8 +24,9 @@ HEADER_SUFFIXES = {".h", ".hpp"}
 TOO_HEAVY_TO_ANALYSE = re.compile(r"/(Eigen|hwy|gtest)/")
 
 # The compiler's warnings are the build's business, and Clang does not know all of GCC's flags.
-DROPPED_FLAG = re.compile(r"-W.*|-flto.*|-f(no-)?(fat-lto-objects|gnu-unique)|-c|-MM?D")
-DROPPED_WITH_VALUE = {"-o", "-MF", "-MT"}
+DROPPED_FLAG = re.compile(r"-W.*|-flto.*|-f(no-)?(fat-lto-objects|gnu-unique)|-fpch-.*|-c|-MM?D")
+# Without the precompiled header that -include names, a unit must include what it uses.
+DROPPED_WITH_VALUE = {"-o", "-MF", "-MT", "-include"}
 
 FINDING_START = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
 
@@ -64,17 +64,22 @@ def unify(unit: Unit) -> Unit:
     source = unit.source.with_name(f"UnifiedSource-{unit.source.name}")
     lines = (f'#include "{member}"  // NOLINT(bugprone-suspicious-include)\n' for member in members)
     source.write_text("".join(lines), encoding="utf-8")
-    # It lies in the build folder, away from its sources' own configuration.
-    own, copy = Path(members[-1]).with_name(".clang-tidy"), source.with_name(".clang-tidy")
-    if own.exists():
-        shutil.copyfile(own, copy)
     return replace(unit, source=source, members=tuple(Path(member).resolve() for member in members))
+
+
+def beside_members(unit: Unit) -> tuple[Path, Path]:
+    """Returns a name for a unity unit under which its sources' configuration applies, and an overlay that gives it."""
+    name, overlay = unit.members[0].with_name(unit.source.name), unit.source.with_suffix(".overlay")
+    file = {"type": "file", "name": str(name), "external-contents": str(unit.source)}
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [file]}), encoding="utf-8")
+    return name, overlay
 
 
 def read_database(build: Path) -> dict[Path, Unit]:
     """Maps each source to one unit: a file that is built once per instruction set is still checked once."""
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    units = [unify(unit) if unit.source.parent.name == "Unity" else unit for unit in map(parse_unit, entries)]
+    parsed = (parse_unit(entry) for entry in entries if "cmake_pch" not in entry["file"])
+    units = [unify(unit) if unit.source.parent.name == "Unity" else unit for unit in parsed]
     return {source: unit for unit in units for source in unit.members or [unit.source]}
 
 
@@ -133,7 +138,11 @@ class Checker:
         options = ["--quiet"]
         if any(TOO_HEAVY_TO_ANALYSE.search(str(path)) for path in inputs(unit)):
             options.append("--checks=-clang-analyzer-*")
-        return [self._clang_tidy, *options, str(unit.source), "--", *unit.flags]
+        source = unit.source
+        if unit.members:
+            source, overlay = beside_members(unit)
+            options.append(f"--vfsoverlay={overlay}")
+        return [self._clang_tidy, *options, str(source), "--", *unit.flags]
 
     def _key(self, command: Sequence[str], files: frozenset[Path]) -> str:
         # A header's names are checked by the configuration of the header's own folder.

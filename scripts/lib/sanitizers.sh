@@ -10,7 +10,7 @@ readonly POOLED_RUNS='^(conformance|matrices|networks|similarity)[.](cpu([.](bas
 
 # build_sanitized SANITIZER
 build_sanitized() {
-  local arguments=("-DBELAY_SANITIZE=$1" -DCMAKE_UNITY_BUILD=ON -DBELAY_BUILD_{JNI,SAMPLES,BENCHMARKS}"=OFF")
+  local arguments=("-DBELAY_SANITIZE=$1" -DBELAY_BUILD_{JNI,SAMPLES,BENCHMARKS}"=OFF")
   # Instrumented code draws false warnings, so those are left to the ordinary build.
   NATIVE_FOLDER=$BUILD/$1 BELAY_CMAKE_ARGS="${BELAY_CMAKE_ARGS:-} -DBELAY_WERROR=OFF ${arguments[*]}" build_native all
 }

@@ -3,6 +3,7 @@ function(add_fuzzer name)
   add_executable(belay_${name}_fuzzer ${name}_fuzzer.cpp mutate.cpp)
   set_target_properties(belay_${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(belay_${name}_fuzzer PRIVATE belay_internal belay_warnings)
+  target_compile_options(belay_${name}_fuzzer PRIVATE -O0) # The time goes to the library.
   add_test(NAME fuzz.${name} COMMAND belay_${name}_fuzzer 5000 ${ARGN})
 endfunction()
 
@@ -22,9 +23,7 @@ add_custom_command(OUTPUT functions.inc
   DEPENDS ${headers} list_functions.cmake COMMENT "Listing the C API's functions" VERBATIM)
 add_custom_target(belay_function_list DEPENDS functions.inc)
 
-add_executable(belay_call_fuzzer call_fuzzer.cpp random_call.cpp)
+belay_add_test_program(belay_call_fuzzer SOURCES call_fuzzer.cpp random_call.cpp LIBRARIES belay_test_process)
 add_dependencies(belay_call_fuzzer belay_function_list)
 target_include_directories(belay_call_fuzzer PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(belay_call_fuzzer PRIVATE belay_test_process belay_warnings)
-target_compile_options(belay_call_fuzzer PRIVATE -O0) # Optimising only slows the build.
-add_test(NAME fuzz.calls COMMAND belay_call_fuzzer --gtest_brief=1)
+belay_add_run(fuzz.calls belay_call_fuzzer "*")

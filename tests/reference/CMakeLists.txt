@@ -1,5 +1,7 @@
 # Plain code that says what the right answers are. It sees none of the library's headers.
-add_library(belay_reference STATIC gated_network.cpp matches.cpp matrix.cpp perceptron.cpp strings.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "(/functions|_test)[.]cpp$")
+add_library(belay_reference STATIC ${sources})
 target_include_directories(belay_reference PUBLIC ..)
 target_compile_features(belay_reference PUBLIC cxx_std_20)
 target_link_libraries(belay_reference PRIVATE belay_warnings)

@@ -1,20 +1,11 @@
 # Fixtures, matchers and a main() for tests of the C API.
-add_library(belay_test_support STATIC
-  arrays.cpp
-  call_arguments.cpp
-  callbacks.cpp
-  concurrency.cpp
-  device_test.cpp
-  errors.cpp
-  every_call.cpp
-  host_array.cpp
-  main.cpp
-  networks.cpp
-  placed_matrix.cpp
-  random.cpp
-  string_sets.cpp
-  string_test.cpp
-  texts.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "_unit_test[.]cpp$")
+add_library(belay_test_support STATIC ${sources})
 target_link_libraries(belay_test_support
   PUBLIC belay::belay belay_reference GTest::gmock Threads::Threads
   PRIVATE belay_warnings)
+belay_unity_by_folder(belay_test_support)
+
+# It loops over whole arrays, which the tests themselves do not.
+target_compile_options(belay_test_support PRIVATE -Og)

@@ -20,24 +20,11 @@ add_custom_command(OUTPUT ${fixtures}
   DEPENDS "${ptx}" COMMENT "Making the test cubins and fatbins" VERBATIM)
 add_custom_target(belay_module_fixtures DEPENDS ${fixtures})
 
-add_executable(belay_module_tests
-  binary_test.cpp
-  cache_test.cpp
-  compile_error_test.cpp
-  cubins_test.cpp
-  header_test.cpp
-  lookup_test.cpp
-  mangling_test.cpp
-  option_test.cpp
-  signature_test.cpp
-  support.cpp)
+belay_add_test_program(belay_module_tests SOURCES *.cpp LIBRARIES belay_internal GTest::gtest_main)
 add_dependencies(belay_module_tests belay_module_fixtures)
-target_link_libraries(belay_module_tests PRIVATE belay_internal belay_warnings GTest::gtest_main)
 target_compile_definitions(belay_module_tests PRIVATE "BELAY_FIXTURES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
-target_compile_options(belay_module_tests PRIVATE -O0)  # the time goes to NVRTC
 
 # It reads files of this checkout, so it stays out of bin/ and hence out of a bundle.
 set_target_properties(belay_module_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_test(NAME modules COMMAND belay_module_tests --gtest_brief=1)
-set_tests_properties(modules PROPERTIES ENVIRONMENT "BELAY_CUDA_PATH=${BELAY_CUDA_ROOT}")
+belay_add_run(modules belay_module_tests "*" "BELAY_CUDA_PATH=${BELAY_CUDA_ROOT}")
