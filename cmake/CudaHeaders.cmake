@@ -6,7 +6,7 @@ option(BELAY_FETCH_CUDA_HEADERS "Fetch CUDA's headers with pip if no toolkit is 
 
 # Takes the headers out of the pinned wheels. They are renamed into place, so an interrupted fetch leaves nothing.
 function(belay_fetch_cuda_headers folder)
-  message(STATUS "Belay found no CUDA toolkit, and is fetching the headers (a 650 MB download, once)")
+  message(STATUS "Belay found no CUDA toolkit, and is fetching the headers (a 137 MB download, once)")
   find_package(Python3 QUIET COMPONENTS Interpreter)
   set(work "${folder}.partial")
   file(REMOVE_RECURSE "${work}")
@@ -20,7 +20,6 @@ function(belay_fetch_cuda_headers folder)
   endif()
 
   file(GLOB wheels "${work}/*.whl")
-  list(FILTER wheels EXCLUDE REGEX "/nvidia_(cuda_nvcc|nvvm)-[^/]*$") # These hold only programs.
   foreach(wheel IN LISTS wheels)
     file(ARCHIVE_EXTRACT INPUT "${wheel}" DESTINATION "${work}" PATTERNS "nvidia/cu13/include/*")
   endforeach()

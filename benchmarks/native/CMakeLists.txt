@@ -1,8 +1,8 @@
-# belay_baselines links NVIDIA's libraries directly, and nothing of Belay.
+# belay_baselines calls NVIDIA's libraries directly, and nothing of Belay.
 
 set(library_folders "${BELAY_CUDA_ROOT}/lib64" "${BELAY_CUDA_ROOT}/lib" "${BELAY_CUDA_ROOT}/targets/x86_64-linux/lib")
 set(cuda_libraries)
-foreach(name IN ITEMS cudart cublas nvrtc)
+foreach(name IN ITEMS cudart nvrtc)
   # By its versioned name, since a toolkit made from wheels may have no other.
   find_library(BELAY_BASELINES_${name} NAMES lib${name}.so.13 PATHS ${library_folders} NO_DEFAULT_PATH)
   mark_as_advanced(BELAY_BASELINES_${name})
@@ -20,20 +20,12 @@ configure_file(support/kernel_source.h.in generated/kernel_source.h @ONLY)
 
 find_package(Threads REQUIRED)
 
-add_executable(belay_baselines
-  main.cpp
-  baselines/launch.cpp
-  baselines/matmul.cpp
-  baselines/network_churn.cpp
-  baselines/network_step.cpp
-  baselines/transfer.cpp
-  support/host_network.cpp
-  support/kernels.cpp
-  support/timing.cpp
-  support/unfused_network.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(belay_baselines ${sources})
 target_compile_features(belay_baselines PRIVATE cxx_std_20)
 target_include_directories(belay_baselines PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(belay_baselines PRIVATE belay_cuda_headers belay_warnings Threads::Threads ${cuda_libraries})
+target_link_libraries(belay_baselines PRIVATE
+  belay_cuda_headers belay_warnings Threads::Threads ${cuda_libraries} ${CMAKE_DL_LIBS})
 
 # The toolkit it was built with, then the usual one, for when the program is copied to another host. This is written as
 # DT_RPATH: NVRTC opens its builtins library by name, and a program's DT_RUNPATH does not apply to that search.

@@ -1,20 +1,38 @@
 # Chooses the CUDA toolkit: the caller's, an installed one, or a pinned one made from NVIDIA's wheels.
+#
+# The pinned one comes in parts, each a file in scripts/requirements and each fetched at first need: cuda for every
+# build, cuda-blas where there is a driver, and cuda-tools for the tests.
 
 readonly PINNED_CUDA=$TOOLCHAIN/cuda
-readonly CUDA_REQUIREMENTS=$ROOT/scripts/requirements/cuda.txt
+declare -rA CUDA_PARTS=(
+  ['cuda']="CUDA's headers and compiler (137 MB)"
+  ['cuda-blas']='cuBLAS (423 MB)'
+  ['cuda-tools']="CUDA's tools for the tests (37 MB)"
+)
+
+# Its kernel module, WSL's library, or a library that the loader would find.
+has_nvidia_driver() {
+  local folder folders
+  IFS=: read -ra folders <<<"/usr/lib/wsl/lib:${LD_LIBRARY_PATH:-}"
+  for folder in "${folders[@]}"; do
+    [[ ! -e $folder/libcuda.so.1 ]] || return 0
+  done
+  [[ -e /proc/driver/nvidia/version || $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libcuda.so.1* ]]
+}
+
+# has_cuda_library FOLDER NAME
+has_cuda_library() {
+  local found=("$1"/lib{,64}/"lib$2".so.1[23])
+  ((${#found[@]} > 0))
+}
 
 is_usable_toolkit() {
-  local nvrtc=("$1"/lib{,64}/libnvrtc.so.1[23]) cublas=("$1"/lib{,64}/libcublas.so.1[23])
-  [[ -e $1/include/nvrtc.h && -e $1/include/cublas_v2.h ]] &&
-    ((${#nvrtc[@]} > 0 && ${#cublas[@]} > 0)) &&
-    grep -Eqs '^#define CUDA_VERSION +1[23][0-9]{3}' "$1/include/cuda.h"
+  [[ -e $1/include/nvrtc.h ]] && has_cuda_library "$1" nvrtc &&
+    grep -Eqs '^#define CUDA_VERSION +1[23][0-9]{3}' "$1/include/cuda.h" &&
+    { has_cuda_library "$1" cublas || ! has_nvidia_driver; }
 }
 
-is_pinned_toolkit_current() {
-  cmp -s "$CUDA_REQUIREMENTS" "$PINNED_CUDA/requirements.txt"
-}
-
-# Prints the folder of a toolkit that is ready for use, and fails if one has to be fetched.
+# Prints the toolkit's folder. The pinned one may have yet to be fetched.
 find_cuda() {
   local folder
   if [[ -n ${BELAY_CUDA_PATH:-} ]]; then
@@ -27,42 +45,57 @@ find_cuda() {
       return 0
     fi
   done
-  is_pinned_toolkit_current && echo "$PINNED_CUDA"
+  echo "$PINNED_CUDA"
+}
+
+has_cuda_part() {
+  cmp -s "$ROOT/scripts/requirements/$1.txt" "$PINNED_CUDA/$1.txt"
+}
+
+# require_cuda_part PART: a toolkit other than the pinned one is left as it is.
+require_cuda_part() {
+  if [[ $BELAY_CUDA_PATH == "$PINNED_CUDA" ]] && ! has_cuda_part "$1"; then
+    require_packages python3-venv
+    with_lock set-up fetch_cuda_part "$1" >&2
+  fi
 }
 
 # Exports BELAY_CUDA_PATH.
 require_cuda() {
-  local folder
-  if ! folder=$(find_cuda); then
-    with_lock set-up fetch_pinned_toolkit >&2
-    folder=$PINNED_CUDA
+  BELAY_CUDA_PATH=$(find_cuda)
+  export BELAY_CUDA_PATH
+  require_cuda_part cuda
+  if has_nvidia_driver; then
+    require_cuda_part cuda-blas
   fi
-  is_usable_toolkit "$folder" ||
-    die "$folder is not a CUDA 12 or 13 toolkit with headers, NVRTC and cuBLAS; correct or unset BELAY_CUDA_PATH"
-  export BELAY_CUDA_PATH=$folder
+  is_usable_toolkit "$BELAY_CUDA_PATH" || die "$BELAY_CUDA_PATH is not a CUDA 12 or 13 toolkit with headers, NVRTC" \
+    "and, for a GPU, cuBLAS; correct or unset BELAY_CUDA_PATH"
 }
 
-# The toolkit is assembled aside and renamed into place, so an interrupted fetch never leaves half of one.
-fetch_pinned_toolkit() {
-  ! is_pinned_toolkit_current || return 0
-  say "no CUDA toolkit is installed; fetching one into $PINNED_CUDA (a 650 MB download, once)"
+# A part counts as present once its requirements are copied in, which comes last, so an interrupted fetch starts again.
+fetch_cuda_part() {
+  ! has_cuda_part "$1" || return 0
+  say "fetching ${CUDA_PARTS[$1]} into $PINNED_CUDA, once"
 
-  local work=$PINNED_CUDA.partial
-  local toolkit=$work/wheels/nvidia/cu13
+  local requirements=$ROOT/scripts/requirements/$1.txt work=$PINNED_CUDA.partial
+  local part=$work/wheels/nvidia/cu13
   rm -rf "$work"
   python3 -m venv "$work/venv"
   TMPDIR=$work "$work/venv/bin/pip" install --disable-pip-version-check --no-deps --no-compile --only-binary :all: \
-    --require-hashes --requirement "$CUDA_REQUIREMENTS" --target "$work/wheels" ||
-    die "could not fetch the CUDA toolkit; try again, or install CUDA 12 or 13 and set BELAY_CUDA_PATH to its folder"
+    --require-hashes --requirement "$requirements" --target "$work/wheels" ||
+    die "could not fetch ${CUDA_PARTS[$1]}; try again, or install CUDA 12 or 13 and set BELAY_CUDA_PATH to its folder"
 
   # Wheels cannot hold symbolic links, and linkers look for the unversioned names.
   local library
-  for library in "$toolkit"/lib/*.so.*; do
+  for library in "$part"/lib/*.so.*; do
     ln -sf "${library##*/}" "${library%.so.*}.so"
   done
-  cp "$CUDA_REQUIREMENTS" "$toolkit/requirements.txt"
 
-  [[ ! -e $PINNED_CUDA ]] || mv -T "$PINNED_CUDA" "$work/replaced"
-  mv -T "$toolkit" "$PINNED_CUDA"
+  # The other parts go with the release that they were added to.
+  if [[ $1 == cuda && -e $PINNED_CUDA ]]; then
+    mv -T "$PINNED_CUDA" "$work/replaced"
+  fi
+  cp --archive --link --remove-destination -T "$part" "$PINNED_CUDA"
+  cp "$requirements" "$PINNED_CUDA"
   rm -rf "$work"
 }

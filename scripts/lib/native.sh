@@ -15,6 +15,9 @@ configure_native() {
 
 # build_native TARGET...: prints nothing when there is nothing to do.
 build_native() {
+  if [[ " $* " =~ \ (all|belay_module_[a-z]+|belay_binary_fuzzer)\  ]]; then
+    require_cuda_part cuda-tools
+  fi
   configure_native
   cmake --build "${NATIVE_FOLDER:-$BUILD}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" |
     sed -u -e '/^ninja: no work to do/d' -e '/Re-checking globbed directories/d' >&2

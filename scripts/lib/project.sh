@@ -22,17 +22,22 @@ set_up_c() {
 
   # One list, so that a user without root learns of every missing package at once.
   local packages=("${C_PACKAGES[@]}" "$@")
-  find_cuda >/dev/null || packages+=(python3-venv)
+  if [[ $(find_cuda) == "$PINNED_CUDA" ]] && ! has_cuda_part cuda; then
+    packages+=(python3-venv)
+  fi
   require_packages "${packages[@]}"
   require_cuda
 }
 
-# set_up [PACKAGE...]: installs what is missing, and exports JAVA_HOME, BELAY_CUDA_PATH and BELAY_DATA_DIR.
+# set_up [PACKAGE...]: installs what is missing, and exports JAVA_HOME and BELAY_CUDA_PATH.
 set_up() {
   set_up_c "${JAVA_AND_TEST_PACKAGES[@]}" "$@"
   require_jdk
 
   # Absolute, since test runners change directory.
-  BELAY_DATA_DIR=$(realpath -m "${BELAY_DATA_DIR:-$ROOT/../shared/data}")
-  export BELAY_DATA_DIR
+  if [[ -n ${BELAY_DATA_DIR:-} ]]; then
+    BELAY_DATA_DIR=$(realpath -m "$BELAY_DATA_DIR")
+  else
+    unset BELAY_DATA_DIR
+  fi
 }

@@ -17,9 +17,7 @@ from outside import (
 class FetchContentTest(PackageTest):
     def test_builds_from_a_git_url_without_a_jdk(self) -> None:
         project, env = copy_project("fetch-content"), environment_without_java()
-        # In large units and with no optimisation, which only makes it quicker.
-        options = (f"-DBELAY_URL={self.snapshot().as_uri()}", "-DCMAKE_UNITY_BUILD=ON")
-        run("cmake", "-B", "build", "-G", "Ninja", *options, cwd=project, env=env)
+        run("cmake", "-B", "build", "-G", "Ninja", f"-DBELAY_URL={self.snapshot().as_uri()}", cwd=project, env=env)
         run("cmake", "--build", "build", cwd=project, env=env)
         self.assert_built_without_a_jdk(project / "build")
         self.assertIn(TOUR_PRODUCT, run(project / "build/tour", "--device", "cpu"))

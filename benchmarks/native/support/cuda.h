@@ -1,7 +1,6 @@
 // Checked calls and owning types for the CUDA runtime and cuBLAS.
 #pragma once
 
-#include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
@@ -12,6 +11,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/cublas.h"
+
 namespace baselines {
 
 inline void check(cudaError_t status, const char* call) {
@@ -20,9 +21,9 @@ inline void check(cudaError_t status, const char* call) {
   }
 }
 
-inline void check(cublasStatus_t status, const char* call) {
-  if (status != CUBLAS_STATUS_SUCCESS) {
-    throw std::runtime_error(std::string(call) + ": " + cublasGetStatusString(status));
+inline void check(Cublas::Status status, const char* call) {
+  if (status != Cublas::Status::kSuccess) {
+    throw std::runtime_error(std::string(call) + ": " + cublas().describe(status));
   }
 }
 
@@ -56,10 +57,10 @@ class Stream {
 class Blas {
  public:
   explicit Blas(const Stream& stream) {
-    cublasHandle_t handle = nullptr;
-    check(cublasCreate(&handle), "cublasCreate");
+    cublasContext* handle = nullptr;
+    check(cublas().create(&handle), "cublasCreate");
     handle_.reset(handle);
-    check(cublasSetStream(handle, stream.get()), "cublasSetStream");
+    check(cublas().set_stream(handle, stream.get()), "cublasSetStream");
   }
 
   // c (m x n) = a (m x k) times b (k x n), all column-major.
@@ -67,17 +68,18 @@ class Blas {
   void gemm(T* c, const T* a, const T* b, int m, int n, int k) const {
     const T one = 1;
     const T zero = 0;
+    constexpr auto kAsItIs = Cublas::Operation::kAsItIs;
     if constexpr (std::is_same_v<T, float>) {
-      check(cublasSgemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, a, m, b, k, &zero, c, m),
-            "cublasSgemm");
+      check(cublas().sgemm(handle_.get(), kAsItIs, kAsItIs, m, n, k, &one, a, m, b, k, &zero, c, m), "cublasSgemm");
     } else {
-      check(cublasDgemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, a, m, b, k, &zero, c, m),
-            "cublasDgemm");
+      check(cublas().dgemm(handle_.get(), kAsItIs, kAsItIs, m, n, k, &one, a, m, b, k, &zero, c, m), "cublasDgemm");
     }
   }
 
  private:
-  Owned<cublasHandle_t, cublasDestroy> handle_;
+  static void destroy(cublasContext* handle) { cublas().destroy(handle); }
+
+  Owned<cublasContext*, destroy> handle_;
 };
 
 // One cudaMalloc. Host ranges have the array's own length.
