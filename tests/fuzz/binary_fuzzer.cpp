@@ -11,7 +11,7 @@
 
 namespace {
 
-namespace modules = belay::images;
+namespace images = belay::images;
 
 constexpr size_t kMostBytes = 65'536;
 

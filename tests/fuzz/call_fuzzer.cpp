@@ -83,7 +83,7 @@ class Round {
 
  private:
   Objects add_context(Objects::Extras extras) {
-    const belay_context_options options{sizeof options, RandomCall::kMemoryLimit, 2};
+    const belay_context_options options{sizeof options, RandomCall::kMemoryLimit, 2, nullptr, nullptr};
     belay_context context{};
     check(belay_context_create("cpu", &options, &context));
     Objects objects(context, new_stream(context), extras);

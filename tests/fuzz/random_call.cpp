@@ -304,7 +304,7 @@ void RandomCall::draw(belay_layer& layer) {
 }
 
 void RandomCall::draw(belay_context_options& options) {
-  options = {struct_size(sizeof options), one_of<uint64_t>({1, 4096, kMemoryLimit}), extent()};
+  options = {struct_size(sizeof options), one_of<uint64_t>({1, 4096, kMemoryLimit}), extent(), nullptr, nullptr};
 }
 
 void RandomCall::draw(const belay_context_options*& options) { options = new_array<belay_context_options>(); }

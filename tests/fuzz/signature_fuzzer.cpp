@@ -12,7 +12,7 @@
 
 namespace {
 
-namespace modules = belay::images;
+namespace images = belay::images;
 
 constexpr size_t kMostBytes = 4096;
 

@@ -12,7 +12,7 @@ namespace belay::test {
 namespace {
 
 constexpr uint64_t kSeed = 0x0123'4567'89AB'CDEF;
-constexpr Shape kShapes[] = {{1, 1}, {1, 7}, {9, 1}, {19, 37}, {130, 67}, {0, 3}, {3, 0}};
+constexpr Shape kFillShapes[] = {{1, 1}, {1, 7}, {9, 1}, {19, 37}, {130, 67}, {0, 3}, {3, 0}};
 
 using RandomFill = belay_error* (*)(belay_stream, belay_view, double, double, uint64_t);
 
@@ -48,7 +48,7 @@ TEST_P(FillTest, FillsAnyViewOfAnyTypeWithAConstantOrTheIdentity) {
   in_parallel(std::size(kAllTypes), [&](size_t index) {
     const belay_type type = kAllTypes[index];
     Random draws(index);
-    for (const Shape& shape : kShapes) {
+    for (const Shape& shape : kFillShapes) {
       for (const Placement& placement : kPlacements) {
         SCOPED_TRACE(describe(type, shape) + ", " + placement.name);
         const PlacedMatrix target(stream, type, Matrix(shape.rows, shape.columns, 9.0), placement);
@@ -155,7 +155,7 @@ TEST_P(FillTest, RefusesToGetAnIntegerThatADoubleCannotHold) {
 
 TEST_P(FillTest, UniformNumbersArePhiloxOfTheSeedAndTheIndexInAnyView) {
   for (const belay_type type : kFloatTypes) {
-    for (const Shape& shape : kShapes) {
+    for (const Shape& shape : kFillShapes) {
       for (const Placement& placement : kPlacements) {
         const uint64_t seed = placement.sliced ? random.bits() : 0;
         const PlacedMatrix target(stream, type, Matrix(shape.rows, shape.columns, kNaN), placement);
@@ -226,7 +226,7 @@ TEST_P(FillTest, ANormalNumberDependsOnlyOnTheSeedAndItsIndex) {
     const Matrix line = drawn(stream, belay_matrix_fill_normal, type, kLine, 0, 1);
     const double rounding = type == BELAY_F32 ? 1e-5 : 1e-13;
     EXPECT_THAT(line, IsNear(drawn(cpu.stream, belay_matrix_fill_normal, type, kLine, 0, 1), on_gpu() ? rounding : 0));
-    for (const Shape& shape : kShapes) {
+    for (const Shape& shape : kFillShapes) {
       for (const Placement& placement : kPlacements) {
         const PlacedMatrix target(stream, type, Matrix(shape.rows, shape.columns, kNaN), placement);
         ASSERT_THAT(belay_matrix_fill_normal(stream, target.view(), 0, 1, kSeed), Succeeds());

@@ -11,13 +11,13 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-struct Shape {
+struct ProductShape {
   size_t rows;
   size_t depth;
   size_t columns;
 };
 
-std::string describe(belay_type type, const Shape& shape) {
+std::string describe(belay_type type, const ProductShape& shape) {
   return std::string(name_of(type)) + ", " + std::to_string(shape.rows) + "x" + std::to_string(shape.depth) + " by " +
          std::to_string(shape.depth) + "x" + std::to_string(shape.columns);
 }
@@ -43,9 +43,9 @@ TEST_P(MatmulTest, MultipliesRowsByColumnsIntoANewMatrixOfTheSameType) {
 
 TEST_P(MatmulTest, TakesAnyViewAsOperandOrTarget) {
   // An extent of 1 is where a row's stride and a column's are easily confused.
-  constexpr Shape kShapes[] = {{19, 23, 37}, {1, 9, 11}, {11, 9, 1}, {7, 1, 5}, {1, 6, 1}};
+  constexpr ProductShape kShapes[] = {{19, 23, 37}, {1, 9, 11}, {11, 9, 1}, {7, 1, 5}, {1, 6, 1}};
   for (const belay_type type : kFloatTypes) {
-    for (const Shape& shape : kShapes) {
+    for (const ProductShape& shape : kShapes) {
       SCOPED_TRACE(describe(type, shape));
       const Matrix a = random.small_integers(shape.rows, shape.depth);
       const Matrix b = random.small_integers(shape.depth, shape.columns);
@@ -100,9 +100,9 @@ TEST_P(MatmulTest, EverySquareUpTo512IsRightInMemoryThatHeldNaNs) {
 }
 
 TEST_P(MatmulTest, IsRightForLongAndThinShapes) {
-  constexpr Shape kShapes[] = {{700, 130, 530}, {3, 50'001, 2},  {70'001, 3, 2}, {2, 3, 70'001},
-                               {1, 1500, 1100}, {1100, 1500, 1}, {900, 1, 900},  {1, 300'000, 1}};
-  for (const Shape& shape : kShapes) {
+  constexpr ProductShape kShapes[] = {{700, 130, 530}, {3, 50'001, 2},  {70'001, 3, 2}, {2, 3, 70'001},
+                                      {1, 1500, 1100}, {1100, 1500, 1}, {900, 1, 900},  {1, 300'000, 1}};
+  for (const ProductShape& shape : kShapes) {
     const Matrix a = random.small_integers(shape.rows, shape.depth);
     const Matrix b = random.small_integers(shape.depth, shape.columns);
     const Matrix c = random.small_integers(shape.rows, shape.columns);
@@ -273,11 +273,11 @@ TEST_P(MatmulTest, RoundsRealValuesNoWorseThanItsType) {
 }
 
 TEST_P(MatmulTest, RepeatsBitForBitOnAnyStreamAndThreadCount) {
-  constexpr Shape kShapes[] = {{389, 517, 411}, {1, 3000, 700}, {700, 3000, 1}, {8, 40'000, 8}};
+  constexpr ProductShape kShapes[] = {{389, 517, 411}, {1, 3000, 700}, {700, 3000, 1}, {8, 40'000, 8}};
   const belay_stream others[] = {stream, new_stream(context), open_context({.cpu_threads = 1}).stream,
                                  open_context({.cpu_threads = 3}).stream, open_context({.cpu_threads = 8}).stream};
   for (const belay_type type : kFloatTypes) {
-    for (const Shape& shape : kShapes) {
+    for (const ProductShape& shape : kShapes) {
       const Matrix a = random.values(type, shape.rows, shape.depth);
       const Matrix b = random.values(type, shape.depth, shape.columns);
       const auto product_on = [&](belay_stream on) {
