@@ -125,25 +125,25 @@ public final class Argument {
 
     /** Adds a {@code char} or {@code bool}. */
     public StructBuilder addByte(byte member) {
-      room(Byte.BYTES).put(member);
+      append(Byte.BYTES).put(member);
       return this;
     }
 
     /** Adds a {@code short}. */
     public StructBuilder addShort(short member) {
-      room(Short.BYTES).putShort(member);
+      append(Short.BYTES).putShort(member);
       return this;
     }
 
     /** Adds an {@code int}. */
     public StructBuilder addInt(int member) {
-      room(Integer.BYTES).putInt(member);
+      append(Integer.BYTES).putInt(member);
       return this;
     }
 
     /** Adds a {@code long} or {@code size_t}. */
     public StructBuilder addLong(long member) {
-      room(Long.BYTES).putLong(member);
+      append(Long.BYTES).putLong(member);
       return this;
     }
 
@@ -166,7 +166,8 @@ public final class Argument {
       if (own.kind == Constants.ARGUMENT_STRUCT) {
         throw new IllegalArgumentException("a struct is no pointer; add a nested struct's members one by one");
       }
-      pointers.add(new Argument(own.kind, own.flags, room(Long.BYTES).position(), own.bits, own.value, own.members));
+      int offset = append(Long.BYTES).position();
+      pointers.add(new Argument(own.kind, own.flags, offset, own.bits, own.value, own.members));
       return this;
     }
 
@@ -185,7 +186,7 @@ public final class Argument {
       return new Argument(Constants.ARGUMENT_STRUCT, 0, 0, 0, padded(alignment), pointers.toArray(new Argument[0]));
     }
 
-    private ByteBuffer room(int size) {
+    private ByteBuffer append(int size) {
       int at = align(size).bytes.length;
       bytes = Arrays.copyOf(bytes, at + size);
       return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).position(at);

@@ -11,12 +11,12 @@ public final class Context implements AutoCloseable {
   final long id;
 
   private final Device device;
-  private final Claim claim;
+  private final Cleanup cleanup;
 
   private Context(Device device, long id) {
     this.device = device;
     this.id = id;
-    this.claim = new Claim(this, id, Native::contextDestroy);
+    this.cleanup = new Cleanup(this, id, Native::contextDestroy);
   }
 
   /**
@@ -122,7 +122,7 @@ public final class Context implements AutoCloseable {
 
   @Override
   public void close() {
-    claim.release();
+    cleanup.run();
   }
 
   @Override

@@ -10,6 +10,6 @@ public final class DeviceBuffer extends BufferView implements Resource {
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 }

@@ -16,6 +16,6 @@ public final class DeviceStream extends DeviceObject implements Resource {
   /** Queued work still runs, and objects made through the stream live on. */
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 }

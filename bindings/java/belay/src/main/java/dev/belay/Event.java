@@ -26,6 +26,6 @@ public final class Event extends DeviceObject implements Resource {
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 }

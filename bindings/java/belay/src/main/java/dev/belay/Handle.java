@@ -6,11 +6,11 @@ import java.util.function.LongConsumer;
 final class Handle {
   final Context context;
   final long id;
-  final Claim claim;
+  final Cleanup cleanup;
 
   Handle(Context context, long id, LongConsumer destroy) {
     this.context = context;
     this.id = id;
-    this.claim = new Claim(this, id, destroy);
+    this.cleanup = new Cleanup(this, id, destroy);
   }
 }

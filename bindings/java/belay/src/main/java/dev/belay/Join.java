@@ -19,14 +19,14 @@ import java.util.concurrent.CancellationException;
  * only while a batch is being asked for, and goes on working if its sets are closed.
  */
 public final class Join extends DeviceObject implements Resource {
-  private final Object turn = new Object();
+  private final Object batchLock = new Object();
   private volatile boolean cancelled;
 
   /**
    * A batch that the native join has moved past, and that Java has not copied yet. It stays here if the heap has no
-   * room for it, so that the next call gives it instead of skipping it. Written only while holding {@link #turn}.
+   * room for it, so that the next call gives it instead of skipping it. Written only while holding {@link #batchLock}.
    */
-  private volatile Handle untaken;
+  private volatile Handle pendingBatch;
 
   Join(Handle handle) {
     super(handle);
@@ -35,7 +35,7 @@ public final class Join extends DeviceObject implements Resource {
   /** Returns whether the last batch has been taken. A join that was cancelled before then never becomes done. */
   public boolean isDone() {
     Structs.JoinProgress progress = Native.joinGetProgress(this);
-    return progress.stringsDone() == progress.strings() && untaken == null;
+    return progress.stringsDone() == progress.strings() && pendingBatch == null;
   }
 
   /**
@@ -72,7 +72,7 @@ public final class Join extends DeviceObject implements Resource {
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 
   /** Returns all the batches that are left as one list. */
@@ -85,7 +85,7 @@ public final class Join extends DeviceObject implements Resource {
   }
 
   private MatchList take() {
-    synchronized (turn) {
+    synchronized (batchLock) {
       if (cancelled) {
         throw new CancellationException("the join was cancelled");
       }
@@ -93,12 +93,13 @@ public final class Join extends DeviceObject implements Resource {
         throw new CancellationException("the thread was interrupted while matching");
       }
       // Only this step is retried, because only it leaves the join where it was when it fails.
-      if (untaken == null) {
-        untaken = new Handle(context(), Claim.retrying(() -> Native.joinNext(this)), Native::matchListDestroy);
+      if (pendingBatch == null) {
+        long list = Cleanup.retrying(() -> Native.joinNext(this));
+        pendingBatch = new Handle(context(), list, Native::matchListDestroy);
       }
-      MatchList batch = new MatchList(Native.matchListRead(untaken.id));
-      untaken.claim.release();
-      untaken = null;
+      MatchList batch = new MatchList(Native.matchListRead(pendingBatch.id));
+      pendingBatch.cleanup.run();
+      pendingBatch = null;
       return batch;
     }
   }

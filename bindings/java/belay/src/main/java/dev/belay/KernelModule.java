@@ -34,12 +34,12 @@ public final class KernelModule extends DeviceObject implements Resource {
   public void read(String variable, HostArray target) {
     byte[] name = CStrings.encode(variable, "variable");
     HostArray sink = Objects.requireNonNull(target, "target").writable();
-    Claim.runRetrying(() -> Native.moduleRead(this, name, sink));
+    Cleanup.runRetrying(() -> Native.moduleRead(this, name, sink));
   }
 
   /** Waits for the module's queued launches, unless it is shared. */
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 }

@@ -10,6 +10,6 @@ public final class Matrix extends MatrixView implements Resource {
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 }

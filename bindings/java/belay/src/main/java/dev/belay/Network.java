@@ -24,7 +24,7 @@ public final class Network extends DeviceObject implements Resource {
   public void read(NetworkPart part, HostArray target) {
     Objects.requireNonNull(part, "part");
     HostArray sink = Objects.requireNonNull(target, "target").writable();
-    Claim.runRetrying(() -> Native.networkRead(this, part.code, sink));
+    Cleanup.runRetrying(() -> Native.networkRead(this, part.code, sink));
   }
 
   /** Returns a part, row by row. */
@@ -44,12 +44,12 @@ public final class Network extends DeviceObject implements Resource {
    */
   public void save(Path file) {
     byte[] name = FileNames.encode(file);
-    Claim.runRetrying(() -> Native.networkSave(this, name));
+    Cleanup.runRetrying(() -> Native.networkSave(this, name));
   }
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 
   @Override

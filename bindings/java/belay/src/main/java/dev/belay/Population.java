@@ -56,12 +56,12 @@ public final class Population extends DeviceObject implements Resource {
    */
   public void save(Path file) {
     byte[] name = FileNames.encode(file);
-    Claim.runRetrying(() -> Native.populationSave(this, name));
+    Cleanup.runRetrying(() -> Native.populationSave(this, name));
   }
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 
   @Override

@@ -26,17 +26,17 @@ public final class Scope
         RearrangeOperations,
         StringOperations {
   private final DeviceStream stream;
-  private final Ledger ledger;
+  private final ScopeContents contents;
 
-  private Scope(DeviceStream stream, Ledger ledger) {
+  private Scope(DeviceStream stream, ScopeContents contents) {
     this.stream = stream;
-    this.ledger = ledger;
+    this.contents = contents;
   }
 
   static Scope outermost(DeviceStream ownStream) {
-    Ledger ledger = new Ledger();
-    ledger.add(ownStream.handle.claim);
-    return new Scope(ownStream, ledger);
+    ScopeContents contents = new ScopeContents();
+    contents.add(ownStream.handle.cleanup);
+    return new Scope(ownStream, contents);
   }
 
   // Lifetimes
@@ -48,7 +48,7 @@ public final class Scope
 
   /** Opens a nested scope on the same stream, for temporaries. */
   public Scope scope() {
-    return new Scope(stream, ledger.nest());
+    return new Scope(stream, contents.nest());
   }
 
   /**
@@ -56,7 +56,7 @@ public final class Scope
    * until it or its context is closed.
    */
   public <T extends DeviceObject & Resource> T keep(T object) {
-    ledger.promote(requireNonNull(object, "object").handle.claim);
+    contents.moveToParent(requireNonNull(object, "object").handle.cleanup);
     return object;
   }
 
@@ -99,7 +99,7 @@ public final class Scope
 
   @Override
   public void close() {
-    ledger.close();
+    contents.close();
   }
 
   // Waiting and timing
@@ -110,7 +110,7 @@ public final class Scope
    * @throws KernelFaultException if a kernel launched on the stream has faulted since the last wait
    */
   public void await() {
-    ledger.requireOpen();
+    contents.requireOpen();
     stream.await();
   }
 
@@ -129,13 +129,13 @@ public final class Scope
 
   /** Makes a native call on this scope's stream. */
   <T> T call(Function<DeviceStream, T> call) {
-    ledger.requireOpen();
-    return Claim.retrying(() -> call.apply(stream));
+    contents.requireOpen();
+    return Cleanup.retrying(() -> call.apply(stream));
   }
 
   void run(Consumer<DeviceStream> call) {
-    ledger.requireOpen();
-    Claim.runRetrying(() -> call.accept(stream));
+    contents.requireOpen();
+    Cleanup.runRetrying(() -> call.accept(stream));
   }
 
   /** Makes a native call that returns a new handle, and takes that over. */
@@ -167,7 +167,7 @@ public final class Scope
 
   private Handle adopt(long id, LongConsumer destroy) {
     Handle handle = new Handle(context(), id, destroy);
-    ledger.add(handle.claim);
+    contents.add(handle.cleanup);
     return handle;
   }
 }

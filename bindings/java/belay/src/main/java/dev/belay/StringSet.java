@@ -69,7 +69,7 @@ public final class StringSet extends DeviceObject implements Resource {
 
   private List<Match> search(PackedStrings strings, MatchQuery query) {
     Structs.MatchQuery struct = Objects.requireNonNull(query, "query").struct();
-    long list = Claim.retrying(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct));
+    long list = Cleanup.retrying(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct));
     try {
       return new MatchList(Native.matchListRead(list));
     } finally {
@@ -79,7 +79,7 @@ public final class StringSet extends DeviceObject implements Resource {
 
   @Override
   public void close() {
-    handle.claim.release();
+    handle.cleanup.run();
   }
 
   @Override

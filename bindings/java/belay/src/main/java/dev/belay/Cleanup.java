@@ -8,25 +8,25 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
- * The duty to destroy one native handle, exactly once: when it is closed, when its ledger is, or when its user becomes
- * unreachable. A claim never keeps that user reachable.
+ * Destroys one native handle, exactly once: when it is closed, when its scope is, or when its wrapper becomes
+ * unreachable. It never keeps that wrapper reachable.
  */
-final class Claim {
+final class Cleanup {
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final Set<Claim> OUTSTANDING = ConcurrentHashMap.newKeySet();
+  private static final Set<Cleanup> OUTSTANDING = ConcurrentHashMap.newKeySet();
 
   private final long id;
   private final LongConsumer destroy;
-  private final PhantomReference<Object> user;
+  private final PhantomReference<Object> wrapper;
   private final Cleaner.Cleanable cleanable;
-  private volatile Ledger ledger;
+  private volatile ScopeContents owner;
   private boolean destroyed;
 
-  Claim(Object user, long id, LongConsumer destroy) {
+  Cleanup(Object wrapper, long id, LongConsumer destroy) {
     this.id = id;
     this.destroy = destroy;
-    this.user = new PhantomReference<>(user, null);
-    this.cleanable = CLEANER.register(user, this::destroyOnce);
+    this.wrapper = new PhantomReference<>(wrapper, null);
+    this.cleanable = CLEANER.register(wrapper, this::destroyOnce);
     OUTSTANDING.add(this);
   }
 
@@ -59,23 +59,23 @@ final class Claim {
    */
   private static void releaseUnreachable() {
     System.gc();
-    for (Claim claim : OUTSTANDING) {
-      if (claim.user.refersTo(null)) {
-        claim.release();
+    for (Cleanup cleanup : OUTSTANDING) {
+      if (cleanup.wrapper.refersTo(null)) {
+        cleanup.run();
       }
     }
   }
 
-  Ledger ledger() {
-    return ledger;
+  ScopeContents owner() {
+    return owner;
   }
 
-  void enteredIn(Ledger owner) {
-    ledger = owner;
+  void setOwner(ScopeContents contents) {
+    owner = contents;
   }
 
   /** When this returns the handle is dead, even if another thread began destroying it. */
-  void release() {
+  void run() {
     destroyOnce();
     cleanable.clean();
   }
@@ -87,9 +87,9 @@ final class Claim {
     destroyed = true;
     destroy.accept(id);
     OUTSTANDING.remove(this);
-    Ledger owner = ledger;
-    if (owner != null) {
-      owner.remove(this);
+    ScopeContents contents = owner;
+    if (contents != null) {
+      contents.remove(this);
     }
   }
 }
