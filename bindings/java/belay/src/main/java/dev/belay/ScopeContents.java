@@ -1,24 +1,32 @@
 package dev.belay;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 
 /**
  * What one scope owns: its handles' cleanups, and its nested scopes' contents. It refers to no wrapper, so being listed
  * keeps nothing alive.
  *
- * <p>A node is among its parent's children only while it holds something, so an empty one goes with its scope even if
- * that is never closed. Closing therefore cannot reach every descendant, and each asks its ancestors instead.
+ * <p>Children are held weakly, so an empty one goes with its scope even if that is never closed. One that holds a
+ * handle stays, with its ancestors, since the handle's cleanup refers to it.
  *
- * <p>A tree of scopes shares one lock, which is never held across a native call.
+ * <p>A tree of scopes shares one lock, which is never held across a native call. It may be of any depth: only closing
+ * walks it, and without recursion.
  */
 final class ScopeContents {
   private final ScopeContents parent;
   private final Object lock;
   private final Set<Cleanup> cleanups = new HashSet<>();
-  private final Set<ScopeContents> children = new HashSet<>();
+
+  /** Null until there is one. */
+  private Set<ScopeContents> children;
+
   private volatile boolean closed;
 
   ScopeContents() {
@@ -32,23 +40,29 @@ final class ScopeContents {
   }
 
   void requireOpen() {
-    if (isClosed()) {
+    if (closed) {
       throw closedScope();
     }
   }
 
   ScopeContents nest() {
-    requireOpen();
-    return new ScopeContents(this);
+    ScopeContents child = new ScopeContents(this);
+    synchronized (lock) {
+      requireOpen();
+      if (children == null) {
+        children = Collections.newSetFromMap(new WeakHashMap<>());
+      }
+      children.add(child);
+    }
+    return child;
   }
 
-  /** Takes over a new cleanup, or releases it if another thread has closed the scope meanwhile. */
+  /** Takes over a new cleanup, or runs it if another thread has closed the scope meanwhile. */
   void add(Cleanup cleanup) {
     synchronized (lock) {
-      if (!isClosed()) {
+      if (!closed) {
         cleanups.add(cleanup);
         cleanup.setOwner(this);
-        attach();
         return;
       }
     }
@@ -62,7 +76,6 @@ final class ScopeContents {
       ScopeContents owner = cleanup.owner();
       if (owner != null) {
         owner.cleanups.remove(cleanup);
-        owner.detachIfEmpty();
       }
     }
   }
@@ -81,49 +94,27 @@ final class ScopeContents {
       if (parent != null) {
         parent.cleanups.add(cleanup);
       }
-      detachIfEmpty();
     }
   }
 
   void close() {
-    List<Cleanup> due = new ArrayList<>();
+    List<Cleanup> all = new ArrayList<>();
+    Deque<ScopeContents> unvisited = new ArrayDeque<>();
     synchronized (lock) {
-      closed = true;
-      drain(due);
-      detachIfEmpty();
-    }
-    due.forEach(Cleanup::run);
-  }
-
-  private boolean isClosed() {
-    for (ScopeContents contents = this; contents != null; contents = contents.parent) {
-      if (contents.closed) {
-        return true;
+      if (parent != null && parent.children != null) {
+        parent.children.remove(this);
+      }
+      for (ScopeContents next = this; next != null; next = unvisited.poll()) {
+        next.closed = true;
+        all.addAll(next.cleanups);
+        next.cleanups.clear();
+        if (next.children != null) {
+          unvisited.addAll(next.children);
+          next.children = null;
+        }
       }
     }
-    return false;
-  }
-
-  private void attach() {
-    ScopeContents child = this;
-    while (child.parent != null && child.parent.children.add(child)) {
-      child = child.parent;
-    }
-  }
-
-  private void detachIfEmpty() {
-    ScopeContents child = this;
-    while (child.parent != null && child.cleanups.isEmpty() && child.children.isEmpty()) {
-      child.parent.children.remove(child);
-      child = child.parent;
-    }
-  }
-
-  private void drain(List<Cleanup> due) {
-    children.forEach(child -> child.drain(due));
-    children.clear();
-    due.addAll(cleanups);
-    cleanups.clear();
+    all.forEach(Cleanup::run);
   }
 
   private static ClosedException closedScope() {

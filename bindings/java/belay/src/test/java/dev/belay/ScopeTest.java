@@ -64,6 +64,26 @@ class ScopeTest extends OnEachDevice {
   }
 
   @Test
+  void scopesNestToAnyDepth() {
+    try (Context own = Context.open(device)) {
+      Scope outermost = own.scope();
+      Scope innermost = outermost;
+      List<Matrix> held = new ArrayList<>();
+      for (int depth = 1; depth <= 200_000; depth++) {
+        innermost = innermost.scope();
+        if (depth % 100 == 0) {
+          held.add(innermost.zeros(ElementType.F32, 1, 1));
+        }
+      }
+      assertThat(own.memoryStats().allocations()).isEqualTo(held.size());
+      outermost.close();
+      assertThat(own.memoryStats().allocations()).isZero();
+      assertRefused(ClosedException.class, innermost::mark, "the scope is closed");
+      assertRefused(ClosedException.class, held.get(0)::toFloatArray, "closed");
+    }
+  }
+
+  @Test
   void aResultBelongsToTheScopeThatMadeItAndNotToItsOperands() {
     Matrix product;
     try (Scope inner = scope.scope()) {
