@@ -2,18 +2,26 @@ package dev.belay;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.zip.CRC32;
 
 /**
  * Loads the native library out of the jar.
  *
  * <p>Not from a static initialiser: a failure there would be a bare {@link NoClassDefFoundError} from the second use
- * on. Each load unpacks its own file, so neither several JVMs nor several class loaders can collide.
+ * on.
+ *
+ * <p>The JVM lets only one class loader have a library, so each live loader needs a copy under a name of its own. A
+ * copy is never unmapped, since the driver's threads may still run its code. Instead it is reused: a loader takes the
+ * first name that no live loader has, and the system answers a name that it has loaded before with the same copy. So
+ * there are only as many copies as there have been uncollected loaders at once.
  */
 final class NativeLibrary {
   private static final String FOLDER_PROPERTY = "belay.tmpdir";
@@ -40,7 +48,7 @@ final class NativeLibrary {
         throw new UnavailableException(
             "this jar has no native library for " + platform + "; Belay runs on linux-x86_64");
       }
-      unpackAndLoad(library, Path.of(folder));
+      loadFirstFreeCopy(library.readAllBytes(), Path.of(folder));
     } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {
       String remedy =
           e.toString().contains("GLIBC_")
@@ -56,14 +64,33 @@ final class NativeLibrary {
     loaded = true;
   }
 
-  private static void unpackAndLoad(InputStream library, Path folder) throws IOException {
-    Path file = Files.createTempFile(folder, "belay", ".so");
+  private static void loadFirstFreeCopy(byte[] library, Path folder) throws IOException {
+    // Another build of Belay must not be answered with this one's copy.
+    CRC32 checksum = new CRC32();
+    checksum.update(library);
+    String stem = "belay-" + Long.toHexString(checksum.getValue()) + "-";
+    int copy = 0;
+    while (!tryLoad(library, folder.resolve(stem + copy + ".so"))) {
+      copy++;
+    }
+  }
+
+  /** Returns false if the name is taken. Only a file that this call created, for its owner alone, is ever loaded. */
+  private static boolean tryLoad(byte[] library, Path file) throws IOException {
     try {
-      // Writing into the file, rather than replacing it, keeps the owner-only permissions it was made with.
-      try (OutputStream out = Files.newOutputStream(file)) {
-        library.transferTo(out);
-      }
+      Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    }
+    try {
+      Files.write(file, library, StandardOpenOption.WRITE);
       System.load(file.toAbsolutePath().toString());
+      return true;
+    } catch (UnsatisfiedLinkError e) {
+      if (e.toString().contains("in another classloader")) {
+        return false;
+      }
+      throw e;
     } finally {
       Files.deleteIfExists(file);
     }
