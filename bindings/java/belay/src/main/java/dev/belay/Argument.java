@@ -23,6 +23,8 @@ public final class Argument {
   /** Null unless this is a table or a struct. */
   final Argument[] members;
 
+  private final long memberCount;
+
   private Argument(int kind, int flags, long offset, long bits, Object value, Argument[] members) {
     this.kind = kind;
     this.flags = flags;
@@ -30,6 +32,7 @@ public final class Argument {
     this.bits = bits;
     this.value = value;
     this.members = members;
+    this.memberCount = members == null ? 0 : countWithMembers(members);
   }
 
   /** Marks an array as a const pointer would: the launch is ordered as a read of it, and a write to it is a fault. */
@@ -53,9 +56,14 @@ public final class Argument {
     return new Argument(Constants.ARGUMENT_INTEGER, Constants.ARGUMENT_FLAG_UNSIGNED, 0, bits, null, null);
   }
 
-  /** Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer. */
+  /**
+   * Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer.
+   *
+   * @throws LimitException if there are more entries than a launch may have arguments
+   */
   public static Argument table(List<?> entries) {
-    Argument[] members = all(requireNonNull(entries, "entries").toArray(), "entry");
+    Limits.require("table", requireNonNull(entries, "entries").size(), "entries", Limits.LAUNCH_ARGUMENTS);
+    Argument[] members = all(entries.toArray(), "entry");
     if (Arrays.stream(members).anyMatch(member -> member.members != null)) {
       throw new IllegalArgumentException("a table's entries must be arrays, scratch memory or null pointers");
     }
@@ -81,6 +89,15 @@ public final class Argument {
   /** Returns a struct's bytes, and none for any other kind. */
   byte[] bytes() {
     return value instanceof byte[] bytes ? bytes : NO_BYTES;
+  }
+
+  /** Returns the number of arguments, with their members at every depth. */
+  static long countWithMembers(Argument[] arguments) {
+    long count = arguments.length;
+    for (Argument argument : arguments) {
+      count += argument.memberCount;
+    }
+    return count;
   }
 
   private static RuntimeException refusal(Object value, String what) {

@@ -2,19 +2,22 @@ package dev.belay;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
 /**
- * Destroys one native handle, exactly once: when it is closed, when its scope is, or when its wrapper becomes
- * unreachable. It never keeps that wrapper reachable.
+ * Destroys one native handle, exactly once: when it is closed, when its scope or context is, or when its wrapper
+ * becomes unreachable. It never keeps that wrapper reachable.
  */
 final class Cleanup {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final Set<Cleanup> OUTSTANDING = ConcurrentHashMap.newKeySet();
+  private static final AtomicLong UNREACHABLE_COUNT = new AtomicLong();
 
+  private final long contextId;
   private final long id;
   private final LongConsumer destroy;
   private final PhantomReference<Object> wrapper;
@@ -22,45 +25,37 @@ final class Cleanup {
   private volatile ScopeContents owner;
   private boolean destroyed;
 
-  Cleanup(Object wrapper, long id, LongConsumer destroy) {
+  Cleanup(Object wrapper, long contextId, long id, LongConsumer destroy) {
+    this.contextId = contextId;
     this.id = id;
     this.destroy = destroy;
     this.wrapper = new PhantomReference<>(wrapper, null);
     this.cleanable = CLEANER.register(wrapper, this::destroyOnce);
     OUTSTANDING.add(this);
+    Reference.reachabilityFence(wrapper); // or the cleaner could remove this before it is added
   }
 
-  /**
-   * Makes a native call that allocates. If memory runs out, frees what was dropped unclosed and tries once more.
-   *
-   * <p>So the call must have changed nothing when it fails, as one C function has not. Whatever follows a change of
-   * state and can itself run out of memory stays outside, or the change would be made twice.
-   */
-  static <T> T retrying(Supplier<T> call) {
-    try {
-      return call.get();
-    } catch (MemoryExhaustedException first) {
-      releaseUnreachable();
-      return call.get();
+  /** Does now what the cleaner would do after a collection, since the cleaner cannot be awaited. */
+  static void runUnreachable() {
+    for (Cleanup cleanup : OUTSTANDING) {
+      if (cleanup.wrapper.refersTo(null)) {
+        cleanup.run();
+      }
     }
   }
 
-  /** As {@link #retrying}, for a call that returns nothing. */
-  static void runRetrying(Runnable call) {
-    retrying(
-        () -> {
-          call.run();
-          return null;
-        });
+  /** Returns how many handles have been destroyed after their wrappers became unreachable. */
+  static long unreachableCount() {
+    return UNREACHABLE_COUNT.get();
   }
 
   /**
-   * Device memory is invisible to the collector, which may have had no reason to run; nor can the cleaner be awaited.
+   * For a context that has been closed. Its handles are dead already, but while the cleaner waits for one of their
+   * wrappers, it keeps this class's loader, and whatever that loader's static fields refer to, for ever.
    */
-  private static void releaseUnreachable() {
-    System.gc();
+  static void runAllIn(long contextId) {
     for (Cleanup cleanup : OUTSTANDING) {
-      if (cleanup.wrapper.refersTo(null)) {
+      if (cleanup.contextId == contextId) {
         cleanup.run();
       }
     }
@@ -86,6 +81,9 @@ final class Cleanup {
     }
     destroyed = true;
     destroy.accept(id);
+    if (wrapper.refersTo(null)) {
+      UNREACHABLE_COUNT.incrementAndGet();
+    }
     OUTSTANDING.remove(this);
     ScopeContents contents = owner;
     if (contents != null) {

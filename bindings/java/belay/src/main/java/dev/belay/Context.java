@@ -5,7 +5,8 @@ import java.util.Objects;
 
 /**
  * One device, with the memory, streams and threads that Belay holds on it. Open one for the life of the program and
- * share it between threads. Closing it closes everything made in it.
+ * share it between threads. Closing it closes everything made in it. Close it before discarding its class loader, as
+ * when an application is undeployed: an open context in a static field keeps that loader.
  */
 public final class Context implements AutoCloseable {
   final long id;
@@ -16,7 +17,7 @@ public final class Context implements AutoCloseable {
   private Context(Device device, long id) {
     this.device = device;
     this.id = id;
-    this.cleanup = new Cleanup(this, id, Native::contextDestroy);
+    this.cleanup = new Cleanup(this, id, id, Native::contextDestroy);
   }
 
   /**
@@ -37,7 +38,8 @@ public final class Context implements AutoCloseable {
     Objects.requireNonNull(device, "device");
     Objects.requireNonNull(options, "options");
     byte[] id = CStrings.encode(device.id(), "id");
-    return new Context(device, Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads));
+    long context = MemoryRetry.call(() -> Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads));
+    return new Context(device, context);
   }
 
   /** Returns the device that all of this context's work runs on. */
@@ -60,7 +62,7 @@ public final class Context implements AutoCloseable {
 
   /** Returns a stream for several scopes to share. The caller closes it. */
   public DeviceStream newStream() {
-    return new DeviceStream(this, Native.streamCreate(this));
+    return new DeviceStream(this, MemoryRetry.call(() -> Native.streamCreate(this)));
   }
 
   /** Waits for the work queued so far on all streams. */
@@ -112,7 +114,8 @@ public final class Context implements AutoCloseable {
    * first launch of a kernel that allocates.
    */
   public void setKernelHeapBytes(long bytes) {
-    Native.contextSetKernelHeapBytes(this, Checks.positive(bytes, "the heap's size"));
+    Checks.positive(bytes, "the heap's size");
+    MemoryRetry.run(() -> Native.contextSetKernelHeapBytes(this, bytes));
   }
 
   /** Gives pooled memory back to the system, for other programs and libraries to use. */
@@ -120,9 +123,14 @@ public final class Context implements AutoCloseable {
     Native.contextTrim(this);
   }
 
+  /**
+   * Closes everything made in the context, and waits for its queued work. A call that is computing on the CPU for long
+   * on another thread ends with a {@link ClosedException}.
+   */
   @Override
   public void close() {
     cleanup.run();
+    Cleanup.runAllIn(id);
   }
 
   @Override
@@ -131,6 +139,6 @@ public final class Context implements AutoCloseable {
   }
 
   private Event markAllStreams() {
-    return new Event(new Handle(this, Native.eventRecordAll(this), Native::eventDestroy));
+    return new Event(new Handle(this, MemoryRetry.call(() -> Native.eventRecordAll(this)), Native::eventDestroy));
   }
 }

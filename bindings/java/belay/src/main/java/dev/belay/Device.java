@@ -57,7 +57,8 @@ public final class Device {
   /**
    * Returns the device {@code cpu}, {@code cuda:N}, {@code cuda} (the same as {@code cuda:0}) or {@code best}.
    *
-   * @throws UnavailableException if there is no GPU of that number
+   * @throws UnavailableException if {@link #all} lists no GPU of that number; an unusable one is returned
+   * @throws IllegalArgumentException for any other id
    */
   public static Device of(String id) {
     NativeLibrary.load();

@@ -27,7 +27,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
   /** Copies all elements into an existing array of the same size. */
   public final void read(HostArray target) {
     HostArray sink = Objects.requireNonNull(target, "target").writable().carrying(type);
-    Cleanup.runRetrying(() -> download(sink));
+    MemoryRetry.run(() -> download(sink));
   }
 
   /** Returns the elements, which must be i8 or u8, in a new array. */

@@ -21,7 +21,7 @@ final class ExprNode implements Expr {
     for (Expr input : inputs) {
       size += treeSize(Objects.requireNonNull(input, "an input of the expression is null"));
     }
-    this.treeSize = Math.min(size, FlatExpr.MAX_NODES);
+    this.treeSize = Math.min(size, Limits.EXPRESSION_NODES);
     this.op = op;
     this.inputs = inputs;
     this.typeCode = typeCode;

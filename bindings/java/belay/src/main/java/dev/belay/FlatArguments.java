@@ -22,6 +22,7 @@ final class FlatArguments {
 
   FlatArguments(Argument[] arguments) {
     count = arguments.length;
+    Limits.require("launch", Argument.countWithMembers(arguments), "arguments and members", Limits.LAUNCH_ARGUMENTS);
     Collections.addAll(all, arguments);
     long bytes = 0;
     for (int i = 0; i < all.size(); i++) {

@@ -5,9 +5,6 @@ import java.util.Objects;
 
 /** An expression as the C API takes it: each distinct node once, after its inputs. */
 final class FlatExpr {
-  /** The native limit, checked here too because it bounds the recursion and the searches. */
-  static final int MAX_NODES = 256;
-
   /** The {@code belay_node}s, then the operands' {@code belay_view}s, so that all cross to the glue in one copy. */
   final long[] words;
 
@@ -86,10 +83,11 @@ final class FlatExpr {
     return index;
   }
 
+  /** This also bounds the recursion and the searches. */
   private static void requireWithinLimit(int count) {
-    if (count > MAX_NODES) {
+    if (count > Limits.EXPRESSION_NODES) {
       throw new LimitException(
-          "the expression has more nodes than the limit of " + MAX_NODES + "; evaluate part of it first");
+          "the expression has more nodes than the limit of " + Limits.EXPRESSION_NODES + "; evaluate part of it first");
     }
   }
 }

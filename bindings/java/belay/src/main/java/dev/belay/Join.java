@@ -94,7 +94,7 @@ public final class Join extends DeviceObject implements Resource {
       }
       // Only this step is retried, because only it leaves the join where it was when it fails.
       if (pendingBatch == null) {
-        long list = Cleanup.retrying(() -> Native.joinNext(this));
+        long list = MemoryRetry.call(() -> Native.joinNext(this));
         pendingBatch = new Handle(context(), list, Native::matchListDestroy);
       }
       MatchList batch = new MatchList(Native.matchListRead(pendingBatch.id));

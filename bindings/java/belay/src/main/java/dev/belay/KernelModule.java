@@ -34,7 +34,7 @@ public final class KernelModule extends DeviceObject implements Resource {
   public void read(String variable, HostArray target) {
     byte[] name = CStrings.encode(variable, "variable");
     HostArray sink = Objects.requireNonNull(target, "target").writable();
-    Cleanup.runRetrying(() -> Native.moduleRead(this, name, sink));
+    MemoryRetry.run(() -> Native.moduleRead(this, name, sink));
   }
 
   /** Waits for the module's queued launches, unless it is shared. */

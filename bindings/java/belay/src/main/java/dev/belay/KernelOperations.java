@@ -12,7 +12,10 @@ public sealed interface KernelOperations permits Scope {
   /**
    * Compiles or loads a module, or takes it from the disk cache. This needs no GPU.
    *
-   * @throws CompileException if the code does not compile
+   * @throws CompileException if the code does not compile, NVRTC refuses an option, or PTX passes a limit on its
+   *     functions, nesting or variables
+   * @throws IllegalArgumentException if a cubin or fatbin is malformed, or an option is one that Belay cannot support
+   * @throws LimitException if the code is too large, or source is nested too deeply
    */
   default KernelModule compile(ModuleSource source) {
     return new KernelModule(self().own(requireNonNull(source, "source")::create, Native::moduleDestroy));
@@ -32,12 +35,13 @@ public sealed interface KernelOperations permits Scope {
    * <p>A bad access shows as a {@link KernelFaultException} from the next {@link Scope#await}, and from every read of
    * what the launch could write.
    *
-   * @throws UnavailableException on the CPU
+   * @throws UnavailableException on the CPU, once the arguments have been checked
    */
   default void launch(Kernel kernel, Grid grid, Object... arguments) {
     requireNonNull(kernel, "kernel");
     requireNonNull(grid, "grid");
-    FlatArguments flat = new FlatArguments(Argument.all(requireNonNull(arguments, "arguments"), "argument"));
+    Limits.require("launch", requireNonNull(arguments, "arguments").length, "arguments", Limits.LAUNCH_ARGUMENTS);
+    FlatArguments flat = new FlatArguments(Argument.all(arguments, "argument"));
     self().run(stream -> Native.launch(stream, kernel, grid.struct, flat));
   }
 

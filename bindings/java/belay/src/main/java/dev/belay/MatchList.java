@@ -38,6 +38,7 @@ final class MatchList extends AbstractList<Match> implements RandomAccess {
     if (matches instanceof MatchList list) {
       return list.packed;
     }
+    Limits.require("oneToOne", matches.size(), "matches", MAX_SIZE);
     Match[] all = Checks.elements(matches.toArray(new Match[0]), "match");
     int[] words = new int[Checks.arrayLength((long) all.length * WORDS)];
     for (int i = 0; i < all.length; i++) {

@@ -58,7 +58,9 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
 
   /** Returns one element, of any type. Each call crosses the bus, so fetch many with {@link #read}. */
   public final double get(long row, long column) {
-    return Native.matrixGet(this, Checks.index(row, "row"), Checks.index(column, "column"));
+    Checks.index(row, "row");
+    Checks.index(column, "column");
+    return MemoryRetry.call(() -> Native.matrixGet(this, row, column));
   }
 
   /** Returns the element of a 1 x 1 matrix, such as a reduction gives. */

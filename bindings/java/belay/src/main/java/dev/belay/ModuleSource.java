@@ -56,7 +56,8 @@ public final class ModuleSource {
 
   /** Takes a cubin, a fatbin or PTX: the bytes tell which. */
   public static ModuleSource compiled(byte[] code) {
-    return of(true, requireNonNull(code, "code").clone(), "kernel");
+    Limits.require("compiled", requireNonNull(code, "code").length, "bytes", Limits.MODULE_BYTES);
+    return of(true, code.clone(), "kernel");
   }
 
   /**
@@ -64,10 +65,12 @@ public final class ModuleSource {
    * folder searched for headers.
    *
    * @throws UncheckedIOException if it cannot be read
+   * @throws LimitException if it is larger than any module may be
    */
   public static ModuleSource file(Path file) {
     try {
-      ModuleSource source = named(requireNonNull(file, "file").toString(), Files.readAllBytes(file));
+      Limits.require(requireNonNull(file, "file").toString(), Files.size(file), "bytes", Limits.MODULE_BYTES);
+      ModuleSource source = named(file.toString(), Files.readAllBytes(file));
       return source.compiled ? source : source.withIncludeFolder(file.toAbsolutePath().getParent());
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read " + file + ": " + e, e);

@@ -24,7 +24,7 @@ public final class Network extends DeviceObject implements Resource {
   public void read(NetworkPart part, HostArray target) {
     Objects.requireNonNull(part, "part");
     HostArray sink = Objects.requireNonNull(target, "target").writable();
-    Cleanup.runRetrying(() -> Native.networkRead(this, part.code, sink));
+    MemoryRetry.run(() -> Native.networkRead(this, part.code, sink));
   }
 
   /** Returns a part, row by row. */
@@ -44,7 +44,7 @@ public final class Network extends DeviceObject implements Resource {
    */
   public void save(Path file) {
     byte[] name = FileNames.encode(file);
-    Cleanup.runRetrying(() -> Native.networkSave(this, name));
+    MemoryRetry.run(() -> Native.networkSave(this, name));
   }
 
   @Override

@@ -5,6 +5,9 @@ import java.util.Objects;
 
 /** Strings end to end in one array, with their group keys, so that any number cross to native code in one call. */
 final class PackedStrings {
+  /** A longer list is measured before it is copied, since the copy could exhaust the heap. */
+  private static final int LARGE_LIST = 1 << 22;
+
   final char[] text;
   final int[] lengths;
 
@@ -22,17 +25,19 @@ final class PackedStrings {
   }
 
   static PackedStrings of(List<String> strings) {
-    String[] all = Checks.elements(Objects.requireNonNull(strings, "strings").toArray(new String[0]), "string");
+    int count = Objects.requireNonNull(strings, "strings").size();
+    Limits.require("strings", count, "strings", Limits.STRINGS_PER_SET);
+    if (count > LARGE_LIST) {
+      requireRoom(strings.stream().filter(Objects::nonNull).mapToLong(String::length).sum());
+    }
+    String[] all = Checks.elements(strings.toArray(new String[0]), "string");
     int[] lengths = new int[all.length];
     long total = 0;
     for (int i = 0; i < all.length; i++) {
       lengths[i] = all[i].length();
       total += lengths[i];
     }
-    if (total > Checks.MAX_ARRAY_LENGTH) {
-      throw new LimitException(
-          "strings: %d characters are more than the %d that one set holds".formatted(total, Checks.MAX_ARRAY_LENGTH));
-    }
+    requireRoom(total);
     char[] text = new char[(int) total];
     int end = 0;
     for (String string : all) {
@@ -55,5 +60,9 @@ final class PackedStrings {
 
   boolean isGrouped() {
     return groups != null;
+  }
+
+  private static void requireRoom(long characters) {
+    Limits.require("strings", characters, "characters", Checks.MAX_ARRAY_LENGTH);
   }
 }

@@ -56,7 +56,7 @@ public final class Population extends DeviceObject implements Resource {
    */
   public void save(Path file) {
     byte[] name = FileNames.encode(file);
-    Cleanup.runRetrying(() -> Native.populationSave(this, name));
+    MemoryRetry.run(() -> Native.populationSave(this, name));
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /**
  * The part of a {@link Scope} that makes, scores and breeds populations of gated networks.
@@ -17,7 +18,7 @@ import java.util.function.Function;
 public sealed interface PopulationOperations permits Scope {
   /** Returns a network for each shape, with weights and state of zeros. There must be at least one. */
   default Population population(List<NetworkShape> shapes) {
-    NetworkShape[] all = Checks.elements(requireNonNull(shapes, "shapes").toArray(new NetworkShape[0]), "shape");
+    NetworkShape[] all = members("population", requireNonNull(shapes, "shapes"), NetworkShape[]::new, "shape");
     Structs.NetworkShape[] structs = new Structs.NetworkShape[all.length];
     Arrays.setAll(structs, index -> all[index].struct());
     return own(stream -> Native.populationCreate(stream, structs));
@@ -25,7 +26,7 @@ public sealed interface PopulationOperations permits Scope {
 
   /** Returns copies of the networks, state included. There must be at least one. */
   default Population populationOf(List<Network> networks) {
-    Network[] all = Checks.elements(requireNonNull(networks, "networks").toArray(new Network[0]), "network");
+    Network[] all = members("populationOf", requireNonNull(networks, "networks"), Network[]::new, "network");
     return own(stream -> Native.populationGather(stream, all));
   }
 
@@ -139,10 +140,16 @@ public sealed interface PopulationOperations permits Scope {
    */
   default Population breed(Population parents, List<Offspring> offspring, long seed) {
     requireNonNull(parents, "parents");
-    Offspring[] all = Checks.elements(requireNonNull(offspring, "offspring").toArray(new Offspring[0]), "offspring");
+    Offspring[] all = members("breed", requireNonNull(offspring, "offspring"), Offspring[]::new, "offspring");
     Structs.Offspring[] structs = new Structs.Offspring[all.length];
     Arrays.setAll(structs, index -> all[index].struct());
     return own(stream -> Native.populationBreed(stream, parents, structs, seed));
+  }
+
+  /** Copies a list with an element for each network of a new population. */
+  private static <T> T[] members(String operation, List<T> list, IntFunction<T[]> newArray, String noun) {
+    Limits.require(operation, list.size(), "networks", Limits.NETWORKS_PER_POPULATION);
+    return Checks.elements(list.toArray(newArray), noun);
   }
 
   private Population own(Function<DeviceStream, Long> create) {

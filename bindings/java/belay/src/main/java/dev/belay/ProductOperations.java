@@ -59,6 +59,9 @@ public sealed interface ProductOperations permits Scope {
   /**
    * Returns the best {@code k} right rows for each left row: best first, then by index, with NaN scores last. Memory
    * does not grow with the product of the two row counts.
+   *
+   * @throws ShapeException if the right has fewer than {@code k} rows
+   * @throws LimitException otherwise, if {@code k} is more than 4,096
    */
   default Neighbors nearestRows(MatrixView left, MatrixView right, VectorMetric metric, int k) {
     Checks.operands(left, right);

@@ -4,8 +4,8 @@ package dev.belay;
 public sealed interface Resource extends AutoCloseable
     permits DeviceBuffer, DeviceStream, Event, Join, KernelModule, Matrix, Network, Population, StringSet {
   /**
-   * Closes the object at once; later uses of it and of its views throw {@link ClosedException}. Queued work and calls
-   * in progress on other threads finish unharmed. Closing again does nothing.
+   * Closes the object at once; later uses of its data, also through views, throw {@link ClosedException}. Queued work
+   * and calls in progress on other threads finish unharmed. Closing again does nothing.
    */
   @Override
   void close();

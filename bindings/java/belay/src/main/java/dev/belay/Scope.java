@@ -10,9 +10,8 @@ import java.util.function.LongConsumer;
  * Issues work on one stream, and owns what is made through it.
  *
  * <p>A result belongs to the scope that made it, never to an operand; operands may come from any scope of the same
- * context. Closing a scope closes its results and nested scopes, and does not wait for queued work. Where a method
- * writes into existing data, that target is its first argument. The operations are in the interfaces, one for
- * each family.
+ * context. Where a method writes into existing data, that target is its first argument. The operations are in the
+ * interfaces, one for each family.
  */
 public final class Scope
     implements AutoCloseable,
@@ -97,6 +96,11 @@ public final class Scope
     return new KernelModule(own(unused -> Native.moduleShare(module), Native::moduleDestroy));
   }
 
+  /**
+   * Closes this scope's results and nested scopes. Queued work still runs. This waits only for the launches of a {@link
+   * KernelModule} whose last handle it closes, and for the work that uses freed memory which the context's pool has no
+   * room to keep.
+   */
   @Override
   public void close() {
     contents.close();
@@ -130,12 +134,12 @@ public final class Scope
   /** Makes a native call on this scope's stream. */
   <T> T call(Function<DeviceStream, T> call) {
     contents.requireOpen();
-    return Cleanup.retrying(() -> call.apply(stream));
+    return MemoryRetry.call(() -> call.apply(stream));
   }
 
   void run(Consumer<DeviceStream> call) {
     contents.requireOpen();
-    Cleanup.runRetrying(() -> call.accept(stream));
+    MemoryRetry.run(() -> call.accept(stream));
   }
 
   /** Makes a native call that returns a new handle, and takes that over. */

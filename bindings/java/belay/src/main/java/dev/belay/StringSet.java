@@ -37,7 +37,7 @@ public final class StringSet extends DeviceObject implements Resource {
   /** Returns one string as it is compared, after normalisation. */
   public String get(int index) {
     int[] codePoints = new int[Checks.arrayLength(Native.stringSetGetLength(this, Checks.index(index, "index")))];
-    Native.stringSetRead(this, index, HostArray.of(codePoints).carrying(ElementType.U32));
+    MemoryRetry.run(() -> Native.stringSetRead(this, index, HostArray.of(codePoints).carrying(ElementType.U32)));
     return new String(codePoints, 0, codePoints.length);
   }
 
@@ -69,7 +69,7 @@ public final class StringSet extends DeviceObject implements Resource {
 
   private List<Match> search(PackedStrings strings, MatchQuery query) {
     Structs.MatchQuery struct = Objects.requireNonNull(query, "query").struct();
-    long list = Cleanup.retrying(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct));
+    long list = MemoryRetry.call(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct));
     try {
       return new MatchList(Native.matchListRead(list));
     } finally {

@@ -8,10 +8,12 @@
  *   <li>Any object may be used from any thread.
  *   <li>Work may run after its call returns, yet results are as if calls ran in the order they were made.
  *   <li>A call that is refused changes nothing. A null argument gives a {@link java.lang.NullPointerException}, a bad
- *       index an {@link java.lang.IndexOutOfBoundsException}, another bad value an {@link
- *       java.lang.IllegalArgumentException}, a file that cannot be read or written an {@link
- *       java.io.UncheckedIOException}, and everything else a {@link dev.belay.BelayException}. Matching that is
- *       interrupted or cancelled gives a {@link java.util.concurrent.CancellationException}.
+ *       index or range an {@link java.lang.IndexOutOfBoundsException}, and a file that cannot be read or written an
+ *       {@link java.io.UncheckedIOException}. Shapes, element types and sizes that do not fit give a {@link
+ *       dev.belay.BelayException}, as does a failure of the device; any other bad value gives an {@link
+ *       java.lang.IllegalArgumentException}. An NIO buffer that is read-only, closed or another thread's gives the
+ *       JDK's own exception. Matching that is interrupted or cancelled gives a {@link
+ *       java.util.concurrent.CancellationException}.
  *   <li>Closing is safe at any time and any number of times. What is dropped unclosed is freed after a garbage
  *       collection.
  *   <li>Later versions may add constants to enums and subtypes to sealed types, so give a switch over one a default.

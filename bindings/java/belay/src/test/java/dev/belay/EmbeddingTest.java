@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.belay.reference.Plain;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +35,14 @@ class EmbeddingTest extends OnEachDevice {
   }
 
   @Test
+  void aDiscardedClassLoaderIsCollectedAndItsCopyOfTheLibraryIsReused() throws Exception {
+    String library = ChildJvm.locationOf(Device.class).toString();
+    String tests = ChildJvm.locationOf(Undeployed.class).toString();
+    assertThat(ChildJvm.run(folder, List.of(), Redeploys.class, deviceId, library, tests))
+        .isEqualTo(new ChildJvm(0, "9.0 refused\n".repeat(Redeploys.ROUNDS)));
+  }
+
+  @Test
   void returningFromMainWithOpenHandlesEndsTheJvm() throws Exception {
     assertThat(ChildJvm.run(folder, List.of(), LeavesEverythingOpen.class, deviceId))
         .isEqualTo(new ChildJvm(0, "49151.0\n"));
@@ -54,6 +65,48 @@ class EmbeddingTest extends OnEachDevice {
       }
       applications.forEach(Runnable::run);
       applications.forEach(Runnable::run);
+    }
+  }
+
+  /** Deploys the application again and again, each time after the last class loader has been collected. */
+  static final class Redeploys {
+    static final int ROUNDS = 10;
+
+    public static void main(String[] arguments) throws Exception {
+      URL[] path = {Path.of(arguments[1]).toUri().toURL(), Path.of(arguments[2]).toUri().toURL()};
+      for (int round = 0; round < ROUNDS; round++) {
+        WeakReference<ClassLoader> loader = deploy(path, arguments[0]);
+        for (int attempt = 0; !loader.refersTo(null); attempt++) {
+          ChildJvm.require(attempt < 200, "the class loader is never collected");
+          System.gc();
+          Thread.sleep(10);
+        }
+      }
+      // The JVM frees a library's name on a thread of its own, so a round may come too soon for the last one's copy.
+      List<String> copies =
+          Files.readAllLines(Path.of("/proc/self/maps")).stream()
+              .filter(line -> line.contains(" r-xp ") && line.matches(".*/belay[^/]*\\.so \\(deleted\\)"))
+              .toList();
+      ChildJvm.require(!copies.isEmpty() && copies.size() <= ROUNDS / 2, copies);
+    }
+
+    private static WeakReference<ClassLoader> deploy(URL[] path, String deviceId) throws Exception {
+      try (URLClassLoader loader = new URLClassLoader(path, null)) {
+        loader.loadClass(Undeployed.class.getName()).getMethod("runAndStop", String.class).invoke(null, deviceId);
+        return new WeakReference<>(loader);
+      }
+    }
+  }
+
+  /** Closes its context, but leaves a scope unclosed in a static field. Its transfer involves native threads. */
+  public static final class Undeployed {
+    private static Application application;
+
+    public static void runAndStop(String deviceId) {
+      application = new Application(deviceId);
+      application.run();
+      application.scope.buffer(HostArray.of(ByteBuffer.allocateDirect(8 << 20)));
+      application.scope.context().close();
     }
   }
 

@@ -1,11 +1,18 @@
 package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,6 +99,37 @@ class MemoryTest extends OnEachDevice {
     assertThat(limited.memoryStats().allocations()).isZero();
   }
 
+  /** The threads can reach 1 MiB in all, so the large matrix always fits. */
+  @Test
+  void whatOtherThreadsKeepDroppingFailsNeitherThemNorALargeMatrix() throws Exception {
+    List<Callable<Object>> tasks = new ArrayList<>(Collections.nCopies(16, () -> repeat(200, this::dropASmallMatrix)));
+    tasks.add(() -> repeat(10, () -> mebibytes(LIMIT_MIB - 4).close()));
+    ExecutorService pool = Executors.newCachedThreadPool();
+    try {
+      assertThat(pool.invokeAll(tasks)).allSatisfy(task -> assertThatNoException().isThrownBy(task::get));
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  @Test
+  void aMatrixThatCanNeverFitIsRefusedWhileAnotherThreadKeepsDropping() {
+    AtomicBoolean done = new AtomicBoolean();
+    CompletableFuture<Void> dropping =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!done.get()) {
+                dropASmallMatrix();
+              }
+            });
+    try {
+      assertRefused(MemoryExhaustedException.class, () -> mebibytes(2 * LIMIT_MIB), "limit");
+    } finally {
+      done.set(true);
+    }
+    dropping.join();
+  }
+
   @Test
   void liveMatricesBeyondTheLimitGiveAnErrorThatSaysWhatHoldsTheMemory() {
     List<Matrix> live = List.of(mebibytes(4), mebibytes(4), mebibytes(4));
@@ -120,6 +158,17 @@ class MemoryTest extends OnEachDevice {
 
   private Matrix mebibytes(int count) {
     return owner.zeros(ElementType.U8, count, MIB);
+  }
+
+  private void dropASmallMatrix() {
+    limited.scope().zeros(ElementType.U8, 1, MIB / 16);
+  }
+
+  private static Object repeat(int times, Runnable step) {
+    for (int i = 0; i < times; i++) {
+      step.run();
+    }
+    return null;
   }
 
   /** Running out of memory is the one way to have that done by the time a call returns. */

@@ -41,6 +41,7 @@ class ScopeContentsTest {
           handleIn(contents, 3).run();
         });
     assertThat(destroyed).containsExactly(1L, 3L);
+    System.gc();
     root.close();
     assertThat(destroyed).containsExactly(1L, 3L, 2L);
   }
@@ -67,7 +68,7 @@ class ScopeContentsTest {
 
   /** Its wrapper is this class, which stays reachable, so that the cleaner plays no part. */
   private Cleanup handleIn(ScopeContents contents, long id) {
-    Cleanup cleanup = new Cleanup(ScopeContentsTest.class, id, destroyed::add);
+    Cleanup cleanup = new Cleanup(ScopeContentsTest.class, 0, id, destroyed::add);
     contents.add(cleanup);
     return cleanup;
   }
