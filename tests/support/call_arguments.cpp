@@ -24,6 +24,22 @@ Texts with_long_strings(Random& random, Texts texts) {
   return texts;
 }
 
+void append(std::vector<double>& values, const std::vector<double>& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+std::vector<double> elements_of(const Matrix& matrix) { return {matrix.values().begin(), matrix.values().end()}; }
+
+std::vector<double> all_parts_of(const Networks& networks) {
+  std::vector<double> values;
+  for (const GatedNetwork& network : networks) {
+    for (const NetworkPart& part : kNetworkParts) {
+      append(values, elements_of(network.*part.values));
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 Objects::Objects(belay_context context, belay_stream stream, Extras extras, Sizes sizes) {
@@ -82,22 +98,36 @@ Objects::Objects(belay_context context, belay_stream stream, Extras extras, Size
   ids[kJoin] = join.id;
 }
 
+std::vector<double> values_of(belay_buffer buffer) { return elements_of(download(belay_span_of(buffer))); }
+std::vector<double> values_of(belay_matrix matrix) { return elements_of(download(belay_view_of(matrix))); }
+
+std::vector<double> values_of(belay_neighbors neighbors) {
+  std::vector<double> values = values_of(neighbors.indices);
+  append(values, values_of(neighbors.scores));
+  return values;
+}
+
+std::vector<double> values_of(belay_network network) { return all_parts_of(Networks{download(network)}); }
+std::vector<double> values_of(belay_population population) { return all_parts_of(download(population)); }
+
+std::vector<double> values_of(belay_match_list matches) {
+  std::vector<double> values;
+  for (const belay_match& match : download(matches)) {
+    values.insert(values.end(), {static_cast<double>(match.left), static_cast<double>(match.right), match.score});
+  }
+  return values;
+}
+
 std::vector<double> Objects::contents() const {
   std::vector<double> contents;
-  const auto append = [&](const Matrix& m) { contents.insert(contents.end(), m.values().begin(), m.values().end()); };
   for (const Role role : {kBuffer, kOtherBuffer, kIndices}) {
-    append(download(belay_span_of({ids[role]})));
+    append(contents, values_of(belay_buffer{ids[role]}));
   }
   for (const Role role : {kMatrix, kOtherMatrix, kTarget, kIntegerTarget, kWeights}) {
-    append(download(belay_view_of({ids[role]})));
+    append(contents, values_of(belay_matrix{ids[role]}));
   }
-  Networks networks = download(belay_population{ids[kPopulation]});
-  networks.push_back(download(belay_network{ids[kNetwork]}));
-  for (const GatedNetwork& network : networks) {
-    for (const NetworkPart& part : kNetworkParts) {
-      append(network.*part.values);
-    }
-  }
+  append(contents, values_of(belay_population{ids[kPopulation]}));
+  append(contents, values_of(belay_network{ids[kNetwork]}));
   belay_join_progress progress = BELAY_JOIN_PROGRESS_INIT;
   check(belay_join_get_progress({ids[kJoin]}, &progress));
   contents.push_back(static_cast<double>(progress.strings_done));
@@ -130,13 +160,9 @@ bool CallArguments::outputs_are_untouched() const {
 }
 
 std::vector<double> CallArguments::result() const {
-  if (new_matrix_ != nullptr) {
-    const Matrix matrix = download(belay_view_of(*new_matrix_));
-    return {matrix.values().begin(), matrix.values().end()};
-  }
   std::vector<double> values;
-  for (const belay_match& match : new_matches_ != nullptr ? download(*new_matches_) : Matches()) {
-    values.insert(values.end(), {static_cast<double>(match.left), static_cast<double>(match.right), match.score});
+  for (const auto& result : results_) {
+    append(values, result());
   }
   return values;
 }
@@ -157,6 +183,7 @@ belay_error* CallArguments::on_gpu_alone(belay_error* (*make)(CallArguments&)) {
 }
 
 uint64_t CallArguments::handle(Objects::Role role) {
+  used_.set(role);
   return strikes(Fault::kHandle) ? substitutes_->ids[role] : objects_.ids[role];
 }
 
@@ -202,7 +229,9 @@ belay_source CallArguments::source(uint64_t count) {
 }
 
 belay_sink CallArguments::sink(uint64_t count, belay_type type) {
-  return spoiled(belay_sink_of(type, new_block(), count), &belay_sink::drain);
+  auto* const elements = static_cast<float*>(new_block());
+  results_.emplace_back([=] { return std::vector<double>(elements, elements + count); });
+  return spoiled(belay_sink_of(type, elements, count), &belay_sink::drain);
 }
 
 void* CallArguments::new_block() {

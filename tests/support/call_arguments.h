@@ -8,13 +8,14 @@
 #include <belay.h>
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "support/scratch_folder.h"
@@ -102,6 +103,13 @@ enum class Fault {
   kFailingCallback,
 };
 
+std::vector<double> values_of(belay_buffer buffer);
+std::vector<double> values_of(belay_matrix matrix);
+std::vector<double> values_of(belay_neighbors neighbors);
+std::vector<double> values_of(belay_network network);
+std::vector<double> values_of(belay_population population);
+std::vector<double> values_of(belay_match_list matches);
+
 // Serves one call, and owns the memory that its arguments point to.
 class CallArguments {
  public:
@@ -116,7 +124,10 @@ class CallArguments {
   size_t sites() const { return sites_; }
   bool outputs_are_untouched() const;
 
-  // After a call that succeeded: what its new matrix or match list holds, if it made one.
+  // After the call: whether it was given that object.
+  bool has_used(Objects::Role role) const { return used_.test(role); }
+
+  // After a call that succeeded: all the values that it gave to the host, and those in the objects that it made.
   std::vector<double> result() const;
 
   // For a call that the CPU refuses once it has checked the arguments, and so before any callback. There that refusal
@@ -162,10 +173,8 @@ class CallArguments {
   template <class T>
   T* out() {
     T* const output = static_cast<T*>(new_block());
-    if constexpr (std::is_same_v<T, belay_matrix>) {
-      new_matrix_ = output;
-    } else if constexpr (std::is_same_v<T, belay_match_list>) {
-      new_matches_ = output;
+    if constexpr (requires { values_of(*output); }) {
+      results_.emplace_back([output] { return values_of(*output); });
     }
     return required(output);
   }
@@ -203,8 +212,8 @@ class CallArguments {
   size_t site_;
   size_t sites_ = 0;
   std::deque<Block> blocks_;
-  const belay_matrix* new_matrix_ = nullptr;
-  const belay_match_list* new_matches_ = nullptr;
+  std::bitset<Objects::kRoles> used_;
+  std::vector<std::function<std::vector<double>()>> results_;
 };
 
 }  // namespace belay::test

@@ -1,5 +1,6 @@
 #include "support/every_call.h"
 
+#include <algorithm>
 #include <span>
 
 namespace belay::test {
@@ -307,6 +308,18 @@ constexpr Call kCalls[] = {
 #undef GPU_CALL
 
 }  // namespace
+
+bool Call::mentions(std::initializer_list<std::string_view> words) const {
+  const std::string_view name = function;
+  return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string_view::npos; });
+}
+
+Objects::Extras Call::extras() const {
+  if (mentions({"_save", "_load"})) {
+    return Objects::kWithFiles;
+  }
+  return mentions({"_module", "_kernel", "_launch"}) ? Objects::kWithModule : Objects::kNoExtras;
+}
 
 std::span<const Call> every_call() { return kCalls; }
 

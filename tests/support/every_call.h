@@ -1,7 +1,9 @@
 // A valid call of each fallible function. A new function gets a row, and with it the tests of every common rule.
 #pragma once
 
+#include <initializer_list>
 #include <span>
+#include <string_view>
 
 #include "support/call_arguments.h"
 
@@ -11,6 +13,12 @@ struct Call {
   const char* function;
   belay_error* (*make)(CallArguments&);
   bool may_mix_contexts = false;
+
+  // Whether the function's name holds any of the words.
+  bool mentions(std::initializer_list<std::string_view> words) const;
+
+  // Those that it needs.
+  Objects::Extras extras() const;
 };
 
 std::span<const Call> every_call();

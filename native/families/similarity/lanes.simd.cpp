@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "core/interruption.h"
 #include "kernels/similarity/jaro.h"
 #include "kernels/similarity/strings.h"
 
@@ -130,6 +131,7 @@ __attribute__((flatten)) uint32_t several_words(const EditJob<uint64_t>& job) {
   using Vector = Lanes<uint64_t>;
   using Column = EditColumn<Kind, Vector>;
   static_assert(sizeof(Column) <= kColumnWords * kLongGroupLanes * sizeof(uint64_t));
+  constexpr size_t kWordsPerCheck = size_t{1} << 20;  // one pair of very long strings can take minutes
   const size_t words = job.text.words;
 
   Vector least(UINT32_MAX);
@@ -138,7 +140,12 @@ __attribute__((flatten)) uint32_t several_words(const EditJob<uint64_t>& job) {
     for (size_t word = 0; word < words; ++word) {
       new (columns + word) Column(Vector::load(job.rows + word * kLongGroupLanes + lane));
     }
+    size_t unchecked_words = 0;
     walk(job.text, words * kLongGroupLanes, [&](const auto& matches) {
+      if (unchecked_words += words; unchecked_words > kWordsPerCheck) {
+        unchecked_words = 0;
+        Interruption::check();
+      }
       auto carry = Carry<Vector>::of_first_row();
       for (size_t word = 0; word < words; ++word) {
         carry = handed_on(columns[word].advance(matches(word * kLongGroupLanes + lane), carry));

@@ -8,7 +8,7 @@ target_link_libraries(belay_test_process PUBLIC belay_test_support PRIVATE belay
 target_precompile_headers(belay_test_process REUSE_FROM belay_test_headers)
 
 belay_add_test_program(belay_driver_tests
-  SOURCES *_test.cpp fixture.cpp EXCEPT exhaustion_test.cpp real_fault_test.cpp
+  SOURCES *_test.cpp fixture.cpp EXCEPT exhaustion_test.cpp real_fault_test.cpp real_precision_test.cpp
   LIBRARIES belay_fake_gpu belay_test_process ${CMAKE_DL_LIBS})
 add_dependencies(belay_driver_tests belay_fake_libraries)
 
@@ -30,8 +30,11 @@ belay_add_test_program(belay_fault_tests
   SOURCES real_fault_test.cpp
   LIBRARIES belay_cuda_headers belay_test_process ${CMAKE_DL_LIBS})
 
+belay_add_test_program(belay_precision_tests SOURCES real_precision_test.cpp LIBRARIES belay_test_process)
+
 belay_add_run(driver.fake belay_driver_tests "*")
 belay_add_run(exhaustion.cpu belay_exhaustion_tests "*OnTheCpu*")
 belay_add_run(exhaustion.fake belay_exhaustion_tests "-*OnTheCpu*")
+belay_add_run(driver.real_precision belay_precision_tests "*")
 belay_add_run(driver.real_fault belay_fault_tests "*")
 set_tests_properties(driver.real_fault PROPERTIES RUN_SERIAL ON)

@@ -50,18 +50,6 @@ constexpr uint64_t kMaxFreshAttempts = 24;
 struct Case {
   Call call;
   Objects::Sizes sizes = Objects::kSmall;
-
-  [[nodiscard]] bool mentions(std::initializer_list<std::string_view> words) const {
-    const std::string_view name = call.function;
-    return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != name.npos; });
-  }
-
-  [[nodiscard]] Objects::Extras extras() const {
-    if (mentions({"_save", "_load"})) {
-      return Objects::kWithFiles;
-    }
-    return mentions({"_module", "_kernel", "_launch"}) ? Objects::kWithModule : Objects::kNoExtras;
-  }
 };
 
 template <belay_similarity Metric, uint64_t Best>
@@ -92,7 +80,7 @@ std::vector<Case> all_cases() {
       {{"belay_mlp_errors, wide", wide_perceptron_errors}, Objects::kMixed}};
   for (const Call& call : every_call()) {
     cases.push_back({call});
-    if (cases.back().mentions({"population_step", "population_errors", "population_breed", "join_next"})) {
+    if (call.mentions({"population_step", "population_errors", "population_breed", "join_next"})) {
       cases.push_back({call, Objects::kMixed});
     }
   }
@@ -118,7 +106,7 @@ bool has_advanced_a_network() {
 class Scene {
  public:
   Scene(const char* device, const Case& own)
-      : context_(open(device)), objects_(context_, new_stream(context_), own.extras(), own.sizes) {}
+      : context_(open(device)), objects_(context_, new_stream(context_), own.call.extras(), own.sizes) {}
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 

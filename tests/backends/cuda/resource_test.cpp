@@ -168,5 +168,21 @@ TEST_F(ResourceTest, ADeviceThatStaysFullSaysWhatHoldsItsMemory) {
   EXPECT_THAT(belay_buffer_create(stream, BELAY_U8, 8 * fake::kMiB, &refused), Succeeds());
 }
 
+TEST_F(ResourceTest, AnotherContextsIdlePoolGivesWay) {
+  fake::set_capacity(100 * fake::kMiB);
+  belay_context other{};
+  check(belay_context_create("cuda:0", nullptr, &other));
+  const auto leave_a_block_in_its_pool = [&] { destroy(new_buffer(new_stream(other), BELAY_U8, 60 * fake::kMiB)); };
+
+  leave_a_block_in_its_pool();
+  destroy(new_buffer(stream, BELAY_U8, 60 * fake::kMiB));
+
+  // cuBLAS takes its memory behind the pools' backs.
+  leave_a_block_in_its_pool();
+  const belay_view matrix = upload(stream, BELAY_F32, Matrix(2, 2, 3));
+  EXPECT_THAT(download(multiply(stream, matrix, matrix)), Equals(Matrix(2, 2, 18)));
+  check(belay_context_destroy(other));
+}
+
 }  // namespace
 }  // namespace belay::test

@@ -1,10 +1,9 @@
-// The fake libcublas.so. NVIDIA's header declares these functions, and so checks their signatures.
-#include <cublas_v2.h>
-
+// The fake libcublas.so.
 #include <algorithm>
 #include <chrono>
 #include <thread>
 
+#include "backends/cuda/cublas_api.h"
 #include "backends/cuda/fake/machine.h"
 #include "backends/cuda/fake/misuse.h"
 
@@ -12,14 +11,14 @@ namespace belay::fake {
 namespace {
 
 // Like the real one, it does not tell a lost device from other failures.
-cublasStatus_t blas_call(const char* function, Role role, const std::function<CUresult()>& body) {
+cublas::Status blas_call(const char* function, Role role, const std::function<CUresult()>& body) {
   switch (call(function, role, body)) {
     case CUDA_SUCCESS:
-      return CUBLAS_STATUS_SUCCESS;
+      return cublas::Status::kSuccess;
     case CUDA_ERROR_OUT_OF_MEMORY:
-      return CUBLAS_STATUS_ALLOC_FAILED;
+      return cublas::Status::kAllocFailed;
     default:
-      return CUBLAS_STATUS_EXECUTION_FAILED;
+      return cublas::Status::kExecutionFailed;
   }
 }
 
@@ -30,23 +29,24 @@ struct Operand {
   int64_t rows;
   int64_t columns;
   int64_t stride;
-  cublasOperation_t operation;
+  cublas::Operation operation;
 
   [[nodiscard]] Region region() const {
-    const int64_t length = operation == CUBLAS_OP_N ? rows : columns;
-    const int64_t lines = operation == CUBLAS_OP_N ? columns : rows;
+    const int64_t length = operation == cublas::Operation::kPlain ? rows : columns;
+    const int64_t lines = operation == cublas::Operation::kPlain ? columns : rows;
     require(length >= 0 && lines >= 0 && stride >= std::max<int64_t>(length, 1), "a bad extent or leading dimension");
     return {id_of(data), static_cast<uint64_t>(length) * sizeof(T), static_cast<uint64_t>(lines),
             static_cast<uint64_t>(stride) * sizeof(T)};
   }
 
   T& at(std::byte* first, int64_t row, int64_t column) const {
-    return reinterpret_cast<T*>(first)[operation == CUBLAS_OP_N ? column * stride + row : row * stride + column];
+    return reinterpret_cast<T*>(
+        first)[operation == cublas::Operation::kPlain ? column * stride + row : row * stride + column];
   }
 };
 
 template <class T>
-cublasStatus_t gemm(const char* function, cublasHandle_t handle, T alpha, Operand<T> a, Operand<T> b, T beta,
+cublas::Status gemm(const char* function, cublas::Handle handle, T alpha, Operand<T> a, Operand<T> b, T beta,
                     Operand<T> c) {
   const auto multiply = [=](const std::vector<std::byte*>& bytes) {
     for (int64_t column = 0; column < c.columns; ++column) {
@@ -61,8 +61,10 @@ cublasStatus_t gemm(const char* function, cublasHandle_t handle, T alpha, Operan
     }
   };
   return blas_call(function, Role::kWork, [&] {
+    require(sizeof(T) != sizeof(float) || machine().blas_handle(handle).is_pedantic,
+            "an f32 product in a mode that NVIDIA_TF32_OVERRIDE can change");
     require(!c.region().overlaps(a.region()) && !c.region().overlaps(b.region()), "the target overlaps an operand");
-    machine().enqueue(machine().stream_of_blas_handle(handle), "a product",
+    machine().enqueue(machine().blas_handle(handle).stream, "a product",
                       {{a.region(), Mode::kRead}, {b.region(), Mode::kRead}, {c.region(), Mode::kWrite}}, multiply);
     return CUDA_SUCCESS;
   });
@@ -71,50 +73,56 @@ cublasStatus_t gemm(const char* function, cublasHandle_t handle, T alpha, Operan
 }  // namespace
 }  // namespace belay::fake
 
-namespace fake = belay::fake;
+namespace belay::cublas {
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's names are not in this project's style
-
-cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
-  const cublasStatus_t status = fake::blas_call("cublasCreate", fake::Role::kWork, [&] {
-    *handle = fake::handle_for<cublasHandle_t>(fake::machine().create_blas_handle());
+Status cublasCreate_v2(Handle* handle) {
+  const Status status = fake::blas_call("cublasCreate", fake::Role::kWork, [&] {
+    *handle = fake::handle_for<Handle>(fake::machine().create_blas_handle());
     return *handle == nullptr ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
   });
   // The real one is slow, so other threads get to the same point meanwhile.
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  return status;
+  // That is how the real one reports a full card.
+  return status == Status::kAllocFailed ? Status::kNotInitialized : status;
 }
 
-cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
+Status cublasDestroy_v2(Handle handle) {
   return fake::blas_call("cublasDestroy", fake::Role::kRelease, [&] {
     fake::machine().destroy_blas_handle(handle);
     return CUDA_SUCCESS;
   });
 }
 
-cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
+Status cublasSetStream_v2(Handle handle, CUstream stream) {
   return fake::blas_call("cublasSetStream", fake::Role::kWork, [&] {
-    fake::machine().stream_of_blas_handle(handle) = stream;
+    fake::machine().blas_handle(handle).stream = stream;
     return CUDA_SUCCESS;
   });
 }
 
-const char* cublasGetStatusName(cublasStatus_t status) {
-  return status == CUBLAS_STATUS_ALLOC_FAILED ? "CUBLAS_STATUS_ALLOC_FAILED" : "CUBLAS_STATUS_EXECUTION_FAILED";
+Status cublasSetMathMode(Handle handle, MathMode mode) {
+  return fake::blas_call("cublasSetMathMode", fake::Role::kWork, [&] {
+    fake::machine().blas_handle(handle).is_pedantic = mode == MathMode::kPedantic;
+    return CUDA_SUCCESS;
+  });
 }
 
-cublasStatus_t cublasSgemm_v2_64(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int64_t m,
-                                 int64_t n, int64_t k, const float* alpha, const float* a, int64_t lda, const float* b,
-                                 int64_t ldb, const float* beta, float* c, int64_t ldc) {
+const char* cublasGetStatusName(Status status) {
+  return status == Status::kAllocFailed ? "CUBLAS_STATUS_ALLOC_FAILED" : "CUBLAS_STATUS_EXECUTION_FAILED";
+}
+
+Status cublasSgemm_v2_64(Handle handle, Operation op_a, Operation op_b, int64_t m, int64_t n, int64_t k,
+                         const float* alpha, const float* a, int64_t lda, const float* b, int64_t ldb,
+                         const float* beta, float* c, int64_t ldc) {
   return fake::gemm<float>("cublasSgemm", handle, *alpha, {a, m, k, lda, op_a}, {b, k, n, ldb, op_b}, *beta,
-                           {c, m, n, ldc, CUBLAS_OP_N});
+                           {c, m, n, ldc, Operation::kPlain});
 }
 
-cublasStatus_t cublasDgemm_v2_64(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int64_t m,
-                                 int64_t n, int64_t k, const double* alpha, const double* a, int64_t lda,
-                                 const double* b, int64_t ldb, const double* beta, double* c, int64_t ldc) {
+Status cublasDgemm_v2_64(Handle handle, Operation op_a, Operation op_b, int64_t m, int64_t n, int64_t k,
+                         const double* alpha, const double* a, int64_t lda, const double* b, int64_t ldb,
+                         const double* beta, double* c, int64_t ldc) {
   return fake::gemm<double>("cublasDgemm", handle, *alpha, {a, m, k, lda, op_a}, {b, k, n, ldb, op_b}, *beta,
-                            {c, m, n, ldc, CUBLAS_OP_N});
+                            {c, m, n, ldc, Operation::kPlain});
 }
 
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+}  // namespace belay::cublas

@@ -52,7 +52,7 @@ void Machine::destroy_blas_handle(const void* handle) {
 
 Clock& Machine::clock_of(CUstream stream) { return find(streams_, stream); }
 Clock& Machine::clock_of(CUevent event) { return find(events_, event); }
-CUstream& Machine::stream_of_blas_handle(const void* handle) { return find(blas_handles_, handle); }
+BlasHandle& Machine::blas_handle(const void* handle) { return find(blas_handles_, handle); }
 
 void Machine::enqueue(CUstream stream, const std::string& name, const std::vector<Access>& accesses, Work work) {
   std::vector<std::shared_ptr<std::byte>> held(accesses.size());

@@ -34,6 +34,11 @@ const std::vector<Card>& cards();
 CUcontext primary_context(CUdevice device);
 std::vector<CUcontext>& context_stack();
 
+struct BlasHandle {
+  CUstream stream = nullptr;
+  bool is_pedantic = false;
+};
+
 // Streams, events and cuBLAS handles are numbers that are never reused.
 template <class Handle>
 Handle handle_for(uint64_t id) {
@@ -60,7 +65,7 @@ class Machine {
   // All that comes before the end of a stream's work, or before an event.
   Clock& clock_of(CUstream stream);
   Clock& clock_of(CUevent event);
-  CUstream& stream_of_blas_handle(const void* handle);
+  BlasHandle& blas_handle(const void* handle);
 
   void enqueue(CUstream stream, const std::string& name, const std::vector<Access>& accesses, Work work);
   void wait_for(const Clock& clock) { schedule_.run_to(clock); }
@@ -101,7 +106,7 @@ class Machine {
   Schedule schedule_;
   Table<Clock> streams_;
   Table<Clock> events_;
-  Table<CUstream> blas_handles_;
+  Table<BlasHandle> blas_handles_;
   uint64_t last_id_ = 0;
 
   uint64_t capacity_bytes_ = UINT64_MAX;
