@@ -192,7 +192,7 @@ class Sweep {
 
     ++errors_;
     inspect_failure(error, arguments);
-    if (nth <= kMaxFreshAttempts || case_.extras() == Objects::kNoExtras) {
+    if (nth <= kMaxFreshAttempts || case_.call.extras() == Objects::kNoExtras) {
       CallArguments again(scene_->objects());
       check(case_.call.make(again));
       EXPECT_TRUE(finish(again) == expected_) << "the retry did not do what the call usually does";
@@ -239,7 +239,7 @@ void sweep_every_call(const char* device, const Shortage& shortage) {
   size_t cases_that_failed = 0;
   for (const Case& own : cases) {
     // The fake finds no matches to read.
-    if (!testing::Test::HasFailure() && (std::string_view(device) == "cpu" || !own.mentions({"match_list_read"}))) {
+    if (!testing::Test::HasFailure() && (std::string_view(device) == "cpu" || !own.call.mentions({"match_list_read"}))) {
       SCOPED_TRACE(testing::Message() << own.call.function << (own.sizes == Objects::kMixed ? ", mixed sizes" : ""));
       cases_that_failed += Sweep(device, own, shortage).run() > 0 ? 1U : 0U;
     }

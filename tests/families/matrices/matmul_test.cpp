@@ -17,7 +17,7 @@ struct ProductShape {
   size_t columns;
 };
 
-std::string describe(belay_type type, const ProductShape& shape) {
+std::string describe_product(belay_type type, const ProductShape& shape) {
   return std::string(name_of(type)) + ", " + std::to_string(shape.rows) + "x" + std::to_string(shape.depth) + " by " +
          std::to_string(shape.depth) + "x" + std::to_string(shape.columns);
 }
@@ -46,7 +46,7 @@ TEST_P(MatmulTest, TakesAnyViewAsOperandOrTarget) {
   constexpr ProductShape kShapes[] = {{19, 23, 37}, {1, 9, 11}, {11, 9, 1}, {7, 1, 5}, {1, 6, 1}};
   for (const belay_type type : kFloatTypes) {
     for (const ProductShape& shape : kShapes) {
-      SCOPED_TRACE(describe(type, shape));
+      SCOPED_TRACE(describe_product(type, shape));
       const Matrix a = random.small_integers(shape.rows, shape.depth);
       const Matrix b = random.small_integers(shape.depth, shape.columns);
       const Matrix c = random.small_integers(shape.rows, shape.columns);
@@ -113,7 +113,7 @@ TEST_P(MatmulTest, IsRightForLongAndThinShapes) {
         const PlacedMatrix right(stream, type, b, kPlacements[2 - turn]);
         const PlacedMatrix target(stream, type, c, kPlacements[2 + turn]);
         ASSERT_THAT(multiply_into(stream, target.view(), left.view(), right.view(), 1, 3), Succeeds());
-        EXPECT_THAT(target.contents(), Equals(expected)) << describe(type, shape) << ", turn " << turn;
+        EXPECT_THAT(target.contents(), Equals(expected)) << describe_product(type, shape) << ", turn " << turn;
       }
     }
   }
@@ -290,7 +290,7 @@ TEST_P(MatmulTest, RepeatsBitForBitOnAnyStreamAndThreadCount) {
       };
       const Matrix first = product_on(stream);
       for (const belay_stream other : others) {
-        EXPECT_THAT(product_on(other), Equals(first)) << describe(type, shape);
+        EXPECT_THAT(product_on(other), Equals(first)) << describe_product(type, shape);
       }
     }
   }

@@ -13,7 +13,7 @@ target_link_libraries(belay_fake_gpu PUBLIC belay_cuda_headers PRIVATE belay_war
 add_custom_target(belay_fake_libraries)
 function(add_fake_library target name version)
   add_library(${target} SHARED ${ARGN})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/native")
   target_link_libraries(${target} PRIVATE belay_fake_gpu belay_warnings)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version} DEFINE_SYMBOL "")
   add_dependencies(belay_fake_libraries ${target})
