@@ -1,8 +1,9 @@
 package dev.belay;
 
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 
-/** The checks that the C API cannot make, because its sizes are unsigned and its arrays have no length limit. */
+/** The checks that the C API cannot make: of nulls, negative sizes, the length of Java's arrays and interrupts. */
 final class Checks {
   /** A little below {@link Integer#MAX_VALUE}, which some JVMs refuse. */
   static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
@@ -51,6 +52,13 @@ final class Checks {
       throw new LimitException("%d %s are more than the %d that Java counts".formatted(value, what, Integer.MAX_VALUE));
     }
     return (int) value;
+  }
+
+  /** Matching refuses even to start on an interrupted thread. The flag stays set. */
+  static void notInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the thread was interrupted while matching");
+    }
   }
 
   static int arrayLength(long count) {

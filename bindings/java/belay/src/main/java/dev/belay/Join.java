@@ -1,6 +1,5 @@
 package dev.belay;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 
@@ -48,7 +47,21 @@ public final class Join extends DeviceObject implements Resource {
    * @throws LimitException if the batches together pass the query's {@link MatchQuery#withMaxMatches limit}
    */
   public List<Match> nextBatch() {
-    return take();
+    synchronized (batchLock) {
+      if (cancelled) {
+        throw new CancellationException("the join was cancelled");
+      }
+      Checks.notInterrupted();
+      // Only this step is retried, because only it leaves the join where it was when it fails.
+      if (pendingBatch == null) {
+        long list = MemoryRetry.call(() -> Native.joinNext(this));
+        pendingBatch = new Handle(context(), list, Native::matchListDestroy);
+      }
+      MatchList batch = new MatchList(Native.matchListRead(pendingBatch.id));
+      pendingBatch.cleanup.run();
+      pendingBatch = null;
+      return batch;
+    }
   }
 
   /** Returns the share of the left strings that are done, from 0 to 1. It does not wait for a batch in progress. */
@@ -73,34 +86,5 @@ public final class Join extends DeviceObject implements Resource {
   @Override
   public void close() {
     handle.cleanup.run();
-  }
-
-  /** Returns all the batches that are left as one list. */
-  List<Match> takeAll() {
-    List<MatchList> batches = new ArrayList<>();
-    do {
-      batches.add(take());
-    } while (!isDone());
-    return MatchList.concatenate(batches);
-  }
-
-  private MatchList take() {
-    synchronized (batchLock) {
-      if (cancelled) {
-        throw new CancellationException("the join was cancelled");
-      }
-      if (Thread.currentThread().isInterrupted()) {
-        throw new CancellationException("the thread was interrupted while matching");
-      }
-      // Only this step is retried, because only it leaves the join where it was when it fails.
-      if (pendingBatch == null) {
-        long list = MemoryRetry.call(() -> Native.joinNext(this));
-        pendingBatch = new Handle(context(), list, Native::matchListDestroy);
-      }
-      MatchList batch = new MatchList(Native.matchListRead(pendingBatch.id));
-      pendingBatch.cleanup.run();
-      pendingBatch = null;
-      return batch;
-    }
   }
 }

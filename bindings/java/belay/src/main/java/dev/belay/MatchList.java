@@ -8,7 +8,8 @@ import java.util.RandomAccess;
 /** Matches as the C API lays them out, three 32-bit words each, so that millions of them cost no object each. */
 final class MatchList extends AbstractList<Match> implements RandomAccess {
   private static final int WORDS = 3;
-  private static final int MAX_SIZE = Checks.MAX_ARRAY_LENGTH / WORDS;
+
+  static final int MAX_SIZE = Checks.MAX_ARRAY_LENGTH / WORDS;
 
   private final int[] packed;
 
@@ -16,22 +17,13 @@ final class MatchList extends AbstractList<Match> implements RandomAccess {
     this.packed = packed;
   }
 
-  static MatchList concatenate(List<MatchList> parts) {
-    if (parts.size() == 1) {
-      return parts.get(0);
+  /** Copies a {@code belay_match_list}, and destroys it. */
+  static MatchList take(long id) {
+    try {
+      return new MatchList(Native.matchListRead(id));
+    } finally {
+      Native.matchListDestroy(id);
     }
-    long count = parts.stream().mapToLong(MatchList::size).sum();
-    if (count > MAX_SIZE) {
-      throw new LimitException(
-          "%d matches are more than the %d that one Java list holds; take them from a join".formatted(count, MAX_SIZE));
-    }
-    int[] words = new int[(int) count * WORDS];
-    int end = 0;
-    for (MatchList part : parts) {
-      System.arraycopy(part.packed, 0, words, end, part.packed.length);
-      end += part.packed.length;
-    }
-    return new MatchList(words);
   }
 
   static int[] pack(List<Match> matches) {

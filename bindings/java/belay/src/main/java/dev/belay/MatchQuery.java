@@ -10,9 +10,6 @@ import java.util.Objects;
 public final class MatchQuery implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** The C API's default for matches that are all held at once. */
-  private static final long DEFAULT_MAX_MATCHES = 100_000_000;
-
   private final Similarity similarity;
 
   // The last two are 0 if they have not been set.
@@ -41,7 +38,8 @@ public final class MatchQuery implements Serializable {
 
   /**
    * Returns a copy that fails with a {@link LimitException} beyond this many matches. Results are never cut short.
-   * Without it the limit is 100,000,000, except in a {@link Join}, which has none.
+   * Without it the limit is 100,000,000, except in a {@link Join}, which has none. One list holds at most 715,827,879,
+   * whatever the limit.
    */
   public MatchQuery withMaxMatches(long limit) {
     return new MatchQuery(similarity, threshold, best, Checks.positive(limit, "the limit on matches"));
@@ -90,8 +88,8 @@ public final class MatchQuery implements Serializable {
     return new Structs.MatchQuery(threshold, best, maxMatches, metric);
   }
 
-  /** For a join whose batches will be held together. */
-  MatchQuery limited() {
-    return maxMatches == 0 ? withMaxMatches(DEFAULT_MAX_MATCHES) : this;
+  /** For matches that are returned together: the work stops as soon as they are more than one Java list holds. */
+  Structs.MatchQuery forOneList() {
+    return new Structs.MatchQuery(threshold, best, Math.min(maxMatches, MatchList.MAX_SIZE), metric);
   }
 }

@@ -80,8 +80,8 @@ public sealed interface StringOperations permits Scope {
    */
   default List<Match> match(StringSet left, StringSet right, MatchQuery query) {
     Checks.operands(left, right);
-    Structs.MatchQuery limited = requireNonNull(query, "query").limited().struct();
-    return takeAll(stream -> Native.joinCreate(stream, left, right, limited));
+    Structs.MatchQuery limited = requireNonNull(query, "query").forOneList();
+    return findMatches(stream -> Native.findMatches(stream, left, right, limited));
   }
 
   /**
@@ -90,8 +90,8 @@ public sealed interface StringOperations permits Scope {
    */
   default List<Match> matchWithin(StringSet set, MatchQuery query) {
     requireNonNull(set, "set");
-    Structs.MatchQuery limited = requireNonNull(query, "query").limited().struct();
-    return takeAll(stream -> Native.joinCreateWithin(stream, set, limited));
+    Structs.MatchQuery limited = requireNonNull(query, "query").forOneList();
+    return findMatches(stream -> Native.findMatchesWithin(stream, set, limited));
   }
 
   /** Returns a join that gives what {@link #match} would, in batches. */
@@ -115,11 +115,9 @@ public sealed interface StringOperations permits Scope {
     return new StringSet(handle, strings.size(), normalization, strings.isGrouped());
   }
 
-  /** The scope does not own this join, so that closing the scope lets a call in progress finish, like any other. */
-  private List<Match> takeAll(Function<DeviceStream, Long> createJoin) {
-    try (Join join = new Join(new Handle(self().context(), self().call(createJoin), Native::joinDestroy))) {
-      return join.takeAll();
-    }
+  private List<Match> findMatches(Function<DeviceStream, Long> find) {
+    Checks.notInterrupted();
+    return MatchList.take(self().call(find));
   }
 
   private Scope self() {

@@ -46,7 +46,10 @@ public final class StringSet extends DeviceObject implements Resource {
    * then index; each match's left index is 0, and its right one is in this set.
    *
    * <p>This is the call for a service: it needs no {@link Scope}, and searches that threads make at the same time share
-   * one pass over the set. An interrupt does not end it.
+   * one pass over the set.
+   *
+   * @throws java.util.concurrent.CancellationException if it takes long and this thread is interrupted; its flag stays
+   *     set
    */
   public List<Match> search(String string, MatchQuery query) {
     return search(PackedStrings.of(string), query);
@@ -68,13 +71,9 @@ public final class StringSet extends DeviceObject implements Resource {
   }
 
   private List<Match> search(PackedStrings strings, MatchQuery query) {
-    Structs.MatchQuery struct = Objects.requireNonNull(query, "query").struct();
-    long list = MemoryRetry.call(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct));
-    try {
-      return new MatchList(Native.matchListRead(list));
-    } finally {
-      Native.matchListDestroy(list);
-    }
+    Structs.MatchQuery struct = Objects.requireNonNull(query, "query").forOneList();
+    return MatchList.take(
+        MemoryRetry.call(() -> Native.stringSetSearch(this, Constants.UTF16, strings, strings.groups, struct)));
   }
 
   @Override

@@ -12,8 +12,10 @@
  *       {@link java.io.UncheckedIOException}. Shapes, element types and sizes that do not fit give a {@link
  *       dev.belay.BelayException}, as does a failure of the device; any other bad value gives an {@link
  *       java.lang.IllegalArgumentException}. An NIO buffer that is read-only, closed or another thread's gives the
- *       JDK's own exception. Matching that is interrupted or cancelled gives a {@link
- *       java.util.concurrent.CancellationException}.
+ *       JDK's own exception.
+ *   <li>Matching, and any call that computes on the CPU for long, ends with a {@link
+ *       java.util.concurrent.CancellationException} if its thread is interrupted, whose flag stays set. Transfers,
+ *       saves and loads never do.
  *   <li>Closing is safe at any time and any number of times. What is dropped unclosed is freed after a garbage
  *       collection.
  *   <li>Later versions may add constants to enums and subtypes to sealed types, so give a switch over one a default.

@@ -223,6 +223,27 @@ class ArgumentTest extends WithKernels {
   }
 
   @Test
+  void eachOfSeveralTablesAndStructsKeepsItsOwnMembers() {
+    String source = "struct S { int n; float* p; }; __global__ void k(float** a, S s, int** b, S t) {}";
+    Kernel kernel = scope.compile(source).kernel("k");
+    Argument floats = Argument.table(List.of(floats(1), floats(2), floats(3)));
+    Argument ints = Argument.table(List.of(ints(1), ints(2)));
+    Argument mixed = Argument.table(List.of(ints(1), floats(2)));
+    Argument open = Argument.struct().addInt(1).addPointer(floats(1)).build();
+    DeviceBuffer closing = floats(1);
+    Argument closed = Argument.struct().addInt(1).addPointer(closing).build();
+    closing.close();
+
+    assertRefused(
+        ElementTypeException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, mixed, open), "argument 3");
+    assertRefused(ClosedException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, ints, closed), "closed");
+    if (!device.isGpu()) {
+      assertRefused(
+          UnavailableException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, ints, open), "GPU");
+    }
+  }
+
+  @Test
   void aStructIsNoPointerAndTablesDoNotNest() {
     Argument struct = Argument.struct().addInt(1).build();
     Argument table = Argument.table(List.of(floats(1)));

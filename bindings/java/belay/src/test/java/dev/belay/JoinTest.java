@@ -155,6 +155,8 @@ class JoinTest extends OnEachDevice {
   }
 
   private record Worker(Thread thread, FutureTask<List<Match>> task) {
+    private static final String NATIVE_CALLS = "belay_(join_next|find_matches.*)";
+
     /** Starts the work on a new thread, and returns once that is in native code, working on a batch. */
     static Worker busyWith(Callable<List<Match>> work) {
       FutureTask<List<Match>> task = new FutureTask<>(work);
@@ -162,7 +164,7 @@ class JoinTest extends OnEachDevice {
       thread.setDaemon(true);
       thread.start();
       while (!task.isDone()
-          && Stream.of(thread.getStackTrace()).noneMatch(at -> at.getMethodName().equals("joinNext"))) {
+          && Stream.of(thread.getStackTrace()).noneMatch(at -> at.getMethodName().matches(NATIVE_CALLS))) {
         Thread.yield();
       }
       return new Worker(thread, task);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MatchTest {
@@ -36,16 +35,6 @@ class MatchTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Match.oneToOne(List.of(new Match(0, 0, Float.NaN))))
         .withMessageContaining("NaN");
-  }
-
-  @Test
-  void batchesAreJoinedInOrder() {
-    List<Match> all = List.of(new Match(0, 5, 1), new Match(0, 2, 0.5f), new Match(3, 1, 0.75f));
-    List<MatchList> batches =
-        Stream.of(all.subList(0, 2), all.subList(2, 2), all.subList(2, 3))
-            .map(batch -> new MatchList(MatchList.pack(batch)))
-            .toList();
-    assertThat(MatchList.concatenate(batches)).isEqualTo(all);
   }
 
   @Test
