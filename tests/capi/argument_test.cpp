@@ -84,6 +84,10 @@ TEST_P(ArgumentTest, AcceptsStructsOfALaterVersionWhoseNewMembersAreZero) {
   expect_outcome(Objects(context, stream), Fault::kLargerStruct, Succeeds());
 }
 
+TEST_P(ArgumentTest, AcceptsStructsOfTheFirstReleaseAndReadsNoFurther) {
+  expect_outcome(Objects(context, stream), Fault::kStructOfFirstRelease, Succeeds());
+}
+
 TEST_P(ArgumentTest, RefusesOptionsOfALaterVersionThatAreInUse) {
   expect_refused(Fault::kLargerInputStructInUse, FailsWith(BELAY_ERROR_ARGUMENT));
 }

@@ -241,7 +241,7 @@ void* CallArguments::new_block() {
   return block.now.data();
 }
 
-void* CallArguments::new_struct(const void* value, size_t size, bool is_input) {
+void* CallArguments::new_struct(const void* value, size_t size, size_t first_size, bool is_input) {
   Block& block = blocks_.emplace_back();
   block.before.fill(kPattern);
   std::memcpy(block.before.data(), value, size);
@@ -250,7 +250,10 @@ void* CallArguments::new_struct(const void* value, size_t size, bool is_input) {
   if (strikes(Fault::kStructOfSizeZero)) {
     claimed = 0;
   } else if (strikes(Fault::kSmallerStruct)) {
-    claimed -= sizeof(uint64_t);
+    claimed = first_size - sizeof(uint64_t);
+  } else if (first_size < size && strikes(Fault::kStructOfFirstRelease)) {
+    std::memset(&block.before[first_size], kPattern, size - first_size);
+    claimed = first_size;
   } else if (strikes(Fault::kLargerStruct)) {
     std::memset(&block.before[size], 0, kExtraBytes);
     claimed += kExtraBytes;

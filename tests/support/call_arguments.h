@@ -87,7 +87,8 @@ enum class Fault {
   kUnknownEnumerator,
   kNegativeEnumerator,
   kStructOfSizeZero,
-  kSmallerStruct,
+  kSmallerStruct,  // than in any release
+  kStructOfFirstRelease,
   kLargerStruct,  // with zeros in the extra members
   kLargerInputStructInUse,
   kTransferOfOtherType,
@@ -180,14 +181,15 @@ class CallArguments {
   }
 
   // Structs that start with their size. An input may be NULL unless it is also passed through required().
+  // `first_size` is that of the first release.
   template <class T>
-  const T* in(const T& value) {
-    return static_cast<const T*>(new_struct(&value, sizeof(T), true));
+  const T* in(const T& value, size_t first_size = sizeof(T)) {
+    return static_cast<const T*>(new_struct(&value, sizeof(T), first_size, true));
   }
 
   template <class T>
   T* out_struct(const T& initial) {
-    return required(static_cast<T*>(new_struct(&initial, sizeof(T), false)));
+    return required(static_cast<T*>(new_struct(&initial, sizeof(T), sizeof(T), false)));
   }
 
  private:
@@ -201,7 +203,7 @@ class CallArguments {
   bool strikes(Fault fault) { return fault == fault_ && sites_++ == site_; }
   uint64_t handle(Objects::Role role);
   void* new_block();
-  void* new_struct(const void* value, size_t size, bool is_input);
+  void* new_struct(const void* value, size_t size, size_t first_size, bool is_input);
 
   template <class Transfer, class Callback>
   Transfer spoiled(Transfer transfer, Callback Transfer::* callback);

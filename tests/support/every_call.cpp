@@ -24,7 +24,8 @@ constexpr belay_grid kGrid = BELAY_GRID_INIT_COVERING(kExtent);
 // Unlike other objects, this one would outlive the test's context.
 belay_error* create_context(CallArguments& a) {
   belay_context* context = a.out<belay_context>();
-  belay_error* error = belay_context_create(a.required("cpu"), a.in(kContextOptions), context);
+  belay_error* error = belay_context_create(
+      a.required("cpu"), a.in(kContextOptions, offsetof(belay_context_options, interrupt_check)), context);
   return error != nullptr ? error : belay_context_destroy(*context);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "core/work.h"
 
 namespace belay::cuda {
 namespace {
@@ -19,9 +20,11 @@ FaultRecords::Lease::~Lease() {
   owner_.vacant_.push_back(index_);  // within its capacity, so this cannot throw
 }
 
-void FaultRecords::Lease::prepare(Queue& queue) const {
+void FaultRecords::Lease::prepare(Stream& stream) const {
   if (std::ranges::any_of(std::span(record(), kRecordBytes), [](std::byte byte) { return byte != std::byte{0}; })) {
-    queue.zero(stop_word(), kDeviceBytes);
+    Work work(stream);
+    work.add({}, commands::Zero{stop_word(), kDeviceBytes});
+    work.submit();
     std::memset(record(), 0, kRecordBytes);
   }
 }

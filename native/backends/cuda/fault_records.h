@@ -8,6 +8,7 @@
 
 #include "base/basics.h"
 #include "core/backend.h"
+#include "core/stream.h"
 
 namespace belay::cuda {
 
@@ -32,9 +33,8 @@ class FaultRecords : Immovable {
     [[nodiscard]] std::byte* stop_word() const { return owner_.stop_words_.get() + index_ * kDeviceBytes; }
     [[nodiscard]] std::byte* workspace() const { return stop_word() + sizeof(uint32_t); }
 
-    // Zeroes all three, unless the last launch here had no fault and so left them fit for use. Call it in the
-    // submission.
-    void prepare(Queue& queue) const;
+    // Zeroes all three, unless the last launch here had no fault and so left them fit for use.
+    void prepare(Stream& stream) const;
 
    private:
     FaultRecords& owner_;

@@ -72,7 +72,7 @@ void launch_checked(Work& work, uint64_t reporter, const Module& module, size_t 
     work.declare(table->whole(Access::kRead));
   }
   bound.parameters.push_back(work.copy_of<std::byte>(std::as_bytes(std::span(binding.parameter))));
-  work.add({}, commands::LibraryCall{[record = report_to.get()](Queue& queue) { record->prepare(queue); }});
+  report_to->prepare(stream);
   add_launch(work, std::move(kernel), grid, bound);
 
   // It holds the image, which owns the plan, and not the module, which would keep the context alive.

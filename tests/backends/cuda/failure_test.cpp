@@ -208,15 +208,18 @@ bool releases(const std::string& function) {
 // Without a pool, freeing waits for the memory's last use, and has no one to report to.
 bool releases_or_waits(const std::string& function) { return releases(function) || function == "cuStreamSynchronize"; }
 
-bool releases_or_allocates(const std::string& function) {
-  return releases(function) || function.ends_with("Alloc") || function == "cublasCreate" ||
-         function == "cublasSetStream";
+// An allocation is tried again after making room, and so is an operation's whole submission.
+bool releases_or_is_retried(const std::string& function) {
+  const std::set<std::string> submitting{"cuEventCreate",   "cuEventRecord", "cuStreamWaitEvent",
+                                         "cuMemsetD8Async", "cuMemcpyAsync", "cuLaunchKernel"};
+  return releases(function) || function.ends_with("Alloc") || function.starts_with("cublas") ||
+         submitting.contains(function);
 }
 
 TEST_F(FailureTest, AnyCallMayFail) { fail_each_call(CUDA_ERROR_OPERATING_SYSTEM, BELAY_ERROR_DRIVER, releases); }
 
 TEST_F(FailureTest, AnyCallMayRunOutOfMemory) {
-  fail_each_call(CUDA_ERROR_OUT_OF_MEMORY, BELAY_ERROR_OUT_OF_MEMORY, releases_or_allocates);
+  fail_each_call(CUDA_ERROR_OUT_OF_MEMORY, BELAY_ERROR_OUT_OF_MEMORY, releases_or_is_retried);
 }
 
 // Each allocation is then exact and its own, so the fake also sees any overrun or use after free.
