@@ -45,6 +45,18 @@ bundled_java() {
   echo "$home/bin/java"
 }
 
+# Unpacks the native test programs on first use. They go into the bundle, since they find its libraries from there.
+unpack_native_tests() {
+  local archive=$BUNDLE/native-tests.tar.gz
+  {
+    flock 9
+    if [[ $archive -nt $BUNDLE/bin/unpacked ]]; then
+      tar -C "$BUNDLE" -xzf "$archive" --no-same-owner
+      touch "$BUNDLE/bin/unpacked"
+    fi
+  } 9<"$archive"
+}
+
 # step NAME COMMAND...: runs COMMAND and notes its result, so that one failure does not hide the rest.
 step() {
   local status=0
