@@ -1,0 +1,58 @@
+# Each layer of native/ includes only those before it, and those before the families name none.
+#   cmake -DROOT=... -P check_layers.cmake
+cmake_minimum_required(VERSION 3.22)
+
+set(layers base system core compiler backends families user_kernels capi)
+# The code that host and device share has its place in that order too, and includes nothing of native/.
+set(order base system kernels/common core compiler backends kernels families user_kernels capi)
+
+# Sets `layer` from a path as an #include spells it. It is empty for a header from elsewhere.
+function(find_layer path)
+  list(JOIN layers "|" folders)
+  string(REGEX MATCH "^(native/)?(kernels/common|kernels|${folders})/" prefix "${path}")
+  set(layer "${CMAKE_MATCH_2}" PARENT_SCOPE)
+endfunction()
+
+function(check_includes file own_layer)
+  list(FIND order ${own_layer} own_rank)
+  file(STRINGS "${ROOT}/${file}" lines REGEX "^[ \t]*#[ \t]*include[ \t]*[\"<]")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "[\"<]([^\">]*)" quoted "${line}")
+    set(included "${CMAKE_MATCH_1}")
+    find_layer("${included}")
+    list(FIND order "${layer}" rank)
+    if(included MATCHES "(^|/)[.][.]?/")
+      message(SEND_ERROR "${file} includes ${included} by a relative path, which hides its layer")
+    elseif(rank GREATER own_rank OR (own_layer MATCHES "^kernels" AND layer IN_LIST layers))
+      message(SEND_ERROR "${file} includes ${included}, but ${own_layer} may not use ${layer}")
+    endif()
+  endforeach()
+endfunction()
+
+# A declaration needs no #include. Comments and messages may speak of what they like.
+function(check_names_no_family file)
+  file(GLOB families RELATIVE "${ROOT}/native/families" "${ROOT}/native/families/*")
+  list(JOIN families "|" families)
+  file(READ "${ROOT}/${file}" code)
+  string(REGEX REPLACE "//[^\n]*|\"[^\"\n]*\"" "" code "${code}")
+  if(code MATCHES "(^|[^a-z_])(${families})(::|[ \n]*{)")
+    message(SEND_ERROR "${file} names the family ${CMAKE_MATCH_2}")
+  endif()
+endfunction()
+
+file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/native/*" "${ROOT}/kernels/*")
+list(FILTER files INCLUDE REGEX "[.](c|cpp|cu|cuh|h|inc)$")
+if(NOT files)
+  message(FATAL_ERROR "there are no sources in ${ROOT}")
+endif()
+foreach(file IN LISTS files)
+  find_layer("${file}")
+  if(NOT layer)
+    message(SEND_ERROR "${file} is in no layer")
+    continue()
+  endif()
+  check_includes("${file}" ${layer})
+  if(layer MATCHES "^(base|system|kernels/common|core|compiler|backends)$")
+    check_names_no_family("${file}")
+  endif()
+endforeach()
