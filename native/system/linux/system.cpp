@@ -13,6 +13,8 @@
 #include <system_error>
 #include <thread>
 
+#include "system/linux/cgroup.h"
+
 namespace belay::system {
 namespace {
 
@@ -31,20 +33,15 @@ std::optional<std::string> environment(const char* name) {
 
 unsigned usable_threads() {
   cpu_set_t allowed;
-  uint64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed))
-                                                                         : std::thread::hardware_concurrency();
-  uint64_t quota = 0;
-  uint64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    threads = std::min(threads, (quota + period - 1) / period);
-  }
-  return std::max(1U, static_cast<unsigned>(threads));
+  const uint64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                               ? static_cast<unsigned>(CPU_COUNT(&allowed))
+                               : std::thread::hardware_concurrency();
+  return std::max(1U, static_cast<unsigned>(std::min(threads, cgroup_processors().value_or(threads))));
 }
 
 uint64_t usable_memory_bytes() {
   const auto physical = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-  uint64_t limit = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(physical, limit) : physical;
+  return std::min(physical, cgroup_memory_bytes().value_or(physical));
 }
 
 std::string processor_name() {
