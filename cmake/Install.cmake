@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/belay")
 install(TARGETS belay EXPORT belay INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/capi/ TYPE INCLUDE PATTERN ".*" EXCLUDE)
+install(DIRECTORY include/device/belay TYPE INCLUDE PATTERN ".*" EXCLUDE) # Never the stand-ins: see its README.
 install(FILES LICENSE NOTICE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/belay")
 install(EXPORT belay NAMESPACE belay:: FILE belay-config.cmake DESTINATION "${package_folder}")
 

@@ -25,15 +25,6 @@ list(REMOVE_ITEM sources ${simd_sources} ${capi_sources} ${cold_sources})
 # These configure a header-only library before they include it.
 set_source_files_properties(base/text.cpp families/matrices/gemm.simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(GLOB_RECURSE kernel_names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  "${PROJECT_SOURCE_DIR}/kernels/*.h" "${PROJECT_SOURCE_DIR}/kernels/*.cu")
-list(TRANSFORM kernel_names PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE kernel_files)
-add_custom_command(OUTPUT kernel_sources.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${kernel_names}"
-          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp" -P "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
-  DEPENDS ${kernel_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake"
-  COMMENT "Embedding the kernel sources" VERBATIM)
-
 add_library(belay_internal STATIC ${sources})
 target_link_libraries(belay_internal PUBLIC belay_options)
 
@@ -48,8 +39,25 @@ foreach(target IN ITEMS belay_internal belay_cold)
   target_precompile_headers(${target} PRIVATE ${BELAY_STANDARD_HEADERS})
   belay_unity_by_folder(${target})
 endforeach()
-target_sources(belay_cold PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/kernel_sources.cpp")
 target_sources(belay_internal PRIVATE $<TARGET_OBJECTS:belay_cold>)
+
+# embed_files(FUNCTION HEADER ROOT PATTERN...) defines a function that returns the files' texts, named from ROOT.
+function(embed_files function header root)
+  list(TRANSFORM ARGN PREPEND "${root}/" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${root}" ${patterns})
+  list(TRANSFORM names PREPEND "${root}/" OUTPUT_VARIABLE files)
+  string(REGEX REPLACE ".*::" "${CMAKE_CURRENT_BINARY_DIR}/" output "${function}.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DHEADER=${header}" "-DROOT=${root}" "-DFILES=${names}"
+            "-DOUTPUT=${output}" -P "${script}"
+    DEPENDS ${files} "${script}" VERBATIM)
+  target_sources(belay_cold PRIVATE "${output}")
+endfunction()
+
+embed_files(belay::compiler::kernel_sources compiler/kernel_sources.h "${PROJECT_SOURCE_DIR}" kernels/*.h kernels/*.cu)
+embed_files(belay::images::device_headers user_kernels/images/standard_headers.h "${PROJECT_SOURCE_DIR}/include/device"
+  belay/*.cuh stand_ins/*)
 
 # See backends/cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)
@@ -78,5 +86,6 @@ add_library(belay SHARED)
 target_link_libraries(belay PRIVATE belay_capi)
 add_library(belay::belay ALIAS belay)
 set_target_properties(belay PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_include_directories(belay PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/capi>")
+target_include_directories(belay PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/capi>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/device>")
 belay_seal(belay "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map")

@@ -104,7 +104,7 @@ class ArgumentReader {
     return {{bytes.begin(), bytes.end()}, table_of(given, depth).entries};
   }
 
-  // See launches::strings_header.
+  // See include/device/belay/strings.cuh.
   static launches::Struct struct_of(const similarity::StringTable& table) {
     const std::array<uint64_t, 3> words{0, 0, table.size()};
     const std::span bytes = std::as_bytes(std::span(words));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capi/handles.h"
+#include "user_kernels/images/standard_headers.h"
 #include "user_kernels/launches/device_heap.h"
 
 using namespace belay;
@@ -45,7 +46,7 @@ std::shared_ptr<const images::Image> build_image(belay_code_format format, std::
     source.name = options.name;
   }
   source.text = code;
-  source.headers.push_back(launches::strings_header());
+  source.headers.push_back(images::strings_header());
   return images::Image::from_source(source, target);
 }
 

@@ -54,9 +54,14 @@ class InstalledLibraryTest(PackageTest):
         self.assertEqual(message, f"belay: cannot write to {file}/prefix; choose another folder with --prefix\n")
 
     def assert_is_complete(self, prefix: Path) -> None:
-        """It has its notices, and a program that is built with pkg-config's flags runs."""
+        """It has its notices and headers, and a program that is built with pkg-config's flags runs."""
         for name in ("LICENSE", "NOTICE"):
             self.assertEqual((prefix / "share/doc/belay" / name).read_text(), (ROOT / name).read_text())
+        # Any other header there could hide one of the host's.
+        self.assertCountEqual((file.name for file in (prefix / "include").iterdir()), ("belay", "belay.h", "belay.hpp"))
+        strings = "belay/strings.cuh"
+        self.assertEqual((prefix / "include" / strings).read_text(), (ROOT / "include/device" / strings).read_text())
+
         libraries, tour = library_folder(prefix), new_folder("pkg-config") / "tour"
         self.assert_needs_only_glibc(libraries / "libbelay.so.1")
 

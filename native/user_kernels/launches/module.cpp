@@ -48,34 +48,6 @@ images::Target target_of(const Stream& stream) {
   return {gpu.architecture(), gpu.nvrtc().major};
 }
 
-// Its private members must match similarity::StringTable; the rest is public API.
-compiler::Header strings_header() {
-  return {"belay/strings.cuh", R"(#pragma once
-
-// One string, as its code points after normalisation.
-struct belay_code_points {
-  const unsigned* code_points;
-  unsigned length;
-
-  __device__ unsigned operator[](unsigned index) const { return code_points[index]; }
-};
-
-// A string set, as a kernel's parameter.
-struct belay_strings {
-  __device__ unsigned long long size() const { return count_; }
-
-  __device__ belay_code_points operator[](unsigned long long index) const {
-    return {text_ + 4ULL * extents_[2 * index], extents_[2 * index + 1]};
-  }
-
- private:
-  const unsigned* text_;
-  const unsigned* extents_;  // for each string, a quarter of its offset in the text, and its length
-  unsigned long long count_;
-};
-)"};
-}
-
 Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks)
     : image_(std::move(image)),
       checks_(known(checks)),

@@ -23,9 +23,6 @@ namespace belay::launches {
 // What to build an image for, so that it runs in the stream's context.
 images::Target target_of(const Stream& stream);
 
-// The header that declares belay_strings.
-compiler::Header strings_header();
-
 // A user's image in one context: checked or not, and loaded if the context is on a GPU.
 class Module : Immovable {
  public:
