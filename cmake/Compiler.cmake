@@ -38,11 +38,6 @@ target_compile_options(belay_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-Woverloaded-virtual>"
   $<$<BOOL:${BELAY_WERROR}>:-Werror>)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # g++ 12 warns falsely at -O3: of an overlap in any "literal" + std::string, and of the payload of std::optional.
-  target_compile_options(belay_warnings INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
-endif()
-
 # Makes a shared library that needs nothing but glibc, and exports only what its version script lists.
 function(belay_seal target version_script)
   # It is never unloaded, since its threads and the driver's may still be running its code.

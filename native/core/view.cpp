@@ -14,8 +14,8 @@ size_t checked_bytes(ElementType type, uint64_t rows, uint64_t columns, const Pu
   if (std::max<uint64_t>(rows, 1) > limits::kArrayBytes / type.bytes() / std::max<uint64_t>(columns, 1)) {
     const std::string shape =
         &purpose == &purposes::kBuffer ? std::to_string(columns) : format_text("{}x{}", rows, columns);
-    fail(BELAY_ERROR_LIMIT, "{} elements of {} are more than the limit of {} for one array", shape, type.name(),
-         describe_bytes(limits::kArrayBytes));
+    fail(BELAY_ERROR_LIMIT, "{} elements of {} are more than the limit of {} elements ({}) for one array", shape,
+         type.name(), limits::kArrayBytes / type.bytes(), describe_bytes(limits::kArrayBytes));
   }
   return rows * columns * type.bytes();
 }
@@ -44,7 +44,8 @@ View View::reshaped(uint64_t rows, uint64_t columns) const {
     fail(BELAY_ERROR_SHAPE, "the {} elements of a {} array cannot be taken as {}x{}", count(), shape(), rows, columns);
   }
   if (std::max(rows, columns) > limits::kArrayBytes / type_.bytes()) {
-    fail(BELAY_ERROR_LIMIT, "{}x{} has an extent beyond the limit for one array", rows, columns);
+    fail(BELAY_ERROR_LIMIT, "{}x{} has an extent beyond the limit of {} elements for one array", rows, columns,
+         limits::kArrayBytes / type_.bytes());
   }
   if (!is_contiguous()) {
     fail(BELAY_ERROR_SHAPE, "the {} view is not contiguous row by row; make a copy of it first", shape());

@@ -56,10 +56,9 @@ void Lookahead::pass(const Statement& statement) {
   Copy copy{draft_.code.new_register(8 * draft_.function.variables[result].type.bytes), {}, {}};
   copy.text = format_text("{} {}", spelling_of(statement), copy.result);
   for (auto operand = statement.operands.begin() + 1; operand != statement.operands.end(); ++operand) {
-    const auto written = operand->kind == Operand::Kind::kRegister ? written_.find(operand->index) : written_.end();
-    const std::optional<size_t> input = written == written_.end() ? std::nullopt : written->second;
-    copy.text += format_text(", {}", input ? std::string_view(copies_[*input].result) : operand->text);
-    if (input) {
+    const size_t* const input = copy_of(*operand);
+    copy.text += format_text(", {}", input != nullptr ? std::string_view(copies_[*input].result) : operand->text);
+    if (input != nullptr) {
       copy.inputs.push_back(*input);
     }
   }
@@ -67,10 +66,18 @@ void Lookahead::pass(const Statement& statement) {
   copies_.push_back(std::move(copy));
 }
 
+const size_t* Lookahead::copy_of(const Operand& operand) const {
+  const auto written = operand.kind == Operand::Kind::kRegister ? written_.find(operand.index) : written_.end();
+  if (written == written_.end()) {
+    return nullptr;
+  }
+  const std::optional<size_t>& copy = written->second;
+  return copy ? &*copy : nullptr;
+}
+
 std::string Lookahead::fetch(const Operand& operand) {
-  const auto written = written_.find(operand.index);
-  const std::optional<size_t> copy = written == written_.end() ? std::nullopt : written->second;
-  if (!copy) {
+  const size_t* const copy = copy_of(operand);
+  if (copy == nullptr) {
     return std::string(draft_.function.variables[operand.index].name);
   }
   add_copy(*copy);

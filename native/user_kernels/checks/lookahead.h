@@ -38,6 +38,7 @@ class Lookahead {
   };
 
   [[nodiscard]] bool can_copy(const ptx::Statement& statement) const;
+  [[nodiscard]] const size_t* copy_of(const ptx::Operand& operand) const;  // null if it has none
   void add_copy(size_t index);
 
   Draft& draft_;

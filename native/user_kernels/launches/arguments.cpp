@@ -161,9 +161,9 @@ uint64_t BoundArguments::address_for(const Place& place, const Argument& argumen
   }
   if (const auto* scratch = std::get_if<Scratch>(&argument.value)) {
     if (scratch->bytes > limits::kArrayBytes) {
-      refuse(
-          BELAY_ERROR_LIMIT, place.field.parameter,
-          format_text("was given {} bytes of scratch memory{}, which is more than the limit", scratch->bytes, here()));
+      refuse(BELAY_ERROR_LIMIT, place.field.parameter,
+             format_text("was given {} bytes of scratch memory{}, which is more than the limit of {}", scratch->bytes,
+                         here(), limits::kArrayBytes));
     }
     const auto memory = Allocation::on_device(work_.stream(), scratch->bytes, purposes::kTemporary);
     return add_region(place, memory->whole(writable ? Access::kWrite : Access::kRead),
