@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "compiler/compile_cache.h"
 #include "compiler/compile_error.h"
+#include "compiler/fork_guard.h"
 #include "compiler/kernel_sources.h"
 #include "compiler/libraries.h"
 #include "compiler/nvjitlink.h"
@@ -28,6 +29,7 @@ constexpr const char* kPlacelessName = "/nonexistent/belay/source.cu";
 enum class Output { kPtx, kCubin };
 
 void run_on_compiler_thread(const std::function<void()>& work) {
+  const ForkGuard guard;
   system::run_with_stack(kCompilerStackBytes, [&] {
     system::name_this_thread("belay-compiler");
     work();

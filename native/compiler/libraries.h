@@ -2,6 +2,7 @@
 // loader path, and in the usual folders.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "compiler/fork_guard.h"
 #include "system/shared_library.h"
 
 namespace belay::compiler {
@@ -40,15 +42,21 @@ void resolve(const system::SharedLibrary& library, const char* name, Function& f
   }
 }
 
+template <class Table, int kMajorVersion>
+const Table& table_of_version() {
+  static constinit std::atomic<const Table*> ready = nullptr;
+  if (ready == nullptr) {
+    const ForkGuard guard;  // the initialisation below holds a lock
+    static const auto* const table = new Table(kMajorVersion);
+    ready = table;
+  }
+  return *ready;
+}
+
 // The function table of one library for CUDA 12 or 13, made at first need. A failure is tried again the next time.
 template <class Table>
 const Table& table_for(int major_version) {
-  if (major_version == 12) {
-    static const auto* const table = new Table(12);
-    return *table;
-  }
-  static const auto* const table = new Table(13);
-  return *table;
+  return major_version == 12 ? table_of_version<Table, 12>() : table_of_version<Table, 13>();
 }
 
 }  // namespace belay::compiler

@@ -8,12 +8,15 @@
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <future>
+#include <semaphore>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "compiler/toolkit.h"
+#include "support/forked_child.h"
 #include "support/scratch_folder.h"
 #include "system/system.h"
 
@@ -136,6 +139,69 @@ TEST_F(CompilerTest, LeavesTheStackLimitAlone) {
 
   compiling.get();
   EXPECT_THAT(seen, testing::ElementsAre(lowered.rlim_cur));
+}
+
+// Keeps another thread inside a library for as long as a test needs.
+struct Pause {
+  std::binary_semaphore reached{0};
+  std::binary_semaphore over{0};
+};
+
+void pause_for_fork() {
+  immortal<Pause>().reached.release();
+  immortal<Pause>().over.acquire();
+}
+
+// `in_parent` runs on another thread, and calls pause_for_fork() once.
+void fork_during(const std::function<void()>& in_parent, const std::function<void()>& in_child) {
+  auto paused = std::async(std::launch::async, in_parent);
+  immortal<Pause>().reached.acquire();
+  in_forked_child(in_child);
+  immortal<Pause>().over.release();
+  paused.get();
+}
+
+void expect_refusal_for_fork(const std::function<void()>& call) {
+  EXPECT_THAT(call, testing::Throws<Error>(AllOf(
+                        testing::Property(&Error::code, BELAY_ERROR_UNAVAILABLE),
+                        testing::Property(&Error::what, HasSubstr("forked while another thread was compiling")))));
+}
+
+struct QuickTable {
+  explicit QuickTable(int major_version) : major(major_version) {}
+  int major;
+};
+
+struct SlowTable {
+  explicit SlowTable(int /*major_version*/) { pause_for_fork(); }
+};
+
+TEST_F(CompilerTest, AChildForkedDuringACompileHasOnlyTheCache) {
+  const Binary cached = compile(nvrtc(), two_kernels(), oldest());
+  const auto compile_another = [](const Nvrtc& with) { compile(with, {"__global__ void f() {}", {"f"}}, oldest()); };
+  Nvrtc slow = nvrtc();
+  slow.compile_program = [](nvrtcProgram program, int count, const char* const* options) {
+    pause_for_fork();
+    return nvrtc().compile_program(program, count, options);
+  };
+
+  fork_during([&] { compile_another(slow); },
+              [&] {
+                expect_refusal_for_fork([&] { compile_another(nvrtc()); });
+                in_forked_child([&] { expect_refusal_for_fork([&] { compile_another(nvrtc()); }); });
+                EXPECT_EQ(compile(nvrtc(), two_kernels(), oldest()).cubin, cached.cubin);
+              });
+}
+
+TEST_F(CompilerTest, AChildForkedWhileALibraryLoadsDoesNotWaitForIt) {
+  const auto load = [] { compiler::table_for<SlowTable>(13); };
+  fork_during(load, [&] { expect_refusal_for_fork(load); });
+}
+
+TEST_F(CompilerTest, AChildForkedAfterACompileIsNotRefusedEvenIfThatFailed) {
+  compile(nvrtc(), two_kernels(), oldest());
+  EXPECT_THROW(compile(unable_to_compile(), {"", {}}, oldest()), Error);
+  in_forked_child([] { EXPECT_EQ(compiler::table_for<QuickTable>(13).major, 13); });
 }
 
 }  // namespace
