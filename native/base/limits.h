@@ -1,4 +1,4 @@
-// The limits that a caller can meet, but for those on code, in modules/ and ptx/. docs/limits.md states them all.
+// The limits that a caller can meet, but for those on code, in user_kernels/. docs/limits.md states them all.
 #pragma once
 
 #include <cstdint>

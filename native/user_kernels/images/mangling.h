@@ -32,7 +32,7 @@ struct Term {
 
 class Symbol {
  public:
-  // Never fails: what is not mangled, or is beyond this reader or modules/limits.h, is its own name.
+  // Never fails: what is not mangled, or is beyond this reader or images/limits.h, is its own name.
   explicit Symbol(std::string_view symbol);
   Symbol(const Symbol&) = delete;
   Symbol& operator=(const Symbol&) = delete;
