@@ -1,11 +1,11 @@
 #include "host_array.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <new>
 #include <type_traits>
 
+#include "base/element_type.h"
 #include "jvm.h"
 
 namespace belay::jni {
@@ -13,6 +13,9 @@ namespace {
 
 // A smaller array is not worth a global reference.
 constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
+
+template <class T, class... Choices>
+constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
 
 // Copies out of the array into writable staging memory, or into it from const. Returns the end of what it used of that.
 template <class Staging>
@@ -28,29 +31,22 @@ Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first
     }
     return elements + count;
   };
-  switch (type) {
-    case BELAY_I8:
-    case BELAY_U8:
+  return with_element(ElementType(type), [&]<class Stored>(Stored) {
+    if constexpr (kIsOneOf<Stored, int8_t, uint8_t>) {
       return move(&JNIEnv::GetByteArrayRegion, &JNIEnv::SetByteArrayRegion);
-    case BELAY_I16:
-    case BELAY_U16:
+    } else if constexpr (kIsOneOf<Stored, int16_t, uint16_t>) {
       return move(&JNIEnv::GetShortArrayRegion, &JNIEnv::SetShortArrayRegion);
-    case BELAY_I32:
-    case BELAY_U32:
+    } else if constexpr (kIsOneOf<Stored, int32_t, uint32_t>) {
       return move(&JNIEnv::GetIntArrayRegion, &JNIEnv::SetIntArrayRegion);
-    case BELAY_I64:
-    case BELAY_U64:
+    } else if constexpr (kIsOneOf<Stored, int64_t, uint64_t>) {
       return move(&JNIEnv::GetLongArrayRegion, &JNIEnv::SetLongArrayRegion);
-    case BELAY_F32:
+    } else if constexpr (std::is_same_v<Stored, float>) {
       return move(&JNIEnv::GetFloatArrayRegion, &JNIEnv::SetFloatArrayRegion);
-    default:
+    } else {
+      static_assert(std::is_same_v<Stored, double>, "each element type needs a Java array to carry it");
       return move(&JNIEnv::GetDoubleArrayRegion, &JNIEnv::SetDoubleArrayRegion);
-  }
-}
-
-uint64_t element_bytes(belay_type type) {
-  constexpr std::array<uint64_t, BELAY_F64> kBytes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-  return kBytes[static_cast<size_t>(type - BELAY_I8)];
+    }
+  });
 }
 
 // NioElements does the copy, to or from a view of the staging memory that does not outlive its call. Returns false if
@@ -78,6 +74,7 @@ HostArray::HostArray(JNIEnv* env, jobject array, bool is_nio, belay_type type, b
       array_(array),
       is_nio_(is_nio),
       type_(type),
+      element_bytes_(ElementType(type).bytes()),
       layout_(layout),
       offset_(static_cast<uint64_t>(offset)),
       count_(static_cast<uint64_t>(count)),
@@ -121,7 +118,7 @@ void HostArray::choose_nio_route() {
   }
   if (jobject buffer = checked(env_, env_->CallObjectMethod(array_, upcalls().nio_addressable)); buffer != nullptr) {
     if (auto* const start = static_cast<std::byte*>(env_->GetDirectBufferAddress(buffer)); start != nullptr) {
-      address_ = start + (offset_ * element_bytes(type_));
+      address_ = start + (offset_ * element_bytes_);
     }
     env_->DeleteLocalRef(buffer);
   }
@@ -150,7 +147,7 @@ bool HostArray::move_piece(void* self, uint64_t first, uint64_t count, Staging* 
     return false;
   }
   if (host.is_nio_) {
-    const bool moved = move_nio(env, host.array_, host.offset_ + first, count * element_bytes(host.type_), staging);
+    const bool moved = move_nio(env, host.array_, host.offset_ + first, count * host.element_bytes_, staging);
     return host.succeeded(env) && moved;
   }
   if (host.line_length_ == 0) {

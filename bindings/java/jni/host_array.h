@@ -15,6 +15,7 @@ namespace belay::jni {
 // collector is never kept waiting for the device.
 class HostArray {
  public:
+  // Refuses an unknown type.
   HostArray(JNIEnv* env, jobject array, bool is_nio, belay_type type, belay_layout layout, jlong offset, jlong count,
             jlong line_length);
   HostArray(const HostArray&) = delete;
@@ -41,6 +42,7 @@ class HostArray {
   jobject array_;  // a global reference if other threads may use it
   bool is_nio_;
   belay_type type_;
+  uint64_t element_bytes_;
   belay_layout layout_;
   uint64_t offset_;
   uint64_t count_;

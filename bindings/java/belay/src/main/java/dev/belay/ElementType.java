@@ -25,6 +25,8 @@ public enum ElementType {
   /** Java's {@code double}. */
   F64(Constants.F64, Double.BYTES);
 
+  // A switch over these is an expression with no default, so that a new type does not compile until each handles it.
+
   private static final ElementType[] ALL = values();
 
   final int code;
@@ -52,11 +54,11 @@ public enum ElementType {
   /** Returns the type of the Java array that carries this one. */
   ElementType carrier() {
     return switch (this) {
-      case U8 -> I8;
-      case U16 -> I16;
-      case U32 -> I32;
-      case U64 -> I64;
-      default -> this;
+      case I8, U8 -> I8;
+      case I16, U16 -> I16;
+      case I32, U32 -> I32;
+      case I64, U64 -> I64;
+      case F32, F64 -> this;
     };
   }
 

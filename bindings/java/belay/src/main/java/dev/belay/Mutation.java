@@ -90,7 +90,8 @@ public final class Mutation {
       case NONE -> action;
       case ADD_NOISE -> "%s of deviation %s at rate %s".formatted(action, struct.deviation(), struct.rate());
       case REMOVE_NEURON, REMOVE_INPUT, REMOVE_OUTPUT -> action + " " + struct.index();
-      default -> "%s %s, drawing from [%s, %s)".formatted(action, struct.index(), struct.low(), struct.high());
+      case NUDGE_WEIGHT, INSERT_NEURON, INSERT_INPUT, INSERT_OUTPUT ->
+          "%s %s, drawing from [%s, %s)".formatted(action, struct.index(), struct.low(), struct.high());
     };
   }
 }

@@ -51,35 +51,35 @@ final class NioElements {
 
   private ByteOrder order() {
     return switch (type) {
-      case I16 -> ((ShortBuffer) elements).order();
-      case I32 -> ((IntBuffer) elements).order();
-      case I64 -> ((LongBuffer) elements).order();
+      case I8, U8 -> ByteOrder.nativeOrder();
+      case I16, U16 -> ((ShortBuffer) elements).order();
+      case I32, U32 -> ((IntBuffer) elements).order();
+      case I64, U64 -> ((LongBuffer) elements).order();
       case F32 -> ((FloatBuffer) elements).order();
       case F64 -> ((DoubleBuffer) elements).order();
-      default -> ByteOrder.nativeOrder();
     };
   }
 
   private Buffer view(ByteBuffer bytes) {
     return switch (type) {
-      case I16 -> bytes.asShortBuffer();
-      case I32 -> bytes.asIntBuffer();
-      case I64 -> bytes.asLongBuffer();
+      case I8, U8 -> bytes;
+      case I16, U16 -> bytes.asShortBuffer();
+      case I32, U32 -> bytes.asIntBuffer();
+      case I64, U64 -> bytes.asLongBuffer();
       case F32 -> bytes.asFloatBuffer();
       case F64 -> bytes.asDoubleBuffer();
-      default -> bytes;
     };
   }
 
-  private void copy(Buffer target, Buffer source) {
-    switch (type) {
-      case I16 -> ((ShortBuffer) target).put((ShortBuffer) source);
-      case I32 -> ((IntBuffer) target).put((IntBuffer) source);
-      case I64 -> ((LongBuffer) target).put((LongBuffer) source);
+  private Buffer copy(Buffer target, Buffer source) {
+    return switch (type) {
+      case I8, U8 -> ((ByteBuffer) target).put((ByteBuffer) source);
+      case I16, U16 -> ((ShortBuffer) target).put((ShortBuffer) source);
+      case I32, U32 -> ((IntBuffer) target).put((IntBuffer) source);
+      case I64, U64 -> ((LongBuffer) target).put((LongBuffer) source);
       case F32 -> ((FloatBuffer) target).put((FloatBuffer) source);
       case F64 -> ((DoubleBuffer) target).put((DoubleBuffer) source);
-      default -> ((ByteBuffer) target).put((ByteBuffer) source);
-    }
+    };
   }
 
   static ElementType typeOf(Buffer buffer) {

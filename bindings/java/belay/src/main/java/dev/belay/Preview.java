@@ -1,5 +1,6 @@
 package dev.belay;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,33 +50,23 @@ final class Preview {
   }
 
   private static Stream<String> texts(DeviceArray few) {
-    if (few.type() == ElementType.F32) {
-      float[] values = few.toFloatArray();
-      return IntStream.range(0, values.length).mapToObj(index -> Float.toString(values[index]));
-    }
-    if (few.type() == ElementType.F64) {
-      return Arrays.stream(few.toDoubleArray()).mapToObj(Double::toString);
-    }
-    long mask = -1L >>> (Long.SIZE - Byte.SIZE * few.type().bytes());
-    boolean signed = few.type() == few.type().carrier();
-    return Arrays.stream(integers(few))
-        .mapToObj(value -> signed ? Long.toString(value) : Long.toUnsignedString(value & mask));
+    return switch (few.type()) {
+      case I8 -> each(few.toByteArray(), Byte.class).map(String::valueOf);
+      case U8 -> each(few.toByteArray(), Byte.class).map(Byte::toUnsignedInt).map(String::valueOf);
+      case I16 -> each(few.toShortArray(), Short.class).map(String::valueOf);
+      case U16 -> each(few.toShortArray(), Short.class).map(Short::toUnsignedInt).map(String::valueOf);
+      case I32 -> Arrays.stream(few.toIntArray()).mapToObj(Integer::toString);
+      case U32 -> Arrays.stream(few.toIntArray()).mapToObj(Integer::toUnsignedString);
+      case I64 -> Arrays.stream(few.toLongArray()).mapToObj(Long::toString);
+      case U64 -> Arrays.stream(few.toLongArray()).mapToObj(Long::toUnsignedString);
+      case F32 -> each(few.toFloatArray(), Float.class).map(String::valueOf);
+      case F64 -> Arrays.stream(few.toDoubleArray()).mapToObj(Double::toString);
+    };
   }
 
-  private static long[] integers(DeviceArray few) {
-    IntStream indices = IntStream.range(0, (int) few.size());
-    return switch (few.type().carrier()) {
-      case I8 -> {
-        byte[] values = few.toByteArray();
-        yield indices.mapToLong(index -> values[index]).toArray();
-      }
-      case I16 -> {
-        short[] values = few.toShortArray();
-        yield indices.mapToLong(index -> values[index]).toArray();
-      }
-      case I32 -> Arrays.stream(few.toIntArray()).asLongStream().toArray();
-      default -> few.toLongArray();
-    };
+  /** For the primitive arrays that {@link Arrays} cannot stream. */
+  private static <T> Stream<T> each(Object array, Class<T> box) {
+    return IntStream.range(0, Array.getLength(array)).mapToObj(index -> box.cast(Array.get(array, index)));
   }
 
   private static String unreadable(BelayException cause) {
