@@ -29,7 +29,14 @@ public sealed interface ArrayOperations permits Scope {
 
   /** Returns a matrix with the array's type and elements, which must number {@code rows * columns}. */
   default Matrix matrix(long rows, long columns, HostArray values) {
-    return filled(zeros(requireNonNull(values, "values").type, rows, columns), made -> write(made, values));
+    long count = requireNonNull(values, "values").count;
+    Checks.size(rows, "rows");
+    Checks.size(columns, "columns");
+    if (Math.multiplyHigh(rows, columns) != 0 || rows * columns != count) {
+      throw new ShapeException(
+          "matrix: the matrix is %dx%d and the host array has %d elements".formatted(rows, columns, count));
+    }
+    return filled(zeros(values.type, rows, columns), made -> write(made, values));
   }
 
   /** Returns a matrix from a flat array that holds it row by row. */

@@ -32,6 +32,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be i8 or u8, in a new array. */
   public final byte[] toByteArray() {
+    requireCarrier(ElementType.I8);
     byte[] values = new byte[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
@@ -39,6 +40,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be i16 or u16, in a new array. */
   public final short[] toShortArray() {
+    requireCarrier(ElementType.I16);
     short[] values = new short[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
@@ -46,6 +48,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be i32 or u32, in a new array. */
   public final int[] toIntArray() {
+    requireCarrier(ElementType.I32);
     int[] values = new int[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
@@ -53,6 +56,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be i64 or u64, in a new array. */
   public final long[] toLongArray() {
+    requireCarrier(ElementType.I64);
     long[] values = new long[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
@@ -60,6 +64,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be f32, in a new array. */
   public final float[] toFloatArray() {
+    requireCarrier(ElementType.F32);
     float[] values = new float[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
@@ -67,9 +72,17 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
 
   /** Returns the elements, which must be f64, in a new array. */
   public final double[] toDoubleArray() {
+    requireCarrier(ElementType.F64);
     double[] values = new double[Checks.arrayLength(size())];
     read(HostArray.of(values));
     return values;
+  }
+
+  /** Refuses a wrong type before its Java array is made, which could exhaust the heap. */
+  final void requireCarrier(ElementType carrier) {
+    if (type.carrier() != carrier) {
+      throw new ElementTypeException("the elements are %s, not %s; a transfer never converts".formatted(type, carrier));
+    }
   }
 
   /** Returns a new matrix handle. */

@@ -7,6 +7,7 @@ package dev.belay;
 final class Limits {
   static final int EXPRESSION_NODES = 256;
   static final int STRINGS_PER_SET = 1 << 30;
+  static final int STRING_LENGTH = 1 << 24;
   static final int NETWORKS_PER_POPULATION = 1 << 24;
   static final int LAUNCH_ARGUMENTS = 1 << 16;
   static final int MODULE_BYTES = 1 << 30;

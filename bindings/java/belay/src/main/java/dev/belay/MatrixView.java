@@ -73,6 +73,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
 
   /** Returns the elements, which must be i32 or u32, as an array of rows. */
   public final int[][] toIntRows() {
+    requireCarrier(ElementType.I32);
     int[][] values = new int[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
     read(HostArray.of(values));
     return values;
@@ -80,6 +81,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
 
   /** Returns the elements, which must be i64 or u64, as an array of rows. */
   public final long[][] toLongRows() {
+    requireCarrier(ElementType.I64);
     long[][] values = new long[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
     read(HostArray.of(values));
     return values;
@@ -87,6 +89,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
 
   /** Returns the elements, which must be f32, as an array of rows. */
   public final float[][] toFloatRows() {
+    requireCarrier(ElementType.F32);
     float[][] values = new float[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
     read(HostArray.of(values));
     return values;
@@ -94,6 +97,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
 
   /** Returns the elements, which must be f64, as an array of rows. */
   public final double[][] toDoubleRows() {
+    requireCarrier(ElementType.F64);
     double[][] values = new double[Checks.arrayLength(rows())][Checks.arrayLength(columns())];
     read(HostArray.of(values));
     return values;

@@ -8,6 +8,9 @@ final class PackedStrings {
   /** A longer list is measured before it is copied, since the copy could exhaust the heap. */
   private static final int LARGE_LIST = 1 << 22;
 
+  /** The limit on a string applies after normalisation, but native code does not even read one longer than this. */
+  private static final int MAX_RAW_LENGTH = 4 * Limits.STRING_LENGTH;
+
   final char[] text;
   final int[] lengths;
 
@@ -21,20 +24,39 @@ final class PackedStrings {
   }
 
   static PackedStrings of(String string) {
-    return new PackedStrings(Objects.requireNonNull(string, "string").toCharArray(), new int[] {string.length()}, null);
+    int[] lengths = {lengthOf(Objects.requireNonNull(string, "string"), 0)};
+    return new PackedStrings(string.toCharArray(), lengths, null);
   }
 
   static PackedStrings of(List<String> strings) {
+    return pack(strings, null);
+  }
+
+  static PackedStrings of(List<String> strings, long[] groups) {
+    return pack(strings, Objects.requireNonNull(groups, "groups"));
+  }
+
+  int size() {
+    return lengths.length;
+  }
+
+  boolean isGrouped() {
+    return groups != null;
+  }
+
+  private static PackedStrings pack(List<String> strings, long[] groups) {
     int count = Objects.requireNonNull(strings, "strings").size();
     Limits.require("strings", count, "strings", Limits.STRINGS_PER_SET);
+    requireKeyForEach(count, groups);
     if (count > LARGE_LIST) {
       requireRoom(strings.stream().filter(Objects::nonNull).mapToLong(String::length).sum());
     }
     String[] all = Checks.elements(strings.toArray(new String[0]), "string");
+    requireKeyForEach(all.length, groups); // The list may have changed, and native code reads a key for each string.
     int[] lengths = new int[all.length];
     long total = 0;
     for (int i = 0; i < all.length; i++) {
-      lengths[i] = all[i].length();
+      lengths[i] = lengthOf(all[i], i);
       total += lengths[i];
     }
     requireRoom(total);
@@ -44,22 +66,21 @@ final class PackedStrings {
       string.getChars(0, string.length(), text, end);
       end += string.length();
     }
-    return new PackedStrings(text, lengths, null);
+    return new PackedStrings(text, lengths, groups);
   }
 
-  PackedStrings inGroups(long... keys) {
-    if (Objects.requireNonNull(keys, "groups").length != size()) {
-      throw new ShapeException("there are %d strings, but %d group keys".formatted(size(), keys.length));
+  private static void requireKeyForEach(int count, long[] groups) {
+    if (groups != null && groups.length != count) {
+      throw new ShapeException("there are %d strings, but %d group keys".formatted(count, groups.length));
     }
-    return new PackedStrings(text, lengths, keys);
   }
 
-  int size() {
-    return lengths.length;
-  }
-
-  boolean isGrouped() {
-    return groups != null;
+  private static int lengthOf(String string, int index) {
+    if (string.length() > MAX_RAW_LENGTH) {
+      throw new LimitException(
+          "strings: string %d is longer than the limit of %d code points".formatted(index, Limits.STRING_LENGTH));
+    }
+    return string.length();
   }
 
   private static void requireRoom(long characters) {

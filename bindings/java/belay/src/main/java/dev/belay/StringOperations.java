@@ -20,7 +20,7 @@ public sealed interface StringOperations permits Scope {
    * with equal keys, and needs keys on both sides; matrices of distances and similarities ignore them.
    */
   default StringSet strings(List<String> strings, Normalization normalization, long[] groups) {
-    return prepare(PackedStrings.of(strings).inGroups(groups), normalization);
+    return prepare(PackedStrings.of(strings, groups), normalization);
   }
 
   /** Returns an i32 matrix with a row for each left string and a column for each right one. */

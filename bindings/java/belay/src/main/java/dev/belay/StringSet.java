@@ -62,12 +62,12 @@ public final class StringSet extends DeviceObject implements Resource {
 
   /** As {@link #search(String, MatchQuery)}, among the strings of one group of a grouped set. */
   public List<Match> search(String string, long group, MatchQuery query) {
-    return search(PackedStrings.of(string).inGroups(group), query);
+    return search(List.of(Objects.requireNonNull(string, "string")), new long[] {group}, query);
   }
 
   /** As {@link #search(List, MatchQuery)}, in a grouped set: string i is sought in the group {@code groups[i]}. */
   public List<Match> search(List<String> strings, long[] groups, MatchQuery query) {
-    return search(PackedStrings.of(strings).inGroups(groups), query);
+    return search(PackedStrings.of(strings, groups), query);
   }
 
   private List<Match> search(PackedStrings strings, MatchQuery query) {

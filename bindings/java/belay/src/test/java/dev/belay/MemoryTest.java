@@ -69,7 +69,8 @@ class MemoryTest extends OnEachDevice {
 
   @Test
   void aRefusedCreationLeavesNothingBehind() {
-    assertRefused(ShapeException.class, () -> owner.matrix(1000, 1000, new float[3]), "1000x1000");
+    HostArray transposed = HostArray.of(new float[100][1000]);
+    assertRefused(ShapeException.class, () -> owner.matrix(1000, 100, transposed), "1000x100", "100x1000");
     limited.await();
     assertThat(limited.memoryStats().usedBytes()).isZero();
   }
