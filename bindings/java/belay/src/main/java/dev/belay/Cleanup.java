@@ -14,10 +14,15 @@ import java.util.function.LongConsumer;
  */
 final class Cleanup {
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final Set<Cleanup> OUTSTANDING = ConcurrentHashMap.newKeySet();
+  private static final Set<Cleanup> OPEN_CONTEXTS = ConcurrentHashMap.newKeySet();
   private static final AtomicLong UNREACHABLE_COUNT = new AtomicLong();
 
-  private final long contextId;
+  /** Lists this until it has run: {@link #OPEN_CONTEXTS}, or its context's {@link #members}. */
+  private final Set<Cleanup> registry;
+
+  /** The cleanups of a context's live handles; empty for any other handle. */
+  private final Set<Cleanup> members;
+
   private final long id;
   private final LongConsumer destroy;
   private final PhantomReference<Object> wrapper;
@@ -25,22 +30,30 @@ final class Cleanup {
   private volatile ScopeContents owner;
   private boolean destroyed;
 
-  Cleanup(Object wrapper, long contextId, long id, LongConsumer destroy) {
-    this.contextId = contextId;
+  private Cleanup(Object wrapper, long id, LongConsumer destroy, Set<Cleanup> registry, Set<Cleanup> members) {
+    this.registry = registry;
+    this.members = members;
     this.id = id;
     this.destroy = destroy;
     this.wrapper = new PhantomReference<>(wrapper, null);
     this.cleanable = CLEANER.register(wrapper, this::destroyOnce);
-    OUTSTANDING.add(this);
+    registry.add(this);
     Reference.reachabilityFence(wrapper); // or the cleaner could remove this before it is added
+  }
+
+  static Cleanup ofContext(Object wrapper, long id, LongConsumer destroy) {
+    return new Cleanup(wrapper, id, destroy, OPEN_CONTEXTS, ConcurrentHashMap.newKeySet());
+  }
+
+  static Cleanup ofMember(Cleanup context, Object wrapper, long id, LongConsumer destroy) {
+    return new Cleanup(wrapper, id, destroy, context.members, Set.of());
   }
 
   /** Does now what the cleaner would do after a collection, since the cleaner cannot be awaited. */
   static void runUnreachable() {
-    for (Cleanup cleanup : OUTSTANDING) {
-      if (cleanup.wrapper.refersTo(null)) {
-        cleanup.run();
-      }
+    for (Cleanup context : OPEN_CONTEXTS) {
+      context.members.forEach(Cleanup::runIfUnreachable);
+      context.runIfUnreachable();
     }
   }
 
@@ -53,12 +66,8 @@ final class Cleanup {
    * For a context that has been closed. Its handles are dead already, but while the cleaner waits for one of their
    * wrappers, it keeps this class's loader, and whatever that loader's static fields refer to, for ever.
    */
-  static void runAllIn(long contextId) {
-    for (Cleanup cleanup : OUTSTANDING) {
-      if (cleanup.contextId == contextId) {
-        cleanup.run();
-      }
-    }
+  void runMembers() {
+    members.forEach(Cleanup::run);
   }
 
   ScopeContents owner() {
@@ -75,6 +84,12 @@ final class Cleanup {
     cleanable.clean();
   }
 
+  private void runIfUnreachable() {
+    if (wrapper.refersTo(null)) {
+      run();
+    }
+  }
+
   private synchronized void destroyOnce() {
     if (destroyed) {
       return;
@@ -84,7 +99,7 @@ final class Cleanup {
     if (wrapper.refersTo(null)) {
       UNREACHABLE_COUNT.incrementAndGet();
     }
-    OUTSTANDING.remove(this);
+    registry.remove(this);
     ScopeContents contents = owner;
     if (contents != null) {
       contents.remove(this);

@@ -10,14 +10,14 @@ import java.util.Objects;
  */
 public final class Context implements AutoCloseable {
   final long id;
+  final Cleanup cleanup;
 
   private final Device device;
-  private final Cleanup cleanup;
 
   private Context(Device device, long id) {
     this.device = device;
     this.id = id;
-    this.cleanup = new Cleanup(this, id, id, Native::contextDestroy);
+    this.cleanup = Cleanup.ofContext(this, id, Native::contextDestroy);
   }
 
   /**
@@ -130,7 +130,7 @@ public final class Context implements AutoCloseable {
   @Override
   public void close() {
     cleanup.run();
-    Cleanup.runAllIn(id);
+    cleanup.runMembers();
   }
 
   @Override

@@ -11,6 +11,6 @@ final class Handle {
   Handle(Context context, long id, LongConsumer destroy) {
     this.context = context;
     this.id = id;
-    this.cleanup = new Cleanup(this, context.id, id, destroy);
+    this.cleanup = Cleanup.ofMember(context.cleanup, this, id, destroy);
   }
 }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** A service may keep one scope open for good, so nested scopes that it drops unclosed must leave nothing in it. */
 class ScopeContentsTest {
+  private final Cleanup context = Cleanup.ofContext(this, 0, unused -> {});
   private final ScopeContents root = new ScopeContents();
   private final List<Long> destroyed = new CopyOnWriteArrayList<>();
 
@@ -68,7 +69,7 @@ class ScopeContentsTest {
 
   /** Its wrapper is this class, which stays reachable, so that the cleaner plays no part. */
   private Cleanup handleIn(ScopeContents contents, long id) {
-    Cleanup cleanup = new Cleanup(ScopeContentsTest.class, 0, id, destroyed::add);
+    Cleanup cleanup = Cleanup.ofMember(context, ScopeContentsTest.class, id, destroyed::add);
     contents.add(cleanup);
     return cleanup;
   }
