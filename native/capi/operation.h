@@ -18,10 +18,9 @@ class Operation : public OnStream {
 
   Work& work() { return work_; }
 
-  // Running out of memory leaves work safe to repeat, and the driver takes some of its own to load code.
   void submit() {
     if (!work_.commands().empty()) {
-      work_.context().making_room([this] { work_.submit(); });
+      work_.submit();
     }
   }
 

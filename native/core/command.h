@@ -10,13 +10,16 @@
 #include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "base/basics.h"
 
 namespace belay {
 
+class Allocation;
 class Queue;
 class ThreadPool;
+class Work;
 
 // Code that a back end can launch. Each back end derives its own.
 class Kernel : Immovable {
@@ -71,9 +74,17 @@ struct HostLoop {
   std::function<void(ThreadPool&)> run;
 };
 
+// Makes the commands of each step as its turn comes. See Work::add_steps.
+struct Steps {
+  uint64_t begin;
+  uint64_t end;
+  std::function<void(Work&, uint64_t)> add_step;
+  std::vector<Allocation*> temporaries;  // all that a step may take
+};
+
 }  // namespace commands
 
-using Command =
-    std::variant<commands::Zero, commands::Copy, commands::Launch, commands::LibraryCall, commands::HostLoop>;
+using Command = std::variant<commands::Zero, commands::Copy, commands::Launch, commands::LibraryCall,
+                             commands::HostLoop, commands::Steps>;
 
 }  // namespace belay

@@ -32,7 +32,12 @@ struct Stream::Claims {
 };
 
 Ticket Stream::submit(const Work& work, FaultCheck* check) {
-  const std::lock_guard submitting(submit_mutex_);
+  // On the host, its holder may be computing for long.
+  std::unique_lock submitting(submit_mutex_, std::try_to_lock);
+  while (!submitting.owns_lock() &&
+         !submitting.try_lock_until(std::chrono::system_clock::now() + Interruption::kPeriod)) {
+    Interruption::check();
+  }
   const Ticket ticket = queued_ + 1;
   Claims claims;
   try {
@@ -135,16 +140,27 @@ void Stream::prepare(const Claims& claims) {
 
 void Stream::run(const Command& command) {
   struct Runner {
+    Stream& stream;
     Queue& queue;
-    ThreadPool& threads;
 
     void operator()(const commands::Zero& zero) const { queue.zero(zero.target, zero.bytes); }
     void operator()(const commands::Copy& copy) const { queue.copy(copy.target, copy.source, copy.bytes); }
     void operator()(const commands::Launch& launch) const { queue.launch(launch); }
     void operator()(const commands::LibraryCall& library) const { library.call(queue); }
-    void operator()(const commands::HostLoop& loop) const { loop.run(threads); }
+    void operator()(const commands::HostLoop& loop) const { loop.run(stream.context().threads()); }
+
+    void operator()(const commands::Steps& steps) const {
+      for (uint64_t index = steps.begin; index < steps.end; ++index) {
+        Interruption::check();
+        Work step(stream, steps);
+        steps.add_step(step, index);
+        for (const Command& own : step.commands()) {
+          std::visit(*this, own);
+        }
+      }
+    }
   };
-  std::visit(Runner{*queue_, context_.threads()}, command);
+  std::visit(Runner{*this, *queue_}, command);
 }
 
 // The work failed, so memory that it was to initialise may still hold its last owner's data, and poison that

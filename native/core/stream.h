@@ -87,7 +87,7 @@ class Stream : Immovable {
   const std::unique_ptr<Queue> queue_;
   FaultLog faults_;  // after the queue, since its checks use that
 
-  std::mutex submit_mutex_;
+  std::timed_mutex submit_mutex_;
 
   // Per other stream, the latest of its submissions that this one already runs after. Guarded by the submit lock.
   std::unordered_map<const Stream*, Ticket> followed_;

@@ -21,7 +21,8 @@ StreamPool::Entry& StreamPool::acquire() {
       return *entry;
     }
   }
-  std::unique_ptr<Queue> queue = context_.backend().make_queue();
+  std::unique_ptr<Queue> queue;
+  context_.making_room([&] { queue = context_.backend().make_queue(); });
   const std::lock_guard lock(mutex_);
   if (entries_.size() == max_streams_) {
     return *try_acquire();

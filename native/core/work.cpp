@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
 #include "core/allocation.h"
+#include "core/context.h"
 
 namespace belay {
 
@@ -14,25 +16,45 @@ Work::Work(Stream& stream) : stream_(stream) {
   others_.reserve(kUsualAccesses);
 }
 
+// NOLINTNEXTLINE(*-member-init): as above
+Work::Work(Stream& stream, const commands::Steps& steps) : stream_(stream), is_step_(true) {
+  temporaries_.assign(steps.temporaries.begin(), steps.temporaries.end());
+}
+
 void Work::add(Accesses accesses, Command command) {
   for (const Access& access : accesses) {
     declare(access);
   }
+  const auto any_changes_an_input = [this](std::span<const Access> list) {
+    return std::ranges::any_of(list, [this](const Access& access) { return changes_an_input(access); });
+  };
+  if (repeatable_commands_ == SIZE_MAX && (any_changes_an_input(other_accesses().subspan(earlier_others_)) ||
+                                           any_changes_an_input(overwrites().subspan(earlier_overwrites_)))) {
+    // A queue takes a command whole or not at all, but a loop can fail half-way.
+    const bool is_loop =
+        std::holds_alternative<commands::HostLoop>(command) || std::holds_alternative<commands::Steps>(command);
+    repeatable_commands_ = commands_.size() + (is_loop ? 0 : 1);
+  }
   commands_.push_back(std::move(command));
+  earlier_others_ = others_.size();
   absorb_new_overwrites();
 }
 
 void Work::declare(const Access& access) {
-  if (access.range.empty() || is_already_overwritten(access)) {
+  if (is_step_ || access.range.empty() || is_already_overwritten(access)) {
     return;
   }
   if (owners_.empty() || owners_.back().get() != access.allocation) {
     owners_.push_back(access.allocation->shared_from_this());
   }
   (access.mode == Access::kOverwrite ? overwrites_ : others_).push_back(access);
-  if (access.mode == Access::kWrite) {
-    repeatable_commands_ = std::min(repeatable_commands_, commands_.size() + 1);
-  }
+}
+
+bool Work::changes_an_input(const Access& access) const {
+  return access.mode != Access::kRead && std::ranges::any_of(others_, [&](const Access& input) {
+           return input.mode != Access::kScatter && input.allocation == access.allocation &&
+                  input.range.overlaps(access.range);
+         });
 }
 
 bool Work::is_already_overwritten(const Access& access) const {
@@ -64,6 +86,34 @@ void Work::zero(Allocation& target, ByteRange range) {
   }
 }
 
+void Work::add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step) {
+  for (const Access& access : accesses) {
+    declare(access);
+  }
+  {
+    const Frame frame(*this);
+    add_step(*this, 0);
+  }
+  if (count > 1) {
+    const std::span free = std::span(temporaries_).subspan(temporaries_taken_);
+    add({}, commands::Steps{1, count, std::move(add_step), {free.begin(), free.end()}});
+  }
+}
+
+void Work::making_room(FunctionRef<void()> call) const {
+  if (is_step_) {
+    call();
+  } else {
+    context().making_room(call);
+  }
+}
+
+Ticket Work::submit(std::optional<FaultCheck> check) const {
+  Ticket ticket = 0;
+  making_room([&] { ticket = stream_.submit(*this, check ? &*check : nullptr); });
+  return ticket;
+}
+
 Allocation& Work::temporary(size_t bytes) {
   // The smallest that is large enough, since a later one may need a larger.
   const std::span free = std::span(temporaries_).subspan(temporaries_taken_);
@@ -71,6 +121,9 @@ Allocation& Work::temporary(size_t bytes) {
       free, {}, [&](const Allocation* other) { return other->bytes() < bytes ? SIZE_MAX : other->bytes(); });
   size_t chosen = temporaries_taken_ + static_cast<size_t>(best - free.begin());
   if (best == free.end() || (*best)->bytes() < bytes) {
+    if (is_step_) {
+      fail(BELAY_ERROR_INTERNAL, "a step needs a temporary of {} bytes, which the first step did not", bytes);
+    }
     Allocation& added = *owners_.emplace_back(Allocation::on_device(stream_, bytes, purposes::kTemporary));
     overwrites_.insert(overwrites_.begin(), added.whole(Access::kOverwrite));
     ++earlier_overwrites_;

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,6 +36,9 @@ class Work : Immovable {
 
   explicit Work(Stream& stream);
 
+  // For one of the steps, while their own work is being submitted.
+  Work(Stream& stream, const commands::Steps& steps);
+
   [[nodiscard]] Stream& stream() const { return stream_; }
   [[nodiscard]] Context& context() const { return stream_.context(); }
 
@@ -45,6 +50,16 @@ class Work : Immovable {
 
   void zero(Allocation& target, ByteRange range);
 
+  // Has add_step(work, 0) to add_step(work, count - 1) add their commands, in host memory that does not grow with
+  // `count`. Only the first is called now, which compiles the kernels and takes the temporaries; the others are called
+  // as the work runs. So `add_step` captures by value, and no step needs larger temporaries than the first. `accesses`
+  // cover all steps.
+  void add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step);
+
+  // As Context::making_room, except in a step: making room may wait for other submissions, which a running one must
+  // not.
+  void making_room(FunctionRef<void()> call) const;
+
   // At least that much device memory, with undefined contents. Commands need not declare their accesses to it.
   Allocation& temporary(size_t bytes);
 
@@ -54,9 +69,8 @@ class Work : Immovable {
     return static_cast<T*>(copy_bytes(std::as_bytes(values)));
   }
 
-  // See Stream::submit.
-  Ticket submit() const { return stream_.submit(*this, nullptr); }
-  Ticket submit(FaultCheck check) const { return stream_.submit(*this, &check); }
+  // See Stream::submit. The driver takes memory of its own to load and launch code, so this makes room if need be.
+  Ticket submit(std::optional<FaultCheck> check = std::nullopt) const;
 
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
 
@@ -65,15 +79,18 @@ class Work : Immovable {
   [[nodiscard]] std::span<const Access> overwrites() const { return overwrites_; }
   [[nodiscard]] std::span<const Access> other_accesses() const { return others_; }
 
-  // How many commands can run before the call is no longer safe to repeat, since one has updated its operand in place.
+  // How many commands, from the first, can fail and leave the call safe to repeat: none has changed what the work
+  // reads.
   [[nodiscard]] size_t repeatable_commands() const { return repeatable_commands_; }
 
  private:
   [[nodiscard]] bool is_already_overwritten(const Access& access) const;
+  [[nodiscard]] bool changes_an_input(const Access& access) const;
   void absorb_new_overwrites();
   void* copy_bytes(std::span<const std::byte> bytes);
 
   Stream& stream_;
+  bool is_step_ = false;
 
   // A small call's lists fit here, and so cost no allocation.
   alignas(std::max_align_t) std::array<std::byte, 2 * kKiB> first_memory_;
@@ -83,7 +100,8 @@ class Work : Immovable {
   std::pmr::vector<Command> commands_{&memory_};
   std::pmr::vector<Access> others_{&memory_};
   std::pmr::vector<Access> overwrites_{&memory_};
-  size_t earlier_overwrites_ = 0;  // those after them are the next command's
+  size_t earlier_others_ = 0;  // in both lists, the accesses after these are the next command's
+  size_t earlier_overwrites_ = 0;
   size_t repeatable_commands_ = SIZE_MAX;
 
   std::pmr::vector<Allocation*> temporaries_{&memory_};  // those that are taken, and then those that are free again

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <numeric>
 #include <string>
 #include <thread>
 #include <utility>
@@ -68,6 +69,26 @@ class InterruptionTest : public testing::Test {
     };
   }
 
+  // Each row is nearer than all before it.
+  LongCall nearest_in_one_row() {
+    std::vector<double> rising(4'000'000);
+    std::iota(rising.begin(), rising.end(), 0);
+    const belay_view rows = upload(stream_, BELAY_F32, Matrix(rising.size(), 1, rising));
+    const belay_view query = upload(stream_, BELAY_F32, Matrix(1, 1, 1));
+    return [=, this] {
+      belay_neighbors best{};
+      return belay_nearest_rows(stream_, query, rows, BELAY_VECTOR_DOT, 4096, &best);
+    };
+  }
+
+  LongCall nearest_in_many_tiles() {
+    const belay_view rows = new_matrix(stream_, BELAY_F32, 30'000'000, 1);
+    return [=, this] {
+      belay_neighbors best{};
+      return belay_nearest_rows(stream_, rows, rows, BELAY_VECTOR_DOT, 1, &best);
+    };
+  }
+
   LongCall similarities(size_t strings, size_t length, belay_similarity metric) {
     const belay_string_set set = random_set(strings, length);
     return [=, this] { return belay_similarities(stream_, set, set, metric, &matrix_); };
@@ -88,6 +109,8 @@ class InterruptionTest : public testing::Test {
     return {{"a product", [this] { return product(); }},
             {"a sequence", [this] { return sequence(new_population(stream_, {3, network_shape(100, 1, 1)})); }},
             {"a perceptron", [this] { return perceptron(); }},
+            {"one long ranking", [this] { return nearest_in_one_row(); }},
+            {"millions of tiles", [this] { return nearest_in_many_tiles(); }},
             {"many edit distances", [this] { return similarities(2000, 2000, BELAY_SIMILARITY_LEVENSHTEIN); }},
             {"one long edit distance", [this] { return similarities(1, 2'000'000, BELAY_SIMILARITY_LEVENSHTEIN); }},
             {"long Jaro scores", [this] { return similarities(3000, 1000, BELAY_SIMILARITY_JARO); }},
@@ -146,10 +169,10 @@ TEST_F(InterruptionTest, LeavesNetworksInTheirStates) {
 
 TEST_F(InterruptionTest, EndsAWaitForAnotherThreadsWorkAndChangesNothing) {
   const belay_view target = new_matrix(stream_, BELAY_F32, 1, 1);
+  belay_stream own{};
+  check(belay_stream_create(context_, &own));
   std::atomic<bool> is_holding = false;
   std::jthread writer([&] {
-    belay_stream own{};
-    check(belay_stream_create(context_, &own));
     belay_source source = belay_source_of(BELAY_F32, nullptr, 1);
     source.user = &is_holding;
     source.fill = [](void* user, uint64_t, uint64_t, void* element) {
@@ -165,6 +188,7 @@ TEST_F(InterruptionTest, EndsAWaitForAnotherThreadsWorkAndChangesNothing) {
   is_holding.wait(false);
   is_interrupted_ = true;
   EXPECT_THAT(belay_matrix_fill(stream_, target, 2), FailsWith(BELAY_ERROR_INTERRUPTED));
+  EXPECT_THAT(belay_matrix_fill(own, target, 2), FailsWith(BELAY_ERROR_INTERRUPTED)) << "on the writer's stream";
   is_holding = false;
   is_holding.notify_all();
   writer.join();

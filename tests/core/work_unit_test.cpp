@@ -92,14 +92,41 @@ TEST_F(WorkTest, ALoopNeedsOnlyOneTurnsTemporaries) {
   }
 }
 
-TEST_F(WorkTest, RunningOutOfMemoryAfterAnUpdateIsNotOfferedForRepeating) {
-  for (const Access::Mode mode : {Access::kOverwrite, Access::kWrite}) {
-    const auto memory = new_memory();
+TEST_F(WorkTest, RunningOutOfMemoryIsOfferedForRepeatingOnlyWhileNoInputHasChanged) {
+  const commands::HostLoop run_out{[](ThreadPool&) { fail(BELAY_ERROR_OUT_OF_MEMORY, "no room"); }};
+  const auto memory = new_memory();
+  const Access read = memory->whole(Access::kRead);
+  const Access overwrite = memory->whole(Access::kOverwrite);
+  const auto failure_after = [&](Accesses earlier, Accesses own) {
     Work work(stream());
-    work.add({memory->whole(mode)}, increment(*memory));
-    work.add({}, commands::HostLoop{[](ThreadPool&) { fail(BELAY_ERROR_OUT_OF_MEMORY, "no room"); }});
-    EXPECT_EQ(failure_of(work), mode == Access::kWrite ? BELAY_ERROR_DRIVER : BELAY_ERROR_OUT_OF_MEMORY);
-  }
+    work.add(earlier, increment(*memory));
+    work.add(own, run_out);
+    return failure_of(work);
+  };
+  EXPECT_EQ(failure_after({overwrite}, {read}), BELAY_ERROR_OUT_OF_MEMORY);
+  EXPECT_EQ(failure_after({read}, {read}), BELAY_ERROR_OUT_OF_MEMORY);
+  EXPECT_EQ(failure_after({memory->whole(Access::kScatter)}, {}), BELAY_ERROR_OUT_OF_MEMORY);
+  EXPECT_EQ(failure_after({memory->whole(Access::kWrite)}, {}), BELAY_ERROR_DRIVER);
+  EXPECT_EQ(failure_after({}, {memory->whole(Access::kWrite)}), BELAY_ERROR_DRIVER);
+  EXPECT_EQ(failure_after({}, {overwrite, read}), BELAY_ERROR_DRIVER);
+  EXPECT_EQ(failure_after({read}, {memory->whole(Access::kScatter)}), BELAY_ERROR_DRIVER);
+}
+
+TEST_F(WorkTest, StepsRunInOrderFromAFewCommandsAndShareTheirTemporaries) {
+  constexpr uint64_t kSteps = 100;
+  const auto memory = new_memory();
+  Work work(stream());
+  work.add_steps(kSteps, {memory->whole(Access::kWrite)}, [memory](Work& outer, uint64_t row) {
+    const Allocation& kept = outer.temporary(kLimitBytes / 4);
+    outer.add_steps(kSteps, {}, [=, kept = &kept](Work& inner, uint64_t column) {
+      EXPECT_NE(&inner.temporary(kLimitBytes / 2), kept);
+      inner.add(
+          {}, commands::HostLoop{[=](ThreadPool&) { EXPECT_EQ((*memory->as<uint64_t>())++, row * kSteps + column); }});
+    });
+  });
+  EXPECT_EQ(work.commands().size(), 3);
+  work.submit();
+  EXPECT_EQ(*memory->as<uint64_t>(), kSteps * kSteps);
 }
 
 }  // namespace

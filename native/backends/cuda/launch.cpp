@@ -3,13 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "core/context.h"
-
 namespace belay::cuda {
 
 SharedKernel kernel_for(const Work& work, std::string_view key, FunctionRef<KernelTable::Recipe()> recipe) {
   SharedKernel kernel;
-  work.context().making_room([&] { kernel = gpu_of(work).kernels().get(key, recipe); });
+  work.making_room([&] { kernel = gpu_of(work).kernels().get(key, recipe); });
   return kernel;
 }
 
@@ -19,7 +17,7 @@ SharedKernel kernel_for(const Work& work, const KernelName& name) {
 
 Blas& blas_for(const Work& work) {
   Blas* blas = nullptr;
-  work.context().making_room([&] { blas = &CudaQueue::of(work.stream()).blas(); });
+  work.making_room([&] { blas = &CudaQueue::of(work.stream()).blas(); });
   return *blas;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <vector>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -23,49 +23,47 @@ constexpr uint64_t kMaxTileRows = 4096;
 class Scorer {
  public:
   Scorer(Work& work, const View& left, const View& right, belay_vector_metric metric)
-      : work_(work), left_(left), right_(right), metric_(metric) {
+      : left_(left), right_(right), metric_(metric) {
     matrices::require_floating_pair(left, right);
     if (left.columns() != right.columns()) {
       fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must have equally many columns", left.shape(),
            right.shape());
     }
     if (metric == BELAY_VECTOR_COSINE || metric == BELAY_VECTOR_EUCLIDEAN) {
-      norms_ = {row_norms(left), row_norms(right)};
+      norms_ = {row_norms(work, left), row_norms(work, right)};
     } else if (metric != BELAY_VECTOR_DOT) {
       fail(BELAY_ERROR_ARGUMENT, "{} is not a vector metric", metric);
     }
   }
 
-  void score(const View& target, uint64_t first_row, uint64_t first_column) const {
+  void score(Work& work, const View& target, uint64_t first_row, uint64_t first_column) const {
     const View left = left_.slice_rows(first_row, target.rows());
     const View right = right_.slice_rows(first_column, target.columns());
-    matrices::matmul_into(work_, target, left, right.transposed(), {});
-    if (!norms_ || target.empty()) {
+    matrices::matmul_into(work, target, left, right.transposed(), {});
+    if (norms_.empty() || target.empty()) {
       return;
     }
-    const auto& [left_norms, right_norms] = *norms_;
+    const View& left_norms = norms_.front();
+    const View& right_norms = norms_.back();
     const Rescoring rescoring = with_floating(target.type(), [&]<class T>(T) {
       return Rescoring(kernels::Rescoring<T>{target.strided<T>(), target.rows(), target.columns(),
                                              left.strided<const T>(), right.strided<const T>(), left.columns(),
                                              left_norms.data<T>() + first_row, right_norms.data<T>() + first_column,
                                              metric_ == BELAY_VECTOR_COSINE});
     });
-    engine_for<Engine>(work_).rescore(
-        work_, rescoring,
-        std::array{left.read(), right.read(), left_norms.read(), right_norms.read(), target.update()});
+    engine_for<Engine>(work).rescore(
+        work, rescoring, std::array{left.read(), right.read(), left_norms.read(), right_norms.read(), target.update()});
   }
 
  private:
-  [[nodiscard]] View row_norms(const View& matrix) const {
-    return expressions::reduce(work_, expressions::Plan(matrix), BELAY_REDUCE_NORM, BELAY_PER_ROW,
-                               purposes::kTemporary);
+  static View row_norms(Work& work, const View& matrix) {
+    return expressions::reduce(work, expressions::Plan(matrix), BELAY_REDUCE_NORM, BELAY_PER_ROW, purposes::kTemporary);
   }
 
-  Work& work_;
-  const View& left_;
-  const View& right_;
+  View left_;
+  View right_;
   belay_vector_metric metric_;
-  std::optional<std::pair<View, View>> norms_;
+  std::vector<View> norms_;  // the left's and the right's, if the metric needs them
 };
 
 void rank(Work& work, const View& tile, uint64_t first_column, const Neighbors& best, bool least_is_best) {
@@ -82,7 +80,7 @@ void rank(Work& work, const View& tile, uint64_t first_column, const Neighbors& 
 View compare_rows(Work& work, const View& left, const View& right, belay_vector_metric metric) {
   const Scorer scorer(work, left, right, metric);
   View scores = View::allocate(work.stream(), left.type(), left.rows(), right.rows(), purposes::kMatrix);
-  scorer.score(scores, 0, 0);
+  scorer.score(work, scores, 0, 0);
   return scores;
 }
 
@@ -107,15 +105,17 @@ Neighbors nearest_rows(Work& work, const View& left, const View& right, belay_ve
   const uint64_t tile_rows = std::min({left.rows(), kMaxTileRows, divide_up(elements, kernels::kVectorThreads)});
   const uint64_t tile_columns = std::min(right.rows(), elements / tile_rows);
   const View room = View::temporary(work, left.type(), tile_rows, tile_columns);
-  for (uint64_t row = 0; row < left.rows(); row += tile_rows) {
-    const uint64_t rows = std::min(tile_rows, left.rows() - row);
-    const Neighbors own{best.indices.slice_rows(row, rows), best.scores.slice_rows(row, rows)};
-    for (uint64_t column = 0; column < right.rows(); column += tile_columns) {
-      const View tile = room.slice_rows(0, rows).slice_columns(0, std::min(tile_columns, right.rows() - column));
-      scorer.score(tile, row, column);
-      rank(work, tile, column, own, metric == BELAY_VECTOR_EUCLIDEAN);
-    }
-  }
+  const uint64_t across = divide_up(right.rows(), tile_columns);
+  const auto add_step = [=, columns = right.rows()](Work& step, uint64_t index) {
+    const uint64_t row = index / across * tile_rows;
+    const uint64_t column = index % across * tile_columns;
+    const uint64_t rows = std::min(tile_rows, best.scores.rows() - row);
+    const View tile = room.slice_rows(0, rows).slice_columns(0, std::min(tile_columns, columns - column));
+    scorer.score(step, tile, row, column);
+    rank(step, tile, column, {best.indices.slice_rows(row, rows), best.scores.slice_rows(row, rows)},
+         metric == BELAY_VECTOR_EUCLIDEAN);
+  };
+  work.add_steps(divide_up(left.rows(), tile_rows) * across, {left.read(), right.read()}, add_step);
   return best;
 }
 

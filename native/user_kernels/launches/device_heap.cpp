@@ -20,10 +20,24 @@ struct HeapState {
   uint64_t heap_bytes = 0;
 };
 
-// The lock spans reading the heap's size and making its state, so that the size cannot change in between.
-struct HeapStates {
-  std::mutex mutex;
-  std::map<const Gpu*, HeapState> of_gpus;
+class HeapStates {
+ public:
+  // Spans reading a heap's size and making its state, so that the size cannot change in between.
+  std::mutex sizing_mutex;
+
+  HeapState get(const Gpu& gpu) {
+    const std::lock_guard lock(mutex_);
+    return of_gpus_[&gpu];
+  }
+
+  void set(const Gpu& gpu, HeapState state) {
+    const std::lock_guard lock(mutex_);
+    of_gpus_[&gpu] = state;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const Gpu*, HeapState> of_gpus_;
 };
 
 uint64_t get_limit(Gpu& gpu, CUlimit limit) {
@@ -57,12 +71,14 @@ HeapState make_heap_state(Stream& stream, Gpu& gpu) {
 
 HeapState heap_state_for(Stream& stream, Gpu& gpu, bool allocates) {
   auto& states = immortal<HeapStates>();
-  const std::lock_guard lock(states.mutex);
-  HeapState& state = states.of_gpus[&gpu];
-  if (state.address == nullptr && allocates) {
-    stream.context().making_room([&] { state = make_heap_state(stream, gpu); });
+  if (const HeapState state = states.get(gpu); state.address != nullptr || !allocates) {
+    return state;
   }
-  return state;
+  const std::lock_guard sizing(states.sizing_mutex);
+  if (states.get(gpu).address == nullptr) {
+    stream.context().making_room([&] { states.set(gpu, make_heap_state(stream, gpu)); });
+  }
+  return states.get(gpu);
 }
 
 }  // namespace
@@ -77,12 +93,12 @@ void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
          describe_bytes(bytes, gpu.info().memory_bytes), describe_bytes(gpu.info().memory_bytes, bytes), gpu.info().id);
   }
   auto& states = immortal<HeapStates>();
-  const std::lock_guard lock(states.mutex);
+  const std::lock_guard sizing(states.sizing_mutex);
   const uint64_t present = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
   if (bytes == present) {
     return;
   }
-  const bool is_fixed = states.of_gpus[&gpu].address != nullptr;
+  const bool is_fixed = states.get(gpu).address != nullptr;
   const CUresult result = is_fixed ? CUDA_ERROR_INVALID_VALUE : set_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE, bytes);
   if (result == CUDA_ERROR_INVALID_VALUE) {
     fail(BELAY_ERROR_ARGUMENT,

@@ -83,7 +83,7 @@ void launch_checked(Work& work, uint64_t reporter, const Module& module, size_t 
     const std::optional<checks::Fault> fault = checks::decode(record, plan, regions);
     return fault ? std::optional(report(*fault, *image, index, labels)) : std::nullopt;
   };
-  work.submit({reporter, std::move(inspect)});
+  work.submit(FaultCheck{reporter, std::move(inspect)});
 }
 
 }  // namespace

@@ -200,9 +200,17 @@ class Sweep {
     return was_short;
   }
 
+  // A loop that updates its operand may have done so in part, so the call must not be offered for repeating.
+  [[nodiscard]] bool is_in_an_update(const belay_error* error) const {
+    return !scene_->objects().are_on_gpu && belay_error_get_code(error) == BELAY_ERROR_DRIVER &&
+           case_.call.mentions({"_into", "_step", "_errors", "_run"});
+  }
+
   void inspect_failure(belay_error* error, const CallArguments& arguments) const {
     if (has_advanced_a_network()) {
       EXPECT_THAT(error, FailsWith(BELAY_ERROR_DRIVER)) << "a retry would advance a network twice";
+    } else if (is_in_an_update(error)) {
+      EXPECT_THAT(error, FailsWith(BELAY_ERROR_DRIVER));
     } else {
       EXPECT_THAT(error, FailsWith(shortage_.code, testing::HasSubstr(shortage_.message_part)));
       EXPECT_TRUE(contents() == before_) << "the call failed, but changed an object";
