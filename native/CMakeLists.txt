@@ -18,7 +18,7 @@ file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 # What runs once for a module, a file or a message, and never for each call or element.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS
   base/text.cpp compiler/*.cpp families/*/file_format.cpp families/*/safetensors.cpp
-  user_kernels/checks/*.cpp user_kernels/images/*.cpp user_kernels/ptx/*.cpp)
+  user_kernels/checks/*.cpp user_kernels/images/*.cpp user_kernels/interpreter/program.cpp user_kernels/ptx/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/checks/bind[.]cpp$") # It runs at each launch.
 list(REMOVE_ITEM sources ${simd_sources} ${capi_sources} ${cold_sources})
 

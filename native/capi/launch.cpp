@@ -180,6 +180,7 @@ belay_error* belay_launch(belay_stream stream, belay_kernel kernel, const belay_
     const auto given = read_required<belay_grid>(grid, BELAY_GRID_INIT, "grid");
     const OnStream on(stream);
     const auto module = on.resolve(kernel.module, "the kernel's module");
+    const Interruption interruption = on.interruptible();
     ArgumentReader reader(on);
     launches::launch(*on, *module, kernel.index, given, reader.read_all(arguments, argument_count));
   });

@@ -92,10 +92,14 @@ belay_error* belay_module_create(belay_stream stream, belay_code_format format, 
   return guarded("module_create", [&] {
     belay_module& result = required(module, "module");
     const auto given = read_optional<belay_module_options>(options, BELAY_MODULE_OPTIONS_INIT, "options");
+    if (given.flags > BELAY_MODULE_FLAG_RACE_CHECKS) {
+      fail(BELAY_ERROR_ARGUMENT, "the options have unknown flags ({:#x})", given.flags);
+    }
     const std::span text = required(static_cast<const char*>(code), bytes, "code");
     const OnStream on(stream);
     auto image = build_image(format, {text.data(), text.size()}, given, launches::target_of(on.stream()));
-    result = on.publish<belay_module>(std::make_shared<launches::Module>(on.stream(), std::move(image), given.checks));
+    result = on.publish<belay_module>(std::make_shared<launches::Module>(
+        on.stream(), std::move(image), given.checks, (given.flags & BELAY_MODULE_FLAG_RACE_CHECKS) != 0));
   });
 }
 

@@ -47,15 +47,6 @@ void Allocation::overwrite_in_parts(ByteRange range, FunctionRef<void()> write) 
   }
 }
 
-void Allocation::require_unpoisoned(ByteRange range) {
-  for (const auto& [stream, ticket] : launches_behind(range)) {
-    stream->wait(ticket);
-    stream->inspect_finished();
-    if (stream->faults().has_faulted(ticket)) {
-      fail(BELAY_ERROR_KERNEL_FAULT, "{}\nThis data comes of that launch, and is poisoned until it is overwritten.",
-           stream->faults().fault_of(ticket));
-    }
-  }
-}
+void Allocation::require_unpoisoned(ByteRange range) { require_no_fault(launches_behind(range)); }
 
 }  // namespace belay

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/error.h"
 #include "core/stream.h"
 
 namespace belay {
@@ -29,6 +30,18 @@ void merge_into(LaunchSet& launches, const LaunchSet& more) {
 }
 
 }  // namespace
+
+void require_no_fault(const LaunchSet& launches) {
+  for (const auto& [stream, ticket] : launches) {
+    stream->wait(ticket);
+    stream->inspect_finished();
+    if (stream->faults().has_faulted(ticket)) {
+      fail(BELAY_ERROR_KERNEL_FAULT,
+           "{}\nThis data was computed from that launch's output, and is poisoned until it is overwritten.",
+           stream->faults().fault_of(ticket));
+    }
+  }
+}
 
 void Provenance::collect(ByteRange range, LaunchSet& launches) {
   if (pieces_.empty() || range.empty()) {

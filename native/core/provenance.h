@@ -11,6 +11,9 @@ namespace belay {
 // Checked launches that some data depends on and that are not known to be clean. Sorted, and each is there once.
 using LaunchSet = std::vector<Submission>;
 
+// Waits for them, and refuses data that was computed from one that has faulted.
+void require_no_fault(const LaunchSet& launches);
+
 // Which ranges of an allocation depend on which checked launches. Later work is queued long before such a launch has
 // finished, so the dependence flows from inputs to outputs, and the data is poisoned if the launch then proves to have
 // faulted.

@@ -26,6 +26,7 @@ struct Stream::Claims {
 
   Submissions conflicts;  // on other streams
   std::vector<Fresh> fresh;
+  LaunchSet launches;  // that its results depend on
 
   // What the overwritten ranges depended on, in case the work fails and leaves them as they were.
   std::vector<std::pair<Access, LaunchSet>> cleared;
@@ -52,6 +53,9 @@ Ticket Stream::submit(const Work& work, FaultCheck* check) {
       propagate_provenance(work, check != nullptr ? std::optional(ticket) : std::nullopt, claims);
     }
     prepare(claims);
+    if (work.reveals_inputs()) {
+      require_no_fault(claims.launches);
+    }
     for (size_t index = 0; const Command& command : work.commands()) {
       if (index++ < work.repeatable_commands()) {
         run(command);
@@ -98,7 +102,7 @@ void Stream::claim(const Access& access, Ticket ticket, Claims& claims) {
 
 // Whatever the work writes may be computed from anything that it reads.
 void Stream::propagate_provenance(const Work& work, std::optional<Ticket> own_check, Claims& claims) {
-  LaunchSet launches;
+  LaunchSet& launches = claims.launches;
   if (own_check) {
     launches.push_back({this, *own_check});
   }

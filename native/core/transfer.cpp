@@ -102,6 +102,9 @@ void transfer_in_place(Stream& stream, const Access& access, Fill move, bool con
   };
   Work work(stream);
   work.add({access}, commands::HostLoop{std::cref(loop)});
+  if (access.mode == Access::kRead) {
+    work.reveal_inputs();
+  }
   work.submit();
 }
 

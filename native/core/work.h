@@ -56,6 +56,10 @@ class Work : Immovable {
   // cover all steps.
   void add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step);
 
+  // For a host loop that hands its inputs to the caller: the work is refused if they are poisoned.
+  void reveal_inputs() { reveals_inputs_ = true; }
+  [[nodiscard]] bool reveals_inputs() const { return reveals_inputs_; }
+
   // As Context::making_room, except in a step: making room may wait for other submissions, which a running one must
   // not.
   void making_room(FunctionRef<void()> call) const;
@@ -91,6 +95,7 @@ class Work : Immovable {
 
   Stream& stream_;
   bool is_step_ = false;
+  bool reveals_inputs_ = false;
 
   // A small call's lists fit here, and so cost no allocation.
   alignas(std::max_align_t) std::array<std::byte, 2 * kKiB> first_memory_;

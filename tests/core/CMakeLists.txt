@@ -1,6 +1,7 @@
 # One suite for every back end, through the C API alone.
 belay_add_test_program(belay_tests
-  SOURCES *.cpp ../backends/*.cpp ../capi/*.cpp ../families/*.cpp ../reference/*_test.cpp ../user_kernels/launches/*.cpp
+  SOURCES *.cpp ../backends/*.cpp ../capi/*.cpp ../families/*.cpp ../reference/*_test.cpp
+          ../user_kernels/interpreter/*.cpp ../user_kernels/launches/*.cpp
   LIBRARIES belay_test_support)
 
 # Tests that are slow for the sake of size alone, and so run only once.
@@ -10,4 +11,7 @@ belay_add_run(conformance.host belay_tests "-*/*")
 belay_add_run(conformance.cpu belay_tests "*/cpu-${large}")
 belay_add_run(conformance.cpu.huge belay_tests "${large}/cpu")
 belay_add_run(conformance.cpu.unpooled belay_tests "*/cpu-${large}" BELAY_MEMORY_POOL=0)
+foreach(isa IN ITEMS baseline avx2)
+  belay_add_run(conformance.cpu.${isa} belay_tests "Instruction*/cpu" BELAY_CPU_ISA=${isa})
+endforeach()
 belay_add_run(conformance.gpu belay_tests "*/cuda_*")

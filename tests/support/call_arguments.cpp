@@ -167,21 +167,6 @@ std::vector<double> CallArguments::result() const {
   return values;
 }
 
-belay_error* CallArguments::on_gpu_alone(belay_error* (*make)(CallArguments&)) {
-  if (objects_.are_on_gpu) {
-    return make(*this);
-  }
-  if (fault_ == Fault::kFailingCallback) {
-    fault_ = Fault::kNone;
-  }
-  belay_error* const error = make(*this);
-  if (belay_error_get_code(error) != BELAY_ERROR_UNAVAILABLE) {
-    return error;
-  }
-  belay_error_destroy(error);
-  return nullptr;
-}
-
 uint64_t CallArguments::handle(Objects::Role role) {
   used_.set(role);
   return strikes(Fault::kHandle) ? substitutes_->ids[role] : objects_.ids[role];

@@ -131,10 +131,6 @@ class CallArguments {
   // After a call that succeeded: all the values that it gave to the host, and those in the objects that it made.
   std::vector<double> result() const;
 
-  // For a call that the CPU refuses once it has checked the arguments, and so before any callback. There that refusal
-  // counts as success.
-  belay_error* on_gpu_alone(belay_error* (*make)(CallArguments&));
-
   belay_context context() { return {handle(Objects::kContext)}; }
   belay_stream stream() { return {handle(Objects::kStream)}; }
   belay_event event() { return {handle(Objects::kEvent)}; }

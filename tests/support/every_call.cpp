@@ -142,7 +142,6 @@ belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_VIEW_SL
 
 #define CALL(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }}
 #define CALL_ACROSS_CONTEXTS(function, ...) {#function, [](CallArguments& a) { return function(__VA_ARGS__); }, true}
-#define GPU_CALL(function, make) {#function, [](CallArguments& a) { return a.on_gpu_alone(make); }}
 
 // belay_context_set_kernel_heap_bytes is left out, since it changes the whole process.
 constexpr Call kCalls[] = {
@@ -299,14 +298,13 @@ constexpr Call kCalls[] = {
     CALL(belay_module_find_kernel, a.module(), a.required("scale"), a.out<belay_kernel>()),
     CALL(belay_kernel_get_info, a.kernel(), a.out_struct(kKernelInfo)),
     CALL(belay_kernel_get_text, a.kernel(), a.enumerator(BELAY_KERNEL_SIGNATURE), a.out<char>(), 16, a.out<uint64_t>()),
-    GPU_CALL(belay_module_write, write_variable),
-    GPU_CALL(belay_module_read, read_variable),
-    GPU_CALL(belay_launch, launch_kernel),
+    {"belay_module_write", write_variable},
+    {"belay_module_read", read_variable},
+    {"belay_launch", launch_kernel},
 };
 
 #undef CALL
 #undef CALL_ACROSS_CONTEXTS
-#undef GPU_CALL
 
 }  // namespace
 

@@ -21,6 +21,9 @@ double queued_launch(const Timing& timing);
 double awaited_launch(const Timing& timing);
 double network_step(const Timing& timing);
 
+// Milliseconds, on the CPU
+double scalar_product(const Timing& timing);
+
 // Tasks a second
 double network_churn(const Timing& timing);
 

@@ -1,5 +1,5 @@
-/* Modules: your own CUDA kernels, compiled or loaded. Creating and inspecting one needs no GPU, but does need NVRTC and
- * nvJitLink. All strings are UTF-8 and end in NUL.
+/* Modules: your own CUDA kernels, compiled or loaded. They need NVRTC and nvJitLink, but no GPU: the CPU interprets
+ * their PTX. All strings are UTF-8 and end in NUL.
  */
 #ifndef BELAY_MODULE_H
 #define BELAY_MODULE_H
@@ -28,6 +28,11 @@ enum {
   BELAY_CHECKS_OFF = 2             /* full speed; a bad access can then corrupt memory or lose the device */
 };
 
+enum {
+  /* Races, and reads of memory that nothing wrote, are faults too. Only for the CPU. */
+  BELAY_MODULE_FLAG_RACE_CHECKS = 1
+};
+
 /* The text that `#include "name"` gives. */
 typedef struct belay_header {
   const char* name;
@@ -50,9 +55,10 @@ typedef struct belay_module_options {
   uint64_t instance_count;
   belay_checks checks;
   uint32_t reserved; /* 0 */
+  uint64_t flags;    /* BELAY_MODULE_FLAG_... */
 } belay_module_options;
 #define BELAY_MODULE_OPTIONS_INIT \
-  {sizeof(belay_module_options), NULL, NULL, 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, BELAY_CHECKS_REQUIRED, 0}
+  {sizeof(belay_module_options), NULL, NULL, 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, BELAY_CHECKS_REQUIRED, 0, 0}
 
 /* `code` need not end in NUL. `options` may be NULL. See belay_error_get_diagnostic for code that does not compile. */
 BELAY_FALLIBLE belay_error* belay_module_create(belay_stream stream, belay_code_format format, const void* code,
@@ -99,7 +105,7 @@ typedef struct belay_kernel_info {
   uint64_t size;
   uint64_t parameters;
   uint64_t checked_accesses; /* places in the code */
-  uint64_t gaps;             /* reasons why it is not checked in full; 0 if it is */
+  uint64_t gaps;             /* reasons why it is not checked in full, or why the CPU cannot run it */
   belay_signature_origin signature_origin;
   uint32_t reserved;
 } belay_kernel_info;
@@ -118,8 +124,8 @@ enum {
 BELAY_FALLIBLE belay_error* belay_kernel_get_text(belay_kernel kernel, belay_kernel_text which, char* text,
                                                   uint64_t capacity, uint64_t* length);
 
-/* The memory that kernels' malloc draws on. It belongs to the whole process, and is fixed from the GPU's first launch
- * of a kernel that allocates. */
+/* The memory that kernels' malloc draws on. It belongs to the whole process, and is fixed from the device's first
+ * launch of a kernel that allocates. */
 BELAY_FALLIBLE belay_error* belay_context_set_kernel_heap_bytes(belay_context context, uint64_t bytes);
 
 BELAY_END_DECLS

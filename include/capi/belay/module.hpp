@@ -77,6 +77,13 @@ class [[nodiscard]] ModuleSource {
     return changed;
   }
 
+  // Only for the CPU.
+  ModuleSource with_race_checks() const {
+    ModuleSource changed = *this;
+    changed.flags_ |= BELAY_MODULE_FLAG_RACE_CHECKS;
+    return changed;
+  }
+
   ModuleSource unchecked() const { return with_checks(BoundsChecks::kOff); }
   ModuleSource with_option(std::string_view option) const { return with(&ModuleSource::options_, option); }
   ModuleSource with_instance(std::string_view instance) const { return with(&ModuleSource::instances_, instance); }
@@ -121,6 +128,7 @@ class [[nodiscard]] ModuleSource {
   std::string code_;
   std::string name_;
   BoundsChecks checks_ = BoundsChecks::kRequired;
+  uint64_t flags_ = 0;
   Strings options_;
   Strings defines_;
   Strings include_folders_;
@@ -152,6 +160,7 @@ inline KernelModule compile(const Stream& stream, const ModuleSource& source) {
   options.instances = instances.data();
   options.instance_count = instances.size();
   options.checks = detail::raw(source.checks_);
+  options.flags = source.flags_;
   return detail::make<KernelModule>(belay_module_create, stream.raw(), source.format_, source.code_.data(),
                                     source.code_.size(), &options);
 }

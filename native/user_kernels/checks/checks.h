@@ -203,21 +203,40 @@ enum class FaultKind : uint8_t {
   kStackOverflow,
   kAssert,
   kTrap,
+
+  // Only the interpreter finds these.
+  kMissedBarrier,  // `other`, if there is one, went elsewhere
+  kWrongMask,      // likewise for a lane in `mask`; or the thread's own lane is not in it, or the warp is not whole
+  kDeadlock,
+  kRace,       // with the access of `other`
+  kUndefined,  // a read of memory that nothing wrote
+};
+
+// A thread, and where it is.
+struct Party {
+  SourceLine source{};
+  std::array<uint32_t, 3> thread{};
+  std::array<uint32_t, 3> block{};
+  Action action = Action::kRead;
+  bool has_ended = false;  // and `source` is its last store
 };
 
 struct Fault {
   FaultKind kind = FaultKind::kWild;
-  Site site;
+  Site site{};
   std::array<uint32_t, 3> thread{};
   std::array<uint32_t, 3> block{};
   uint64_t address = 0;
 
-  std::optional<size_t> region;  // in the launch's regions
-  std::string variable;          // else a Variable::symbol, or empty
-  int64_t offset = 0;            // of the access in that region or variable, in bytes
-  uint64_t extent = 0;           // the bytes of that region or variable
+  std::optional<size_t> region{};  // in the launch's regions
+  std::string variable{};          // else a Variable::symbol, or empty
+  int64_t offset = 0;              // of the access in that region or variable, in bytes
+  uint64_t extent = 0;             // the bytes of that region or variable
+  uint32_t element_bytes = 1;      // of the access, for a variable whose type is not known
 
-  std::string expression;  // of a failed assert
+  std::string expression{};  // of a failed assert
+  uint32_t mask = 0;
+  std::optional<Party> other{};
 };
 
 // `regions` are those that were bound. Empty if the launch had no fault.

@@ -5,7 +5,9 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "core/context.h"
 #include "core/transfer.h"
+#include "user_kernels/interpreter/interpreter.h"
 #include "user_kernels/launches/type_rules.h"
 
 namespace belay::launches {
@@ -194,7 +196,9 @@ uint64_t BoundArguments::address_of_table(const Place& place, const Table& table
 }
 
 uint64_t BoundArguments::add_region(const Place& place, const Access& access, uint64_t element_bytes) {
-  const auto address = reinterpret_cast<uint64_t>(access.allocation->address() + access.range.begin);
+  const std::byte* const start = access.allocation->address() + access.range.begin;
+  const uint64_t address = work_.context().is_host() ? interpreter::pointer_to(start, access.range.size())
+                                                     : reinterpret_cast<uint64_t>(start);
   work_.declare(access);
   regions.push_back({address, access.range.size(), access.mode != Access::kRead, place.field, place.entry});
   labels.push_back({place.name, element_bytes});

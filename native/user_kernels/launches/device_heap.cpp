@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "core/context.h"
 #include "core/work.h"
+#include "user_kernels/interpreter/heap.h"
 
 namespace belay::launches {
 namespace {
@@ -81,31 +82,39 @@ HeapState heap_state_for(Stream& stream, Gpu& gpu, bool allocates) {
   return states.get(gpu);
 }
 
-}  // namespace
-
-void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
-  if (context.is_host()) {
-    fail(BELAY_ERROR_UNAVAILABLE, "only a GPU has a heap for kernels, and this context is on the CPU");
-  }
-  Gpu& gpu = cuda::CudaQueue::of(StreamPool::Lease(context.read_streams()).stream()).gpu();
-  if (bytes == 0 || bytes > gpu.info().memory_bytes) {
-    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}",
-         describe_bytes(bytes, gpu.info().memory_bytes), describe_bytes(gpu.info().memory_bytes, bytes), gpu.info().id);
-  }
+// Gives the size that the heap has afterwards.
+uint64_t resize_heap(Gpu& gpu, uint64_t bytes) {
   auto& states = immortal<HeapStates>();
   const std::lock_guard sizing(states.sizing_mutex);
   const uint64_t present = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
-  if (bytes == present) {
-    return;
+  if (bytes == present || states.get(gpu).address != nullptr) {
+    return present;
   }
-  const bool is_fixed = states.get(gpu).address != nullptr;
-  const CUresult result = is_fixed ? CUDA_ERROR_INVALID_VALUE : set_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE, bytes);
+  const CUresult result = set_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE, bytes);
   if (result == CUDA_ERROR_INVALID_VALUE) {
-    fail(BELAY_ERROR_ARGUMENT,
-         "the heap of {} stays at {}, because a kernel that allocates has already run in this process", gpu.info().id,
-         describe_bytes(present));
+    return present;
   }
   gpu.check(result, "sizing the heap");
+  return bytes;
+}
+
+}  // namespace
+
+void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
+  const DeviceInfo& device = context.backend().device();
+  if (bytes == 0 || bytes > device.memory_bytes) {
+    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}", describe_bytes(bytes, device.memory_bytes),
+         describe_bytes(device.memory_bytes, bytes), device.id);
+  }
+  const uint64_t present =
+      context.is_host()
+          ? interpreter::Heap::instance().resize(bytes)
+          : resize_heap(cuda::CudaQueue::of(StreamPool::Lease(context.read_streams()).stream()).gpu(), bytes);
+  if (present != bytes) {
+    fail(BELAY_ERROR_ARGUMENT,
+         "the heap of {} stays at {}, because a kernel that allocates has already run in this process", device.id,
+         describe_bytes(present));
+  }
 }
 
 void provide_heap_and_stack(Stream& stream, const checks::KernelPlan& plan, checks::Launch& launch) {

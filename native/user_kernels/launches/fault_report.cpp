@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "user_kernels/images/mangling.h"
 
 namespace belay::launches {
 namespace {
@@ -22,21 +23,30 @@ std::string where(const checks::SourceLine& source, const images::Image& image) 
                                      : format_text("line {} of {}", source.line, source.file);
 }
 
-const char* action_of(const Fault& fault) {
-  if (fault.site.action == checks::Action::kAtomic) {
+const char* action_of(checks::Action action) {
+  if (action == checks::Action::kAtomic) {
     return "atomic update";
   }
-  return fault.site.action == checks::Action::kWrite ? "write" : "read";
+  return action == checks::Action::kWrite ? "write" : "read";
 }
 
-// What the access was aimed at. Only the module's own variables have a source name and an element size.
+const char* action_of(const Fault& fault) { return action_of(fault.site.action); }
+
+// A function's own variable is named without the function.
+std::string name_in_source(const std::string& symbol) {
+  const std::string name = images::Symbol(symbol).name();
+  const size_t colon = name.rfind(':');
+  return colon == std::string::npos ? name : name.substr(colon + 1);
+}
+
+// What the access was aimed at. Only the module's own variables have a known element size.
 RegionLabel target_of(const Fault& fault, const images::Image& image, std::span<const RegionLabel> labels) {
   if (fault.region) {
     return labels[*fault.region];
   }
   const auto variable = std::ranges::find(image.variables(), fault.variable, &images::VariableInfo::symbol);
   if (variable == image.variables().end()) {
-    return {fault.variable, 1};
+    return {name_in_source(fault.variable), fault.element_bytes};
   }
   return {variable->name,
           variable->type.is_pointer() ? sizeof(uint64_t) : std::max<uint64_t>(variable->type.innermost_bytes, 1)};
@@ -57,7 +67,32 @@ std::string outside(const Fault& fault, const std::string& memory) {
   return format_text("{} at byte {} of {}, which has {} bytes", action_of(fault), fault.offset, memory, fault.extent);
 }
 
-std::string what(const Fault& fault, const RegionLabel& target) {
+std::string access_of(const Fault& fault, const RegionLabel& target) {
+  if (!target.name.empty()) {
+    return access_to(fault, target);
+  }
+  const bool is_local = fault.site.space == checks::Space::kLocal;
+  return format_text("{} of byte {} of {}", action_of(fault), fault.offset,
+                     is_local ? "the function's local arrays" : "a block from malloc");
+}
+
+// What the second thread of a missed barrier or a wrong mask does.
+std::string elsewhere(const checks::Party& other, const images::Image& image) {
+  return format_text("thread {} {} {}{}", triple(other.thread), other.has_ended ? "went past it to" : "waits at",
+                     where(other.source, image), other.has_ended ? ", and ended" : "");
+}
+
+std::string wrong_mask(const Fault& fault, const images::Image& image) {
+  if (fault.other) {
+    return format_text("the warp mask {:#x} names lanes that do not come here with that mask: {}", fault.mask,
+                       elsewhere(*fault.other, image));
+  }
+  return fault.mask == UINT32_MAX
+             ? "this instruction needs all 32 lanes of the warp, and some have ended or do not exist"
+             : format_text("the warp mask {:#x} leaves out this thread's own lane", fault.mask);
+}
+
+std::string what(const Fault& fault, const RegionLabel& target, const images::Image& image) {
   switch (fault.kind) {
     case FaultKind::kOutOfBounds: {
       const uint64_t count = fault.extent / target.element_bytes;
@@ -79,7 +114,7 @@ std::string what(const Fault& fault, const RegionLabel& target) {
                               : format_text("byte {} of {} (address {:#x})", fault.offset, target.name, fault.address),
           fault.site.alignment);
     case FaultKind::kShared:
-      return outside(fault, fault.variable.empty() ? "the block's shared memory" : "a shared array");
+      return outside(fault, fault.variable.empty() ? "the block's shared memory" : "the shared array " + target.name);
     case FaultKind::kLocal:
       return outside(fault, "the thread's local memory");
     case FaultKind::kHeap:
@@ -93,6 +128,21 @@ std::string what(const Fault& fault, const RegionLabel& target) {
       return "stack overflow: the recursion is too deep";
     case FaultKind::kAssert:
       return fault.expression.empty() ? "failed assert" : format_text("failed assert({})", fault.expression);
+    case FaultKind::kMissedBarrier:
+      return format_text("a barrier that not all threads reach: {}",
+                         fault.other ? elsewhere(*fault.other, image) : "it counts more threads than come to it");
+    case FaultKind::kWrongMask:
+      return wrong_mask(fault, image);
+    case FaultKind::kDeadlock:
+      return "deadlock: this loop waits for a change in memory, and every other thread waits too or has ended";
+    case FaultKind::kRace: {
+      const checks::Party other = fault.other.value_or(checks::Party{});
+      return format_text("{} races with the {} at {} by thread {} of block {}", access_of(fault, target),
+                         action_of(other.action), where(other.source, image), triple(other.thread),
+                         triple(other.block));
+    }
+    case FaultKind::kUndefined:
+      return format_text("{}, which nothing has written", access_of(fault, target));
     case FaultKind::kTrap:
       break;
   }
@@ -103,10 +153,18 @@ std::string what(const Fault& fault, const RegionLabel& target) {
 
 std::string report(const Fault& fault, const images::Image& image, size_t kernel, std::span<const RegionLabel> labels) {
   const checks::SourceLine& source = fault.site.source;
-  const std::string line = image.source_line(source.file, source.line);
-  return format_text("{}, {}, thread {} of block {}: {}{}{}", image.kernels()[kernel].name, where(source, image),
-                     triple(fault.thread), triple(fault.block), what(fault, target_of(fault, image, labels)),
-                     line.empty() ? "" : "\n    ", line);
+  std::string text =
+      format_text("{}, {}, thread {} of block {}: {}", image.kernels()[kernel].name, where(source, image),
+                  triple(fault.thread), triple(fault.block), what(fault, target_of(fault, image, labels), image));
+  const auto quote = [&](const checks::SourceLine& own) {
+    const std::string line = image.source_line(own.file, own.line);
+    text += line.empty() ? "" : "\n    " + line;
+  };
+  quote(source);
+  if (fault.other && (fault.other->source.line != source.line || fault.other->source.file != source.file)) {
+    quote(fault.other->source);
+  }
+  return text;
 }
 
 }  // namespace belay::launches

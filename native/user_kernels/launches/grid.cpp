@@ -33,36 +33,54 @@ void require_well_formed(const belay_grid& grid) {
   }
 }
 
-Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel) {
-  const cuda::Gpu::Limits& limits = gpu.limits();
+Grid fit_grid(const belay_grid& grid, const GridLimits& limits) {
   const std::array threads =
-      leaves_block_open(grid) ? usual_block(grid, kernel.max_threads) : std::to_array(grid.threads);
+      leaves_block_open(grid) ? usual_block(grid, limits.max_threads) : std::to_array(grid.threads);
   Grid fitted{{}, {}, grid.shared_bytes, (grid.flags & BELAY_GRID_COOPERATIVE) != 0};
   for (size_t axis = 0; axis < kAxes.size(); ++axis) {
-    if (threads[axis] > limits.threads[axis]) {
+    if (threads[axis] > limits.of_device.threads[axis]) {
       fail(BELAY_ERROR_LIMIT, "the block has {} threads along {}, but the limit on {} is {}", threads[axis],
-           kAxes[axis], gpu.info().id, limits.threads[axis]);
+           kAxes[axis], limits.device, limits.of_device.threads[axis]);
     }
     const uint64_t given = grid.blocks[axis];
     const uint64_t blocks =
         (grid.flags & BELAY_GRID_COVERING) != 0 && given > 0 ? (given - 1) / threads[axis] + 1 : given;
-    if (blocks > limits.blocks[axis]) {
+    if (blocks > limits.of_device.blocks[axis]) {
       fail(BELAY_ERROR_LIMIT, "the grid has {} blocks along {}, but the limit on {} is {}", blocks, kAxes[axis],
-           gpu.info().id, limits.blocks[axis]);
+           limits.device, limits.of_device.blocks[axis]);
     }
     fitted.blocks[axis] = static_cast<unsigned>(blocks);
     fitted.threads[axis] = static_cast<unsigned>(threads[axis]);
   }
-  if (fitted.block_threads() > kernel.max_threads) {
+  if (fitted.block_threads() > limits.max_threads) {
     fail(BELAY_ERROR_LIMIT, "the block has {} threads, but the limit for {} on {} is {}", fitted.block_threads(),
-         kernel.kernel->name(), gpu.info().id, kernel.max_threads);
+         limits.kernel, limits.device, limits.max_threads);
   }
-  if (grid.shared_bytes > limits.shared_bytes - kernel.static_shared_bytes) {
+  if (grid.shared_bytes > limits.of_device.shared_bytes ||
+      grid.shared_bytes + limits.static_shared_bytes > limits.of_device.shared_bytes) {
     fail(BELAY_ERROR_LIMIT,
          "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for both on {} is {}",
-         kernel.kernel->name(), kernel.static_shared_bytes, grid.shared_bytes, gpu.info().id, limits.shared_bytes);
+         limits.kernel, limits.static_shared_bytes, grid.shared_bytes, limits.device, limits.of_device.shared_bytes);
   }
   return fitted;
+}
+
+void require_resident(const Grid& grid, uint64_t resident_blocks, std::string_view kernel) {
+  if (grid.block_count() > resident_blocks) {
+    fail(BELAY_ERROR_LIMIT,
+         "a cooperative launch runs all its {} blocks at once, but the limit for such blocks of {} is {}",
+         grid.block_count(), kernel, resident_blocks);
+  }
+}
+
+// A multiprocessor has four files of 16K, from which a warp takes eight for each thread at a time.
+uint32_t largest_block(uint32_t registers) {
+  constexpr uint32_t kMaxThreads = 1024;
+  constexpr uint32_t kFiles = 4;
+  constexpr uint32_t kFileRegisters = 16384;
+  constexpr uint32_t kWarp = 32;
+  const auto per_warp = static_cast<uint32_t>(round_up(std::max(registers, 1U), 8)) * kWarp;
+  return std::min(kMaxThreads, kFileRegisters / per_warp * kFiles * kWarp);
 }
 
 }  // namespace belay::launches

@@ -2,16 +2,30 @@
 
 #include <string_view>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/gpu.h"
 #include "belay/launch.h"
-#include "user_kernels/launches/loaded_code.h"
 
 namespace belay::launches {
 
-// The checks that need no GPU.
+// What one kernel can be launched with on one device.
+struct GridLimits {
+  std::string_view device;
+  cuda::Gpu::Limits of_device;
+  std::string_view kernel;
+  uint64_t max_threads;
+  uint64_t static_shared_bytes;
+};
+
+// The checks that need no device.
 void require_well_formed(const belay_grid& grid);
 
-// Chooses what the grid leaves open, and refuses what the device or the kernel cannot run, naming the limit.
-Grid fit_grid(const belay_grid& grid, const cuda::Gpu& gpu, const LoadedKernel& kernel);
+// Chooses what the grid leaves open, and refuses what is beyond a limit, naming it.
+Grid fit_grid(const belay_grid& grid, const GridLimits& limits);
+
+// All blocks of a cooperative launch must fit at once.
+void require_resident(const Grid& grid, uint64_t resident_blocks, std::string_view kernel);
+
+// The largest block whose threads can each have that many registers.
+uint32_t largest_block(uint32_t registers);
 
 }  // namespace belay::launches

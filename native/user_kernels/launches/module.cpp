@@ -1,6 +1,7 @@
 #include "user_kernels/launches/module.h"
 
 #include <algorithm>
+#include <set>
 
 #include "backends/cuda/queue.h"
 #include "base/error.h"
@@ -8,21 +9,11 @@
 #include "compiler/nvrtc.h"
 #include "core/context.h"
 #include "core/transfer.h"
+#include "user_kernels/launches/grid.h"
 #include "user_kernels/launches/type_rules.h"
 
 namespace belay::launches {
 namespace {
-
-// The largest block whose threads can each have that many registers. A multiprocessor has four files of 16K, from which
-// a warp takes eight for each thread at a time.
-uint32_t largest_block(uint32_t registers) {
-  constexpr uint32_t kMaxThreads = 1024;
-  constexpr uint32_t kFiles = 4;
-  constexpr uint32_t kFileRegisters = 16384;
-  constexpr uint32_t kWarp = 32;
-  const auto per_warp = static_cast<uint32_t>(round_up(std::max(registers, 1U), 8)) * kWarp;
-  return std::min(kMaxThreads, kFileRegisters / per_warp * kFiles * kWarp);
-}
 
 std::unique_ptr<LoadedCode> load(const Stream& stream, const images::Image& image, const images::Cubin& cubin) {
   std::unique_ptr<LoadedCode> code;
@@ -38,6 +29,19 @@ belay_checks known(belay_checks checks) {
   return checks;
 }
 
+std::vector<std::string> describe(std::span<const checks::Gap> gaps) {
+  std::vector<std::string> texts;
+  for (const checks::Gap& gap : gaps) {
+    texts.push_back(format_text("{}, at line {} of {}", gap.what, gap.source.line,
+                                gap.source.file.empty() ? "the PTX" : gap.source.file));
+  }
+  return texts;
+}
+
+std::string first_of(const std::vector<std::string>& gaps) {
+  return gaps.size() == 1 ? gaps.front() : format_text("{}, and {} more", gaps.front(), gaps.size() - 1);
+}
+
 }  // namespace
 
 images::Target target_of(const Stream& stream) {
@@ -48,19 +52,24 @@ images::Target target_of(const Stream& stream) {
   return {gpu.architecture(), gpu.nvrtc().major};
 }
 
-Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks)
+Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks, bool checks_races)
     : image_(std::move(image)),
       checks_(known(checks)),
       is_checked_(checks != BELAY_CHECKS_OFF && image_->why_uncheckable().empty()),
       cubin_(&choose_cubin()),
       tokens_(Allocation::on_device(stream, image_->variables().size() + 1, purposes::kModule)) {
-  if (!stream.context().is_host()) {
+  if (stream.context().is_host()) {
+    interpreted_ = std::make_unique<InterpretedCode>(*image_, checks_races);
+  } else if (checks_races) {
+    fail(BELAY_ERROR_UNAVAILABLE, "a GPU cannot check {} for races; run it with race checks in a context on the CPU",
+         image_->name());
+  } else {
     code_ = load(stream, *image_, *cubin_);
-    // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
-    Work work(stream);
-    work.declare(tokens_->whole(Access::kOverwrite));
-    stream.wait(work.submit());
   }
+  // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
+  Work work(stream);
+  work.declare(tokens_->whole(Access::kOverwrite));
+  stream.wait(work.submit());
 }
 
 Module::~Module() {
@@ -97,33 +106,36 @@ const images::KernelInfo& Module::kernel(uint64_t index) const {
 
 const checks::KernelPlan* Module::plan(size_t kernel) const { return is_checked_ ? &cubin_->plans[kernel] : nullptr; }
 
-std::vector<std::string> Module::gaps(size_t kernel) const {
+std::vector<std::string> Module::unchecked_parts(size_t kernel) const {
   if (!is_checked_) {
     return {checks_ == BELAY_CHECKS_OFF ? "the module's checks are off" : image_->why_uncheckable()};
   }
-  std::vector<std::string> gaps;
-  for (const checks::Gap& gap : plan(kernel)->gaps) {
-    gaps.push_back(format_text("{}, at line {} of {}", gap.what, gap.source.line,
-                               gap.source.file.empty() ? "the PTX" : gap.source.file));
+  return describe(plan(kernel)->gaps);
+}
+
+std::vector<std::string> Module::gaps(size_t kernel) const {
+  std::vector<std::string> gaps = unchecked_parts(kernel);
+  if (const interpreter::Kernel* const lowered = interpreted_ ? interpreted_->kernel(kernel) : nullptr) {
+    const std::set<std::string> listed(gaps.begin(), gaps.end());
+    std::ranges::copy_if(describe(lowered->gaps), std::back_inserter(gaps),
+                         [&](const std::string& gap) { return !listed.contains(gap); });
   }
   return gaps;
 }
 
-void Module::require_consent(size_t kernel) const {
+void Module::require_launchable(size_t kernel) const {
+  const images::KernelInfo& info = image_->kernels()[kernel];
+  if (interpreted_) {
+    if (const std::vector<checks::Gap>& lacking = interpreted_->program().kernel(info.symbol).gaps; !lacking.empty()) {
+      fail(BELAY_ERROR_UNAVAILABLE, "{} needs a GPU, since the CPU cannot run {}", info.name,
+           first_of(describe(lacking)));
+    }
+  }
   if (checks_ == BELAY_CHECKS_REQUIRED && (!is_checked_ || !plan(kernel)->gaps.empty())) {
-    const std::vector<std::string> reasons = gaps(kernel);
     fail(BELAY_ERROR_ARGUMENT,
-         "{} cannot be checked in full: {}{}. To run it anyway, make its module with checks 'where possible' or 'off'",
-         image_->kernels()[kernel].name, reasons.front(),
-         reasons.size() > 1 ? format_text(", and {} more", reasons.size() - 1) : "");
+         "{} cannot be checked in full: {}. To run it anyway, make its module with checks 'where possible' or 'off'",
+         info.name, first_of(unchecked_parts(kernel)));
   }
-}
-
-const LoadedCode& Module::code() const {
-  if (!code_) {
-    fail(BELAY_ERROR_UNAVAILABLE, "your own kernels and their variables need a GPU, and this context is on the CPU");
-  }
-  return *code_;
 }
 
 // A second copy of the code would have a second copy of the variables.
@@ -183,10 +195,15 @@ size_t Module::find_variable(std::string_view name, const HostArray& host) const
   return index;
 }
 
+std::byte* Module::address_of(Stream& stream, const images::VariableInfo& variable) const {
+  return interpreted_ ? interpreted_->variables(stream) + interpreted_->program().offset_of(variable.symbol)
+                      : code().address_of(variable);
+}
+
 void Module::write(Stream& stream, std::string_view variable, const Source& source) const {
   const size_t index = find_variable(variable, source);
   const images::VariableInfo& info = image_->variables()[index];
-  std::byte* const address = code().address_of(info);
+  std::byte* const address = address_of(stream, info);
   const auto staging = Allocation::for_staging(stream, info.bytes);
   source.copy_to(staging->address(), 0, info.bytes);
   Work work(stream);
@@ -198,10 +215,10 @@ void Module::write(Stream& stream, std::string_view variable, const Source& sour
 void Module::read(std::string_view variable, const Sink& sink) const {
   const size_t index = find_variable(variable, sink);
   const images::VariableInfo& info = image_->variables()[index];
-  const std::byte* const address = code().address_of(info);
   const Access token = access_to(index, Access::kRead);
   const ReadingStream reading(*tokens_, token.range);
   Stream& stream = reading.get();
+  const std::byte* const address = address_of(stream, info);
   const auto staging = Allocation::for_staging(stream, info.bytes);
   Work work(stream);
   work.add({token, staging->whole(Access::kOverwrite)}, commands::Copy{staging->address(), address, info.bytes});

@@ -12,6 +12,7 @@
 #include "core/host_array.h"
 #include "core/work.h"
 #include "user_kernels/images/image.h"
+#include "user_kernels/launches/interpreted_code.h"
 #include "user_kernels/launches/loaded_code.h"
 
 namespace belay::purposes {
@@ -23,10 +24,10 @@ namespace belay::launches {
 // What to build an image for, so that it runs in the stream's context.
 images::Target target_of(const Stream& stream);
 
-// A user's image in one context: checked or not, and loaded if the context is on a GPU.
+// A user's image in one context: checked or not, and loaded on a GPU or interpreted on the CPU.
 class Module : Immovable {
  public:
-  Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks);
+  Module(Stream& stream, std::shared_ptr<const images::Image> image, belay_checks checks, bool checks_races);
   ~Module();
 
   [[nodiscard]] const std::shared_ptr<const images::Image>& image() const { return image_; }
@@ -37,14 +38,18 @@ class Module : Immovable {
   // Null if the kernel runs unchecked.
   [[nodiscard]] const checks::KernelPlan* plan(size_t kernel) const;
 
-  // Why the kernel is not checked in full.
+  // Why the kernel is not checked in full on a GPU. On the CPU, also what the interpreter lacks.
   [[nodiscard]] std::vector<std::string> gaps(size_t kernel) const;
 
-  // Refuses a kernel with gaps, unless the module was made with consent to them.
-  void require_consent(size_t kernel) const;
+  // Refuses a kernel that the CPU cannot run, or that is not checked in full unless the module has consent to that.
+  void require_launchable(size_t kernel) const;
 
-  // Refuses on the CPU.
-  [[nodiscard]] const LoadedCode& code() const;
+  // The first is for a GPU, and the second for the CPU.
+  [[nodiscard]] const LoadedCode& code() const { return *code_; }
+  [[nodiscard]] const InterpretedCode& interpreted() const { return *interpreted_; }
+
+  // Per thread, as it was assembled.
+  [[nodiscard]] uint32_t registers(size_t kernel) const { return cubin_->registers[kernel]; }
 
   // Code in which the kernel needs no more registers than it does unchecked, if that can be had; else code().
   [[nodiscard]] const LoadedCode& leanest_code(const Stream& stream, size_t kernel) const;
@@ -57,6 +62,8 @@ class Module : Immovable {
 
  private:
   [[nodiscard]] const images::Cubin& choose_cubin() const;
+  [[nodiscard]] std::vector<std::string> unchecked_parts(size_t kernel) const;
+  [[nodiscard]] std::byte* address_of(Stream& stream, const images::VariableInfo& variable) const;
   [[nodiscard]] size_t find_variable(std::string_view name, const HostArray& host) const;
   [[nodiscard]] Access access_to(size_t token, Access::Mode mode) const {
     return {tokens_.get(), {token, token + 1}, mode};
@@ -67,8 +74,9 @@ class Module : Immovable {
   bool is_checked_;
   const images::Cubin* cubin_;  // the image's
   std::unique_ptr<LoadedCode> code_;
+  std::unique_ptr<InterpretedCode> interpreted_;
 
-  // The driver owns the module's memory, so it is ordered, and poisoned, by proxy: a byte here stands for each
+  // On a GPU the driver owns the module's memory, so it is ordered, and poisoned, by proxy: a byte here stands for each
   // variable, and a last one, which every launch reads, for the code.
   std::shared_ptr<Allocation> tokens_;
 

@@ -164,7 +164,8 @@ class BodyParser {
     if (tokens_.accept("@")) {
       const Token guard = tokens_.peek();
       tokens_.accept("!");
-      tokens_.expect(Token::Kind::kName, "a predicate");
+      const Operand predicate = resolve(tokens_.expect(Token::Kind::kName, "a predicate"));
+      statement.guard_register = predicate.kind == Operand::Kind::kRegister ? predicate.index : kNone;
       statement.guard = tokens_.since(guard);
     }
     statement.name = tokens_.expect(Token::Kind::kName, "an instruction");
@@ -186,7 +187,13 @@ class BodyParser {
       prototype.declared_at = position();
       parse_signature(tokens_, prototype.signature);
       skip_to_semicolon();
-    } else if (tokens_.accept(".branchtargets") || tokens_.accept(".calltargets")) {
+    } else if (tokens_.accept(".branchtargets")) {
+      BranchTable& table = function_.branch_tables.emplace_back(BranchTable{label.name, {}});
+      do {
+        table.labels.push_back(tokens_.take().text);
+      } while (tokens_.accept(","));
+      skip_to_semicolon();
+    } else if (tokens_.accept(".calltargets")) {
       skip_to_semicolon();
     } else {
       add(std::move(label), Statement::Kind::kLabel, first);

@@ -83,6 +83,7 @@ bool parse_dimensions(Tokenizer& tokens, Variable& variable) {
 uint64_t parse_initializer(Tokenizer& tokens, Declaration& declaration) {
   Variable& variable = declaration.variable;
   bool is_text = variable.is_array && variable.type.bytes == 1;
+  const Token first = tokens.peek();
   uint64_t elements = 1;
   for (int64_t depth = 0; depth > 0 || (!tokens.at(";") && !tokens.at(","));) {
     const Token token = tokens.take();
@@ -101,6 +102,7 @@ uint64_t parse_initializer(Tokenizer& tokens, Declaration& declaration) {
       variable.initial_text.append(is_text ? 1 : 0, static_cast<char>(byte));
     }
   }
+  variable.initializer = tokens.since(first);
   return elements;
 }
 

@@ -35,8 +35,9 @@ struct Variable {
   bool is_pointer = false;   // it has the .ptr attribute, which few compilers write
   bool is_external = false;  // .extern
   bool is_managed = false;
-  std::string initial_text;  // an array of bytes' initial value, up to its first NUL
-  uint32_t declared_at = 0;  // in a body: the number of statements before it
+  std::string_view initializer;  // what follows its "="
+  std::string initial_text;      // an array of bytes' initial value, up to its first NUL
+  uint32_t declared_at = 0;      // in a body: the number of statements before it
 };
 
 struct Operand {
@@ -75,6 +76,7 @@ struct Statement {
   std::vector<std::string_view> modifiers;  // such as ".global" and ".f32"
   std::vector<Operand> operands;
   std::string_view guard;  // such as "%p1" or "!%p1"; empty if it always runs
+  uint32_t guard_register = kNone;
   uint32_t location = kNone;
   uint32_t line = 0;  // of the PTX
 
@@ -96,6 +98,12 @@ struct Prototype {
   uint32_t declared_at = 0;
 };
 
+// A .branchtargets.
+struct BranchTable {
+  std::string_view name;
+  std::vector<std::string_view> labels;
+};
+
 struct Function : Signature {
   std::string_view name;  // as the linker sees it, so mangled unless extern "C"
   bool is_kernel = false;
@@ -109,6 +117,7 @@ struct Function : Signature {
   std::string_view body;  // with its braces; empty if the function is only declared
   std::vector<Statement> statements;
   std::vector<Prototype> prototypes;
+  std::vector<BranchTable> branch_tables;
 
   // Its parameters, then its results, then what the body declares. A name that two blocks declare is here twice.
   std::vector<Variable> variables;

@@ -84,11 +84,6 @@ TEST_P(KernelTest, AnOverrunPoisonsItsSliceUntilThatIsOverwritten) {
   const belay_kernel kernel = compile_scale();
   const belay_span all = upload_buffer(stream, BELAY_F32, row_of({1, 2, 3, 4, 5, 6}));
   const belay_span head = sliced(all, 0, 4);
-  if (!on_gpu()) {
-    EXPECT_THAT(launch(kernel, doubling(head, 4)), FailsWith(BELAY_ERROR_UNAVAILABLE, "need a GPU"));
-    return;
-  }
-
   ASSERT_THAT(launch(kernel, doubling(head, 5)), Succeeds());
   const auto fault = AllOf(HasSubstr("scale, line 3, thread (4,0,0) of block (0,0,0)"),
                            HasSubstr("read of v[4], but v has 4 elements"));

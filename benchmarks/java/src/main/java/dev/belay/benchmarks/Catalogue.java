@@ -27,6 +27,7 @@ import dev.belay.benchmarks.harness.Target;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.FusedExpression;
 import dev.belay.benchmarks.workloads.FuzzyJoin;
+import dev.belay.benchmarks.workloads.InterpretedProduct;
 import dev.belay.benchmarks.workloads.LevenshteinMatrix;
 import dev.belay.benchmarks.workloads.Matmul;
 import dev.belay.benchmarks.workloads.MlpErrors;
@@ -50,6 +51,8 @@ import java.util.List;
  */
 final class Catalogue {
   private static final Baseline JAX_MLP = Baseline.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
+
+  private static final Baseline SCALAR_PRODUCT = Baseline.shared(cuda("scalar-product", "scalar C++"), MILLISECONDS);
 
   /** Equal speed, less the spread between two runs of one transfer. */
   private static final Target AS_FAST = speedUp(0.95);
@@ -123,6 +126,22 @@ final class Catalogue {
           workload("K1", "checked-product", "naive product of size 1024", TERAFLOPS, timed(new NaiveProduct.Checked()))
               .onGpu(inProcess("unchecked", timed(new NaiveProduct.Unchecked())), speedUp(1 / 2.7), speedUp(1 / 1.3))
               .gpuOnly(),
+          workload("K5", "cpu-naive", "a naive product kernel, one thread", MILLISECONDS,
+                  timed(new InterpretedProduct.Naive()))
+              .onCpu(SCALAR_PRODUCT, speedUp(1 / 12.0), speedUp(1 / 3.0))
+              .cpuOnly(),
+          workload("K5", "cpu-tiled", "a tiled one", MILLISECONDS,
+                  timed(new InterpretedProduct.Tiled()))
+              .onCpu(SCALAR_PRODUCT, speedUp(1 / 12.0), speedUp(1 / 3.0))
+              .cpuOnly(),
+          workload("K5", "cpu-naive-races", "naive, with race checks", MILLISECONDS,
+                  timed(new InterpretedProduct.NaiveWithRaceChecks()))
+              .onCpu(SCALAR_PRODUCT, speedUp(1 / 40.0), speedUp(1 / 10.0))
+              .cpuOnly(),
+          workload("K5", "cpu-tiled-races", "tiled, with race checks", MILLISECONDS,
+                  timed(new InterpretedProduct.TiledWithRaceChecks()))
+              .onCpu(SCALAR_PRODUCT, speedUp(1 / 40.0), speedUp(1 / 10.0))
+              .cpuOnly(),
           workload("T1", "startup-cold", "JVM start to first match, empty cache", SECONDS, Startup::withEmptyCache)
               .onGpu(absolute(4), absolute(2)),
           workload("T1", "startup-warm", "JVM start to first match, filled cache", SECONDS, Startup::withFilledCache)

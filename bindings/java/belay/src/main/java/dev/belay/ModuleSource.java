@@ -28,19 +28,22 @@ public final class ModuleSource {
   private record Setting(Kind kind, byte[] text) {}
 
   /** A {@code belay_module_options} as the glue takes it: the ordinal of each setting's kind, and its text. */
-  record Options(byte[] name, int checks, int[] kinds, byte[][] texts) {}
+  record Options(byte[] name, int checks, int flags, int[] kinds, byte[][] texts) {}
 
   private final boolean compiled;
   private final byte[] code;
   private final String name;
   private final BoundsChecks checks;
+  private final int flags;
   private final List<Setting> settings;
 
-  private ModuleSource(boolean compiled, byte[] code, String name, BoundsChecks checks, List<Setting> settings) {
+  private ModuleSource(
+      boolean compiled, byte[] code, String name, BoundsChecks checks, int flags, List<Setting> settings) {
     this.compiled = compiled;
     this.code = code;
     this.name = name;
     this.checks = checks;
+    this.flags = flags;
     this.settings = settings;
   }
 
@@ -96,17 +99,25 @@ public final class ModuleSource {
 
   /** Returns a copy that has this name in messages. */
   public ModuleSource withName(String newName) {
-    return new ModuleSource(compiled, code, requireNonNull(newName, "newName"), checks, settings);
+    return new ModuleSource(compiled, code, requireNonNull(newName, "newName"), checks, flags, settings);
   }
 
   /** Returns a copy with another kind of checks. */
   public ModuleSource withChecks(BoundsChecks newChecks) {
-    return new ModuleSource(compiled, code, name, requireNonNull(newChecks, "newChecks"), settings);
+    return new ModuleSource(compiled, code, name, requireNonNull(newChecks, "newChecks"), flags, settings);
   }
 
   /** Returns a copy with {@link BoundsChecks#OFF}. */
   public ModuleSource unchecked() {
     return withChecks(BoundsChecks.OFF);
+  }
+
+  /**
+   * Returns a copy whose kernels also fault on a race, or on a read of memory that nothing wrote. Only a context on the
+   * CPU compiles it.
+   */
+  public ModuleSource withRaceChecks() {
+    return new ModuleSource(compiled, code, name, checks, flags | Constants.MODULE_FLAG_RACE_CHECKS, settings);
   }
 
   /** Returns a copy with one more option of NVRTC's, such as {@code --use_fast_math}. */
@@ -142,12 +153,12 @@ public final class ModuleSource {
   long create(DeviceStream stream) {
     int[] kinds = settings.stream().mapToInt(setting -> setting.kind().ordinal()).toArray();
     byte[][] texts = settings.stream().map(Setting::text).toArray(byte[][]::new);
-    Options options = new Options(CStrings.encode(name, "the name"), checks.code, kinds, texts);
+    Options options = new Options(CStrings.encode(name, "the name"), checks.code, flags, kinds, texts);
     return Native.moduleCreate(stream, compiled ? Constants.CODE_COMPILED : Constants.CODE_CUDA, code, options);
   }
 
   private static ModuleSource of(boolean compiled, byte[] code, String name) {
-    return new ModuleSource(compiled, code, name, BoundsChecks.REQUIRED, List.of());
+    return new ModuleSource(compiled, code, name, BoundsChecks.REQUIRED, 0, List.of());
   }
 
   private static ModuleSource named(String name, byte[] code) {
@@ -157,6 +168,6 @@ public final class ModuleSource {
   private ModuleSource with(Kind kind, String text, String what) {
     List<Setting> more = new ArrayList<>(settings);
     more.add(new Setting(kind, CStrings.encode(text, what)));
-    return new ModuleSource(compiled, code, name, checks, List.copyOf(more));
+    return new ModuleSource(compiled, code, name, checks, flags, List.copyOf(more));
   }
 }

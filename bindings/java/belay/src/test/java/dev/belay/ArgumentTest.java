@@ -157,7 +157,6 @@ class ArgumentTest extends WithKernels {
 
   @Test
   void scratchBeyondTheDevicesMemoryIsRefused() {
-    assumeGpu();
     Argument huge = Argument.scratchBytes(2 * device.memoryBytes());
     assertRefused(MemoryExhaustedException.class, () -> launch(basic("use_scratch"), ONE_THREAD, ints(1), huge), "GiB");
   }
@@ -237,10 +236,6 @@ class ArgumentTest extends WithKernels {
     assertRefused(
         ElementTypeException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, mixed, open), "argument 3");
     assertRefused(ClosedException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, ints, closed), "closed");
-    if (!device.isGpu()) {
-      assertRefused(
-          UnavailableException.class, () -> scope.launch(kernel, ONE_THREAD, floats, open, ints, open), "GPU");
-    }
   }
 
   @Test

@@ -42,6 +42,11 @@ class BinaryCodeTest extends WithKernels {
   }
 
   private void assertRunsOnlyWithConsent(ModuleSource source) {
+    if (!device.isGpu()) {
+      Kernel scale = scope.compile(source.unchecked()).kernel("scale");
+      assertRefused(UnavailableException.class, () -> launch(scale, ONE_THREAD, floats(1), 3f, 0), "machine code", "PTX");
+      return;
+    }
     assertRefused(
         IllegalArgumentException.class,
         () -> scope.launch(scope.compile(source).kernel("scale"), ONE_THREAD, floats(1), 3f, 0),

@@ -33,7 +33,6 @@ class DeviceRuntimeTest extends WithKernels {
 
   @Test
   void aLargerHeapHoldsIt(@TempDir Path folder) throws Exception {
-    assumeGpu();
     ChildJvm child = ChildJvm.run(folder, List.of(), LargeHeap.class, deviceId);
     assertThat(child.output()).contains("found: 1");
     assertThat(child.exitStatus()).as(child.output()).isZero();

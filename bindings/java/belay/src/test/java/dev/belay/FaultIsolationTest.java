@@ -24,7 +24,6 @@ class FaultIsolationTest extends WithKernels {
 
   @Test
   void aWaitForTheContextLeavesTheOtherStreamsFaultToBeReported() {
-    assumeGpu();
     try (Scope other = context.scope()) {
       scope.launch(module.kernel("poke"), ONE_THREAD, floats(0), 1);
       other.launch(module.kernel("poke"), ONE_THREAD, floats(0), 2);
@@ -36,7 +35,6 @@ class FaultIsolationTest extends WithKernels {
 
   @Test
   void fillingAColumnDoesNotSpreadOneRowsPoisonToTheOthers() {
-    assumeGpu();
     Matrix matrix = scope.zeros(ElementType.F32, 3, 2);
     scope.launch(module.kernel("poke"), ONE_THREAD, matrix.sliceRows(0, 1), 2);
     scope.fill(matrix.sliceColumns(0, 1), 7);

@@ -37,7 +37,6 @@ class GridTest extends WithKernels {
     "1,1,1, 1,1,65, 64"
   })
   void pastALimitTheLimitIsNamed(long x, long y, long z, int blockX, int blockY, int blockZ, String limit) {
-    assumeGpu();
     Grid grid = Grid.blocks(x, y, z).withBlock(blockX, blockY, blockZ);
     DeviceBuffer out = scope.buffer(ElementType.I32, 6);
     assertRefused(LimitException.class, () -> launch(basic("geometry"), grid, out), deviceId + " is " + limit);
@@ -84,14 +83,12 @@ class GridTest extends WithKernels {
 
   @Test
   void sharedMemoryBeyondTheDevicesIsRefused() {
-    assumeGpu();
     Grid grid = Grid.of(1, 256).withSharedBytes(1024 * KIB);
     assertRefused(LimitException.class, () -> launch(basic("count_in_shared"), grid, ints(0), 0), "shared memory");
   }
 
   @Test
   void aCooperativeGridSynchronisesABlockOnEveryProcessor() {
-    assumeGpu();
     int count = 128 * device.processors();
     DeviceBuffer in = floats(Plain.counting(count));
     DeviceBuffer out = scope.buffer(ElementType.F32, count);
@@ -105,7 +102,6 @@ class GridTest extends WithKernels {
 
   @Test
   void aCooperativeGridThatCannotRunAtOnceIsRefused() {
-    assumeGpu();
     Grid grid = Grid.of(100_000, 128).cooperative();
     assertRefused(LimitException.class, () -> launch(reverse(), grid, floats(0), floats(0), 1), "100000 blocks");
   }

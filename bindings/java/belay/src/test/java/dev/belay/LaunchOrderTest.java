@@ -11,17 +11,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Launches take effect in the order of the calls, with no wait, and keep what they use alive. */
 class LaunchOrderTest extends WithKernels {
   private static final int THREADS = 20;
-
-  @BeforeEach
-  void needsGpu() {
-    assumeGpu();
-  }
 
   @Test
   void aSlowWriteTwoReadsAndAnOverwriteOnFourStreamsKeepTheirOrder() {

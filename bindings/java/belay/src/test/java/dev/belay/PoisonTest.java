@@ -12,7 +12,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,11 +27,6 @@ class PoisonTest extends WithKernels {
           "flatten", Scope::flatten,
           "rearrangement", (on, matrix) -> on.removeRows(matrix, 0, 1),
           "chain", (on, matrix) -> on.sum(on.matmul(on.evaluate(matrix.times(2)), matrix.transpose())));
-
-  @BeforeEach
-  void needsGpu() {
-    assumeGpu();
-  }
 
   /** The context's wait reports the faults that no scope's has, and these tests leave some. */
   @AfterEach

@@ -20,7 +20,6 @@ class VariableTest extends WithKernels {
 
   @Test
   void theyStartAsTheSourceSays() {
-    assumeGpu();
     float[] taps = new float[4];
     module.read("filter::taps", HostArray.of(taps));
     assertThat(taps).containsOnly(1);
@@ -29,7 +28,6 @@ class VariableTest extends WithKernels {
 
   @Test
   void eachLaunchSeesTheWritesBeforeItFromAnyStream() {
-    assumeGpu();
     DeviceBuffer first = scope.buffer(ElementType.F32, 4);
     DeviceBuffer second = scope.buffer(ElementType.F32, 4);
     try (Scope other = context.scope()) {

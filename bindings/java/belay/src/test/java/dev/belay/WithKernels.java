@@ -57,7 +57,7 @@ abstract class WithKernels extends OnEachDevice {
   }
 
   void assumeGpu() {
-    assumeTrue(device.isGpu(), "only a GPU runs kernels");
+    assumeTrue(device.isGpu(), "it is about a GPU");
   }
 
   /** Returns the one module of this context that has the key. */
@@ -83,12 +83,7 @@ abstract class WithKernels extends OnEachDevice {
     return scope.buffer(HostArray.of(values));
   }
 
-  /** Launches on a GPU. On the CPU the arguments must pass their checks too, and the rest of the test is skipped. */
   void launch(Kernel kernel, Grid grid, Object... arguments) {
-    if (!device.isGpu()) {
-      assertRefused(UnavailableException.class, () -> scope.launch(kernel, grid, arguments), "GPU");
-    }
-    assumeGpu();
     scope.launch(kernel, grid, arguments);
   }
 }

@@ -97,7 +97,6 @@ class WrongKernelsTest extends WithKernels {
   @ParameterizedTest(name = "{0}")
   @MethodSource("faults")
   void theReportIsRightAndTheGpuGoesOnWorking(Foretold fault) {
-    assumeGpu();
     check(checkKernels(fault.file(), BoundsChecks.REQUIRED), fault);
   }
 
@@ -105,7 +104,6 @@ class WrongKernelsTest extends WithKernels {
   @ParameterizedTest(name = "{0}")
   @MethodSource("debugFaults")
   void soItIsInADebugBuild(Foretold fault) {
-    assumeGpu();
     check(compiledOnce("debug", () -> CheckKernels.source(fault.file()).withOption("-G")), fault);
   }
 

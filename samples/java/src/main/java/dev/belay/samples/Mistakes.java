@@ -30,7 +30,7 @@ import picocli.CommandLine.Command;
     name = "mistakes",
     description = {
       "Makes the classic mistakes of GPU programs, and shows the error for each.",
-      "Then gets a right result on the same context. The CPU leaves out those that run a kernel."
+      "Then gets a right result on the same context."
     })
 public final class Mistakes implements Program {
   private static final int NEURONS = 17;
@@ -49,11 +49,7 @@ public final class Mistakes implements Program {
           new Mistake("Leaving out a kernel's argument", IllegalArgumentException.class, Mistakes::missingArgument),
           new Mistake("Writing Java in CUDA source", CompileException.class, Mistakes::javaInCuda));
 
-  private record Mistake(String title, Class<? extends RuntimeException> error, Consumer<Scope> make) {
-    boolean needsGpu() {
-      return error == KernelFaultException.class;
-    }
-  }
+  private record Mistake(String title, Class<? extends RuntimeException> error, Consumer<Scope> make) {}
 
   @Override
   public boolean run(Device device, Console console) {
@@ -62,11 +58,7 @@ public final class Mistakes implements Program {
       boolean allCaught = true;
       for (Mistake mistake : MISTAKES) {
         console.result("%s", mistake.title());
-        if (mistake.needsGpu() && !device.isGpu()) {
-          console.result("  left out: it runs a kernel, which needs a GPU\n");
-        } else {
-          allCaught &= show(mistake, context, console);
-        }
+        allCaught &= show(mistake, context, console);
       }
       return multiplyIntoNans(context, console) && allCaught;
     }

@@ -12,14 +12,13 @@ import dev.belay.ModuleSource;
 import dev.belay.Scope;
 import dev.belay.cli.Console;
 import dev.belay.cli.Program;
-import dev.belay.cli.Require;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 
 /** Two kinds of working memory for a kernel: its threads' own, from malloc, and scratch that they all share. */
-@Command(name = "scratch", description = "Sets a kernel's malloc beside a launch's scratch memory; needs a GPU.")
+@Command(name = "scratch", description = "Sets a kernel's malloc beside a launch's scratch memory.")
 public final class Scratch implements Program {
   private static final int SIZE = 8;
   private static final Grid THREAD_PER_ROW = Grid.of(1, SIZE);
@@ -29,9 +28,6 @@ public final class Scratch implements Program {
 
   @Override
   public boolean run(Device device, Console console) {
-    if (!Require.gpu(device, "scratch", console)) {
-      return false;
-    }
     try (Context context = Context.open(device);
         Scope scope = context.scope()) {
       console.note("device: %s", device);

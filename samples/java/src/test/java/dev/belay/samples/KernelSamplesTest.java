@@ -16,14 +16,9 @@ class KernelSamplesTest {
   @Parameter Device device;
 
   @Test
-  void streamsTimesBothWaysAndChecksThemOrAsksForAGpu() {
-    Run run = Run.on(device, "streams", "--streams", 4);
-    if (device.isGpu()) {
-      assertThat(run.succeeded().out())
-          .containsSubsequence("4 slices", "one stream", " ms", "a stream each", " ms", "speed-up", "results agree");
-    } else {
-      assertAsksForAGpu(run);
-    }
+  void streamsTimesBothWaysAndChecksThem() {
+    assertThat(Run.on(device, "streams", "--streams", 4).succeeded().out())
+        .containsSubsequence("4 slices", "one stream", " ms", "a stream each", " ms", "speed-up", "results agree");
   }
 
   @Test
@@ -32,14 +27,9 @@ class KernelSamplesTest {
   }
 
   @Test
-  void scratchShowsOwnAndSharedMatricesOrAsksForAGpu() {
-    Run run = Run.on(device, "scratch");
-    if (device.isGpu()) {
-      assertThat(run.succeeded().out())
-          .containsSubsequence("[1, 2, 3, 4, 5, 6, 7, 8]", "matrix[i] = 0;", "[36, 36, 36, 36, 36, 36, 36, 36]");
-    } else {
-      assertAsksForAGpu(run);
-    }
+  void scratchShowsOwnAndSharedMatrices() {
+    assertThat(Run.on(device, "scratch").succeeded().out())
+        .containsSubsequence("[1, 2, 3, 4, 5, 6, 7, 8]", "matrix[i] = 0;", "[36, 36, 36, 36, 36, 36, 36, 36]");
   }
 
   @Test
@@ -50,20 +40,14 @@ class KernelSamplesTest {
             "left is 17x17 and right is 800x1",
             "left is 800x17 and right is 800x1",
             "ElementTypeException",
-            device.isGpu() ? "outputs[row * stride + neuron]" : "left out",
+            "outputs[row * stride + neuron]",
             "145x145",
-            device.isGpu() ? "table[column] = column;" : "left out",
+            "table[column] = column;",
             "no kernel \"compareLabels\"",
             "compare_labels(int* distance",
             "src.charAt(j)",
             "21025 of 21025 elements are right",
             "the device is healthy");
-    assertThat(out.lines().filter(line -> line.contains("Exception: "))).hasSize(device.isGpu() ? 9 : 7);
-  }
-
-  private static void assertAsksForAGpu(Run run) {
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.out()).isEmpty();
-    assertThat(run.err()).hasLineCount(1).startsWith("error: ").contains("needs a GPU");
+    assertThat(out.lines().filter(line -> line.contains("Exception: "))).hasSize(9);
   }
 }

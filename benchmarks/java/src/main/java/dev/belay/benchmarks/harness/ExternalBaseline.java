@@ -33,7 +33,7 @@ public record ExternalBaseline(String name, String label, Program program) imple
     List<String> command() throws SkippedException;
   }
 
-  /** Returns a baseline of the native program, which uses NVIDIA's libraries directly. */
+  /** Returns a baseline of the native program, which uses NVIDIA's libraries or plain C++. */
   public static ExternalBaseline cuda(String name, String label) {
     return new ExternalBaseline(name, label, () -> List.of(pathIn(NATIVE_PROPERTY, "belay_baselines")));
   }

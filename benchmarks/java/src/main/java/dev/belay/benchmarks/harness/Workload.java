@@ -1,6 +1,7 @@
 package dev.belay.benchmarks.harness;
 
 import dev.belay.Context;
+import dev.belay.ContextOptions;
 import dev.belay.Device;
 import dev.belay.Scope;
 import java.io.IOException;
@@ -29,7 +30,7 @@ public abstract class Workload {
   /** Called by JMH. */
   @Setup
   public final void open() throws IOException {
-    scope = Context.open(Device.of(deviceId)).scope();
+    scope = Context.open(Device.of(deviceId), contextOptions()).scope();
     prepare(seededRandom());
   }
 
@@ -41,6 +42,11 @@ public abstract class Workload {
     } finally {
       scope.context().close();
     }
+  }
+
+  /** Returns how to open its context. */
+  protected ContextOptions contextOptions() {
+    return ContextOptions.defaults();
   }
 
   /** Makes the inputs. Not timed. */

@@ -1,4 +1,4 @@
-// Kernels as a user would first write them. Two are bound by memory bandwidth, and one by the rate of its loads.
+// Kernels as a user would first write them. Two are bound by memory bandwidth, and the products by their loads.
 
 __global__ void saxpy(float a, const float* x, float* y, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -26,4 +26,24 @@ __global__ void naive_product(const float* left, const float* right, float* prod
     }
     product[row * n + column] = sum;
   }
+}
+
+// For blocks of 16 x 16 threads, and a size that they divide.
+__global__ void tiled_product(const float* left, const float* right, float* product, int n) {
+  constexpr int kTile = 16;
+  __shared__ float left_tile[kTile][kTile];
+  __shared__ float right_tile[kTile][kTile];
+  const int column = blockIdx.x * kTile + threadIdx.x;
+  const int row = blockIdx.y * kTile + threadIdx.y;
+  float sum = 0;
+  for (int first = 0; first < n; first += kTile) {
+    left_tile[threadIdx.y][threadIdx.x] = left[row * n + first + threadIdx.x];
+    right_tile[threadIdx.y][threadIdx.x] = right[(first + threadIdx.y) * n + column];
+    __syncthreads();
+    for (int k = 0; k < kTile; ++k) {
+      sum += left_tile[threadIdx.y][k] * right_tile[k][threadIdx.x];
+    }
+    __syncthreads();
+  }
+  product[row * n + column] = sum;
 }

@@ -1,0 +1,96 @@
+// What a kernel's addresses mean. They are never the host's own, so it can reach only what a look-up here finds.
+//
+// The top 16 bits of a generic address are a tag. For an argument it is a hash of the array, and the rest is the host's
+// address. The other tags are windows, in which variables lie far apart so that an overrun of one misses the next.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "user_kernels/interpreter/interpreter.h"
+#include "user_kernels/ptx/module.h"
+
+namespace belay::interpreter {
+
+inline constexpr uint32_t kTagShift = 48;
+inline constexpr uint64_t kOffsetBits = (uint64_t{1} << kTagShift) - 1;
+inline constexpr uint64_t kVariableSpacing = kMiB;
+
+// Every piece of the host's memory starts on such a boundary, so an aligned address is aligned there too.
+inline constexpr uint64_t kStorageAlignment = 16;
+
+// Shared, local and heap memory start out as this, so that a kernel which reads it too early is visibly wrong.
+inline constexpr std::byte kUndefinedByte{0xCD};
+
+namespace windows {
+constexpr uint64_t numbered(uint64_t number) { return (0x7F00 + number) << kTagShift; }
+
+// Instructions that name one of these spaces use 32-bit offsets in its window.
+inline constexpr uint64_t kShared = numbered(1);
+inline constexpr uint64_t kLocal = numbered(2);
+inline constexpr uint64_t kParameter = numbered(3);
+inline constexpr uint64_t kConstant = numbered(4);
+
+inline constexpr uint64_t kVariables = numbered(5);
+inline constexpr uint64_t kHeap = numbered(6);
+inline constexpr uint64_t kFunctions = numbered(7);
+inline constexpr uint64_t kGridWorkspace = numbered(8);
+
+constexpr uint64_t of(uint64_t address) { return address & ~kOffsetBits; }
+
+// 0 for global and generic addresses.
+uint64_t of(ptx::Space space);
+}  // namespace windows
+
+// A block's shared memory is a part that the toolkit's headers use, then the dynamic part, then the variables.
+inline constexpr uint64_t kReservedShared = windows::kShared + kVariableSpacing;
+inline constexpr uint64_t kReservedSharedBytes = kKiB;
+inline constexpr uint64_t kDynamicShared = kReservedShared + kVariableSpacing;
+inline constexpr uint64_t kFirstStaticShared = kDynamicShared + kVariableSpacing;
+
+inline constexpr uint64_t kStackStart = windows::kLocal + kVariableSpacing;
+
+// An array that stays where it is for a whole launch.
+struct Segment {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  std::byte* data = nullptr;   // null for shared memory
+  uint64_t shared_offset = 0;  // in a block's
+  bool is_writable = false;
+  bool can_race = false;  // the launch may write these bytes, through this array or another
+  std::optional<size_t> region;
+  std::string_view symbol;
+
+  [[nodiscard]] bool holds(uint64_t first, uint64_t count) const {
+    return first - address <= bytes && count <= bytes - (first - address);
+  }
+};
+
+class AddressSpace : Immovable {
+ public:
+  explicit AddressSpace(const Launch& launch);
+
+  // The segment that the address was derived from, whether or not it lies inside; null if that cannot be told.
+  [[nodiscard]] const Segment* owner_of(uint64_t address, uint64_t bytes) const;
+
+  // Of each block.
+  [[nodiscard]] uint64_t shared_bytes() const { return shared_bytes_; }
+
+ private:
+  struct alignas(kStorageAlignment) Unit {
+    std::array<std::byte, kStorageAlignment> bytes;
+  };
+
+  void add_regions(std::span<const checks::Region> regions);
+  void add_parameters(const Launch& launch);
+  void add_shared(const Launch& launch);
+
+  std::vector<Segment> segments_;  // by address
+  std::vector<Unit> parameters_;
+  uint64_t shared_bytes_ = 0;
+  Unit grid_workspace_{};
+};
+
+}  // namespace belay::interpreter

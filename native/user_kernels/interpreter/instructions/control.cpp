@@ -1,0 +1,200 @@
+// Branches and calls. Where the target is a value, each that it can be is tried in turn.
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "user_kernels/checks/instructions.h"
+#include "user_kernels/interpreter/instructions/runtime.h"
+#include "user_kernels/interpreter/lowering/lowering.h"
+
+namespace belay::interpreter {
+namespace {
+
+// The instruction runs only in the lanes where the predicate holds, if there is one.
+void emit_if(Lowering& in, std::optional<Row> predicate, Instruction instruction) {
+  instruction.guard = predicate ? Instruction::Guard::kIfTrue : Instruction::Guard::kNone;
+  instruction.predicate = predicate.value_or(Row{});
+  in.emit(std::move(instruction));
+}
+
+void emit_trap(Lowering& in) {
+  in.emit([](Warp& warp, Mask lanes) { warp.fail(first_lane(lanes), {.kind = checks::FaultKind::kTrap}); });
+}
+
+void lower_branch(Lowering& in) {
+  in.accept(".uni");
+  in.emit({.kind = Instruction::Kind::kBranch, .destination = in.label(in.operand(0).text)});
+}
+
+void lower_branch_table(Lowering& in) {
+  in.accept(".uni");
+  Lowering::require(in.accept(".idx"));
+  const Row index = in.input(0, kU32);
+  const std::string_view name = in.operand(1).text;
+  const std::vector<ptx::BranchTable>& tables = in.function().branch_tables;
+  const auto table = std::ranges::find(tables, name, &ptx::BranchTable::name);
+  Lowering::require(table != tables.end() && std::ranges::count(tables, name, &ptx::BranchTable::name) == 1);
+  const Row is_chosen = in.temporary();
+  for (uint32_t entry = 0; const std::string_view label : table->labels) {
+    in.compute(is_chosen, {index}, [own = entry++](uint64_t a) { return kU32.extend(a) == own; });
+    emit_if(in, is_chosen, {.kind = Instruction::Kind::kBranch, .destination = in.label(label)});
+  }
+  emit_trap(in);
+}
+
+// The caller's variables that hold a call's arguments, or take its results.
+std::vector<Placement> placements_of(const Lowering& in, const ptx::Operand* list) {
+  std::vector<Placement> placements;
+  for (size_t index = 0; list != nullptr && index < list->items.size(); ++index) {
+    const ptx::Operand& item = list->items[index];
+    const Placement* const local =
+        item.kind == ptx::Operand::Kind::kVariable ? in.builder().local(in.function().variables[item.index]) : nullptr;
+    if (local == nullptr) {
+      throw Unsupported{"a call that passes registers"};
+    }
+    placements.push_back(*local);
+  }
+  return placements;
+}
+
+// A copy from one frame to another.
+struct Transfer {
+  uint64_t target;
+  uint64_t source;
+  uint64_t bytes;
+};
+
+void transfer(Warp& warp, Mask lanes, std::span<const Transfer> transfers, uint64_t target_frame,
+              uint64_t source_frame) {
+  for (const Transfer& own : transfers) {
+    for_each_lane(lanes, [&](uint32_t lane) {
+      std::copy_n(warp.stack().at(lane, source_frame + own.source), own.bytes,
+                  warp.stack().at(lane, target_frame + own.target));
+    });
+  }
+}
+
+class CallLowering {
+ public:
+  CallLowering(Lowering& in, const checks::Call& call)
+      : in_(in), arguments_(placements_of(in, call.arguments)), results_(placements_of(in, call.results)) {}
+
+  void emit(uint32_t function, std::optional<Row> predicate) {
+    const ptx::Function& callee = in_.builder().program().module().functions[function];
+    if (callee.is_defined() && !callee.is_kernel) {
+      emit_call(callee, in_.builder().routine_of(function), predicate);
+    } else if (const RuntimeFunction* const runtime = runtime_function_named(callee.name)) {
+      emit_runtime_call(*runtime, predicate);
+    } else {
+      throw Unsupported{format_text("a call of the external function {}", callee.name)};
+    }
+  }
+
+ private:
+  void emit_call(const ptx::Function& callee, uint32_t routine, std::optional<Row> predicate) {
+    Lowering::require(callee.parameters.size() == arguments_.size() && callee.results.size() >= results_.size());
+    const auto place_of = [&](size_t variable) {
+      const Placement* const place = in_.builder().local(callee.variables[variable]);
+      Lowering::require(place != nullptr);
+      return *place;
+    };
+    const auto between = [](const Placement& target, const Placement& source) {
+      return Transfer{target.address, source.address, std::min(target.bytes, source.bytes)};
+    };
+    std::vector<Transfer> arguments;
+    std::vector<Transfer> results;
+    for (const Placement& argument : arguments_) {
+      arguments.push_back(between(place_of(arguments.size()), argument));
+    }
+    for (const Placement& result : results_) {
+      results.push_back(between(result, place_of(arguments.size() + results.size())));
+    }
+
+    emit_if(in_, predicate, {.effect = [=](Warp& warp, Mask lanes) {
+              transfer(warp, lanes, arguments, warp.open_frame(lanes, routine), warp.path().frame().first_byte);
+            }});
+    emit_if(in_, predicate, {.kind = Instruction::Kind::kCall, .destination = routine});
+    emit_if(in_, predicate, {.effect = [=](Warp& warp, Mask lanes) {
+              transfer(warp, lanes, results, warp.path().frame().first_byte, warp.end_of_frame());
+            }});
+  }
+
+  void emit_runtime_call(const RuntimeFunction& function, std::optional<Row> predicate) {
+    if (function.allocates) {
+      in_.builder().note_allocation();
+    }
+    const auto effect = [&function, arguments = arguments_, results = results_](Warp& warp, Mask lanes) {
+      for_each_lane(lanes, [&](uint32_t lane) {
+        const auto bytes_of = [&](const Placement& place) {
+          return std::span(warp.stack().at(lane, warp.path().frame().first_byte + place.address),
+                           std::min(place.bytes, sizeof(uint64_t)));
+        };
+        RuntimeFunction::Arguments values{};
+        for (size_t index = 0; index < std::min(values.size(), arguments.size()); ++index) {
+          std::ranges::copy(bytes_of(arguments[index]), reinterpret_cast<std::byte*>(&values.at(index)));
+        }
+        const uint64_t value = function.call(warp, lane, values);
+        for (const Placement& result : results) {
+          std::copy_n(reinterpret_cast<const std::byte*>(&value), bytes_of(result).size(), bytes_of(result).begin());
+        }
+      });
+    };
+    emit_if(in_, predicate, {.effect = effect});
+  }
+
+  Lowering& in_;
+  std::vector<Placement> arguments_;
+  std::vector<Placement> results_;
+};
+
+void lower_call(Lowering& in) {
+  in.accept(".uni");
+  const std::optional<checks::Call> parsed = checks::call_of(in.statement());
+  Lowering::require(parsed.has_value());
+  const checks::Call call = parsed.value_or(checks::Call{});
+  for (size_t index = 0; index < in.operand_count(); ++index) {
+    in.operand(index);
+  }
+  const Program& program = in.builder().program();
+  const std::vector<uint32_t> targets = program.call_graph().targets_of(in.function(), call);
+  CallLowering lowering(in, call);
+  if (call.target->kind == ptx::Operand::Kind::kFunction) {
+    lowering.emit(targets.front(), std::nullopt);
+    return;
+  }
+
+  const Row pointer = in.input(call.results == nullptr ? 0 : 1, kU64);
+  std::vector<uint64_t> addresses;
+  std::ranges::transform(targets, std::back_inserter(addresses),
+                         [&](uint32_t target) { return program.address_of_function(target); });
+  in.emit([=](Warp& warp, Mask lanes) {
+    for_each_lane(lanes, [&](uint32_t lane) {
+      if (const uint64_t address = warp.read(pointer).at[lane]; std::ranges::count(addresses, address) == 0) {
+        warp.fail(lane, {.kind = checks::FaultKind::kBadCall, .address = address});
+      }
+    });
+  });
+  const Row is_chosen = in.temporary();
+  for (const uint32_t target : std::set(targets.begin(), targets.end())) {  // an alias is listed again
+    in.compute(is_chosen, {pointer},
+               [address = program.address_of_function(target)](uint64_t a) { return a == address; });
+    lowering.emit(target, is_chosen);
+  }
+}
+
+void lower_return(Lowering& in) {
+  in.accept(".uni");
+  in.emit({.kind = in.name() == "ret" ? Instruction::Kind::kReturn : Instruction::Kind::kExit});
+}
+
+constexpr Opcode kControlOpcodes[] = {{"bra", lower_branch},
+                                      {"brx", lower_branch_table},
+                                      {"call", lower_call},
+                                      {"ret exit", lower_return},
+                                      {"trap brkpt", emit_trap}};
+
+}  // namespace
+
+std::span<const Opcode> control_opcodes() { return kControlOpcodes; }
+
+}  // namespace belay::interpreter
