@@ -22,7 +22,7 @@ class PoisonTest : public CpuStreamTest {
   PoisonTest() {
     Work work(stream());
     work.add({matrix_.overwrite()}, commands::HostLoop{[&](ThreadPool&) { std::ranges::fill(elements(), 7.0F); }});
-    work.submit({0, [] { return "a fault"; }});
+    work.submit(FaultCheck{0, [] { return "a fault"; }});
   }
 
   [[nodiscard]] std::span<float> elements() const { return {matrix_.data<float>(), matrix_.count()}; }

@@ -20,6 +20,7 @@ import static dev.belay.benchmarks.harness.Unit.TASKS_PER_SECOND;
 import static dev.belay.benchmarks.harness.Unit.TERAFLOPS;
 
 import dev.belay.benchmarks.harness.Baseline;
+import dev.belay.benchmarks.harness.ExternalBaseline;
 import dev.belay.benchmarks.harness.Measurement;
 import dev.belay.benchmarks.harness.Row;
 import dev.belay.benchmarks.harness.Shared;
@@ -52,7 +53,7 @@ import java.util.List;
 final class Catalogue {
   private static final Baseline JAX_MLP = Baseline.shared(python("jax-mlp-errors", "JAX"), MICROSECONDS);
 
-  private static final Baseline SCALAR_PRODUCT = Baseline.shared(cuda("scalar-product", "scalar C++"), MILLISECONDS);
+  private static final ExternalBaseline SCALAR_PRODUCT = cuda("scalar-product", "scalar C++");
 
   /** Equal speed, less the spread between two runs of one transfer. */
   private static final Target AS_FAST = speedUp(0.95);

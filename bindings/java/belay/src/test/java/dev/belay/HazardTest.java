@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The mistakes that only the CPU finds. {@link RightKernelsTest} has the kernels that must raise no alarm. */
 class HazardTest extends WithKernels {
   private static final String FILE = "hazards.cu";
-  private static final Pattern MARK = Pattern.compile("(?m)^// (always|races): (.*)\\nKERNEL (\\w+)");
+  private static final Pattern MARK = Pattern.compile("(?ms)^// (always|races): (.*?)\\nKERNEL (\\w+)");
   private static final Pattern RELATIVE_LINE = Pattern.compile("line \\+(\\d+)");
 
   record Hazard(String kernel, boolean needsRaceChecks, String report) {
@@ -31,7 +31,7 @@ class HazardTest extends WithKernels {
               int markLine = lineOf("checks/" + FILE, "KERNEL " + mark.group(3) + "(") - 1;
               String report =
                   RELATIVE_LINE
-                      .matcher(mark.group(2))
+                      .matcher(mark.group(2).replace("\n//", ""))
                       .replaceAll(offset -> "line " + (markLine + Integer.parseInt(offset.group(1))));
               return new Hazard(mark.group(3), mark.group(1).equals("races"), report);
             });
