@@ -48,12 +48,13 @@ AddressSpace::AddressSpace(const Launch& launch) {
   add_shared(launch);
   for (const Placement& variable : launch.kernel.variables) {
     const bool is_global = windows::of(variable.address) == windows::kVariables;
-    segments_.push_back({variable.address, variable.bytes, launch.variables + variable.offset, 0, is_global, is_global,
-                         std::nullopt, variable.symbol});
+    segments_.push_back({{variable.address, variable.bytes, launch.variables + variable.offset, is_global, is_global},
+                         variable.symbol});
   }
   if (launch.grid.is_cooperative) {
-    segments_.push_back({windows::kGridWorkspace, checks::kGridWorkspaceBytes, grid_workspace_.bytes.data(), 0, true,
-                         true, std::nullopt, "the grid's barrier"});
+    segments_.push_back(
+        {{windows::kGridWorkspace, checks::kGridWorkspaceBytes, grid_workspace_.bytes.data(), true, true},
+         "the grid's barrier"});
   }
   // An array that is given twice may be written if either allows it.
   std::ranges::stable_sort(segments_, {}, [](const Segment& own) { return std::tuple(own.address, own.is_writable); });
@@ -76,7 +77,7 @@ void AddressSpace::add_regions(std::span<const checks::Region> regions) {
     const uint64_t start = region.address & kOffsetBits;
     const bool can_race = region.bytes > 0 && std::prev(reach.lower_bound(start + region.bytes))->second > start;
     segments_.push_back(
-        {region.address, region.bytes, reinterpret_cast<std::byte*>(start), 0, region.writable, can_race, index, {}});
+        {{region.address, region.bytes, reinterpret_cast<std::byte*>(start), region.writable, can_race}, {}, index});
   }
 }
 
@@ -86,13 +87,13 @@ void AddressSpace::add_parameters(const Launch& launch) {
   for (size_t index = 0; index < all.size(); ++index) {
     std::byte* const data = reinterpret_cast<std::byte*>(parameters_.data()) + all[index].offset;
     std::memcpy(data, launch.parameters[index], all[index].bytes);
-    segments_.push_back({all[index].address, all[index].bytes, data, 0, false, false, std::nullopt, all[index].symbol});
+    segments_.push_back({{all[index].address, all[index].bytes, data}, all[index].symbol});
   }
 }
 
 void AddressSpace::add_shared(const Launch& launch) {
   const auto add = [&](uint64_t address, uint64_t bytes, uint64_t offset, std::string_view symbol) {
-    segments_.push_back({address, bytes, nullptr, offset, true, true, std::nullopt, symbol});
+    segments_.push_back({{address, bytes, nullptr, true, true}, symbol, std::nullopt, offset});
   };
   const Kernel& kernel = launch.kernel;
   add(kReservedShared, kReservedSharedBytes, 0, "the reserved shared memory");

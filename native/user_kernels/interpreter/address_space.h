@@ -52,20 +52,24 @@ inline constexpr uint64_t kFirstStaticShared = kDynamicShared + kVariableSpacing
 
 inline constexpr uint64_t kStackStart = windows::kLocal + kVariableSpacing;
 
-// An array that stays where it is for a whole launch.
-struct Segment {
+// An array, and where the host has it.
+struct Extent {
   uint64_t address = 0;
   uint64_t bytes = 0;
-  std::byte* data = nullptr;   // null for shared memory
-  uint64_t shared_offset = 0;  // in a block's
+  std::byte* data = nullptr;
   bool is_writable = false;
   bool can_race = false;  // the launch may write these bytes, through this array or another
-  std::optional<size_t> region;
-  std::string_view symbol;
 
   [[nodiscard]] bool holds(uint64_t first, uint64_t count) const {
     return first - address <= bytes && count <= bytes - (first - address);
   }
+};
+
+// One that stays where it is for a whole launch.
+struct Segment : Extent {
+  std::string_view symbol{};
+  std::optional<size_t> region{};
+  uint64_t shared_offset = 0;  // in a block's shared memory, which stands for `data`
 };
 
 class AddressSpace : Immovable {

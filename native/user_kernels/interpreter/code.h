@@ -36,6 +36,12 @@ struct Row {
   uint32_t index = 0;  // the first constant is 0
 };
 
+// The sum is in the instruction's own space.
+struct Address {
+  Row base;
+  uint64_t offset = 0;
+};
+
 using Effect = std::function<void(Warp&, Mask)>;
 
 struct Instruction {

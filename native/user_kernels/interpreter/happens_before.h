@@ -64,6 +64,13 @@ struct BlockClocks {
   std::vector<Clock> threads;
 
   void reset(uint64_t block_index, size_t warp_count);
+
+  // Whether the access was the thread's own, or came before a barrier of its whole warp or block.
+  [[nodiscard]] bool has_synchronized(Moment earlier, uint32_t thread) const {
+    return earlier.block == index && (earlier.time < block.synchronized || earlier.thread == thread ||
+                                      (earlier.thread / kWarpSize == thread / kWarpSize &&
+                                       earlier.time < warps[thread / kWarpSize].synchronized));
+  }
 };
 
 class HappensBefore {
@@ -74,11 +81,7 @@ class HappensBefore {
 
   // Whether an access comes before all that the thread does from now on. A strong one is atomic or volatile.
   [[nodiscard]] bool precedes(Moment earlier, bool is_strong, const BlockClocks& clocks, uint32_t thread) const {
-    const bool is_synchronized =
-        earlier.block == clocks.index && (earlier.thread == thread || earlier.time < clocks.block.synchronized ||
-                                          (earlier.thread / kWarpSize == thread / kWarpSize &&
-                                           earlier.time < clocks.warps[thread / kWarpSize].synchronized));
-    return is_synchronized || is_known(earlier, is_strong, clocks, thread);
+    return clocks.has_synchronized(earlier, thread) || is_known(earlier, is_strong, clocks, thread);
   }
 
   void synchronize_lanes(BlockClocks& clocks, uint32_t warp, Mask lanes, Mask live);

@@ -27,10 +27,24 @@ struct FastPath {
   FastFormula formula;
 };
 
+// Turns addresses that lie in one array into the host's.
+struct Translation {
+  uint64_t offset;  // for each base
+  uint64_t address_bits;
+  uint64_t misaligned_bits;
+  uint64_t first;
+  uint64_t count;  // of the addresses from `first` at which an access fits
+  uint64_t host;   // of `first`, in lane 0
+  uint64_t lane_bytes;
+};
+
 struct LaneLoops {
   const FastPath* fast_paths;
   size_t fast_path_count;
   Mask (*true_lanes)(const Lanes& predicate);
+
+  // Sets the places of the lanes, and gives those of them whose address does not fit.
+  Mask (*translate)(Lanes& places, const Lanes& bases, Mask lanes, const Translation& translation);
 };
 
 BELAY_SIMD_TABLE(LaneLoops, lane_loops)

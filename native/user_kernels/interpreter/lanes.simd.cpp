@@ -170,8 +170,26 @@ Mask true_lanes(const Lanes& predicate) {
   return static_cast<Mask>(lanes);
 }
 
+Mask translate(Lanes& places, const Lanes& bases, Mask lanes, const Translation& translation) {
+  const Translation own = translation;
+  Lanes scratch;
+  Lanes& result = lanes == kAllLanes ? places : scratch;
+  u64 misfits = 0;
+  u64 host = own.host;
+#pragma GCC ivdep
+  for (u64 lane = 0; lane < kWarpSize; ++lane, host += own.lane_bytes) {
+    const u64 address = (bases.at[lane] + own.offset) & own.address_bits;
+    result.at[lane] = host + (address - own.first);
+    misfits |= (u64{address - own.first >= own.count} | u64{(address & own.misaligned_bits) != 0}) << lane;
+  }
+  if (lanes != kAllLanes) {
+    blend(places, scratch, lanes);
+  }
+  return static_cast<Mask>(misfits) & lanes;
+}
+
 }  // namespace
 
-const LaneLoops lane_loops{kFastPaths, sizeof kFastPaths / sizeof *kFastPaths, true_lanes};
+const LaneLoops lane_loops{kFastPaths, sizeof kFastPaths / sizeof *kFastPaths, true_lanes, translate};
 
 }  // namespace belay::interpreter::BELAY_ISA

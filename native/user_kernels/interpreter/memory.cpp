@@ -18,9 +18,9 @@ using checks::FaultKind;
 constexpr uint64_t kNullReach = 256 * kMiB;
 
 // The array that an address belongs to, as one thread sees it.
-struct Owner {
-  Segment segment;
-  uint64_t lane_bytes = 0;
+struct Owner : Extent {
+  const Segment* segment = nullptr;  // unless it is local or on the heap
+  uint64_t lane_bytes = 0;           // from one thread's copy to the next's
 };
 
 std::optional<Owner> local_owner(Warp& warp, uint64_t address, uint64_t bytes) {
@@ -35,9 +35,10 @@ std::optional<Owner> local_owner(Warp& warp, uint64_t address, uint64_t bytes) {
   }
   const Placement& local = *std::prev(after);
   const uint64_t offset = frame.first_byte + local.address;
-  const Segment segment{kStackStart + offset, local.bytes, warp.stack().data() + offset, 0, true, !local.starts_defined,
-                        std::nullopt,         {}};
-  return segment.holds(address, bytes) ? std::optional(Owner{segment, warp.stack().lane_bytes()}) : std::nullopt;
+  const Owner owner{{kStackStart + offset, local.bytes, warp.stack().data() + offset, true, !local.starts_defined},
+                    nullptr,
+                    warp.stack().lane_bytes()};
+  return owner.holds(address, bytes) ? std::optional(owner) : std::nullopt;
 }
 
 std::optional<Owner> heap_owner(uint64_t address, uint64_t bytes) {
@@ -45,8 +46,8 @@ std::optional<Owner> heap_owner(uint64_t address, uint64_t bytes) {
   if (!piece) {
     return std::nullopt;
   }
-  const Segment segment{piece->address, piece->data.size(), piece->data.data(), 0, true, true, std::nullopt, {}};
-  return segment.holds(address, bytes) ? std::optional(Owner{segment}) : std::nullopt;
+  const Owner owner{{piece->address, piece->data.size(), piece->data.data(), true, true}};
+  return owner.holds(address, bytes) ? std::optional(owner) : std::nullopt;
 }
 
 std::optional<Owner> owner_of(Warp& warp, const Access& access, uint64_t address) {
@@ -64,12 +65,10 @@ std::optional<Owner> owner_of(Warp& warp, const Access& access, uint64_t address
   if (segment == nullptr) {
     return std::nullopt;
   }
-  Owner owner{*segment};
-  owner.segment.address = window | (segment->address & kOffsetBits);
-  if (window == windows::kShared) {
-    owner.segment.data = warp.block().shared() + segment->shared_offset;
-  }
-  return owner;
+  std::byte* const data = window == windows::kShared ? warp.block().shared() + segment->shared_offset : segment->data;
+  return Owner{
+      {window | (segment->address & kOffsetBits), segment->bytes, data, segment->is_writable, segment->can_race},
+      segment};
 }
 
 Fault fault_of(FaultKind kind, const Access& access, uint64_t address, const std::optional<Owner>& owner) {
@@ -81,16 +80,16 @@ Fault fault_of(FaultKind kind, const Access& access, uint64_t address, const std
     fault.site.space = checks::Space::kLocal;
   }
   if (owner) {
-    fault.region = owner->segment.region;
-    fault.variable = owner->segment.symbol;
-    fault.offset = static_cast<int64_t>(address - owner->segment.address);
-    fault.extent = owner->segment.bytes;
+    fault.region = owner->segment != nullptr ? owner->segment->region : std::nullopt;
+    fault.variable = owner->segment != nullptr ? owner->segment->symbol : "";
+    fault.offset = static_cast<int64_t>(address - owner->address);
+    fault.extent = owner->bytes;
   }
   return fault;
 }
 
 FaultKind why_refused(const Access& access, uint64_t address, const std::optional<Owner>& owner) {
-  if (owner && owner->segment.holds(address, access.bytes)) {
+  if (owner && owner->holds(address, access.bytes)) {
     return address % access.alignment != 0 ? FaultKind::kMisaligned : FaultKind::kReadOnly;
   }
   if (address < kNullReach || -address < kNullReach) {
@@ -108,60 +107,98 @@ FaultKind why_refused(const Access& access, uint64_t address, const std::optiona
   return windows::of(address) == windows::kShared ? FaultKind::kShared : FaultKind::kOutOfBounds;
 }
 
-std::optional<RaceDetector::Finding> watch_local(Warp& warp, const Access& access, const std::byte* place) {
+// Gives whether it reads what nothing wrote.
+bool watch_local(Warp& warp, const Access& access, const std::byte* place) {
   const std::span written = warp.stack().written(place, access.bytes);
   if (access.action != Action::kRead) {
     std::ranges::fill(written, 1);
   }
-  return std::ranges::count(written, 1) == 0 ? std::optional(RaceDetector::Finding{}) : std::nullopt;
+  return std::ranges::count(written, 1) == 0;
 }
+
+uint64_t address_bits_of(const Access& access) { return windows::of(access.space) == 0 ? UINT64_MAX : UINT32_MAX; }
 
 }  // namespace
 
-Extent extent_for(Warp& warp, uint32_t lane, const Access& access, uint64_t address) {
-  const std::optional<Owner> owner = owner_of(warp, access, address);
-  if (!owner || !owner->segment.holds(address, access.bytes) || (address & (access.alignment - 1)) != 0 ||
-      (access.action != Action::kRead && !owner->segment.is_writable)) {
-    warp.fail(lane, fault_of(why_refused(access, address, owner), access, address, owner));
+// NOLINTNEXTLINE(*-member-init): only the places of the lanes are used
+LaneAccesses::LaneAccesses(Warp& warp, Mask lanes, const Access& access, Address address)
+    : warp_(warp), access_(access), bases_(&warp.read(address.base)), offset_(address.offset), lanes_(lanes) {
+  // Each turn takes all the lanes that reach one array.
+  for (Mask rest = lanes; rest != 0;) {
+    const uint32_t lane = first_lane(rest);
+    const uint64_t first = address_of(lane);
+    const std::optional<Owner> owner = owner_of(warp, access, first);
+    if (!owner || !owner->holds(first, access.bytes) || (first & (access.alignment - 1)) != 0 ||
+        (access.action != Action::kRead && !owner->is_writable)) {
+      warp.fail(lane, fault_of(why_refused(access, first, owner), access, first, owner));
+    }
+    const Mask misfits = warp.loops().translate(
+        places_, *bases_, rest,
+        {offset_, address_bits_of(access), access.alignment - 1, owner->address & address_bits_of(access),
+         owner->bytes - access.bytes + 1, reinterpret_cast<uint64_t>(owner->data), owner->lane_bytes});
+    const Mask taken = rest & ~misfits;
+    watched_ |= owner->can_race && warp.block().races() != nullptr ? taken : 0;
+    local_ |= owner->lane_bytes != 0 ? taken : 0;
+    rest = misfits;
   }
-  if (access.action == Action::kWrite && owner->lane_bytes == 0) {
+  if (access.action == Action::kWrite && local_ != lanes) {
     warp.block().note_change();
   }
-  const Segment& segment = owner->segment;
-  return {segment.address, segment.bytes - access.bytes + 1, segment.data, owner->lane_bytes,
-          segment.can_race && warp.block().races() != nullptr};
+  if (watched_ != 0) {  // a load may overwrite its own address, which a report needs
+    kept_bases_ = *bases_;
+    bases_ = &kept_bases_;
+  }
 }
 
-void watch(Warp& warp, uint32_t lane, const Access& access, uint64_t address, std::byte* place,
-           FunctionRef<void()> make) {
-  std::array<std::byte, Access::kMaxBytes> before;  // NOLINT(*-member-init): only a write uses it
-  const bool is_write = access.action == Action::kWrite;
-  if (is_write) {
-    std::memcpy(before.data(), place, access.bytes);
-  }
-  make();
-  const bool has_changed = is_write && std::memcmp(before.data(), place, access.bytes) != 0;
+uint64_t LaneAccesses::address_of(uint32_t lane) const {
+  return windows::of(access_.space) | ((bases_->at[lane] + offset_) & address_bits_of(access_));
+}
 
-  Block& block = warp.block();
-  RaceDetector& races = *block.races();
-  const uint32_t instruction = warp.path().next - 1;
-  const RaceDetector::Event event{races.order().now(block.clocks(), warp.thread(lane)), access.action, access.is_strong,
-                                  instruction};
-  const std::optional<RaceDetector::Finding> finding =
-      windows::of(address) == windows::kLocal
-          ? watch_local(warp, access, place)
-          : races.observe(block.clocks(), event, {place, access.bytes}, has_changed);
+Mask LaneAccesses::make_and_compare(FunctionRef<void(uint32_t, std::byte*)> make) const {
+  const Mask compared = access_.action == Action::kWrite ? watched_ : 0;
+  Mask changed = 0;
+  for_each_lane(lanes_, [&](uint32_t lane) {
+    std::array<std::byte, Access::kMaxBytes> before;  // NOLINT(*-member-init): it is set wherever it is used
+    if (has_lane(compared, lane)) {
+      std::memcpy(before.data(), place_of(lane), access_.bytes);
+    }
+    make(lane, place_of(lane));
+    if (has_lane(compared, lane) && std::memcmp(before.data(), place_of(lane), access_.bytes) != 0) {
+      changed |= Mask{1} << lane;
+    }
+  });
+  return changed;
+}
+
+void LaneAccesses::watch(Mask changed) const {
+  for_each_lane(watched_ & local_, [&](uint32_t lane) {
+    if (watch_local(warp_, access_, place_of(lane))) {
+      report(lane, {});
+    }
+  });
+  if (const Mask shared = watched_ & ~local_; shared != 0) {
+    Block& block = warp_.block();
+    const RaceDetector::Event event{block.races()->order().now(block.clocks(), warp_.thread(0)), access_.action,
+                                    access_.is_strong, warp_.path().next - 1};
+    block.races()->observe(block.clocks(), event, {places_, access_.bytes, shared, changed},
+                           [this](uint32_t lane, const RaceDetector::Finding& finding) { report(lane, finding); });
+  }
+}
+
+void LaneAccesses::report(uint32_t lane, const RaceDetector::Finding& finding) const {
+  const Block& block = warp_.block();
   // The toolkit's own algorithms read past the valid items of a tile, and discard what they get.
-  if (!finding || (!finding->rival && block.kernel().origins[instruction].is_toolkits_own)) {
+  if (!finding.rival && block.kernel().origins[warp_.path().next - 1].is_toolkits_own) {
     return;
   }
-  Fault fault = fault_of(finding->rival ? FaultKind::kRace : FaultKind::kUndefined, access, address,
-                         owner_of(warp, access, address));
-  if (const std::optional<RaceDetector::Event>& rival = finding->rival) {
+  const uint64_t address = address_of(lane);
+  Fault fault = fault_of(finding.rival ? FaultKind::kRace : FaultKind::kUndefined, access_, address,
+                         owner_of(warp_, access_, address));
+  if (const std::optional<RaceDetector::Event>& rival = finding.rival) {
     fault.other = block.party(rival->moment.block, rival->moment.thread, rival->instruction);
     fault.other->action = rival->action;
   }
-  warp.fail(lane, std::move(fault));
+  warp_.fail(lane, std::move(fault));
 }
 
 uint64_t load_word(std::byte* place, uint32_t bytes) {
@@ -175,9 +212,8 @@ void store_word(std::byte* place, uint32_t bytes, uint64_t value) {
 
 uint64_t read_word(Warp& warp, uint32_t lane, uint64_t generic_address, uint32_t bytes) {
   uint64_t value = 0;
-  access_memory(
-      warp, Mask{1} << lane, {.bytes = bytes, .alignment = bytes, .element_bytes = bytes},
-      [&](uint32_t) { return generic_address; }, [&](uint32_t, std::byte* place) { value = load_word(place, bytes); });
+  access_memory(warp, Mask{1} << lane, {.bytes = bytes, .alignment = bytes, .element_bytes = bytes},
+                {{}, generic_address}, [&](uint32_t, std::byte* place) { value = load_word(place, bytes); });
   return value;
 }
 

@@ -20,42 +20,51 @@ struct Access {
   bool is_strong = false;  // atomic or volatile, so that it races only with plain ones
 };
 
-// Memory that allows an access. Each thread has its own copy of a local variable, `lane_bytes` after the last.
-struct Extent {
-  uint64_t address = 0;
-  uint64_t starts = 0;  // how many addresses from there the access can start at
-  std::byte* data = nullptr;
-  uint64_t lane_bytes = 0;
-  bool is_watched = false;  // by the race checks
-};
+// One instruction's access in each of some lanes.
+class LaneAccesses : Immovable {
+ public:
+  // Faults unless all are allowed.
+  LaneAccesses(Warp& warp, Mask lanes, const Access& access, Address address);
 
-// Faults if there is none.
-Extent extent_for(Warp& warp, uint32_t lane, const Access& access, uint64_t address);
-
-// Calls `make`, and faults if that was a race or read what nothing wrote.
-void watch(Warp& warp, uint32_t lane, const Access& access, uint64_t address, std::byte* place,
-           FunctionRef<void()> make);
-
-// Calls make(lane, place) for each lane in order, with the host's address of address_of(lane).
-template <class AddressOf, class Make>
-void access_memory(Warp& warp, Mask lanes, const Access& access, const AddressOf& address_of, const Make& make) {
-  const uint64_t window = windows::of(access.space);
-  const uint64_t address_bits = window == 0 ? UINT64_MAX : UINT32_MAX;
-  const uint64_t misaligned_bits = access.alignment - 1;
-  Extent extent;
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const uint32_t lane = first_lane(lanes);
-    const uint64_t address = window | (address_of(lane) & address_bits);
-    if (address - extent.address >= extent.starts || (address & misaligned_bits) != 0) [[unlikely]] {
-      extent = extent_for(warp, lane, access, address);
-    }
-    std::byte* const place = extent.data + (address - extent.address) + lane * extent.lane_bytes;
-    if (extent.is_watched) [[unlikely]] {
-      watch(warp, lane, access, address, place, [&make, lane, place] { make(lane, place); });
+  // Calls make(lane, place) for each lane in order, with the host's address.
+  template <class Make>
+  void make(const Make& make) const {
+    if (lanes_ == kAllLanes && (watched_ == 0 || access_.action != checks::Action::kWrite)) {
+#pragma GCC unroll 4
+      for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+        make(lane, place_of(lane));
+      }
+      watch(0);
     } else {
-      make(lane, place);
+      watch(make_and_compare(make));
     }
   }
+
+ private:
+  [[nodiscard]] std::byte* place_of(uint32_t lane) const { return reinterpret_cast<std::byte*>(places_.at[lane]); }
+  [[nodiscard]] uint64_t address_of(uint32_t lane) const;
+
+  // Gives the watched lanes that changed their bytes.
+  [[nodiscard]] Mask make_and_compare(FunctionRef<void(uint32_t, std::byte*)> make) const;
+
+  // Faults if an access was a race, or read what nothing wrote.
+  void watch(Mask changed) const;
+  void report(uint32_t lane, const RaceDetector::Finding& finding) const;
+
+  Lanes places_;
+  Lanes kept_bases_;
+  Warp& warp_;
+  const Access& access_;
+  const Lanes* bases_;
+  uint64_t offset_;
+  Mask lanes_;
+  Mask watched_ = 0;  // by the race checks
+  Mask local_ = 0;
+};
+
+template <class Make>
+void access_memory(Warp& warp, Mask lanes, const Access& access, Address address, const Make& make) {
+  LaneAccesses(warp, lanes, access, address).make(make);
 }
 
 // Other blocks, on other host threads, may be using the same memory.

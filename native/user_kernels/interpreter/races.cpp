@@ -14,11 +14,13 @@ RaceDetector::Page& RaceDetector::page_at(uintptr_t number, size_t cell_bytes) {
     recent_number = number;
     recent_page = &pages_[number];
   }
-  Page& page = *recent_page;
-  if (!page.cells.empty() && page.cell_bytes <= cell_bytes) {
-    return page;
+  if (recent_page->cells.empty() || recent_page->cell_bytes > cell_bytes) {
+    refine(*recent_page, cell_bytes);
   }
+  return *recent_page;
+}
 
+void RaceDetector::refine(Page& page, size_t cell_bytes) {
   static const uint64_t kMaxBytes = system::usable_memory_bytes() / 4;
   std::vector<Cell> finer(kPageBytes / cell_bytes);
   cells_ += finer.size() - page.cells.size();
@@ -32,7 +34,6 @@ RaceDetector::Page& RaceDetector::page_at(uintptr_t number, size_t cell_bytes) {
     finer[index] = page.cells[index * cell_bytes / page.cell_bytes];
   }
   page = {cell_bytes, std::move(finer)};
-  return page;
 }
 
 template <class Visit>
@@ -53,8 +54,66 @@ void RaceDetector::renew(std::span<const std::byte> memory, bool is_defined) {
   for_each_cell(memory, [&](Cell& cell) { cell = {.write = {}, .others = {}, .is_undefined = !is_defined}; });
 }
 
-std::optional<RaceDetector::Finding> RaceDetector::observe(BlockClocks& clocks, const Event& event,
-                                                           std::span<const std::byte> bytes, bool has_changed) {
+void RaceDetector::observe(BlockClocks& clocks, Event event, const Places& places,
+                           FunctionRef<void(uint32_t, const Finding&)> report) {
+  const bool is_plain_read = event.action == checks::Action::kRead && !event.is_strong;
+  const uint32_t first_thread = event.moment.thread;
+  for_each_lane(is_plain_read ? record_plain_reads(clocks, event, places) : places.lanes, [&](uint32_t lane) {
+    event.moment = order_.now(clocks, first_thread + lane);
+    const std::span bytes(reinterpret_cast<const std::byte*>(places.addresses.at[lane]), places.bytes);
+    if (const std::optional<Finding> finding = observe_one(clocks, event, bytes, has_lane(places.changed, lane))) {
+      report(lane, *finding);
+    }
+  });
+}
+
+// Most accesses read what was written before a barrier, and has only been read since. Gives the lanes that do not.
+Mask RaceDetector::record_plain_reads(const BlockClocks& clocks, const Event event, const Places& places) {
+  const auto record_in = [&](Cell& cell, uint32_t thread) {
+    auto& [older, newer] = cell.others;
+    if (cell.is_undefined || older.action != checks::Action::kRead || newer.action != checks::Action::kRead ||
+        (cell.write.moment.time != 0 && !clocks.has_synchronized(cell.write.moment, thread))) {
+      return false;
+    }
+    Event& slot = older.moment.time == 0 || clocks.has_synchronized(older.moment, thread) ? older : newer;
+    slot = event;
+    slot.moment.thread = static_cast<uint16_t>(thread);
+    return true;
+  };
+  const uint32_t bytes = places.bytes;
+  Mask others = 0;
+  std::array<uintptr_t, 2> recorded{};
+  uintptr_t number = 0;
+  Cell* cells = nullptr;
+  int shift = 0;
+  for_each_lane(places.lanes, [&](uint32_t lane) {
+    const uintptr_t address = places.addresses.at[lane];
+    if (address == recorded[0] && address == recorded[1]) {
+      return;  // a cell keeps two readers
+    }
+    if (address / kPageBytes != number) {
+      number = address / kPageBytes;
+      Page& page = page_at(number, size_t{1} << std::countr_zero(bytes | 4));
+      cells = page.cells.data();
+      shift = std::countr_zero(page.cell_bytes);
+    }
+    const size_t offset = address % kPageBytes;
+    Cell* cell = cells + (offset >> shift);
+    const Cell* const end = cell + (offset + bytes <= kPageBytes ? bytes >> shift : 0);
+    while (cell != end && record_in(*cell, event.moment.thread + lane)) {
+      ++cell;
+    }
+    if (cell == end && offset + bytes <= kPageBytes) {
+      recorded = {address, recorded[0]};
+    } else {
+      others |= Mask{1} << lane;
+    }
+  });
+  return others;
+}
+
+std::optional<RaceDetector::Finding> RaceDetector::observe_one(BlockClocks& clocks, const Event& event,
+                                                               std::span<const std::byte> bytes, bool has_changed) {
   using enum checks::Action;
   if (event.is_strong && event.action != kWrite) {
     order_.acquire(clocks, event.moment.thread, bytes.data());

@@ -29,14 +29,21 @@ class RaceDetector : Immovable {
     std::optional<Event> rival;  // empty for a read of what nothing wrote
   };
 
+  struct Places {
+    const Lanes& addresses;  // the host's
+    uint32_t bytes;
+    Mask lanes;
+    Mask changed;  // those that wrote other bytes than were there
+  };
+
   [[nodiscard]] HappensBefore& order() { return order_; }
 
   // The memory has a new owner.
   void renew(std::span<const std::byte> memory, bool is_defined);
 
-  // For an access that has just been made. `has_changed` says whether any of the bytes differ from before.
-  std::optional<Finding> observe(BlockClocks& clocks, const Event& event, std::span<const std::byte> bytes,
-                                 bool has_changed);
+  // For accesses that have just been made. The event is that of the warp's first thread.
+  void observe(BlockClocks& clocks, Event event, const Places& places,
+               FunctionRef<void(uint32_t lane, const Finding&)> report);
 
  private:
   static constexpr size_t kPageBytes = 1024;
@@ -57,6 +64,10 @@ class RaceDetector : Immovable {
   template <class Visit>
   void for_each_cell(std::span<const std::byte> bytes, const Visit& visit);
   Page& page_at(uintptr_t number, size_t cell_bytes);
+  void refine(Page& page, size_t cell_bytes);
+  Mask record_plain_reads(const BlockClocks& clocks, Event event, const Places& places);
+  std::optional<Finding> observe_one(BlockClocks& clocks, const Event& event, std::span<const std::byte> bytes,
+                                     bool has_changed);
   std::optional<Event> record(Cell& cell, const BlockClocks& clocks, const Event& event, bool has_changed) const;
 
   HappensBefore order_;

@@ -111,12 +111,11 @@ void Warp::point_at_frame() {
 
 void Warp::run_path() {
   const Instruction* const code = kernel_->code.data();
-  const auto true_lanes = lane_loops().true_lanes;
   while (path_.next < meeting_point_) {
     const Instruction& instruction = code[path_.next++];
     Mask lanes = path_.lanes;
     if (instruction.guard != Instruction::Guard::kNone) {
-      const Mask chosen = true_lanes(read(instruction.predicate));
+      const Mask chosen = loops_->true_lanes(read(instruction.predicate));
       lanes &= instruction.guard == Instruction::Guard::kIfTrue ? chosen : ~chosen;
       if (lanes == 0) {
         continue;

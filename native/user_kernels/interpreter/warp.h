@@ -89,6 +89,7 @@ class Warp {
   [[nodiscard]] uint32_t index() const { return index_; }
   [[nodiscard]] uint32_t thread(uint32_t lane) const { return index_ * kWarpSize + lane; }
   [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] const LaneLoops& loops() const { return *loops_; }
   [[nodiscard]] Stack& stack() { return stack_; }
 
   [[nodiscard]] const Lanes& read(Row row) const { return banks_[row.bank][row.index]; }
@@ -138,6 +139,7 @@ class Warp {
 
   Block* block_;
   const Kernel* kernel_;
+  const LaneLoops* loops_ = &lane_loops();
   uint32_t index_;
   Mask live_ = 0;
 

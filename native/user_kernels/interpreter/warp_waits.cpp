@@ -113,7 +113,7 @@ bool Warp::wait_at_barrier(const Instruction& instruction) {
   const uint32_t lane = first_lane(path_.lanes);
   path_.arrival = {static_cast<uint32_t>(read(barrier).at[lane] % Block::kBarriers),
                    static_cast<uint32_t>(read(threads).at[lane]),
-                   static_cast<uint32_t>(std::popcount(lane_loops().true_lanes(read(vote)) & path_.lanes)),
+                   static_cast<uint32_t>(std::popcount(loops_->true_lanes(read(vote)) & path_.lanes)),
                    instruction.kind == Instruction::Kind::kBarrier};
   suspend(Path::State::kAtBarrier);
   return false;

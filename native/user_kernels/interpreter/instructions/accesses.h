@@ -47,10 +47,6 @@ inline size_t take_vector_length(Lowering& in) {
   return vector.empty() ? 1 : static_cast<size_t>(vector[2] - '0');
 }
 
-inline auto addresses_of(const Warp& warp, const Address& address) {
-  return [&base = warp.read(address.base), offset = address.offset](uint32_t lane) { return base.at[lane] + offset; };
-}
-
 // For an operation such as ".add": the new value, from the old one and the operands.
 Formula update_of(std::string_view operation, const Scalar& type, bool flushes = false);
 

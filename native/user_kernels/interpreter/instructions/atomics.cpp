@@ -84,10 +84,10 @@ void lower_atomic(Lowering& in) {
 
   in.emit([=](Warp& warp, Mask lanes) {
       ordering.before(warp, lanes);
-      const auto address_of = addresses_of(warp, address);
-      const bool is_grid_barrier = windows::of(address_of(first_lane(lanes))) == windows::kGridWorkspace;
+      const bool is_grid_barrier =
+          windows::of(warp.read(address.base).at[first_lane(lanes)]) == windows::kGridWorkspace;
       const std::byte* completed = nullptr;
-      access_memory(warp, lanes, access, address_of, [&](uint32_t lane, std::byte* place) {
+      access_memory(warp, lanes, access, address, [&](uint32_t lane, std::byte* place) {
         for (size_t index = 0; index < length; ++index) {
           const auto [old, updated] =
               update_word(warp, place + index * type.bytes(), type.bytes(), [&](uint64_t value) {
@@ -129,7 +129,7 @@ void emit_arrival(Lowering& in, Row token, Address address, Row count, bool drop
         return (state.pending == 0 ? BarrierState{state.phase == 0, state.expected, state.expected} : state).bits();
       };
       const std::byte* completed = nullptr;
-      access_memory(warp, Mask{1} << lane, access, addresses_of(warp, address), [&](uint32_t, std::byte* place) {
+      access_memory(warp, Mask{1} << lane, access, address, [&](uint32_t, std::byte* place) {
         const auto [old, updated] = update_word(warp, place, sizeof(BarrierState), arrive);
         warp.write(token).at[lane] = old;
         completed = BarrierState::of(old).phase != BarrierState::of(updated).phase ? place : nullptr;
@@ -148,7 +148,7 @@ void lower_barrier_test(Lowering& in) {
     in.input(3, kU32);  // how long it may wait
   }
   in.emit([=, access = barrier_access(in, checks::Action::kRead)](Warp& warp, Mask lanes) {
-    access_memory(warp, lanes, access, addresses_of(warp, address), [&](uint32_t lane, std::byte* place) {
+    access_memory(warp, lanes, access, address, [&](uint32_t lane, std::byte* place) {
       warp.write(done).at[lane] = BarrierState::of(load_word(place, access.bytes)).phase ^ warp.read(awaited).at[lane];
     });
     warp.note_poll();
@@ -163,7 +163,7 @@ void lower_memory_barrier(Lowering& in) {
     const Address address = in.address(0);
     const Row count = step == ".init" ? in.input(1, kU32) : Row{};
     in.emit([=, access = barrier_access(in, checks::Action::kWrite)](Warp& warp, Mask lanes) {
-      access_memory(warp, lanes, access, addresses_of(warp, address), [&](uint32_t lane, std::byte* place) {
+      access_memory(warp, lanes, access, address, [&](uint32_t lane, std::byte* place) {
         const auto threads = static_cast<uint16_t>(warp.read(count).at[lane]);
         store_word(place, access.bytes, BarrierState{0, threads, threads}.bits());
       });

@@ -23,19 +23,17 @@ bool primes_an_atomic(const Lowering& in) {
 }
 
 template <class T>
-Effect load_effect(const Access& access, Ordering ordering, Address address, std::vector<Row> targets, bool is_signed) {
-  const uint32_t sign_shift = is_signed ? 64 - 8 * sizeof(T) : 0;
-  const auto read = [sign_shift](std::byte* place) {
-    const uint64_t bits = word_at<T>(place).load(std::memory_order_relaxed);
-    return static_cast<uint64_t>(static_cast<int64_t>(bits << sign_shift) >> sign_shift);
+Effect load_effect(const Access& access, Ordering ordering, Address address, std::vector<Row> targets) {
+  const auto read = [](std::byte* place) {
+    return static_cast<uint64_t>(word_at<T>(place).load(std::memory_order_relaxed));  // with its sign, if it has one
   };
   return [=, targets = std::move(targets)](Warp& warp, Mask lanes) {
     if (targets.size() == 1) {
       Lanes& target = warp.write(targets[0]);
-      access_memory(warp, lanes, access, addresses_of(warp, address),
+      access_memory(warp, lanes, access, address,
                     [&target, read](uint32_t lane, std::byte* place) { target.at[lane] = read(place); });
     } else {
-      access_memory(warp, lanes, access, addresses_of(warp, address), [&](uint32_t lane, std::byte* place) {
+      access_memory(warp, lanes, access, address, [&](uint32_t lane, std::byte* place) {
         for (size_t index = 0; index < targets.size(); ++index) {
           warp.write(targets[index]).at[lane] = read(place + index * sizeof(T));
         }
@@ -62,15 +60,17 @@ void lower_load(Lowering& in) {
   const Address address = in.address(1);
   Access access = access_of(Action::kRead, in.space(), type.bytes(), targets.size());
   access.is_strong = ordering.is_strong || primes_an_atomic(in);
-  with_unsigned_of_width(
-      type.bytes(), [&]<class T>(T) { in.emit(load_effect<T>(access, ordering, address, targets, type.is_signed)); });
+  with_unsigned_of_width(type.bytes(), [&]<class T>(T) {
+    using Signed = std::conditional_t<sizeof(T) < sizeof(uint64_t), std::make_signed_t<T>, T>;
+    in.emit((type.is_signed ? load_effect<Signed> : load_effect<T>)(access, ordering, address, targets));
+  });
 }
 
 template <class T>
 Effect store_effect(const Access& access, Ordering ordering, Address address, std::vector<Row> sources) {
   return [=, sources = std::move(sources)](Warp& warp, Mask lanes) {
     ordering.before(warp, lanes);
-    access_memory(warp, lanes, access, addresses_of(warp, address), [&](uint32_t lane, std::byte* place) {
+    access_memory(warp, lanes, access, address, [&](uint32_t lane, std::byte* place) {
       for (const Row source : sources) {
         word_at<T>(place).store(static_cast<T>(warp.read(source).at[lane]), std::memory_order_relaxed);
         place += sizeof(T);
@@ -103,9 +103,9 @@ Effect copy_effect(const Access& write, Address target, Address source, Row sour
       read.space = ptx::Space::kGlobal;
       read.bytes = std::min(write.bytes, static_cast<uint32_t>(warp.read(source_bytes).at[lane]));
       const Mask own = Mask{1} << lane;
-      access_memory(warp, read.bytes == 0 ? 0 : own, read, addresses_of(warp, source),
+      access_memory(warp, read.bytes == 0 ? 0 : own, read, source,
                     [&](uint32_t, std::byte* place) { std::memcpy(bytes.data(), place, read.bytes); });
-      access_memory(warp, own, write, addresses_of(warp, target),
+      access_memory(warp, own, write, target,
                     [&](uint32_t, std::byte* place) { std::memcpy(place, bytes.data(), write.bytes); });
     });
   };

@@ -107,8 +107,7 @@ struct Lines {
     const uint32_t length = access.bytes / access.element_bytes;
     const uint64_t step = kS32.extend(warp.read(stride).at[0]) * access.element_bytes;
     for (uint32_t line = count; line-- > 0;) {
-      const auto address_of = [&](uint32_t lane) { return addresses_of(warp, address)(lane) + line * step; };
-      access_memory(warp, 1, access, address_of, [&](uint32_t, std::byte* place) {
+      access_memory(warp, 1, access, {address.base, address.offset + line * step}, [&](uint32_t, std::byte* place) {
         for (uint32_t along = 0; along < length; ++along) {
           visit(place + size_t{along} * access.element_bytes, are_rows ? line * length + along : along * count + line);
         }
@@ -266,19 +265,17 @@ void lower_matrix_transfer(Lowering& in) {
   const Access access = access_of(is_load ? checks::Action::kRead : checks::Action::kWrite, in.space(), 2, kEdge);
   emit_for_whole_warp(in, [=](Warp& warp, Mask) {
     std::vector<uint64_t> elements = stack.read(warp);
-    access_memory(
-        warp, kAllLanes >> (kWarpSize - rows), access, addresses_of(warp, address),
-        [&](uint32_t row, std::byte* place) {
-          for (uint32_t column = 0; column < kEdge; ++column, place += 2) {
-            uint64_t& element =
-                elements[transposes ? (row / kEdge * kEdge + column) * kEdge + row % kEdge : row * kEdge + column];
-            if (is_load) {
-              element = load_word(place, 2);
-            } else {
-              store_word(place, 2, element);
-            }
-          }
-        });
+    access_memory(warp, kAllLanes >> (kWarpSize - rows), access, address, [&](uint32_t row, std::byte* place) {
+      for (uint32_t column = 0; column < kEdge; ++column, place += 2) {
+        uint64_t& element =
+            elements[transposes ? (row / kEdge * kEdge + column) * kEdge + row % kEdge : row * kEdge + column];
+        if (is_load) {
+          element = load_word(place, 2);
+        } else {
+          store_word(place, 2, element);
+        }
+      }
+    });
     if (is_load) {
       stack.write(warp, elements);
     }

@@ -21,12 +21,6 @@ namespace belay::interpreter {
 // One lane's result from its sources, of which those that an instruction lacks are 0.
 using Formula = std::function<uint64_t(uint64_t a, uint64_t b, uint64_t c, uint64_t d)>;
 
-// The sum is in the instruction's own space.
-struct Address {
-  Row base;
-  uint64_t offset = 0;
-};
-
 class Lowering {
  public:
   Lowering(KernelBuilder& builder, const ptx::Function& function, Rows& rows, const Labels& labels, uint32_t statement);
