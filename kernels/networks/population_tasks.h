@@ -7,6 +7,44 @@
 
 namespace belay::kernels {
 
+inline constexpr u64 kPieceFloats = u64{1} << 14;
+
+// Gives a task its networks in pieces, so that a large one is shared out without every small one paying for as many
+// shares. The population's memory is cut at each multiple of kPieceFloats. The first `networks` items run from each
+// network's start to the next cut, and each of the others from a cut to the next cut or its network's end.
+template <class Task>
+struct InPieces {
+  Task task;
+  Members members;
+  u64 networks;
+
+  BELAY_SHARED void operator()(u64 item, Share share) const {
+    u64 network = item;
+    u64 first = 0;
+    if (item >= networks) {
+      const u64 cut = (item - networks + 1) * kPieceFloats;
+      network = last_starting_before(cut);
+      first = cut - start_of(network);
+    }
+    const u64 to_next_cut = kPieceFloats - (start_of(network) + first) % kPieceFloats;
+    task(network, {first + share.first, share.step, first + lesser(share.end, to_next_cut)});
+  }
+
+ private:
+  [[nodiscard]] BELAY_SHARED u64 start_of(u64 network) const {
+    return members.table[network].offset - members.table[0].offset;
+  }
+
+  [[nodiscard]] BELAY_SHARED u64 last_starting_before(u64 position) const {
+    u64 low = 0;
+    for (u64 high = networks; high - low > 1;) {
+      const u64 middle = (low + high) / 2;
+      (start_of(middle) < position ? low : high) = middle;
+    }
+    return low;
+  }
+};
+
 struct DrawWeights {
   static constexpr const char* kName = "DrawWeights";
   static constexpr const char* kFile = "networks/population_tasks.h";

@@ -1,14 +1,13 @@
 #include "families/networks/breeding.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
 
-#include "backends/tasks.h"
 #include "base/error.h"
 #include "core/transfer.h"
 #include "families/matrices/fill.h"
+#include "families/networks/pieces.h"
 #include "kernels/networks/population_tasks.h"
 
 namespace belay::networks {
@@ -87,23 +86,20 @@ class BreedingPlan {
                          mutation.kind == BELAY_MUTATION_NUDGE_WEIGHT,
                          matrices::uniform_range<float>(mutation.low, mutation.high), static_cast<float>(mutation.rate),
                          static_cast<float>(mutation.deviation)});
-    most_floats_ = std::max(most_floats_, shapes_.back().layout().size());
   }
 
   // The parents have been declared as read.
   Population build(Work& work, uint64_t seed) && {
     Population children(work.stream(), std::move(shapes_));
     const auto lineages = uploaded(work.stream(), lineages_, purposes::kTemporary);
-    tasks::run(work, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
-               {children.size(), most_floats_},
-               {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
+    run_in_pieces(work, children, kernels::Breed{children.members(), lineages->as<const kernels::Lineage>(), seed},
+                  {lineages->whole(Access::kRead), children.read_table(), children.access(Access::kOverwrite)});
     return children;
   }
 
  private:
   std::vector<Shape> shapes_;
   std::vector<kernels::Lineage> lineages_;
-  uint64_t most_floats_ = 0;
 };
 
 }  // namespace

@@ -72,6 +72,7 @@ void Population::upload_table(Stream& stream) {
     ranked[index] = {layout.cell, -neuron_class_of(layout), ~layout.weight_count(), index};
     widths_ = {std::max<uint64_t>(widths_.inputs, layout.inputs), std::max<uint64_t>(widths_.outputs, layout.outputs),
                std::max(widths_.weights, layout.weight_count())};
+    most_floats_ = std::max(most_floats_, layout.size());
   }
   std::ranges::sort(ranked);
 

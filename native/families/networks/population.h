@@ -43,6 +43,10 @@ class Population {
   [[nodiscard]] const Widths& widths() const { return widths_; }
   [[nodiscard]] std::span<const Shape> shapes() const { return shapes_; }
 
+  // Of all the networks, and those unused between them.
+  [[nodiscard]] uint64_t floats() const { return range_.size() / sizeof(float); }
+  [[nodiscard]] uint64_t most_floats() const { return most_floats_; }  // of one network
+
   // Where it lies. Refuses an index outside the population.
   [[nodiscard]] Network network(uint64_t index) const;
 
@@ -61,6 +65,7 @@ class Population {
   std::vector<Shape> shapes_;
   std::vector<uint64_t> offsets_;  // in floats
   Widths widths_;
+  uint64_t most_floats_ = 0;
   std::shared_ptr<Allocation> memory_;
   ByteRange range_{};
   std::shared_ptr<Allocation> table_;  // a kernels::Member for each network, and then the groups' indices

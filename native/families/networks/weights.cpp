@@ -4,24 +4,21 @@
 #include "base/error.h"
 #include "families/matrices/fill.h"
 #include "families/networks/operands.h"
+#include "families/networks/pieces.h"
 #include "kernels/networks/population_tasks.h"
 
 namespace belay::networks {
-namespace {
-
-tasks::Extent all_weights(const Population& population) { return {population.size(), population.widths().weights}; }
-
-}  // namespace
 
 void fill_uniform(Work& work, const Population& target, double low, double high, uint64_t seed) {
-  tasks::run(work, kernels::DrawWeights{target.members(), matrices::uniform_range<float>(low, high), seed},
-             all_weights(target), {target.access(Access::kScatter), target.read_table()});
+  run_in_pieces(work, target, kernels::DrawWeights{target.members(), matrices::uniform_range<float>(low, high), seed},
+                {target.access(Access::kScatter), target.read_table()});
 }
 
 View get_weights(Work& work, const Population& population) {
   View rows = new_floats(work, population.size(), population.widths().weights);
   tasks::run(work, kernels::GetWeights{population.members(), rows.strided<float>(), rows.columns()},
-             all_weights(population), {population.access(Access::kRead), population.read_table(), rows.overwrite()});
+             {rows.rows(), rows.columns()},
+             {population.access(Access::kRead), population.read_table(), rows.overwrite()});
   return rows;
 }
 
@@ -31,8 +28,8 @@ void set_weights(Work& work, const Population& target, const View& weights) {
     fail(BELAY_ERROR_SHAPE, "the weights are {}, but need a row for each of the {} networks", weights.shape(),
          target.size());
   }
-  tasks::run(work, kernels::SetWeights{target.members(), weights.strided<const float>()}, all_weights(target),
-             {target.access(Access::kScatter), target.read_table(), weights.read()});
+  run_in_pieces(work, target, kernels::SetWeights{target.members(), weights.strided<const float>()},
+                {target.access(Access::kScatter), target.read_table(), weights.read()});
 }
 
 }  // namespace belay::networks

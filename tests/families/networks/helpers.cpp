@@ -1,5 +1,7 @@
 #include "families/networks/helpers.h"
 
+#include <algorithm>
+#include <chrono>
 #include <stdexcept>
 
 namespace belay::test {
@@ -34,6 +36,17 @@ Matrix ratios(const Matrix& actual, const Matrix& expected) {
   }
   return matrix_of({actual.rows(), actual.columns()},
                    [&](size_t i, size_t j) { return actual(i, j) / expected(i, j); });
+}
+
+double least_seconds(belay_stream stream, const std::function<void()>& queue_work) {
+  auto least = std::chrono::duration<double>::max();
+  for (int run = 0; run < 7; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    queue_work();
+    check(belay_stream_wait(stream));
+    least = std::min<std::chrono::duration<double>>(least, std::chrono::steady_clock::now() - start);
+  }
+  return least.count();
 }
 
 belay_population breed(belay_stream stream, belay_population parents, const std::vector<belay_offspring>& offspring,

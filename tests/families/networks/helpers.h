@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "families/matrices/helpers.h"
@@ -35,6 +36,9 @@ inline Matrix row_at(const Matrix& matrix, size_t row) { return matrix.sliced({r
 
 // Each element over the one in `expected`, for comparing sums of any size: a right answer gives ones.
 Matrix ratios(const Matrix& actual, const Matrix& expected);
+
+// The time that the queued work takes, in the quickest of several runs, which is the one that others disturbed least.
+double least_seconds(belay_stream stream, const std::function<void()>& queue_work);
 
 belay_population breed(belay_stream stream, belay_population parents, const std::vector<belay_offspring>& offspring,
                        uint64_t seed = 0);

@@ -240,6 +240,54 @@ TEST_P(PopulationTest, ADrawDependsOnlyOnTheSeedAndTheTwoIndices) {
   EXPECT_EQ(distinct.size(), 150U);
 }
 
+// Work on a population is cut at each 16,384th float of its memory. These start and end at a cut, and on either side.
+TEST_P(PopulationTest, NetworksOfAnySizeAndPlaceAreFilledSetAndBredWhole) {
+  const auto of_floats = [](size_t floats) { return network_shape(1, 1, floats - 10); };
+  std::vector<belay_network_shape> shapes;
+  for (const size_t floats : {16'384U, 16U, 16'352U, 32U, 50'000U, 16U, 15'504U, 32'768U, 16'385U, 14U, 40'001U}) {
+    shapes.push_back(of_floats(floats));
+  }
+  const belay_population population = new_population(stream, shapes);
+  const auto weights_now = [&](belay_population of) {
+    return take(made_by(belay_population_copy_weights, stream, of));
+  };
+  const auto padded = [&](const Matrix& full) {
+    return matrix_of({shapes.size(), info_of(population).weights},
+                     [&](size_t i, size_t j) { return j < shapes[i].outputs + 6 ? full(i, j) : 0; });
+  };
+
+  check(belay_population_fill_uniform(stream, population, 1, 2, 7));
+  const Matrix draws =
+      drawn_weights(open_context("cpu").stream, std::vector(shapes.size(), of_floats(50'000)), 1, 2, 7);
+  EXPECT_THAT(draws.values(), Each(Ge(1)));
+  EXPECT_THAT(weights_now(population), Equals(padded(draws)));
+
+  const Matrix values = rounded(BELAY_F32, random.uniform(draws.rows(), draws.columns()));
+  check(belay_population_set_weights(stream, population, upload_floats(stream, values)));
+  EXPECT_THAT(weights_now(population), Equals(padded(values)));
+
+  std::vector<belay_offspring> copies(shapes.size());
+  for (size_t index = 0; index < copies.size(); ++index) {
+    copies[index].parent = index;
+  }
+  EXPECT_THAT(weights_now(breed(stream, population, copies)), Equals(padded(values)));
+}
+
+TEST_P(PopulationTest, OneLargeNetworkDoesNotSlowTensOfThousandsOfSmallOnes) {
+  if (on_gpu()) {
+    GTEST_SKIP() << "other tests share the GPU, which upsets any timing";
+  }
+  const auto seconds_to_fill = [&](const std::vector<belay_network_shape>& shapes) {
+    const belay_population population = new_population(stream, shapes);
+    return least_seconds(stream, [&] { check(belay_population_fill_uniform(stream, population, -1, 1, 1)); });
+  };
+  const belay_network_shape large = network_shape(1000, 1, 1, Cell::kGru);
+  std::vector shapes(100'000, network_shape(2, 1, 1, Cell::kGru));
+  const double apart = seconds_to_fill(shapes) + seconds_to_fill({large});
+  shapes.push_back(large);
+  EXPECT_LT(seconds_to_fill(shapes), 3 * apart);
+}
+
 TEST_P(PopulationTest, StepsWithOneInputForAllOrOneForEachBehindAnyView) {
   const belay_population population = upload(stream, mixed);
   size_t steps = 0;

@@ -1,0 +1,25 @@
+// Runs a task of kernels/networks/population_tasks.h in time that follows the population's total size.
+#pragma once
+
+#include <algorithm>
+
+#include "backends/tasks.h"
+#include "families/networks/population.h"
+#include "kernels/networks/population_tasks.h"
+
+namespace belay::networks {
+
+// None of the task's loops is longer than its network's layout.
+template <class Task>
+void run_in_pieces(Work& work, const Population& population, const Task& task, Accesses accesses) {
+  if (!work.context().is_host()) {
+    tasks::run(work, task, {population.size(), population.most_floats()}, accesses);
+    return;
+  }
+  const uint64_t cuts = (population.floats() - 1) / kernels::kPieceFloats;
+  const kernels::InPieces<Task> pieces{task, population.members(), population.size()};
+  const tasks::Extent extent{population.size() + cuts, std::min(population.most_floats(), kernels::kPieceFloats)};
+  work.add(accesses, commands::HostLoop{[=](ThreadPool& threads) { tasks::run_on_cpu(threads, pieces, extent); }});
+}
+
+}  // namespace belay::networks
