@@ -24,8 +24,16 @@ class CpuEngine final : public Engine {
     work.add(run.accesses, commands::HostLoop{[own](ThreadPool& threads) { run_on_cpu(threads, own); }});
   }
 
-  void run(Work& work, const SmallJob& job) const override {
-    work.add(job.accesses, commands::HostLoop{[job](ThreadPool& threads) { run_on_cpu(threads, job); }});
+  [[nodiscard]] bool can_fuse(std::span<const kernels::DenseLayer> layers) const override {
+    return can_fuse_on_cpu(layers);
+  }
+
+  View sum_squares(Work& work, const FusedPass& pass, const View& targets) const override {
+    return sum_squares_on_cpu(work, pass, targets);
+  }
+
+  void predict(Work& work, const View& outputs, const FusedPass& pass) const override {
+    predict_on_cpu(work, outputs, pass);
   }
 };
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "families/networks/engine.h"
+#include "families/networks/operands.h"
 #include "kernels/networks/perceptron_tasks.h"
 #include "kernels/networks/population_tasks.h"
 
@@ -75,6 +76,18 @@ void run_resident(Work& work, const Run& run, const Population::Group& group) {
                std::as_bytes(std::span(&arguments, 1)));
 }
 
+// With as yet nowhere for the results to go. The inputs have contiguous rows.
+kernels::SmallPass small_pass(const FusedPass& pass, const View& inputs) {
+  kernels::SmallPass small{};
+  small.weights = pass.weights.strided<const float>();
+  small.inputs = inputs.strided<const float>();
+  small.rows = inputs.rows();
+  small.chunks = static_cast<uint32_t>(divide_up(inputs.rows(), kernels::kSmallChunkRows));
+  std::ranges::copy(pass.layers, std::begin(small.layers));
+  small.layer_count = static_cast<uint32_t>(pass.layers.size());
+  return small;
+}
+
 class CudaEngine final : public Engine {
  public:
   void step(Work& work, const Step& step) const override {
@@ -108,11 +121,32 @@ class CudaEngine final : public Engine {
     }
   }
 
-  void run(Work& work, const SmallJob& job) const override {
-    const kernels::SmallPass& pass = job.pass;
-    cuda::launch(work, job.accesses,
-                 small_kernel(std::span(pass.layers).first(pass.layer_count), pass.outputs != nullptr, job.is_coarse),
-                 {job.vectors * pass.chunks, kernels::kSmallThreads}, pass);
+  [[nodiscard]] bool can_fuse(std::span<const kernels::DenseLayer> layers) const override {
+    const auto is_narrow = [](const kernels::DenseLayer& layer) {
+      return std::max(layer.inputs, layer.neurons) <= kernels::kMaxSmallWidth;
+    };
+    return layers.size() <= kernels::kMaxSmallLayers && layers.back().end_weight() <= kernels::kMaxSmallWeights &&
+           std::ranges::all_of(layers, is_narrow);
+  }
+
+  View sum_squares(Work& work, const FusedPass& pass, const View& targets) const override {
+    const View input_rows = with_contiguous_rows(work, pass.inputs);
+    const View target_rows = with_contiguous_rows(work, targets);
+    kernels::SmallPass small = small_pass(pass, input_rows);
+    View sums = View::temporary(work, ElementType(BELAY_F64), pass.weights.rows(), small.chunks);
+    small.targets = target_rows.strided<const float>();
+    small.sums = sums.data<double>();
+    cuda::launch(work, {pass.weights.read(), input_rows.read(), target_rows.read(), sums.overwrite()},
+                 small_kernel(pass.layers, false, pass.is_coarse), {sums.count(), kernels::kSmallThreads}, small);
+    return sums;
+  }
+
+  void predict(Work& work, const View& outputs, const FusedPass& pass) const override {
+    const View input_rows = with_contiguous_rows(work, pass.inputs);
+    kernels::SmallPass small = small_pass(pass, input_rows);
+    small.outputs = outputs.data<float>();
+    cuda::launch(work, {pass.weights.read(), input_rows.read(), outputs.overwrite()},
+                 small_kernel(pass.layers, true, pass.is_coarse), {small.chunks, kernels::kSmallThreads}, small);
   }
 };
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "backends/engine.h"
 #include "core/allocation.h"
+#include "core/view.h"
 #include "families/networks/network.h"
 #include "families/networks/population.h"
 #include "kernels/networks/perceptron.h"
@@ -41,11 +43,12 @@ struct Run {
   std::vector<Access> accesses;
 };
 
-struct SmallJob {
-  kernels::SmallPass pass;
-  uint64_t vectors;
+// Takes each row of the inputs through all of a perceptron's layers, with no temporaries in between.
+struct FusedPass {
+  std::span<const kernels::DenseLayer> layers;
   bool is_coarse;
-  std::vector<Access> accesses;
+  const View& weights;  // a vector in each row
+  const View& inputs;
 };
 
 class Engine : Immovable {
@@ -57,7 +60,15 @@ class Engine : Immovable {
   virtual void step(Work& work, const Step& step) const = 0;
 
   virtual void run(Work& work, const Run& run) const = 0;
-  virtual void run(Work& work, const SmallJob& job) const = 0;
+
+  // Whether a FusedPass may have these layers.
+  [[nodiscard]] virtual bool can_fuse(std::span<const kernels::DenseLayer> layers) const = 0;
+
+  // Each weight vector's sum of squared differences, in parts, as a row of f64.
+  virtual View sum_squares(Work& work, const FusedPass& pass, const View& targets) const = 0;
+
+  // There is one weight vector, and the outputs are contiguous.
+  virtual void predict(Work& work, const View& outputs, const FusedPass& pass) const = 0;
 };
 
 // Every kernel that the CUDA engine may ask for, with a few perceptrons to stand for all.

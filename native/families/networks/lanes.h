@@ -28,11 +28,6 @@ struct PackedStep {
 // Four of the widest vectors, which is enough independent work to hide the latency of a multiply-add.
 inline constexpr size_t kBlockRows = 64;
 
-// A block of a small perceptron's values, as [neuron][row].
-struct alignas(64) ValueBlock {
-  float values[kernels::kMaxSmallWidth * kBlockRows];  // NOLINT(*-avoid-c-arrays): see cpu/instruction_set.h
-};
-
 struct LaneFunctions {
   float (*dot)(const float* a, const float* b, size_t count);
   void (*step_packed)(const PackedStep& step);

@@ -140,19 +140,23 @@ void step_packed(const PackedStep& step) {
   }
 }
 
-// Several neurons at once share their loads.
+// Adds the terms of the inputs from `first` to `end` to the neurons' sums. Several neurons at once share their loads.
 template <size_t Neurons>
-HWY_INLINE void sum_neurons(const kernels::DenseLayer& layer, const float* weights, const float* inputs,
-                            float* outputs) {
+HWY_INLINE void sum_neurons(const kernels::DenseLayer& layer, const float* weights, const float* inputs, size_t first,
+                            size_t end, float* outputs) {
   constexpr size_t kVectors = 4;
   const size_t stride = layer.weights_per_neuron();
   for (size_t row = 0; row < kBlockRows; row += kVectors * kLanes) {
+    const auto sum_at = [&](size_t index) {
+      return outputs + index / kVectors * kBlockRows + row + index % kVectors * kLanes;
+    };
     Floats sums[Neurons * kVectors];
 #pragma GCC unroll 8
     for (size_t index = 0; index < Neurons * kVectors; ++index) {
-      sums[index] = layer.is_biased ? weights[index / kVectors * stride + layer.inputs] : 0;
+      const float bias = layer.is_biased ? weights[index / kVectors * stride + layer.inputs] : 0;
+      sums[index] = first == 0 ? bias : Floats::load(sum_at(index));
     }
-    for (size_t input = 0; input < layer.inputs; ++input) {
+    for (size_t input = first; input < end; ++input) {
 #pragma GCC unroll 8
       for (size_t index = 0; index < Neurons * kVectors; ++index) {
         sums[index].add_product(weights[index / kVectors * stride + input],
@@ -161,7 +165,7 @@ HWY_INLINE void sum_neurons(const kernels::DenseLayer& layer, const float* weigh
     }
 #pragma GCC unroll 8
     for (size_t index = 0; index < Neurons * kVectors; ++index) {
-      sums[index].store(outputs + index / kVectors * kBlockRows + row + index % kVectors * kLanes);
+      sums[index].store(sum_at(index));
     }
   }
 }
@@ -174,19 +178,29 @@ void activate_all(float slope, float* values, size_t count) {
   }
 }
 
+// A tile of inputs and one of sums fit the first-level cache together. Tiles do not change the order of additions.
 void apply_layer(const kernels::DenseLayer& layer, const float* weights, const float* inputs, float* outputs) {
-  size_t neuron = 0;
-  for (; neuron + 2 <= layer.neurons; neuron += 2) {
-    sum_neurons<2>(layer, weights + layer.weight(neuron, 0), inputs, outputs + neuron * kBlockRows);
-  }
-  if (neuron < layer.neurons) {
-    sum_neurons<1>(layer, weights + layer.weight(neuron, 0), inputs, outputs + neuron * kBlockRows);
-  }
-
+  constexpr size_t kTileInputs = 64;
+  constexpr size_t kTileNeurons = 32;
   using enum kernels::Activation;
   constexpr void (*kActivate[])(float, float*, size_t){activate_all<kLinear>, activate_all<kRelu>,
                                                        activate_all<kSigmoid>, activate_all<kBipolar>};
-  kActivate[static_cast<size_t>(layer.activation)](layer.slope, outputs, layer.neurons * kBlockRows);
+
+  for (size_t tile = 0; tile < layer.neurons; tile += kTileNeurons) {
+    const size_t tile_end = kernels::lesser<size_t>(tile + kTileNeurons, layer.neurons);
+    for (size_t first = 0; first < layer.inputs; first += kTileInputs) {
+      const size_t end = kernels::lesser<size_t>(first + kTileInputs, layer.inputs);
+      size_t neuron = tile;
+      for (; neuron + 2 <= tile_end; neuron += 2) {
+        sum_neurons<2>(layer, weights + layer.weight(neuron, 0), inputs, first, end, outputs + neuron * kBlockRows);
+      }
+      if (neuron < tile_end) {
+        sum_neurons<1>(layer, weights + layer.weight(neuron, 0), inputs, first, end, outputs + neuron * kBlockRows);
+      }
+    }
+    kActivate[static_cast<size_t>(layer.activation)](layer.slope, outputs + tile * kBlockRows,
+                                                     (tile_end - tile) * kBlockRows);
+  }
 }
 
 float squared_differences(const float* a, const float* b, size_t neurons, size_t rows) {

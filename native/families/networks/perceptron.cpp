@@ -109,8 +109,8 @@ View Perceptron::errors(Work& work, const View& weights, const View& inputs, con
   if (weights.empty() || inputs.empty()) {
     return result;
   }
-  if (is_small()) {
-    total_errors(work, result, small_sums(work, weights, inputs, targets), scale);
+  if (const auto& engine = engine_for<Engine>(work); engine.can_fuse(layers_)) {
+    total_errors(work, result, engine.sum_squares(work, {layers_, is_coarse_, weights, inputs}, targets), scale);
     return result;
   }
   WidePass pass(work, layers_, inputs, weights.rows());
@@ -135,48 +135,12 @@ View Perceptron::predict(Work& work, const View& weights, const View& inputs) co
   if (inputs.empty()) {
     return result;
   }
-  if (!is_small()) {
+  if (const auto& engine = engine_for<Engine>(work); engine.can_fuse(layers_)) {
+    engine.predict(work, result, {layers_, is_coarse_, vector, inputs});
+  } else {
     WidePass(work, layers_, inputs, 1).predict(result, vector);
-    return result;
   }
-  const View rows = with_contiguous_rows(work, inputs);
-  SmallJob job{small_pass(vector, rows), 1, is_coarse_, {vector.read(), rows.read(), result.overwrite()}};
-  job.pass.outputs = result.data<float>();
-  engine_for<Engine>(work).run(work, job);
   return result;
-}
-
-bool Perceptron::is_small() const {
-  const auto is_narrow = [](const kernels::DenseLayer& layer) {
-    return std::max(layer.inputs, layer.neurons) <= kernels::kMaxSmallWidth;
-  };
-  return layers_.size() <= kernels::kMaxSmallLayers && weight_count() <= kernels::kMaxSmallWeights &&
-         std::ranges::all_of(layers_, is_narrow);
-}
-
-kernels::SmallPass Perceptron::small_pass(const View& weights, const View& inputs) const {
-  kernels::SmallPass pass{};
-  pass.weights = weights.strided<const float>();
-  pass.inputs = inputs.strided<const float>();
-  pass.rows = inputs.rows();
-  pass.chunks = static_cast<uint32_t>(divide_up(inputs.rows(), kernels::kSmallChunkRows));
-  std::ranges::copy(layers_, std::begin(pass.layers));
-  pass.layer_count = static_cast<uint32_t>(layers_.size());
-  return pass;
-}
-
-View Perceptron::small_sums(Work& work, const View& weights, const View& inputs, const View& targets) const {
-  const View input_rows = with_contiguous_rows(work, inputs);
-  const View target_rows = with_contiguous_rows(work, targets);
-  kernels::SmallPass pass = small_pass(weights, input_rows);
-  View sums = View::temporary(work, ElementType(BELAY_F64), weights.rows(), pass.chunks);
-  pass.targets = target_rows.strided<const float>();
-  pass.sums = sums.data<double>();
-  engine_for<Engine>(work).run(
-      work,
-      SmallJob{
-          pass, weights.rows(), is_coarse_, {weights.read(), input_rows.read(), target_rows.read(), sums.overwrite()}});
-  return sums;
 }
 
 }  // namespace belay::networks

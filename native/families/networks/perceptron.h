@@ -25,12 +25,6 @@ class Perceptron {
   [[nodiscard]] View predict(Work& work, const View& weights, const View& inputs) const;
 
  private:
-  [[nodiscard]] bool is_small() const;
-  [[nodiscard]] kernels::SmallPass small_pass(const View& weights, const View& inputs) const;
-
-  // Each weight vector's sum of squared differences, in parts, as a row of f64.
-  [[nodiscard]] View small_sums(Work& work, const View& weights, const View& inputs, const View& targets) const;
-
   std::vector<kernels::DenseLayer> layers_;
   bool is_coarse_;
 };

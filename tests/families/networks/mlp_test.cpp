@@ -19,9 +19,16 @@ constexpr belay_loss kHalfSum = BELAY_LOSS_HALF_SUM_OF_SQUARES;
 Layer bipolar(size_t neurons, double slope) { return {neurons, kBipolarSigmoid, true, slope}; }
 Layer unbiased(size_t neurons, reference::Activation activation) { return {neurons, activation, false}; }
 
-// One for each way of holding the weights: in registers, in shared memory, and as operands of products.
+// One for each way that a GPU holds the weights: in registers, in shared memory, and as operands of products.
 std::vector<Perceptron> one_of_each_size() {
   return {{3, {bipolar(4, 2), {2, kSigmoid}}}, {14, {{20, kTanh}, {2, kLinear}}}, {5, {{65, kTanh}, {2, kSigmoid}}}};
+}
+
+// And one that the CPU too takes as products, for tests with few rows.
+std::vector<Perceptron> one_of_each_size_and_a_huge_one() {
+  std::vector<Perceptron> perceptrons = one_of_each_size();
+  perceptrons.push_back({2, {unbiased(16'385, kRelu), {2, kSigmoid}}});
+  return perceptrons;
 }
 
 // A reference perceptron as the C API takes it.
@@ -199,6 +206,45 @@ TEST_P(MlpTest, TakesShapesOnEitherSideOfEachChangeOfMethod) {
                     {1, {{65, kTanh}}}});
 }
 
+// The CPU fuses layers of up to 16,384 neurons, in tiles of 64 inputs and 32 neurons.
+TEST_P(MlpTest, TakesLayersOfHundredsAndThousandsOfNeurons) {
+  expect_all_agree({{128, {{32, kTanh}, {33, kRelu}, {129, kSigmoid}}},
+                    {129, {unbiased(31, kTanh), {200, kLinear}}},
+                    {16'384, {{2, kSigmoid}}},
+                    {16'385, {{2, kSigmoid}}},
+                    {2, {{16'384, kTanh}, {2, kSigmoid}}},
+                    {2, {{16'385, kTanh}, {2, kSigmoid}}},
+                    {1, {{16'384, kTanh}}},
+                    {1, {{16'385, kTanh}}}});
+}
+
+// Products take 1,024 rows at a time, and as many vectors as an eighth of the memory limit has room for.
+TEST_P(MlpTest, ThousandsOfNeuronsTakeSeveralBatchesOfRowsAndGroupsOfVectors) {
+  const Problem problem(random, {1, {{16'385, kRelu}, {1, kSigmoid}}}, 2, 1025);
+  EXPECT_THAT(
+      ratios(problem.errors(open_context({.memory_limit_bytes = 512 * kMiB}).stream), problem.expected_errors()),
+      IsNear(Matrix(2, 1, 1.0), kTolerance));
+}
+
+TEST_P(MlpTest, OneMoreNeuronCostsLittleMoreOnThousandsOfRows) {
+  if (on_gpu()) {
+    GTEST_SKIP() << "other tests share the GPU, which upsets any timing";
+  }
+  const belay_view inputs = upload_floats(stream, random.uniform(2000, 4));
+  const belay_view targets = upload_floats(stream, random.uniform(2000, 1));
+  const auto seconds_for = [&](size_t width) {
+    const Perceptron perceptron{4, {{width, kTanh}, {1, kLinear}}};
+    const belay_view weights = upload_floats(stream, random.uniform(50, perceptron.weight_count()));
+    return least_seconds(stream, [&] {
+      destroy(made_by(belay_mlp_errors, stream, Mlp(perceptron).get(), weights, inputs, targets, kHalfSum));
+    });
+  };
+  const double per_neuron = seconds_for(64) / 64;
+  for (const size_t width : {65U, 342U}) {  // the second has 2,053 weights
+    EXPECT_LT(seconds_for(width) / static_cast<double>(width), 4 * per_neuron) << width;
+  }
+}
+
 TEST_P(MlpTest, TakesAnyNumberOfRows) {
   for (const Perceptron& perceptron : one_of_each_size()) {
     for (const size_t rows : {2U, 31U, 32U, 33U, 255U, 256U, 257U, 1023U, 1024U, 1025U, 2049U}) {
@@ -237,7 +283,7 @@ TEST_P(MlpTest, NoRowsOrNoVectorsGiveEmptyResultsButNoMean) {
 }
 
 TEST_P(MlpTest, ReadsWeightsInputsAndTargetsBehindAnyView) {
-  for (const Perceptron& perceptron : one_of_each_size()) {
+  for (const Perceptron& perceptron : one_of_each_size_and_a_huge_one()) {
     const Problem problem(random, perceptron, 4, 45);
     const Matrix errors = problem.expected_errors();
     const Matrix outputs = problem.expected_outputs(2);
@@ -302,7 +348,7 @@ TEST_P(MlpTest, CoarseErrorsAreNearTheFineOnes) {
 }
 
 TEST_P(MlpTest, AVectorThatProducesNaNSpoilsOnlyItsOwnFitness) {
-  std::vector<Perceptron> perceptrons = one_of_each_size();
+  std::vector<Perceptron> perceptrons = one_of_each_size_and_a_huge_one();
   perceptrons.push_back({3, {{4, kRelu}, {2, kRelu}}});
   for (const Perceptron& perceptron : perceptrons) {
     Problem problem(random, perceptron, 9, 50);
@@ -364,7 +410,7 @@ TEST_P(MlpTest, ScoresAWideNetworkOnThousandsOfRowsInBoundedMemory) {
     EXPECT_THAT(errors, Equals(matrix_of({vectors, 1}, [&](size_t i, size_t) { return errors(i % 2, 0); })));
     return settled_memory_stats(own.context).peak_used_bytes - before;
   };
-  EXPECT_EQ(memory_taken(2, 8200), memory_taken(2, 2100));
+  EXPECT_LE(memory_taken(2, 8200), memory_taken(2, 2100) + 4096) << "the partial sums alone may grow";
 
   // The weights take half of this limit, and all their hidden values would take more than the rest.
   EXPECT_LT(memory_taken(42, 1100, 64 * kMiB), 16 * kMiB);
