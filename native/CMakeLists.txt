@@ -17,8 +17,9 @@ file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 # What runs once for a module, a file or a message, and never for each call or element.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS
-  base/text.cpp compiler/*.cpp families/*/file_format.cpp families/*/safetensors.cpp
-  user_kernels/checks/*.cpp user_kernels/images/*.cpp user_kernels/interpreter/program.cpp user_kernels/ptx/*.cpp)
+  base/text.cpp compiler/*.cpp families/*/file_format.cpp families/*/stored_network.cpp
+  families/*/safetensors/header.cpp user_kernels/checks/*.cpp user_kernels/images/*.cpp
+  user_kernels/interpreter/program.cpp user_kernels/ptx/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/checks/bind[.]cpp$") # It runs at each launch.
 list(REMOVE_ITEM sources ${simd_sources} ${capi_sources} ${cold_sources})
 
@@ -35,7 +36,7 @@ if(NOT BELAY_SANITIZE)
 endif()
 
 foreach(target IN ITEMS belay_internal belay_cold)
-  target_link_libraries(${target} PRIVATE belay_boost belay_json belay_utf8proc belay_xxhash belay_warnings)
+  target_link_libraries(${target} PRIVATE belay_boost belay_eigen belay_json belay_utf8proc belay_xxhash belay_warnings)
   target_precompile_headers(${target} PRIVATE ${BELAY_STANDARD_HEADERS})
   belay_unity_by_folder(${target})
 endforeach()

@@ -14,6 +14,9 @@ set(fixtures "${CMAKE_CURRENT_BINARY_DIR}/../user_kernels/images")
 add_fuzzer(binary "${fixtures}/sm_90.cubin" "${fixtures}/both.fatbin")
 add_dependencies(belay_binary_fuzzer belay_module_fixtures)
 
+file(GLOB network_files "${PROJECT_SOURCE_DIR}/tests/released/1.0/*.safetensors")
+add_fuzzer(network_file ${network_files})
+
 # This one is of another sort: it draws whole sequences of calls to the C API from a seed.
 set(include_folder "${PROJECT_SOURCE_DIR}/include/capi")
 file(GLOB headers CONFIGURE_DEPENDS "${include_folder}/belay/*.h")

@@ -27,7 +27,7 @@ enum {
   BELAY_ERROR_INTERNAL = 14,     /* a bug in Belay */
   BELAY_ERROR_KERNEL_FAULT = 15, /* a checked kernel was stopped short of a bad access; see belay/launch.h */
   BELAY_ERROR_IO = 16,           /* a file could not be read or written */
-  BELAY_ERROR_FORMAT = 17,       /* a file is truncated, damaged, foreign, or of a newer version */
+  BELAY_ERROR_FORMAT = 17,       /* a file is truncated, damaged, foreign, unsupported, or of a newer version */
   BELAY_ERROR_INTERRUPTED = 18   /* the context's interrupt_check stopped the call */
 };
 

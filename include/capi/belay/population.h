@@ -100,7 +100,7 @@ BELAY_FALLIBLE belay_error* belay_population_breed(belay_stream stream, belay_po
                                                    const belay_offspring* offspring, uint64_t count, uint64_t seed,
                                                    belay_population* children);
 
-/* Weights and state, as a safetensors file. It replaces what was at `path` whole or not at all. */
+/* Weights and state, as a safetensors file with a checksum. It replaces what was at `path` whole or not at all. */
 BELAY_FALLIBLE belay_error* belay_population_save(belay_population population, const char* path);
 BELAY_FALLIBLE belay_error* belay_population_load(belay_stream stream, const char* path, belay_population* population);
 

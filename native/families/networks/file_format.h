@@ -1,35 +1,31 @@
-// What the safetensors file of a network or a population holds: its metadata, and the names and shapes of its tensors.
+// What the safetensors file of a network or a population holds: its metadata, and which tensors are whose.
 // docs/networks.md says the same. Files outlive the library that wrote them, so version 1 must always open.
 #pragma once
 
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
+#include "families/networks/safetensors/writer.h"
 #include "families/networks/shape.h"
+#include "families/networks/stored_network.h"
 #include "system/file.h"
 
 namespace belay::networks::file_format {
 
 enum class Kind : uint8_t { kNetwork, kPopulation };
 
-// Where in the file each part starts: network by network, and within a network as Shape::parts() lists them.
-using PartOffsets = std::vector<uint64_t>;
+safetensors::Metadata metadata_for(Kind kind, std::span<const Shape> shapes);
 
-struct Plan {
-  std::string header;  // all that comes before the parts
-  PartOffsets part_offsets;
-};
-
-Plan plan(Kind kind, std::span<const Shape> shapes);
+// Declares every part, in the order they lie in memory. Returns their places in the data, network by network.
+StoredParts declare_parts(safetensors::Writer& writer, Kind kind, std::span<const Shape> shapes);
 
 struct Contents {
   std::vector<Shape> shapes;
-  PartOffsets part_offsets;
+  StoredParts parts;  // network by network
 };
 
-// Refuses, with the reason, any file but a whole one of this kind and a known version.
+// Refuses, with the reason, any file but a whole one of this kind. One without Belay's metadata can only be a network.
 Contents inspect(const system::InputFile& file, Kind kind);
 
 }  // namespace belay::networks::file_format

@@ -3,6 +3,7 @@
 #include "families/networks/saving.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,21 +16,26 @@
 namespace belay::networks {
 namespace {
 
-// Says which bytes of a range of memory a file's data holds, and where. The rest of the range is scratch or padding.
+using safetensors::StoredFloats;
+using StoredPartsView = std::span<const std::optional<StoredFloats>>;
+
+// Says which bytes of a range of memory a file holds, and where. The rest is scratch, padding, or parts that it lacks.
 class Placement {
  public:
   explicit Placement(ByteRange memory) : memory_(memory) {}
 
   // Networks must come in the order they lie in. `stored` starts with this one's parts, and loses them.
-  void add(const Network& network, std::span<const uint64_t>& stored) {
+  void add(const Network& network, StoredPartsView& stored) {
     for (const Part& part : network.shape().parts()) {
       const ByteRange own = network.in_memory(part.bytes());
-      add({{own.begin - memory_.begin, own.end - memory_.begin}, stored.front()});
+      if (const std::optional<StoredFloats>& place = stored.front()) {
+        add({{own.begin - memory_.begin, own.end - memory_.begin}, *place});
+      }
       stored = stored.subspan(1);
     }
   }
 
-  // Calls visit(stored bytes, their offset in the file) for all that is stored of a piece of the range.
+  // Calls visit(bytes, their place in the file) for all that is stored of a piece of the range, in order.
   template <class Byte, class Visit>
   void for_each_stretch(std::span<Byte> piece, size_t offset, const Visit& visit) const {
     const size_t piece_end = offset + piece.size();
@@ -37,21 +43,25 @@ class Placement {
     for (; stretch != stretches_.end() && stretch->memory.begin < piece_end; ++stretch) {
       const size_t begin = std::max(stretch->memory.begin, offset);
       const size_t end = std::min(stretch->memory.end, piece_end);
-      visit(piece.subspan(begin - offset, end - begin), stretch->file_offset + (begin - stretch->memory.begin));
+      visit(piece.subspan(begin - offset, end - begin), stretch->place_of(begin));
     }
   }
 
  private:
   struct Stretch {
     ByteRange memory;  // from the start of the range
-    uint64_t file_offset;
+    StoredFloats start;
+
+    [[nodiscard]] StoredFloats place_of(size_t byte) const {
+      return start.after((byte - memory.begin) / sizeof(float));
+    }
   };
 
   // In Belay's own files, a network's parts join into one stretch.
   void add(Stretch next) {
     if (!stretches_.empty()) {
       Stretch& last = stretches_.back();
-      if (last.memory.end == next.memory.begin && last.file_offset + last.memory.size() == next.file_offset) {
+      if (last.memory.end == next.memory.begin && last.place_of(last.memory.end) == next.start) {
         last.memory.end = next.memory.end;
         return;
       }
@@ -63,16 +73,16 @@ class Placement {
   std::vector<Stretch> stretches_;
 };
 
-Placement placement_of(const Network& network, std::span<const uint64_t> part_offsets) {
+Placement placement_of(const Network& network, StoredPartsView parts) {
   Placement placement(network.access(Access::kRead).range);
-  placement.add(network, part_offsets);
+  placement.add(network, parts);
   return placement;
 }
 
-Placement placement_of(const Population& population, std::span<const uint64_t> part_offsets) {
+Placement placement_of(const Population& population, StoredPartsView parts) {
   Placement placement(population.access(Access::kRead).range);
   for (size_t index = 0; index < population.size(); ++index) {
-    placement.add(population.network(index), part_offsets);
+    placement.add(population.network(index), parts);
   }
   return placement;
 }
@@ -90,6 +100,7 @@ std::shared_ptr<Allocation> try_to_allocate(Stream& stream, size_t bytes) {
 
 // A GPU's download is many submissions, and another thread's step could come between two of them. A copy on the device
 // is one submission, as is a whole download on the host. With no room for a copy, being able to save matters more.
+// The pieces arrive in order.
 void download_one_moment(const Access& source, Drain drain) {
   const ReadingStream reading(*source.allocation, source.range);
   Stream& stream = reading.get();
@@ -106,26 +117,24 @@ void download_one_moment(const Access& source, Drain drain) {
 }
 
 template <class Saved>
-void write_file(const Saved& saved, const file_format::Plan& plan, const std::string& path) {
-  const Placement placement = placement_of(saved, plan.part_offsets);
-  system::ReplacementFile file(path);
-  file.write(0, std::as_bytes(std::span(plan.header)));
+void write_file(const Saved& saved, file_format::Kind kind, std::span<const Shape> shapes, const std::string& path) {
+  safetensors::Writer writer(path, file_format::metadata_for(kind, shapes));
+  const Placement placement = placement_of(saved, file_format::declare_parts(writer, kind, shapes));
   download_one_moment(saved.access(Access::kRead), [&](const std::byte* piece, size_t offset, size_t bytes) {
     placement.for_each_stretch(std::span(piece, bytes), offset,
-                               [&](std::span<const std::byte> stored, uint64_t at) { file.write(at, stored); });
+                               [&](std::span<const std::byte> stored, StoredFloats) { writer.append(stored); });
   });
-  file.commit();
+  writer.commit();
 }
 
 template <class Loaded>
-void read_file(Stream& stream, const Loaded& loaded, const system::InputFile& file,
-               std::span<const uint64_t> part_offsets) {
-  const Placement placement = placement_of(loaded, part_offsets);
+void read_file(Stream& stream, const Loaded& loaded, const system::InputFile& file, StoredPartsView parts) {
+  const Placement placement = placement_of(loaded, parts);
   const auto fill = [&](std::byte* piece, size_t offset, size_t bytes) {
     std::byte* filled = piece;
-    placement.for_each_stretch(std::span(piece, bytes), offset, [&](std::span<std::byte> stored, uint64_t at) {
+    placement.for_each_stretch(std::span(piece, bytes), offset, [&](std::span<std::byte> stored, StoredFloats place) {
       std::fill(filled, stored.data(), std::byte{0});
-      file.read(at, stored);
+      safetensors::read_floats(file, place, {reinterpret_cast<float*>(stored.data()), stored.size() / sizeof(float)});
       filled = stored.data() + stored.size();
     });
     std::fill(filled, piece + bytes, std::byte{0});
@@ -137,18 +146,18 @@ void read_file(Stream& stream, const Loaded& loaded, const system::InputFile& fi
 }  // namespace
 
 void save(const Network& network, const std::string& path) {
-  write_file(network, file_format::plan(file_format::Kind::kNetwork, {&network.shape(), 1}), path);
+  write_file(network, file_format::Kind::kNetwork, {&network.shape(), 1}, path);
 }
 
 void save(const Population& population, const std::string& path) {
-  write_file(population, file_format::plan(file_format::Kind::kPopulation, population.shapes()), path);
+  write_file(population, file_format::Kind::kPopulation, population.shapes(), path);
 }
 
 Network load_network(Stream& stream, const std::string& path) {
   const system::InputFile file(path);
   const file_format::Contents contents = file_format::inspect(file, file_format::Kind::kNetwork);
   Network network(stream, contents.shapes.front(), {});
-  read_file(stream, network, file, contents.part_offsets);
+  read_file(stream, network, file, contents.parts);
   return network;
 }
 
@@ -156,7 +165,7 @@ Population load_population(Stream& stream, const std::string& path) {
   const system::InputFile file(path);
   file_format::Contents contents = file_format::inspect(file, file_format::Kind::kPopulation);
   Population population(stream, std::move(contents.shapes));
-  read_file(stream, population, file, contents.part_offsets);
+  read_file(stream, population, file, contents.parts);
   return population;
 }
 

@@ -37,6 +37,8 @@ Part vector(belay_network_part id, uint64_t count, uint64_t offset) {
 
 }  // namespace
 
+std::string_view cell_name(belay_cell cell) { return kCellNames.at(static_cast<size_t>(cell - 1)); }
+
 uint32_t checked_extent(uint64_t value, std::string_view owner, std::string_view noun) {
   if (value == 0) {
     fail(BELAY_ERROR_SHAPE, "{} has 0 {}, but needs at least 1", owner, noun);
@@ -100,7 +102,7 @@ Part Shape::part(belay_network_part id) const {
   const std::vector<Part> all = parts();
   const auto found = std::ranges::find(all, id, &Part::id);
   if (found == all.end()) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a part of {}", name_of(id), kCellNames.at(static_cast<size_t>(cell() - 1)));
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a part of {}", name_of(id), cell_name(cell()));
   }
   return *found;
 }

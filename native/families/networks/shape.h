@@ -43,6 +43,9 @@ class Shape {
   kernels::NetworkLayout layout_;
 };
 
+// Such as "an LSTM", for messages.
+std::string_view cell_name(belay_cell cell);
+
 // Refuses a count of neurons, inputs or outputs that is 0 or beyond the limit.
 uint32_t checked_extent(uint64_t value, std::string_view owner, std::string_view noun);
 

@@ -1,17 +1,16 @@
 // The stored format. These files are put together here, byte by byte, and must open in every later version.
+#include <algorithm>
 #include <bit>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
 
-#include "families/networks/helpers.h"
-#include "support/scratch_folder.h"
+#include "families/networks/file_fixture.h"
 
 namespace belay::test {
 namespace {
 
-// A GRU with 1 neuron, 2 inputs and 1 output, as Belay writes it. Its 18 floats count from 1.
+// A GRU with 1 neuron, 2 inputs and 1 output, as Belay 1.0 wrote it. Its 18 floats count from 1.
 constexpr const char* kGruHeader = R"({"__metadata__":{"cells":"gru","format":"belay","kind":"network","version":"1"},)"
                                    R"("rnn.weight_ih_l0":{"dtype":"F32","shape":[3,2],"data_offsets":[0,24]},)"
                                    R"("rnn.weight_hh_l0":{"dtype":"F32","shape":[3,1],"data_offsets":[24,36]},)"
@@ -21,6 +20,9 @@ constexpr const char* kGruHeader = R"({"__metadata__":{"cells":"gru","format":"b
                                    R"("readout.bias":{"dtype":"F32","shape":[1],"data_offsets":[64,68]},)"
                                    R"("state.hidden":{"dtype":"F32","shape":[1,1],"data_offsets":[68,72]}})";
 constexpr size_t kGruFloats = 18;
+
+// What Belay now puts first in its metadata. The value is from the manual's definition, by Python's xxhash.
+constexpr const char* kGruChecksum = R"("belay_checksum":"37e39c96889e7082",)";
 
 // As another program might write it: in any order, with white space, escapes and metadata of its own.
 constexpr const char* kPopulationHeader = R"({
@@ -45,14 +47,6 @@ constexpr const char* kPopulationHeader = R"({
 })";
 constexpr size_t kPopulationFloats = 46;
 
-std::string little_endian(uint64_t value, size_t bytes) {
-  std::string text;
-  for (size_t byte = 0; byte < bytes; ++byte) {
-    text += static_cast<char>(value >> (8 * byte));
-  }
-  return text;
-}
-
 std::string file_of(const std::string& header, size_t floats) {
   std::string bytes = little_endian(header.size(), 8) + header;
   for (size_t value = 1; value <= floats; ++value) {
@@ -63,6 +57,10 @@ std::string file_of(const std::string& header, size_t floats) {
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);  // which throws if it is not there
+}
+
+std::string checksummed_gru_header() {
+  return replaced(kGruHeader, R"("cells")", kGruChecksum + std::string(R"("cells")"));
 }
 
 Matrix counting(size_t rows, size_t columns, size_t first) {
@@ -81,47 +79,21 @@ GatedNetwork the_gru() {
   return gru;
 }
 
-class FileFixture : public DeviceTest {
+class FormatFixture : public FileFixture {
  public:
-  void store(const std::string& bytes) const {
-    std::filesystem::remove(path);  // some file systems flush a file that is rewritten in place
-    std::ofstream(path, std::ios::binary) << bytes;
-  }
-
-  belay_error* load_network(const std::string& bytes) {
-    store(bytes);
-    network = {};
-    return belay_network_load(stream, path.c_str(), &network);
-  }
-
-  belay_error* load_population(const std::string& bytes) {
-    store(bytes);
-    population = {};
-    return belay_population_load(stream, path.c_str(), &population);
-  }
-
-  // Every refusal also names the file, and is short whatever the file holds.
-  void expect_refused(const std::string& bytes, std::initializer_list<const char*> reasons) {
-    belay_error* error = load_network(bytes);
-    EXPECT_THAT(std::string(belay_error_get_message(error)),
-                testing::AllOf(testing::HasSubstr(path), testing::SizeIs(testing::Lt(path.size() + 400))));
-    EXPECT_THAT(error, FailsNaming(BELAY_ERROR_FORMAT, reasons));
-    EXPECT_EQ(network.id, 0U);
-    EXPECT_EQ(settled_memory_stats(context).peak_used_bytes, 0U);
-  }
-
   void expect_edit_refused(const std::string& from, const std::string& to, std::initializer_list<const char*> reasons) {
     SCOPED_TRACE(from + " became " + to.substr(0, 100));
     expect_refused(file_of(replaced(kGruHeader, from, to), kGruFloats), reasons);
   }
 
-  ScratchFolder folder;
-  std::string path = folder.path() / "file";
-  belay_network network{};
-  belay_population population{};
+  [[nodiscard]] std::string stored() const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return bytes.str();
+  }
 };
 
-BELAY_DEVICE_SUITE(FileTest, FileFixture);
+BELAY_DEVICE_SUITE(FileTest, FormatFixture);
 
 TEST_P(FileTest, ANetworkOfVersion1Opens) {
   ASSERT_THAT(load_network(file_of(kGruHeader, kGruFloats)), Succeeds());
@@ -156,11 +128,49 @@ TEST_P(FileTest, APopulationOfVersion1OpensWhateverTheOrderOfItsTensors) {
 
 TEST_P(FileTest, SavingWritesTheSameBytesOnEveryDeviceWithTheDataAligned) {
   check(belay_network_save(upload(stream, the_gru()), path.c_str()));
-  std::ostringstream saved;
-  saved << std::ifstream(path, std::ios::binary).rdbuf();
-  std::string header = kGruHeader;
+  std::string header = checksummed_gru_header();
   header.resize((header.size() + 7) / 8 * 8, ' ');
-  EXPECT_EQ(saved.str(), file_of(header, kGruFloats));
+  EXPECT_EQ(stored(), file_of(header, kGruFloats));
+}
+
+TEST_P(FileTest, TheChecksumCatchesAnyChangedByteThatMatters) {
+  const std::string whole = file_of(checksummed_gru_header(), kGruFloats);
+  const size_t key = whole.find("belay_checksum");
+  for (size_t position = 0; position < whole.size(); ++position) {
+    if (position >= key && position < key + std::string_view("belay_checksum").size()) {
+      continue;  // a file with no checksum, and otherwise the same
+    }
+    for (const int change : {1, 0x20, 0x80}) {
+      SCOPED_TRACE(position);
+      std::string damaged = whole;
+      damaged[position] = static_cast<char>(damaged[position] ^ change);
+      expect_refused(damaged, {position < whole.size() - kGruFloats * sizeof(float) ? "" : "checksum"});
+    }
+  }
+  expect_refused(replaced(whole, "weight_hh_l0", "weight_hh_l1"), {"is damaged", "checksum"});
+  expect_refused(replaced(whole, R"("belay")", R"("relay")"), {"is damaged", "checksum"});
+}
+
+TEST_P(FileTest, TheChecksumCoversEveryPieceOfALargePopulation) {
+  const belay_population large = new_population(stream, {network_shape(3, 2, 1), network_shape(600, 1, 1)});
+  check(belay_population_fill_uniform(stream, large, -1, 1, 1));
+  check(belay_population_save(large, path.c_str()));
+  const std::string whole = stored();
+  ASSERT_THAT(load_population(whole), Succeeds());
+  for (const size_t position : {size_t{4000}, 2 * kMiB + 4000, whole.size() - 1}) {
+    std::string damaged = whole;
+    damaged[position] ^= 1;
+    EXPECT_THAT(load_population(damaged), FailsNaming(BELAY_ERROR_FORMAT, {"is damaged", "checksum"})) << position;
+  }
+}
+
+TEST_P(FileTest, TheChecksumSurvivesARewriteInAnotherOrder) {
+  const std::string header =
+      replaced(replaced(checksummed_gru_header(), "[60,64]", "[68,72]"), "[68,72]}}", "[60,64]}}");
+  std::string bytes = file_of(header, kGruFloats);
+  std::swap_ranges(bytes.end() - 12, bytes.end() - 8, bytes.end() - 4);
+  ASSERT_THAT(load_network(bytes), Succeeds());
+  expect_parts_equal(network, the_gru());
 }
 
 TEST_P(FileTest, AFileCutShortAnywhereIsRefusedAsTruncated) {
@@ -174,15 +184,15 @@ TEST_P(FileTest, AFileCutShortAnywhereIsRefusedAsTruncated) {
 
 TEST_P(FileTest, AForeignFileIsRefusedAsSuch) {
   expect_refused("year,sunspots\n1700,5\n1701,11\n", {"not a safetensors file"});
-  expect_refused(std::string("PK\3\4") + std::string(100, '\0'), {"not a safetensors file"});
+  expect_refused(std::string("PK\3\4") + std::string(100, '\0'), {"not a safetensors file", "torch.save"});
   expect_refused(R"({"rnn": {"weights": [1, 2, 3]}})", {"not a safetensors file"});
   expect_refused(file_of("[1,2]", 0), {"not a safetensors file"});
 
   const std::string tensor = R"("embedding":{"dtype":"BF16","shape":[2,1,2],"data_offsets":[0,8]}})";
-  expect_refused(file_of("{}", 0), {"not Belay's"});
-  expect_refused(file_of("{" + tensor, 2), {"not Belay's"});
-  expect_refused(file_of(R"({"__metadata__":null,)" + tensor, 2), {"not Belay's"});
-  expect_refused(file_of(R"({"__metadata__":{"format":"pt"},)" + tensor, 2), {"not Belay's", "\"pt\""});
+  expect_refused(file_of("{}", 0), {"no recurrent layer"});
+  expect_refused(file_of("{" + tensor, 2), {"no recurrent layer"});
+  expect_refused(file_of(R"({"__metadata__":null,)" + tensor, 2), {"no recurrent layer"});
+  expect_refused(file_of(R"({"__metadata__":{"format":"pt"},)" + tensor, 2), {"no recurrent layer"});
 }
 
 TEST_P(FileTest, ANewerFileIsRefusedAsSuchWhateverElseHasChanged) {
@@ -212,7 +222,7 @@ TEST_P(FileTest, DamagedMetadataIsRefused) {
   expect_edit_refused(R"("network")", R"("herd")", {"herd"});
   expect_edit_refused(R"("gru")", R"("elman")", {"elman", "not a cell"});
   expect_edit_refused(R"("gru")", R"("gru,gru")", {"not a cell"});
-  expect_edit_refused(R"("gru")", R"("lstm")", {"rnn.weight_ih_l0", "[3,2]", "[4,2]"});
+  expect_edit_refused(R"("gru")", R"("lstm")", {"an LSTM", "a GRU"});
 
   const std::pair<const char*, const char*> wrong_cells[] = {{"", "not a cell"},
                                                              {"summed_gate,lstm,", "not a cell"},
@@ -236,7 +246,8 @@ TEST_P(FileTest, OffsetsThatDoNotCoverTheDataExactlyAreRefused) {
   expect_edit_refused("[68,72]", "[68,18446744073709551615]", {"18446744073709551615 bytes", "has 72"});
   expect_edit_refused("[68,72]", "[68,18446744073709551688]", {"integer"});
   expect_refused(file_of(kGruHeader, kGruFloats + 1), {"damaged", "72 bytes", "has 76"});
-  expect_refused(file_of(replaced(kGruHeader, "[68,72]", "[68,76]"), kGruFloats + 1), {"state.hidden", "8 bytes", "4"});
+  expect_refused(file_of(replaced(kGruHeader, "[68,72]", "[68,76]"), kGruFloats + 1),
+                 {"state.hidden", "8 bytes", "[1,1] of F32"});
 }
 
 TEST_P(FileTest, TensorsThatMakeNoNetworkAreRefused) {
@@ -246,11 +257,12 @@ TEST_P(FileTest, TensorsThatMakeNoNetworkAreRefused) {
   for (const char* shape : {"[]", "[1]", "[1,1,1]", "[0,1]", "[1,0]", "[4294967297,1]", "[1,4611686018427387905]"}) {
     expect_edit_refused("[1,1]", shape, {"readout.weight", shape});
   }
-  expect_edit_refused("[3,2]", "[3,16777216]", {"24 bytes", "201326592"});
-  expect_edit_refused("readout.bias", "readout.other", {"lacks", "readout.bias"});
+  expect_edit_refused("[3,2]", "[3,16777216]", {"24 bytes", "[3,16777216] of F32"});
+  expect_edit_refused("[3,2]", "[3,16777217]", {"limit", "16777216"});
+  expect_edit_refused("readout.bias", "readout.other", {"readout.other", "not a weight"});
   expect_edit_refused("readout.bias", "readout.weight", {"readout.weight", "twice"});
   expect_edit_refused("72]}}", R"(72]},"rnn.weight_ih_l1":{"dtype":"F32","shape":[0],"data_offsets":[72,72]}})",
-                      {"rnn.weight_ih_l1", "not a part"});
+                      {"rnn.weight_ih_l1", "unsupported"});
   expect_edit_refused(R"("dtype":"F32",)", "", {"rnn.weight_ih_l0", "lacks"});
   expect_edit_refused(R"("dtype":"F32",)", R"("dtype":"F16","dtype":"F32",)", {"dtype", "twice"});
   expect_edit_refused(R"("shape":[3,2],)", R"("shape":[3,2],"shape":[3,2],)", {"shape", "twice"});

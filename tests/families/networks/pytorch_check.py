@@ -1,20 +1,21 @@
-"""Checks that PyTorch loads the LSTMs and GRUs that Belay saves and gives the same outputs, for each usable device."""
+"""Checks that PyTorch and Belay load each other's LSTMs and GRUs and give the same outputs, for each usable device."""
 
 import argparse
 import ctypes
-import importlib
-import importlib.util
-import json
+import itertools
 import sys
 import tempfile
 from ctypes import byref, c_bool, c_char_p, c_double, c_int32, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file, save_file
 
 CELLS = {"lstm": 2, "gru": 3}  # belay_cell
 F32 = 9  # belay_type
 SIZES = [(1, 1, 1), (20, 7, 3), (150, 40, 5)]  # neurons, inputs and outputs
+TYPES = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
+LAYERS = [torch.nn.LSTM, torch.nn.GRU, torch.nn.LSTMCell, torch.nn.GRUCell]
 STEPS = 25
 TOLERANCE = 2e-5
 
@@ -104,25 +105,6 @@ class Belay:
         return outputs
 
 
-def has_safetensors() -> bool:
-    return importlib.util.find_spec("safetensors") is not None
-
-
-def read_tensors(path: Path) -> dict[str, torch.Tensor]:
-    if has_safetensors():
-        return dict(importlib.import_module("safetensors.torch").load_file(path))
-    contents = path.read_bytes()
-    data_offset = 8 + int.from_bytes(contents[:8], "little")
-    header = json.loads(contents[8:data_offset])
-    del header["__metadata__"]
-    tensors = {}
-    for name, entry in header.items():
-        begin, end = entry["data_offsets"]
-        data = bytearray(contents[data_offset + begin : data_offset + end])
-        tensors[name] = torch.frombuffer(data, dtype={"F32": torch.float32}[entry["dtype"]]).reshape(entry["shape"])
-    return tensors
-
-
 def run_in_pytorch(path: Path, cell: str, shape: NetworkShape, inputs: torch.Tensor) -> torch.Tensor:
     state = torch.nn.Module()
     state.register_buffer("hidden", torch.zeros(1, shape.neurons))
@@ -130,7 +112,7 @@ def run_in_pytorch(path: Path, cell: str, shape: NetworkShape, inputs: torch.Ten
         state.register_buffer("cell", torch.zeros(1, shape.neurons))
     rnn = (torch.nn.LSTM if cell == "lstm" else torch.nn.GRU)(shape.inputs, shape.neurons)
     model = torch.nn.ModuleDict({"rnn": rnn, "readout": torch.nn.Linear(shape.neurons, shape.outputs), "state": state})
-    model.load_state_dict(read_tensors(path), strict=True)
+    model.load_state_dict(load_file(path), strict=True)
 
     with torch.no_grad():
         hidden, _ = model.rnn(inputs, (state.hidden, state.cell) if cell == "lstm" else state.hidden)
@@ -147,6 +129,28 @@ def largest_difference(belay: Belay, stream: Handle, cell: str, shape: NetworkSh
     return float((outputs - run_in_pytorch(path, cell, shape, inputs[STEPS:])).abs().max())
 
 
+def imported_difference(belay: Belay, stream: Handle, layer: torch.nn.Module, dtype: torch.dtype, path: Path) -> float:
+    """Saves the layer and a Linear from PyTorch in that type, and runs them in both libraries in f32."""
+    head = torch.nn.Linear(layer.hidden_size, 3, bias=layer.bias)
+    model = torch.nn.ModuleDict({"module": torch.nn.Sequential(layer, head)})
+    save_file(model.to(dtype).state_dict(), path)
+    model.float()
+    inputs = torch.rand(STEPS, layer.input_size) * 2 - 1
+    outputs = belay.run(stream, belay.make("network_load", stream, bytes(path)), inputs, head.out_features)
+    with torch.no_grad():
+        if isinstance(layer, torch.nn.RNNBase):
+            hidden = layer(inputs)[0]
+        else:
+            states = itertools.accumulate(inputs[1:], lambda state, x: layer(x, state), initial=layer(inputs[0]))
+            hidden = torch.stack([state[0] if isinstance(state, tuple) else state for state in states])
+        return float((outputs - head(hidden)).abs().max())
+
+
+def agrees(case: str, difference: float) -> bool:
+    print(f"{'ok' if difference <= TOLERANCE else 'FAILED'}: {case}, differs by at most {difference:.1e}")
+    return difference <= TOLERANCE
+
+
 def check_device(belay: Belay, device: str, path: Path) -> bool:
     context = belay.make("context_create", device.encode(), None)
     stream = belay.make("stream_create", context)
@@ -154,10 +158,10 @@ def check_device(belay: Belay, device: str, path: Path) -> bool:
     for cell, code in CELLS.items():
         for sizes in SIZES:
             shape = NetworkShape(ctypes.sizeof(NetworkShape), *sizes, code)
-            difference = largest_difference(belay, stream, cell, shape, path)
-            agrees = difference <= TOLERANCE
-            print(f"{'ok' if agrees else 'FAILED'}: {device}, {cell} {sizes}, differs by at most {difference:.1e}")
-            all_agree &= agrees
+            all_agree &= agrees(f"{device}, {cell} {sizes}", largest_difference(belay, stream, cell, shape, path))
+    for kind, dtype, bias in itertools.product(LAYERS, TYPES, (True, False)):
+        layer = kind(7, 20, bias=bias)
+        all_agree &= agrees(f"{device}, {layer} in {dtype}", imported_difference(belay, stream, layer, dtype, path))
     belay.call("context_destroy", context)
     return all_agree
 
@@ -167,7 +171,7 @@ def main() -> int:
     parser.add_argument("library", type=Path, help="the path of libbelay.so")
     belay = Belay(parser.parse_args().library)
     torch.manual_seed(0)
-    print(f"PyTorch {torch.__version__}, {'with' if has_safetensors() else 'without'} the safetensors package")
+    print(f"PyTorch {torch.__version__}")
     with tempfile.TemporaryDirectory() as folder:
         results = [check_device(belay, device, Path(folder) / "saved.safetensors") for device in belay.usable_devices()]
     return 0 if results and all(results) else 1

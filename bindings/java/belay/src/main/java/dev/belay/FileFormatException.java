@@ -1,6 +1,6 @@
 package dev.belay;
 
-/** A file is truncated, damaged, of another kind, or of a newer version. */
+/** A file is truncated, damaged, inconsistent, unsupported, of another kind, or of a newer version. */
 public final class FileFormatException extends BelayException {
   private static final long serialVersionUID = 1L;
 

@@ -23,9 +23,13 @@ public sealed interface NetworkOperations permits Scope {
   /**
    * Returns what {@link Network#save} wrote, on whichever device.
    *
+   * <p>Also takes the safetensors file of a PyTorch model that is one LSTM or GRU layer followed by one {@code Linear},
+   * under any module names, in F16, BF16, F32 or F64. Biases and state that it lacks are zeros.
+   *
    * @param file a path in the default file system
    * @throws java.io.UncheckedIOException if it cannot be read
-   * @throws FileFormatException if it is truncated, damaged, of another kind, or of a newer version
+   * @throws FileFormatException if it is truncated, damaged, inconsistent, of another kind or of a newer version, or
+   *     holds a model that Belay does not support
    */
   default Network loadNetwork(Path file) {
     byte[] name = FileNames.encode(file);

@@ -114,6 +114,15 @@ class SavingTest extends OnEachDevice {
   }
 
   @Test
+  void aChangedWeightIsNoticed() throws IOException {
+    scope.network(SHAPE).save(file());
+    byte[] bytes = Files.readAllBytes(file());
+    bytes[bytes.length - 100] ^= 1;
+    Files.write(file(), bytes);
+    assertRefused(FileFormatException.class, () -> scope.loadNetwork(file()), "damaged", "checksum");
+  }
+
+  @Test
   void aFileOfAnotherKindIsRefused() throws IOException {
     Files.writeString(file(), "year,sunspots\n1700,5\n1701,11\n");
     assertRefused(FileFormatException.class, () -> scope.loadPopulation(file()), file().toString());

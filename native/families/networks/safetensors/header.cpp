@@ -1,8 +1,7 @@
-#include "families/networks/safetensors.h"
+#include "families/networks/safetensors/header.h"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -12,25 +11,13 @@
 #include "base/error.h"
 #include "base/limits.h"
 
-namespace belay::networks::safetensors {
+namespace belay::safetensors {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "lengths and data are stored as they lie in memory");
 
 using Json = nlohmann::json;
 
-constexpr size_t kLengthBytes = sizeof(uint64_t);
-constexpr size_t kDataAlignment = 8;
 constexpr size_t kMostDimensions = 64;  // NumPy's limit
 constexpr size_t kExcerptBytes = 80;
-constexpr std::string_view kMetadataKey = "__metadata__";
-
-static_assert(limits::kFileHeaderBytes % kDataAlignment == 0, "so that padding never takes a header over the limit");
-
-// Objects and arrays are written without Json, whose destructor allocates for them and so can end the process.
-std::string json_string(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 // Takes the parser's events and refuses the first that a header cannot have. No tree is built, so neither deep nesting
 // nor a long array costs stack or memory.
@@ -141,7 +128,7 @@ class HeaderParser final : public nlohmann::json_sax<Json> {
     }
     if (offsets->size() != 2 || offsets->front() > offsets->back()) {
       refuse(file_, "damaged",
-             format_text("the data_offsets of {} are {}, which is not a range", excerpt(entry_), describe(*offsets)));
+             format_text("the data_offsets of {} are {}, which is not a range", excerpt(entry_), to_json(*offsets)));
     }
     Tensor tensor{std::move(*type), std::move(*shape), {offsets->front(), offsets->back()}};
     require_first(header_.tensors.try_emplace(entry_, std::move(tensor)).second);
@@ -178,6 +165,10 @@ std::string read_text(const system::InputFile& file) {
     refuse(file, "truncated, or not a safetensors file", format_text("it has only {} bytes", file.size()));
   }
   file.read(0, std::as_writable_bytes(std::span(start)));
+  if (start.back() != '{' && std::string_view(start.data(), start.size()).starts_with("PK\3\4")) {
+    refuse(file, "not a safetensors file",
+           "it is a ZIP archive, such as torch.save writes; use safetensors.torch.save_file instead");
+  }
   if (start.back() != '{') {
     refuse(file, "not a safetensors file", "it does not start with a length and a JSON header");
   }
@@ -201,16 +192,8 @@ std::string read_text(const system::InputFile& file) {
 }
 
 void require_exact_cover(const system::InputFile& file, const Header& header) {
-  std::vector<const std::pair<const std::string, Tensor>*> in_order;
-  in_order.reserve(header.tensors.size());
-  for (const auto& entry : header.tensors) {
-    in_order.push_back(&entry);
-  }
-  std::ranges::sort(in_order, {},
-                    [](const auto* entry) { return std::pair(entry->second.bytes.begin, entry->second.bytes.end); });
-
   uint64_t covered = 0;
-  for (const auto* entry : in_order) {
+  for (const NamedTensor* entry : header.in_data_order()) {
     const auto& [name, tensor] = *entry;
     if (tensor.bytes.begin != covered) {
       refuse(file, "damaged",
@@ -228,6 +211,18 @@ void require_exact_cover(const system::InputFile& file, const Header& header) {
 
 }  // namespace
 
+std::vector<const NamedTensor*> Header::in_data_order() const {
+  std::vector<const NamedTensor*> entries;
+  entries.reserve(tensors.size());
+  for (const NamedTensor& entry : tensors) {
+    entries.push_back(&entry);
+  }
+  std::ranges::sort(entries, {}, [](const NamedTensor* entry) {
+    return std::pair(entry->second.bytes.begin, entry->second.bytes.end);
+  });
+  return entries;
+}
+
 Header read_header(const system::InputFile& file) {
   const std::string text = read_text(file);
   Header header;
@@ -238,40 +233,14 @@ Header read_header(const system::InputFile& file) {
   return header;
 }
 
-HeaderWriter::HeaderWriter(const Metadata& metadata) : bytes_(kLengthBytes, '\0') {
-  std::string members;
-  for (const auto& [key, value] : metadata) {
-    members += format_text("{}{}:{}", members.empty() ? "" : ",", json_string(key), json_string(value));
-  }
-  bytes_ += format_text("{{{}:{{{}}}", json_string(kMetadataKey), members);
-}
-
-void HeaderWriter::add(std::string_view name, const Tensor& tensor) {
-  bytes_ += format_text(R"(,{}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})", json_string(name),
-                        json_string(tensor.type), describe(tensor.shape), tensor.bytes.begin, tensor.bytes.end);
-  if (bytes_.size() - kLengthBytes >= limits::kFileHeaderBytes) {
-    fail(BELAY_ERROR_LIMIT, "a safetensors header holds at most {} bytes, and this one is full at {}",
-         limits::kFileHeaderBytes, excerpt(name));
-  }
-}
-
-std::string HeaderWriter::finish() && {
-  bytes_ += '}';
-  bytes_.resize(round_up(bytes_.size(), kDataAlignment), ' ');
-  const uint64_t length = bytes_.size() - kLengthBytes;
-  std::memcpy(bytes_.data(), &length, kLengthBytes);
-  return std::move(bytes_);
-}
-
 void refuse(const system::InputFile& file, std::string_view problem, std::string_view reason) {
   fail(BELAY_ERROR_FORMAT, "\"{}\" is {}: {}", file.path(), problem, reason);
 }
 
-std::string excerpt(std::string_view text) {
-  return json_string(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
-}
+std::string to_json(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-std::string describe(const Dimensions& shape) {
+// Not through Json, whose destructor allocates for an array and so can end the process.
+std::string to_json(const Dimensions& shape) {
   std::string extents;
   for (const uint64_t extent : shape) {
     extents += format_text("{}{}", extents.empty() ? "" : ",", extent);
@@ -279,4 +248,8 @@ std::string describe(const Dimensions& shape) {
   return "[" + extents + "]";
 }
 
-}  // namespace belay::networks::safetensors
+std::string excerpt(std::string_view text) {
+  return to_json(text.substr(0, kExcerptBytes)) + (text.size() > kExcerptBytes ? "..." : "");
+}
+
+}  // namespace belay::safetensors
