@@ -14,6 +14,8 @@ inline constexpr u64 kPieceFloats = u64{1} << 14;
 // network's start to the next cut, and each of the others from a cut to the next cut or its network's end.
 template <class Task>
 struct InPieces {
+  static constexpr const char* kName = Task::kNameInPieces;
+  static constexpr const char* kFile = "networks/population_tasks.h";
   Task task;
   Members members;
   u64 networks;
@@ -46,8 +48,7 @@ struct InPieces {
 };
 
 struct DrawWeights {
-  static constexpr const char* kName = "DrawWeights";
-  static constexpr const char* kFile = "networks/population_tasks.h";
+  static constexpr const char* kNameInPieces = "InPieces<DrawWeights>";
   Members members;
   UniformRange<float> range;
   u64 seed;
@@ -86,8 +87,7 @@ struct GetWeights {
 };
 
 struct SetWeights {
-  static constexpr const char* kName = "SetWeights";
-  static constexpr const char* kFile = "networks/population_tasks.h";
+  static constexpr const char* kNameInPieces = "InPieces<SetWeights>";
   Members members;
   Strided<const float> rows;
 
@@ -202,8 +202,7 @@ class ChildBuilder {
 };
 
 struct Breed {
-  static constexpr const char* kName = "Breed";
-  static constexpr const char* kFile = "networks/population_tasks.h";
+  static constexpr const char* kNameInPieces = "InPieces<Breed>";
   Members children;
   const Lineage* lineages;
   u64 seed;

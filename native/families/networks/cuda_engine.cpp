@@ -155,11 +155,17 @@ class CudaEngine final : public Engine {
 const Engine& Engine::on_cuda() { return immortal<CudaEngine>(); }
 
 std::vector<KernelName> cuda_kernels() {
+  using kernels::InPieces;
   using tasks::kernel_of;
-  std::vector names{
-      kernel_of<kernels::DrawWeights>(),   kernel_of<kernels::ResetState>(), kernel_of<kernels::GetWeights>(),
-      kernel_of<kernels::SetWeights>(),    kernel_of<kernels::Breed>(),      kernel_of<kernels::UnpackLayer>(),
-      kernel_of<kernels::ActivateLayer>(), kernel_of<kernels::AddSquares>(), kernel_of<kernels::TotalErrors>()};
+  std::vector names{kernel_of<InPieces<kernels::DrawWeights>>(),
+                    kernel_of<kernels::ResetState>(),
+                    kernel_of<kernels::GetWeights>(),
+                    kernel_of<InPieces<kernels::SetWeights>>(),
+                    kernel_of<InPieces<kernels::Breed>>(),
+                    kernel_of<kernels::UnpackLayer>(),
+                    kernel_of<kernels::ActivateLayer>(),
+                    kernel_of<kernels::AddSquares>(),
+                    kernel_of<kernels::TotalErrors>()};
   for (const Cell cell : {Cell::kSummedGate, Cell::kLstm, Cell::kGru}) {
     names.insert(names.end(), {step_kernel(cell), streamed_kernel(cell)});
     for (const uint32_t neurons : kernels::kResidentClasses) {

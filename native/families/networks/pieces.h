@@ -12,14 +12,9 @@ namespace belay::networks {
 // None of the task's loops is longer than its network's layout.
 template <class Task>
 void run_in_pieces(Work& work, const Population& population, const Task& task, Accesses accesses) {
-  if (!work.context().is_host()) {
-    tasks::run(work, task, {population.size(), population.most_floats()}, accesses);
-    return;
-  }
   const uint64_t cuts = (population.floats() - 1) / kernels::kPieceFloats;
-  const kernels::InPieces<Task> pieces{task, population.members(), population.size()};
-  const tasks::Extent extent{population.size() + cuts, std::min(population.most_floats(), kernels::kPieceFloats)};
-  work.add(accesses, commands::HostLoop{[=](ThreadPool& threads) { tasks::run_on_cpu(threads, pieces, extent); }});
+  tasks::run(work, kernels::InPieces<Task>{task, population.members(), population.size()},
+             {population.size() + cuts, std::min(population.most_floats(), kernels::kPieceFloats)}, accesses);
 }
 
 }  // namespace belay::networks
