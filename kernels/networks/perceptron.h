@@ -22,10 +22,11 @@ struct DenseLayer {
   [[nodiscard]] BELAY_SHARED u64 end_weight() const { return weight(neurons, 0); }
 };
 
-// A perceptron within all of these is small: one thread, or SIMD lane, takes a row through all its layers.
-// The weights are bounded by how long the unrolled kernel takes to compile.
+// A perceptron within all of these is small: one GPU thread takes a row through all its layers. The weights and the
+// width are bounded by how long the unrolled kernel takes to compile, and a row's inputs and outputs by the registers.
 inline constexpr u32 kMaxSmallLayers = 16;
-inline constexpr u32 kMaxSmallWidth = 64;
+inline constexpr u32 kMaxSmallWidth = 256;
+inline constexpr u32 kMaxSmallRowValues = 128;
 inline constexpr u32 kMaxSmallWeights = 2048;
 
 // A weight vector's squared differences are summed for each chunk of rows, and then over the chunks.

@@ -122,11 +122,9 @@ class CudaEngine final : public Engine {
   }
 
   [[nodiscard]] bool can_fuse(std::span<const kernels::DenseLayer> layers) const override {
-    const auto is_narrow = [](const kernels::DenseLayer& layer) {
-      return std::max(layer.inputs, layer.neurons) <= kernels::kMaxSmallWidth;
-    };
     return layers.size() <= kernels::kMaxSmallLayers && layers.back().end_weight() <= kernels::kMaxSmallWeights &&
-           std::ranges::all_of(layers, is_narrow);
+           std::ranges::max(layers, {}, &kernels::DenseLayer::neurons).neurons <= kernels::kMaxSmallWidth &&
+           std::max(layers.front().inputs, layers.back().neurons) <= kernels::kMaxSmallRowValues;
   }
 
   View sum_squares(Work& work, const FusedPass& pass, const View& targets) const override {

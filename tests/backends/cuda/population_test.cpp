@@ -103,6 +103,25 @@ TEST_F(PopulationCostTest, NoWeightsCrossTheBusToMakeAGeneration) {
   EXPECT_EQ(filling.copies, 0);
 }
 
+TEST_F(PopulationCostTest, ASmallPerceptronPredictsInOneLaunch) {
+  const auto launches_for = [&](uint64_t inputs, uint64_t hidden, uint64_t outputs) {
+    const belay_layer layers[] = {{hidden, BELAY_ACTIVATION_RELU, 0, 0}, {outputs, BELAY_ACTIVATION_LINEAR, 0, 0}};
+    belay_mlp mlp = BELAY_MLP_INIT;
+    mlp.inputs = inputs;
+    mlp.layers = layers;
+    mlp.layer_count = std::size(layers);
+    const belay_view weights = new_matrix(stream, BELAY_F32, 1, (inputs + outputs) * hidden);
+    const belay_view rows = new_matrix(stream, BELAY_F32, 10, inputs);
+    belay_matrix result{};
+    return cost_of([&] { return belay_mlp_predict(stream, &mlp, weights, rows, &result); }).launches;
+  };
+  EXPECT_EQ(launches_for(1, 256, 1), 1);
+  EXPECT_GT(launches_for(1, 257, 1), 1);
+  EXPECT_EQ(launches_for(128, 1, 128), 1);
+  EXPECT_GT(launches_for(129, 1, 1), 1);
+  EXPECT_GT(launches_for(1, 1, 129), 1);
+}
+
 TEST_F(PopulationCostTest, ThousandsOfNetworksAreSavedAndLoadedInAFewCopies) {
   constexpr size_t kCount = 4096;
   constexpr size_t kSampled = 91;

@@ -21,7 +21,7 @@ Layer unbiased(size_t neurons, reference::Activation activation) { return {neuro
 
 // One for each way that a GPU holds the weights: in registers, in shared memory, and as operands of products.
 std::vector<Perceptron> one_of_each_size() {
-  return {{3, {bipolar(4, 2), {2, kSigmoid}}}, {14, {{20, kTanh}, {2, kLinear}}}, {5, {{65, kTanh}, {2, kSigmoid}}}};
+  return {{3, {bipolar(4, 2), {2, kSigmoid}}}, {14, {{20, kTanh}, {2, kLinear}}}, {129, {{5, kTanh}, {2, kSigmoid}}}};
 }
 
 // And one that the CPU too takes as products, for tests with few rows.
@@ -183,7 +183,7 @@ TEST_P(MlpTest, ABiasFollowsItsNeuronsWeights) {
 
 TEST_P(MlpTest, MixesActivationsAndBiases) {
   std::vector<Perceptron> perceptrons = {{1, {unbiased(1, kLinear)}}};
-  for (const size_t width : {3U, 21U, 67U}) {
+  for (const size_t width : {3U, 21U, 67U, 257U}) {
     perceptrons.push_back(
         {4, {{width, kRelu}, unbiased(3, kTanh), bipolar(5, 0.7), unbiased(width, kSigmoid), {2, kLinear}}});
     perceptrons.push_back({width, {unbiased(9, kLinear), {3, kSigmoid}, {2, kRelu}, bipolar(width, 3)}});
@@ -199,11 +199,13 @@ TEST_P(MlpTest, TakesShapesOnEitherSideOfEachChangeOfMethod) {
                     {62, {{32, kTanh}, {1, kLinear}}},  // 2,049
                     {2, std::vector<Layer>(16, {3, kTanh})},
                     {2, std::vector<Layer>(17, {3, kTanh})},
-                    {64, {{2, kSigmoid}}},
-                    {65, {{2, kSigmoid}}},
-                    {1, {unbiased(64, kTanh), {1, kLinear}}},
-                    {1, {unbiased(65, kTanh), {1, kLinear}}},
-                    {1, {{65, kTanh}}}});
+                    {128, {{2, kSigmoid}}},
+                    {129, {{2, kSigmoid}}},
+                    {4, {{65, kTanh}, {1, kLinear}}},
+                    {1, {unbiased(256, kTanh), {1, kLinear}}},
+                    {1, {unbiased(257, kTanh), {1, kLinear}}},
+                    {1, {{128, kTanh}}},
+                    {1, {{129, kTanh}}}});
 }
 
 // The CPU fuses layers of up to 16,384 neurons, in tiles of 64 inputs and 32 neurons.
@@ -324,7 +326,7 @@ TEST_P(MlpTest, ActivationsStayWithinTheirBoundsForAnyArgument) {
   in_parallel(4 * std::size(layers), [&](size_t index) {
     const bool coarse = index % 2 == 1;
     Layer layer = layers[index / 4];
-    layer.neurons = index / 2 % 2 == 0 ? 1 : 65;
+    layer.neurons = index / 2 % 2 == 0 ? 1 : 129;
     layer.biased = false;
     Random own;
     Problem problem(own, {1, {layer}}, 1, sums.size());
