@@ -123,7 +123,7 @@ final class Splitter {
     return rows.stream().filter(row -> row.cells().size() != usual).count();
   }
 
-  /** Unlike {@link String#strip}, also removes the no-break spaces of web pages and the NULs of padded exports. */
+  /** Unlike {@link String#strip}, also removes the no-break spaces of web pages. */
   static String strip(String cell) {
     int start = 0;
     int end = cell.length();
@@ -137,6 +137,6 @@ final class Splitter {
   }
 
   private static boolean isPadding(char c) {
-    return c == 0 || Character.isWhitespace(c) || Character.isSpaceChar(c);
+    return Character.isWhitespace(c) || Character.isSpaceChar(c);
   }
 }

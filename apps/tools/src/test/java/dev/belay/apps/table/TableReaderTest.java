@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -82,14 +83,20 @@ class TableReaderTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
-  void utf16NeedsNoMark(String encoding) throws IOException {
-    assertThat(cells(read(CLEAN.getBytes(encoding)))).isEqualTo(CELLS);
+  void utf16WithoutAMarkIsReadIfItIsAsciiAndElseRefused(String encoding) throws IOException {
+    assertThat(cells(read("k1\tbend\r\n".getBytes(encoding)))).containsExactly(List.of("k1", "bend"));
+    assertThatThrownBy(() -> read(CLEAN.getBytes(encoding))).hasMessageContaining("UTF-16 without a byte order mark");
   }
 
-  @Test
-  void windows1252IsReadWithAWarning() throws IOException {
-    assertThat(cells(read(CLEAN.getBytes("windows-1252")))).isEqualTo(CELLS);
-    assertThat(warnings).singleElement().asString().contains("line 1", "Windows-1252");
+  @ParameterizedTest
+  @CsvSource({
+    "WINDOWS-1252, nœud de huit",
+    "WINDOWS-1252, ice\u00a0axe",
+    "WINDOWS-1251, узел восьмерка для страховочной веревки"
+  })
+  void anOlderEncodingIsReadWithAWarning(String encoding, String value) throws IOException {
+    assertThat(cells(read(("k1\t" + value).getBytes(encoding)))).containsExactly(List.of("k1", value));
+    assertThat(warnings).singleElement().asString().contains("read as " + encoding);
   }
 
   @Test
@@ -98,11 +105,11 @@ class TableReaderTest {
   }
 
   @Test
-  void mixedEncodingsAreRefusedAtTheirLine() throws IOException {
+  void mixedEncodingsDoNotPassForUtf8() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    bytes.write(CLEAN.getBytes(UTF_8));
+    bytes.write(("\uFEFF" + CLEAN).getBytes(UTF_8));
     bytes.write("k4\tdemi-clé à capeler\n".getBytes(ISO_8859_1));
-    assertThatThrownBy(() -> read(bytes.toByteArray())).hasMessageContainingAll("line 4", "not valid UTF-8");
+    assertThatThrownBy(() -> read(bytes.toByteArray())).hasMessageContaining("not valid UTF-8");
   }
 
   @ParameterizedTest
