@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ForecastTest {
   private static final String WAVE = wave(0, 60, 1);
@@ -120,6 +121,27 @@ class ForecastTest {
   void aGapIsRefusedWithItsLine() {
     forecast(WAVE + "60 NA\n").assertMistake("line 61", "'NA'");
     forecast(WAVE + "60\n").assertMistake("line 61", "has 1 cell");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " ", "\"\"", "\n"})
+  void anEmptyCellInASingleColumnIsRefusedWithItsLine(String cell) {
+    String values = "3\n4\n".repeat(10);
+    forecast("level\n" + values + cell + "\n" + values).assertMistake("line 22", "the value is missing");
+    forecast((values + cell + "\n" + values).replace("\n", "\r\r\n")).assertMistake("line 41", "is missing");
+  }
+
+  @Test
+  void emptyLinesThatHideNoValueAreSkipped() {
+    String values = WAVE.replaceAll("(?m)^\\S+ ", "");
+    String expected = forecast(values).succeeded().out();
+    assertThat(forecast("\n" + values + "\n\n").out()).isEqualTo(expected);
+    assertThat(forecast(values.replace("\n", "\n\n")).out()).isEqualTo(expected);
+    assertThat(forecast(values.replaceFirst("\n", "\n\n# second day\n")).out()).isEqualTo(expected);
+
+    Run besideTimes = forecast(WAVE.replaceFirst("\n", "\n\n"));
+    assertThat(besideTimes.out()).isEqualTo(expected);
+    assertThat(besideTimes.err()).contains("line 2: the row is empty");
   }
 
   private Run forecast(String rows, Object... options) {

@@ -16,7 +16,7 @@ record ExampleTable(Source source, Optional<Row> header, double[][] rows) {
   private static final int ROWS_THAT_SHOW_A_COUNT = 5;
 
   static ExampleTable read(Source source) {
-    Table table = TableReader.readNumbers(source, /* mayBeOneColumn= */ false);
+    Table table = TableReader.readNumbers(source, /* isSeries= */ false);
     ExampleTable examples = new ExampleTable(source, table.header(), NumberColumn.readAll(table, "the value"));
     examples.questionLabels(table.rows().get(0).line());
     return examples;

@@ -55,7 +55,7 @@ record Series(double[] values, int trainingRows) {
   }
 
   private static double[] readLastColumn(Source source) {
-    Table table = TableReader.readNumbers(source, /* mayBeOneColumn= */ true);
+    Table table = TableReader.readNumbers(source, /* isSeries= */ true);
     double[] values = NumberColumn.read(table, table.rows(), table.columns() - 1, "the value");
     if (table.columns() > 1 && runsBackwards(table.rows())) {
       source.warn(table.rows().get(0).line(), "the newest row seems to come first, but rows are taken as oldest first");

@@ -2,6 +2,9 @@ package dev.belay.apps.table;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -17,13 +20,15 @@ final class NumberOutline {
   private final Source source;
   private final Separator separator;
   private final List<Row> rows;
+  private final SortedSet<Long> commentLines = new TreeSet<>();
   private final int columns;
   private final boolean rowsStartWithDigit;
 
   NumberOutline(Source source, Separator separator, List<Row> rows) {
     this.source = source;
     this.separator = separator;
-    this.rows = rows.stream().filter(row -> !row.cell(0).startsWith("#") || isFailedFormula(row)).toList();
+    this.rows = rows.stream().filter(row -> !isComment(row)).toList();
+    rows.stream().filter(NumberOutline::isComment).forEach(row -> commentLines.add(row.line()));
     List<Row> likelyData =
         this.rows.stream()
             .map(row -> new Row(row.line(), row.cells().subList(0, row.usedWidth())))
@@ -33,7 +38,8 @@ final class NumberOutline {
     rowsStartWithDigit = 2 * likelyData.stream().filter(NumberOutline::startsWithDigit).count() > likelyData.size();
   }
 
-  Table toTable() {
+  /** In a series the place of a row matters, so an empty one is not passed over. */
+  Table toTable(boolean isSeries) {
     int start =
         IntStream.range(0, Math.min(rows.size(), Outline.MAX_TITLE_ROWS + 2))
             .filter(i -> mayBeData(rows.get(i)))
@@ -42,6 +48,9 @@ final class NumberOutline {
     List<Row> body = rows.subList(start, rows.size());
     Optional<Row> header = start > 0 ? asHeader(rows.get(start - 1), body.get(0)) : Optional.empty();
     body.forEach(this::requireUsualForm);
+    if (isSeries) {
+      firstGap(body).ifPresent(this::reportGap);
+    }
     return new Table(source, separator, rows.subList(0, header.isPresent() ? start - 1 : start), header, body, columns);
   }
 
@@ -83,6 +92,28 @@ final class NumberOutline {
     if (rowsStartWithDigit && !startsWithDigit(row)) {
       throw source.error(row.line(), text + " does not start with a number, as the other rows do");
     }
+  }
+
+  /** Returns an empty line between two rows of data, unless all have one, as when line ends have been doubled. */
+  private OptionalLong firstGap(List<Row> body) {
+    long[] lines = body.stream().mapToLong(Row::line).toArray();
+    long spacing = IntStream.range(1, lines.length).allMatch(i -> lines[i] - lines[i - 1] > 1) ? 2 : 1;
+    return IntStream.range(1, lines.length)
+        .filter(i -> lines[i] - lines[i - 1] > spacing && commentLines.subSet(lines[i - 1], lines[i]).isEmpty())
+        .mapToLong(i -> lines[i - 1] + spacing)
+        .findFirst();
+  }
+
+  /** A missing value looks like this only in a single column. */
+  private void reportGap(long line) {
+    if (columns == 1) {
+      throw source.error(line, "the value is missing; fill it in, or remove the empty line");
+    }
+    source.warn(line, "the row is empty, so those around it are taken as consecutive");
+  }
+
+  private static boolean isComment(Row row) {
+    return row.cell(0).startsWith("#") && !isFailedFormula(row);
   }
 
   /** Such as "#N/A" or "#DIV/0!", which is a missing number and no comment. */

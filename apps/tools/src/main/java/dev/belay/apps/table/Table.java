@@ -19,6 +19,11 @@ import java.util.stream.IntStream;
 public record Table(
     Source source, Separator separator, List<Row> title, Optional<Row> header, List<Row> rows, int columns) {
 
+  /** Returns the table with its first row, which must not be its only one, taken as its header. */
+  public Table withFirstRowAsHeader() {
+    return new Table(source, separator, title, Optional.of(rows.get(0)), rows.subList(1, rows.size()), columns);
+  }
+
   /** Returns the first column whose name passes the test. */
   public OptionalInt findColumn(Predicate<String> name) {
     return header.stream()

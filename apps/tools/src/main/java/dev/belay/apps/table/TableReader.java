@@ -21,10 +21,10 @@ public final class TableReader {
   private final Schema schema;
   private final String text;
 
-  private TableReader(Source source, Schema schema) {
+  private TableReader(Source source, String text, Schema schema) {
     this.source = source;
     this.schema = schema;
-    this.text = readText(source, schema.rowContents());
+    this.text = requireTable(source, text, schema.rowContents());
   }
 
   /**
@@ -33,23 +33,28 @@ public final class TableReader {
    * @throws InputException if the file cannot be read, holds no such table, or could mean two things
    */
   public static Table read(Source source, Schema schema) {
-    return warnOfTitle(new TableReader(source, schema).read());
+    return read(source, TextFile.read(source), schema);
+  }
+
+  /** As {@link #read(Source, Schema)}, for a file whose text has been read already. */
+  public static Table read(Source source, String text, Schema schema) {
+    return warnOfTitle(new TableReader(source, text, schema).read());
   }
 
   /**
    * As {@link #read}, for rows that end in a number. Their digits tell them from a header, whatever its names, so they
    * need no schema and may be separated by spaces too. Every row has the same width.
    *
-   * @param mayBeOneColumn whether "1,5" alone on a line can be one number
+   * @param isSeries whether "1,5" alone on a line can be one number, and an empty line a missing one
    */
-  public static Table readNumbers(Source source, boolean mayBeOneColumn) {
-    String text = readText(source, "numbers");
-    Separator separator = new NumberSeparator(source, text).choose(mayBeOneColumn);
-    return warnOfTitle(new NumberOutline(source, separator, new Splitter(source, text, separator).split()).toTable());
+  public static Table readNumbers(Source source, boolean isSeries) {
+    String text = requireTable(source, TextFile.read(source), "numbers");
+    Separator separator = new NumberSeparator(source, text).choose(isSeries);
+    List<Row> rows = new Splitter(source, text, separator).split();
+    return warnOfTitle(new NumberOutline(source, separator, rows).toTable(isSeries));
   }
 
-  private static String readText(Source source, String rowContents) {
-    String text = TextFile.read(source);
+  private static String requireTable(Source source, String text, String rowContents) {
     if (text.isBlank()) {
       throw source.error("the file is empty");
     }

@@ -124,8 +124,8 @@ class NumberTableTest {
     return NumberColumn.read(table, table.rows(), table.columns() - 1, "the value");
   }
 
-  private Table read(String text, boolean mayBeOneColumn) throws IOException {
+  private Table read(String text, boolean isSeries) throws IOException {
     Path file = Files.writeString(folder.resolve("table"), text);
-    return TableReader.readNumbers(new Source(file, warnings::add), mayBeOneColumn);
+    return TableReader.readNumbers(new Source(file, warnings::add), isSeries);
   }
 }
