@@ -17,6 +17,7 @@
 
   <properties>
     <belay.mainClass>dev.belay.cli.Main</belay.mainClass>
+    <owlapi.version>5.5.1</owlapi.version>
     <rdf4j.version>5.2.2</rdf4j.version>
   </properties>
 
@@ -54,7 +55,7 @@
       <artifactId>rdf4j-rio-rdfxml</artifactId>
       <version>${rdf4j.version}</version>
       <exclusions>
-        <!-- 8 MB that the parsers never load: JSON-LD, and what models in memory need. -->
+        <!-- 8 MB that these parsers never load: JSON-LD, and what models in memory need. -->
         <exclusion>
           <groupId>com.fasterxml.jackson.core</groupId>
           <artifactId>*</artifactId>
@@ -91,6 +92,22 @@
       <version>2.0.20</version>
       <!-- RDF4J logs through SLF4J, which complains on stderr if it has nowhere to write. -->
       <scope>runtime</scope>
+    </dependency>
+    <!-- OWL/XML and OBO. OWL_API_JARS in scripts/bundle lists what these bring. -->
+    <dependency>
+      <groupId>net.sourceforge.owlapi</groupId>
+      <artifactId>owlapi-impl</artifactId>
+      <version>${owlapi.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.sourceforge.owlapi</groupId>
+      <artifactId>owlapi-parsers</artifactId>
+      <version>${owlapi.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.sourceforge.owlapi</groupId>
+      <artifactId>owlapi-oboformat</artifactId>
+      <version>${owlapi.version}</version>
     </dependency>
   </dependencies>
 

@@ -3,6 +3,7 @@ package dev.belay.apps;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.cli.Run;
@@ -16,6 +17,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -81,6 +83,7 @@ class AlignOntologyTest extends AlignFixture {
   @ValueSource(
       strings = {
         "skos:altLabel 'ice axe'",
+        "xl:altLabel [ xl:literalForm 'ice axe' ]",
         "obo:hasSynonym 'ice axe'",
         "obo:hasExactSynonym 'ice axe'@en",
         "obo:hasBroadSynonym 'ice axe'",
@@ -121,6 +124,76 @@ class AlignOntologyTest extends AlignFixture {
     Run run = align(turtle(":IceAxe a owl:Class. :G_001 a owl:Class."), RIGHT + "R4\tG 001\n", "--split-camel-case");
     assertThat(run.out()).isEqualTo(GEAR + "IceAxe\tR3\t1.0000\n");
     assertThat(run.err()).contains("#IceAxe' is without a label, so", "#G_001' is without a label, and so left out");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Static_Rope_100_Metres, true", "Camalot400, true", "EN_892, false", "Norm_892, true", "Grade_7075_Alloy, true",
+    "BFO_0000040, false", "NCI_C12345, false", "c_330, false", "Term_007, false", "1234, false",
+    "OWLClass_3fa85f64_5717_4562_b3fc_2c963f66afa6, false"
+  })
+  void aNumberInANameDoesNotMakeItASerialNumber(String name, boolean isName) {
+    Run run = align(turtle(":Cam a owl:Class. :" + name + " a owl:Class."), "id,label\nR1," + name).succeeded();
+    assertThat(run.out()).isEqualTo(isName ? GEAR + name + "\tR1\t1.0000\n" : "");
+  }
+
+  @Test
+  void aLongSeriesOfNamesIsANumbering() {
+    String series = IntStream.range(100, 120).mapToObj(i -> ":item" + i + " a owl:Class.").collect(joining("\n"));
+    assertThat(align(TURTLE + series, RIGHT + "R4\titem100\n").out()).isEqualTo(ALIGNMENT);
+  }
+
+  @Test
+  void skosXlLabelsAreLabelsAndNotConcepts() {
+    String thesaurus =
+        turtle(
+            """
+            :B a skos:Concept; xl:prefLabel [ xl:literalForm 'crème'@fr ].
+            :l1 a xl:Label; xl:literalForm 'nut'@en. :A a skos:Concept; xl:prefLabel :l1.
+            """);
+    assertThat(align(thesaurus, RIGHT, "--all").out()).isEqualTo(ALIGNMENT);
+  }
+
+  @Test
+  void propertiesMatchOnlyPropertiesAndOnlyWhenAskedFor() {
+    String left = turtle(":Anchor a owl:Class. :anchor a owl:ObjectProperty. :note a owl:AnnotationProperty.");
+    String right = turtle(":p a owl:DatatypeProperty; rdfs:label 'anchor'. :C a owl:Class; rdfs:label 'anchor'.");
+    String classes = GEAR + "Anchor\t" + GEAR + "C\t1.0000\n";
+    assertThat(align(left, right, "--all").out()).isEqualTo(classes);
+    assertThat(align(left, right, "--all", "--properties").out())
+        .isEqualTo(classes + GEAR + "anchor\t" + GEAR + "p\t1.0000\n");
+    assertThat(align(left, "R1\tanchor\nR2\tnote\n", "--all", "--properties").out())
+        .isEqualTo(GEAR + "Anchor\tR1\t1.0000\n" + GEAR + "anchor\tR1\t1.0000\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http://myKit, #Nut, http://myKit#Nut",
+    "HTTP://Example.org:80/%7egear/%c3%a9, #Nut, HTTP://Example.org:80/%7egear/%c3%a9#Nut",
+    "http://bücher.example/é#, #Nut, http://bücher.example/é#Nut",
+    "http://example.org/a/../gear, #KIT:1, http://example.org/a/../gear#KIT:1",
+    "http://myKit/a/b, ../Nut%2f, http://myKit/Nut%2f",
+    "urn:Kit, #Nut, urn:Kit#Nut",
+    "http://myKit, http://Other:80/./%7e, http://Other:80/./%7e"
+  })
+  void irisComeOutAsTheFileHasThem(String base, String reference, String iri) {
+    String xml = xml("", owlClass(reference, "nut")).replace("http://example.org/gear\"", base + '"');
+    String turtle = turtle("@base <" + base + ">. <" + reference + "> a owl:Class; rdfs:label 'nut'.");
+    assertThat(align(xml, RIGHT).out()).isEqualTo(iri + "\tR1\t1.0000\n");
+    assertThat(align(turtle, RIGHT).out()).isEqualTo(iri + "\tR1\t1.0000\n");
+  }
+
+  @Test
+  void anIdIsRelativeToTheBaseOfItsOwnElement() {
+    String classes =
+        """
+        <owl:Class rdf:ID="Nut" xml:base="http://myKit/a/b">
+          <rdfs:subClassOf><owl:Class rdf:ID="Ice_Axe" xml:base="Tools"/></rdfs:subClassOf>
+        </owl:Class>
+        <owl:Class rdf:ID="3rd"/> <owl:Class rdf:ID="3rd"><rdfs:label>crème</rdfs:label></owl:Class>
+        """;
+    assertThat(align(xml("", classes), RIGHT).out().lines().map(row -> row.split("\t")[0]))
+        .containsExactly("http://myKit/a/b#Nut", "http://myKit/a/Tools#Ice_Axe", GEAR + "3rd");
   }
 
   @Test
@@ -206,6 +279,7 @@ class AlignOntologyTest extends AlignFixture {
     align(turtle(":A :p " + "[ :p ".repeat(100_000)), RIGHT).assertMistake("left", "nested too deeply");
     align(turtle(":p a owl:ObjectProperty."), RIGHT).assertMistake("left", "no class");
     align(xml("", owlClass(GEAR + "A&#9;B", "nut")), RIGHT).assertMistake("left", "holds a tab");
+    align(TURTLE, RIGHT, "--columns=a,b").assertMistake("left", "needs two tables");
     align(TURTLE, RIGHT, "--groups").assertMistake("left", "--groups needs a table");
   }
 
@@ -213,11 +287,9 @@ class AlignOntologyTest extends AlignFixture {
   @CsvSource(
       delimiter = '|',
       value = {
-        "<Ontology xmlns='http://www.w3.org/2002/07/owl#'/> | OWL/XML",
         "<!DOCTYPE html><html><body>Not found</body></html> | <html>",
         "Prefix(:=<http://example.org/gear#>) | RDF/XML or Turtle",
         "Prefix: : <http://example.org/gear#> | RDF/XML or Turtle",
-        "format-version: 1.2 | RDF/XML or Turtle",
         "[ {\"@id\": \"gear\", \"@type\": []} ] | RDF/XML or Turtle"
       })
   void otherFormatsAreNotMistakenForTables(String text, String cause) {
@@ -230,6 +302,30 @@ class AlignOntologyTest extends AlignFixture {
     String cells = cell(GEAR + "A", "R1", "=") + cell(GEAR + "B", "R3", "=");
     Run run = align(XML, RIGHT, reference(end, cells)).succeeded();
     assertThat(run.err()).contains("reference: 2 pairs, 1 of them found").doesNotContain("warning");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<map><Cell cid='1'><entity1 rdf:resource='#A'/><entity2 rdf:resource='R1'/></Cell></map>",
+        "<onto1>gear<uri/></onto1><map>text<Cell><entity1 resource='#A'/><entity2 resource='R1'/></Cell></map>",
+        "<Cell rdf:ID='1' xmlns=''><entity1> A </entity1><entity2>R1</entity2><relation> = </relation></Cell>",
+        "<Cell><entity1><owl:Class rdf:about='#A'/></entity1><entity2 rdf:resource='R1'/></Cell>"
+            + "<Cell><entity1><owl:Class><owl:unionOf/></owl:Class></entity1><entity2 rdf:resource='R2'/></Cell>",
+        "<rdf:Description><entity1 xml:base='http://example.org/x/' rdf:resource='../gear#A'/>"
+            + "<entity2 rdf:resource='R1'/></rdf:Description>"
+      })
+  void anAlignmentNeedOnlyBeWellFormedXml(String cells) {
+    assertThat(align(XML, RIGHT, reference("", cells)).succeeded().err()).contains("1 pairs, 1 of them found");
+  }
+
+  @Test
+  void anAlignmentMayBeTurtle() {
+    String alignment =
+        turtle("@prefix al: <http://knowledgeweb.semanticweb.org/heterogeneity/alignment#>.")
+            + "[] al:entity1 :A; al:entity2 :R1; al:relation '='. [] al:entity1 :B; al:entity2 :R2; al:relation '<'.";
+    assertThat(align(XML, RIGHT, "--reference=" + write("reference", alignment)).err())
+        .contains("1 pairs, 1 of them found");
   }
 
   @Test
@@ -257,6 +353,7 @@ class AlignOntologyTest extends AlignFixture {
   @Test
   void aReferenceThatCannotBeUsedIsRefused() {
     align(XML, RIGHT, "--reference=" + write("reference", XML)).assertMistake("reference", "OAEI Alignment format");
+    align(XML, RIGHT, reference("", "<Cell>")).assertMistake("reference, line 6", "not well-formed XML");
     align(XML, RIGHT, reference("", cell("urn:x:1", "urn:y:1", "="))).assertMistake("no other cell fits");
     align(XML, RIGHT, reference("", "<map><Cell><entity1 rdf:resource='A'/></Cell></map>"))
         .assertMistake("Cell number 1", "entity2");
@@ -267,7 +364,7 @@ class AlignOntologyTest extends AlignFixture {
         @prefix : <http://example.org/gear#> .
         @prefix owl: <http://www.w3.org/2002/07/owl#> .
         @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-        @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        @prefix skos: <http://www.w3.org/2004/02/skos/core#> .  @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
         @prefix obo: <http://www.geneontology.org/formats/oboInOwl#> .
         %s
         """

@@ -157,7 +157,7 @@ class AlignTest extends AlignFixture {
   void aPossibleHeaderInOtherWordsIsPointedOut() {
     Run run = align("Nummer\tBezeichnung\n" + LEFT, RIGHT).succeeded();
     assertThat(run.out()).isEqualTo(ALIGNMENT);
-    assertThat(run.err()).contains("left, line 1: read as data");
+    assertThat(run.err()).contains("left, line 1: taken as a header");
   }
 
   @Test

@@ -11,6 +11,8 @@ import dev.belay.cli.Converters;
 import dev.belay.cli.InputException;
 import dev.belay.cli.OutputFile;
 import dev.belay.cli.Program;
+import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -31,16 +33,24 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "",
-      "Ontologies are RDF/XML or Turtle, gzipped or not. Nothing is fetched, imports included.",
+      "Ontologies are RDF/XML, Turtle, OWL/XML or OBO, gzipped or not. Nothing is fetched, imports included.",
       "Tables may use tabs, commas or semicolons. A header that names the columns (id, label and group; left and right)"
           + " is optional. An id on several rows has several labels, of which the best counts."
     })
 public final class Align implements Program {
+  static final String FEWER_MATCHES = " (the flags are --threshold, --best and --max-matches)";
+
+  private static final Pattern SSSOM_NAME = Pattern.compile("(?i)\\bsssom\\.tsv$");
   private static final Pattern TABLE_NAME = Pattern.compile("(?i)\\.(tsv|csv|txt|xlsx?)$");
 
   @Mixin private Pairing pairing;
 
   @Mixin private Comparison comparison;
+
+  @Mixin private ColumnChoice columns;
+
+  @Option(names = "--properties", description = "Also matches an ontology's properties, with the other's properties.")
+  private boolean properties;
 
   @Option(names = "--groups", description = "Compares only rows with the same group in a third column.")
   private boolean groups;
@@ -52,14 +62,14 @@ public final class Align implements Program {
       names = "--reference",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "The true pairs, for precision, recall and F1: an OAEI alignment, or left-id<TAB>right-id rows.")
+      description = "The true pairs, for precision, recall and F1: an OAEI alignment, SSSOM, or rows of two ids.")
   private Path referenceFile;
 
   @Option(
       names = "--output",
-      paramLabel = "FILE.rdf",
+      paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "Also writes the results in the OAEI Alignment format.")
+      description = "Also writes the results: as SSSOM to NAME.sssom.tsv, else in the OAEI Alignment format.")
   private Path outputFile;
 
   @Option(
@@ -76,26 +86,40 @@ public final class Align implements Program {
       throw new InputException("--all and --best exclude each other");
     }
     Optional<OutputFile> output = Optional.ofNullable(outputFile).map(this::checkedOutput);
-    LabelReader reader = new LabelReader(pairing.synonyms(), groups, comparison.wordsOnly());
+    LabelReader reader = new LabelReader(pairing.synonyms(), groups, comparison.wordsOnly(), properties, columns);
     Source leftSource = new Source(pairing.leftFile(), console::warning);
     Source rightSource = new Source(pairing.rightFile(), console::warning);
     Labels left = reader.read(leftSource);
     Labels right = reader.read(rightSource);
-    pointOutLoneGroups(leftSource, left.groupsNotIn(right));
-    pointOutLoneGroups(rightSource, right.groupsNotIn(left));
+    if (groups) {
+      pointOutLoneGroups(leftSource, left.groupsNotIn(right));
+      pointOutLoneGroups(rightSource, right.groupsNotIn(left));
+    }
     Optional<Set<IdPair>> reference =
         Optional.ofNullable(referenceFile)
-            .map(file -> readReference(new Source(file, console::warning), new Sides(left, right)));
+            .map(file -> Reference.read(new Source(file, console::warning), new Sides(left, right)));
 
-    List<Pair> pairs = align(new Aligner(left, right, comparison.normalization(), groups), device, console);
+    List<Pair> pairs = align(new Aligner(left, right, comparison.normalization(), columns.weights()), device, console);
 
     for (Pair pair : pairs) {
       console.resultWriter().print(pairing.row(pair));
     }
     reference.ifPresent(truth -> report(Quality.of(pairs, truth), console));
-    AlignmentWriter.Head head = new AlignmentWriter.Head(left.ontology(), right.ontology(), isOneToOne());
-    output.ifPresent(file -> file.replaceWith(out -> AlignmentWriter.write(out, head, pairs, pairing.withLabels())));
+    output.ifPresent(file -> file.replaceWith(out -> write(out, left, right, pairs)));
     return true;
+  }
+
+  private void write(Writer out, Labels left, Labels right, List<Pair> pairs) throws IOException {
+    if (isSssom(outputFile)) {
+      SssomWriter.write(out, pairs, pairing.withLabels());
+    } else {
+      AlignmentWriter.Head head = new AlignmentWriter.Head(left.ontology(), right.ontology(), isOneToOne());
+      AlignmentWriter.write(out, head, pairs, pairing.withLabels());
+    }
+  }
+
+  private static boolean isSssom(Path file) {
+    return SSSOM_NAME.matcher(file.toString()).find();
   }
 
   private boolean isOneToOne() {
@@ -103,8 +127,9 @@ public final class Align implements Program {
   }
 
   private OutputFile checkedOutput(Path file) {
-    if (TABLE_NAME.matcher(file.toString()).find()) {
-      throw new InputException(file + ": --output writes RDF; for a table, redirect the standard output");
+    if (TABLE_NAME.matcher(file.toString()).find() && !isSssom(file)) {
+      throw new InputException(
+          file + ": --output writes RDF, or SSSOM to NAME.sssom.tsv; for a plain table, redirect the standard output");
     }
     Stream<Path> inputs = Stream.of(pairing.leftFile(), pairing.rightFile(), referenceFile);
     return OutputFile.of(file, inputs.filter(Objects::nonNull).toList());
@@ -117,13 +142,6 @@ public final class Align implements Program {
       source.warn(
           "the other side has no group " + Source.quote(lone.get(0)) + others + ", so those rows match nothing");
     }
-  }
-
-  /** Returns at least one pair. Pairs with an id that its side lacks stay in, so that recall is never flattered. */
-  private static Set<IdPair> readReference(Source source, Sides sides) {
-    return RdfFile.detect(source)
-        .map(file -> AlignmentReader.read(file, sides))
-        .orElseGet(() -> ReferenceTable.read(source, sides));
   }
 
   private List<Pair> align(Aligner aligner, Device device, Console console) {
@@ -139,7 +157,7 @@ public final class Align implements Program {
       console.note("pairs: %d compared, %d matched, %d selected", aligner.comparisons(), found.size(), kept.size());
       return aligner.pairs(kept);
     } catch (LimitException e) {
-      throw new InputException(e.getMessage() + " (the flags are --threshold, --best and --max-matches)");
+      throw new InputException(e.getMessage() + FEWER_MATCHES);
     } catch (OutOfMemoryError e) {
       throw new InputException(
           "the matches do not fit Java's heap; raise --threshold, use --best, or set JDK_JAVA_OPTIONS=-Xmx<size>");

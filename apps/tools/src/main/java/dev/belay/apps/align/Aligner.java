@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -37,17 +38,25 @@ final class Aligner {
   private final Labels left;
   private final Labels right;
   private final Normalization normalization;
+  private final double[] weights;
+
+  /** Groups count only if both sides have them: a table's rows may match classes and properties alike. */
   private final boolean grouped;
 
-  Aligner(Labels left, Labels right, Normalization normalization, boolean grouped) {
+  /** Takes a weight for each field of a label. */
+  Aligner(Labels left, Labels right, Normalization normalization, double[] weights) {
     this.left = left;
     this.right = right;
     this.normalization = normalization;
-    this.grouped = grouped;
+    this.weights = weights;
+    grouped = left.hasGroups() && right.hasGroups();
   }
 
   /** Returns how many pairs of labels share a group. */
   long comparisons() {
+    if (!grouped) {
+      return (long) left.labels().size() * right.labels().size();
+    }
     Map<String, Long> sizes = right.labels().stream().collect(groupingBy(Label::group, counting()));
     return left.labels().stream().mapToLong(label -> sizes.getOrDefault(label.group(), 0L)).sum();
   }
@@ -55,23 +64,19 @@ final class Aligner {
   /** Returns the pairs of ids that satisfy the query; for each left id, only the best {@code partners}. */
   List<Match> find(Context context, MatchQuery query, int partners, Progress progress) {
     List<Match> found = new ArrayList<>();
-    List<Match> ofOneId = new ArrayList<>(); // An id's labels are neighbours, but may lie in two batches.
-    try (Scope scope = context.scope()) {
-      Map<String, Long> groupKeys = new HashMap<>();
-      Join join =
-          scope.join(
-              upload(scope, left, groupKeys),
-              upload(scope, right, groupKeys),
-              partners == ALL ? query : query.best(labelsToReach(partners)));
-      while (!join.isDone()) {
-        for (Match match : join.nextBatch()) {
+    List<Match> ofOneId = new ArrayList<>(); // An id's labels are neighbours, so their matches are too.
+    Consumer<Match> collect =
+        match -> {
           if (!ofOneId.isEmpty() && left.ownerOf(ofOneId.get(0).left()) != left.ownerOf(match.left())) {
             moveBest(ofOneId, partners, found);
           }
           ofOneId.add(match);
-        }
-        progress.update(join.progress(), join.matchCount());
-      }
+        };
+    MatchQuery forLabels = partners == ALL ? query : query.best(labelsToReach(partners));
+    if (weights.length == 1) {
+      joinTexts(context, forLabels, collect, progress);
+    } else {
+      new RecordJoin(left.labels(), right.labels(), weights, normalization).run(context, forLabels, collect, progress);
     }
     moveBest(ofOneId, partners, found);
     return found;
@@ -85,6 +90,17 @@ final class Aligner {
 
   List<Pair> pairs(List<Match> matches) {
     return view(matches, match -> Pair.of(match, left, right));
+  }
+
+  private void joinTexts(Context context, MatchQuery query, Consumer<Match> action, Progress progress) {
+    try (Scope scope = context.scope()) {
+      Map<String, Long> groupKeys = new HashMap<>();
+      Join join = scope.join(upload(scope, left, groupKeys), upload(scope, right, groupKeys), query);
+      while (!join.isDone()) {
+        join.nextBatch().forEach(action);
+        progress.update(join.progress(), join.matchCount());
+      }
+    }
   }
 
   private StringSet upload(Scope scope, Labels side, Map<String, Long> groupKeys) {

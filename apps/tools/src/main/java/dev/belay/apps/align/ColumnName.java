@@ -8,10 +8,16 @@ import java.util.regex.Pattern;
 /** What a header calls a column. One word of the name decides, as in "Class ID", "mouse_id" or "prefLabel". */
 enum ColumnName {
   ID("id", "identifier", "iri", "uri", "curie", "code", "key"),
+  /** The names of {@link #ID} that other things than ids have too. */
+  CODE("code", "key"),
   LABEL("label", "name", "title", "term", "text"),
   GROUP("group", "cluster", "block", "partition"),
   LEFT("left", "source", "subject"),
-  RIGHT("right", "target", "object");
+  RIGHT("right", "target", "object"),
+  /** Other columns that records often have. */
+  FIELD(
+      "address", "author", "brand", "category", "city", "company", "country", "customer", "description", "email",
+      "firm", "organisation", "organization", "phone", "price", "product", "street", "supplier", "surname", "vendor");
 
   private static final int MAX_WORDS = 3;
   private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
@@ -26,6 +32,21 @@ enum ColumnName {
   /** Digits are what tells most ids from names: "ID_0042" is data. */
   static boolean hasDigit(String cell) {
     return DIGIT.matcher(cell).find();
+  }
+
+  /** "Group ID" names the groups. */
+  static boolean namesIds(String cell) {
+    return ID.matches(cell) && !GROUP.matches(cell);
+  }
+
+  /** "Term ID" names the ids, and "Group name" the groups. */
+  static boolean namesLabels(String cell) {
+    return LABEL.matches(cell) && !ID.matches(cell) && !GROUP.matches(cell);
+  }
+
+  /** Whether a table of labels or records often has a column of this name. */
+  static boolean isUsual(String cell) {
+    return ID.matches(cell) || LABEL.matches(cell) || FIELD.matches(cell);
   }
 
   boolean matches(String cell) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.rdf4j.common.net.ParsedIRI;
 
@@ -14,6 +15,8 @@ final class Iris {
 
   /** What no IRI holds, and real ontologies have all the same. */
   private static final Pattern FORBIDDEN = Pattern.compile("[ \"<>\\\\^`{|}]");
+
+  private static final Pattern OBO_TERM = Pattern.compile("http://purl\\.obolibrary\\.org/obo/([A-Za-z]\\w*?)_([^#/]+)");
 
   private Iris() {}
 
@@ -39,6 +42,12 @@ final class Iris {
     } catch (IllegalArgumentException strayPercentSign) {
       return name;
     }
+  }
+
+  /** Returns the id that an OBO file has for an IRI, such as GO:0008150. Other IRIs have none: "". */
+  static String oboId(String iri) {
+    Matcher term = OBO_TERM.matcher(iri);
+    return term.matches() ? term.group(1) + ":" + term.group(2) : "";
   }
 
   private static boolean isAbsolute(String text) {

@@ -1,5 +1,6 @@
 package dev.belay.apps.align;
 
+import dev.belay.apps.ontology.OntologyFile;
 import dev.belay.apps.table.Source;
 import java.text.Normalizer;
 import java.util.Optional;
@@ -11,9 +12,17 @@ import java.util.regex.Pattern;
  * @param synonyms whether an ontology's synonyms are labels too
  * @param groups whether a table has a column of groups
  * @param wordsOnly whether only the words of a label will be compared
+ * @param properties whether an ontology's properties are read too, as a group apart from its classes
+ * @param columns the columns of a table that the user named
  */
-public record LabelReader(boolean synonyms, boolean groups, boolean wordsOnly) {
+public record LabelReader(
+    boolean synonyms, boolean groups, boolean wordsOnly, boolean properties, ColumnChoice columns) {
   private static final Pattern WORD_CHARACTER = Pattern.compile("[\\p{L}\\p{M}\\p{N}]");
+
+  /** Reads no properties, and lets each table's header choose the columns. */
+  public LabelReader(boolean synonyms, boolean groups, boolean wordsOnly) {
+    this(synonyms, groups, wordsOnly, false, new ColumnChoice());
+  }
 
   /** Returns at least one label, or throws an {@link dev.belay.cli.InputException}. */
   public Labels read(Source source) {
@@ -21,14 +30,17 @@ public record LabelReader(boolean synonyms, boolean groups, boolean wordsOnly) {
   }
 
   private Labels readEitherKind(Source source) {
-    Optional<RdfFile> rdf = RdfFile.detect(source);
-    if (rdf.isEmpty()) {
+    Optional<OntologyFile> ontology = OntologyFile.detect(source);
+    if (ontology.isEmpty()) {
       return LabelTable.read(source, this);
     }
     if (groups) {
       throw source.error("--groups needs a table with a third column, and this is an ontology");
     }
-    return OntologyLabels.read(rdf.get(), this);
+    if (columns.fields().size() > 1) {
+      throw source.error("--columns with several names needs two tables, and this is an ontology");
+    }
+    return OntologyLabels.read(ontology.get(), this);
   }
 
   /** Labels with nothing to compare are all equal once normalised, and would match each other perfectly. */

@@ -1,7 +1,5 @@
 package dev.belay.apps.align;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.belay.apps.table.Row;
 import dev.belay.apps.table.Schema;
 import dev.belay.apps.table.Source;
@@ -9,37 +7,40 @@ import dev.belay.apps.table.Table;
 import dev.belay.apps.table.TableReader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
 
-/** Reads a table of ids and labels: the columns that its header names, or else the first ones. */
+/** Reads a table in which each row gives an id one label, or one record of several fields. */
 final class LabelTable implements Schema {
-  private static final String ADD_A_HEADER = "add a header that names the columns id and label";
+  private final ColumnChoice choice;
 
-  private LabelTable() {}
+  private LabelTable(ColumnChoice choice) {
+    this.choice = choice;
+  }
 
   static Labels read(Source source, LabelReader options) {
-    Table table = TableReader.read(source, new LabelTable());
-    if (table.header().isEmpty()) {
-      questionColumns(table);
+    ColumnChoice choice = options.columns();
+    Table found = TableReader.read(source, new LabelTable(choice));
+    Table table = found.header().isEmpty() && choice.names().isEmpty() ? FirstRow.settle(found) : found;
+    LabelColumns columns = LabelColumns.choose(table, choice, options.groups());
+    if (found.header().isEmpty() && table.header().isPresent()) {
+      source.warn(found.rows().get(0).line(), "taken as a header; if it is data, " + FirstRow.ADD_A_HEADER);
     }
-    List<Integer> columns = chooseColumns(table, options.groups());
-    pointOutUnusedColumns(table, columns);
 
     Labels.Builder labels = new Labels.Builder();
     List<Row> repeated = new ArrayList<>();
     List<Row> wordless = new ArrayList<>();
-    for (Row row : table.rows()) {
-      String id = checkedId(source, row, columns.get(0));
-      String text = row.cell(columns.get(1));
-      String group = options.groups() ? checkedGroup(source, row, columns.get(2)) : Labels.NO_GROUP;
+    for (int i = 0; i < table.rows().size(); i++) {
+      Row row = table.rows().get(i);
+      String id = columns.id().isPresent() ? checkedId(source, row, columns.id().getAsInt()) : Integer.toString(i + 1);
+      String group = options.groups() ? checkedGroup(source, row, columns.group().getAsInt()) : Labels.NO_GROUP;
+      List<String> fields =
+          columns.fields().stream().map(row::cell).map(text -> options.canMatch(text) ? text : "").toList();
       if (!labels.addId(id)) {
         repeated.add(row);
       }
-      if (options.canMatch(text)) {
-        labels.addLabel(id, text, group);
-      } else {
+      if (fields.stream().allMatch(String::isEmpty)) {
         wordless.add(row);
+      } else {
+        labels.addLabel(id, fields, group);
       }
     }
     if (wordless.size() == table.rows().size()) {
@@ -52,82 +53,21 @@ final class LabelTable implements Schema {
 
   @Override
   public String rowContents() {
-    return "an id and a label";
+    return choice.fields().isEmpty() ? "an id and a label" : "the columns " + String.join(", ", choice.names());
   }
 
   @Override
   public int minColumns() {
-    return 2;
+    return choice.fields().isEmpty() || choice.names().size() > 1 ? 2 : 1;
   }
 
   @Override
   public boolean isHeader(Row row) {
-    return row.cells().stream().anyMatch(LabelTable::namesIds)
-        && row.cells().stream().anyMatch(LabelTable::namesLabels);
-  }
-
-  /** "Group ID" names the groups. */
-  private static boolean namesIds(String cell) {
-    return ColumnName.ID.matches(cell) && !ColumnName.GROUP.matches(cell);
-  }
-
-  /** "Term ID" names the ids, and "Group name" the groups. */
-  private static boolean namesLabels(String cell) {
-    return ColumnName.LABEL.matches(cell) && !ColumnName.ID.matches(cell) && !ColumnName.GROUP.matches(cell);
-  }
-
-  /** Returns the columns of the ids, the labels and, if they are wanted, the groups. */
-  private static List<Integer> chooseColumns(Table table, boolean groups) {
-    int id = table.findColumn(LabelTable::namesIds).orElse(0);
-    int label = table.findColumn(LabelTable::namesLabels).orElse(1);
-    if (!groups) {
-      return List.of(id, label);
+    List<String> cells = row.cells();
+    if (choice.names().isEmpty()) {
+      return cells.stream().anyMatch(ColumnName::namesIds) && cells.stream().anyMatch(ColumnName::namesLabels);
     }
-    int[] others = IntStream.range(0, table.columns()).filter(column -> column != id && column != label).toArray();
-    if (others.length == 0) {
-      throw table.source().error(table.rows().get(0).line(), "--groups needs a third column, with each row's group");
-    }
-    OptionalInt named = table.findColumn(ColumnName.GROUP::matches);
-    if (named.isEmpty() && others.length > 1 && table.header().isPresent()) {
-      throw table.source().error(table.header().get().line(), "several columns could hold the groups; name one group");
-    }
-    return List.of(id, label, named.orElse(others[0]));
-  }
-
-  private static void pointOutUnusedColumns(Table table, List<Integer> used) {
-    if (table.columns() == used.size()) {
-      return;
-    }
-    Source source = table.source();
-    if (table.header().isPresent()) {
-      Row names = table.header().get();
-      String quoted = used.stream().map(names::cell).map(Source::quote).collect(joining(" and "));
-      source.warn(names.line(), "only the columns " + quoted + " are used");
-    } else {
-      String count = "only the first " + used.size() + " of " + table.columns() + " columns are used";
-      source.warn(table.rows().get(0).line(), count + "; else " + ADD_A_HEADER);
-    }
-  }
-
-  /** Looks for signs that a table without a header is not simply ids, then labels. */
-  private static void questionColumns(Table table) {
-    List<Row> rows = table.rows();
-    Row first = rows.get(0);
-    if (countLikeIds(rows, 1) == rows.size() && 2 * countLikeIds(rows, 0) < rows.size()) {
-      String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
-      throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
-    }
-    if (rows.size() > 2 && !looksLikeId(first.cell(0)) && countLikeIds(rows, 0) == rows.size() - 1) {
-      table.source().warn(first.line(), "read as data; if it is a header, name the columns id and label");
-    }
-  }
-
-  private static long countLikeIds(List<Row> rows, int column) {
-    return rows.stream().filter(row -> looksLikeId(row.cell(column))).count();
-  }
-
-  private static boolean looksLikeId(String cell) {
-    return ColumnName.hasDigit(cell) && !cell.contains(" ");
+    return choice.names().stream().allMatch(name -> cells.stream().anyMatch(name::equalsIgnoreCase));
   }
 
   private static String checkedId(Source source, Row row, int column) {

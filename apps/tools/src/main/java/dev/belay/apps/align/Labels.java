@@ -25,11 +25,17 @@ public record Labels(List<String> ids, List<Label> labels, Optional<String> onto
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
   /**
-   * One name of an id.
+   * One name of an id, or one record of it.
    *
    * @param owner the index of the id
+   * @param fields a text for each column that is compared, which is empty where the record has none
    */
-  public record Label(int owner, String text, String group) {}
+  public record Label(int owner, List<String> fields, String group) {
+    /** Returns the name, or a record's fields as one text. */
+    public String text() {
+      return String.join(" | ", fields);
+    }
+  }
 
   /** Copies the lists. */
   public Labels {
@@ -45,6 +51,10 @@ public record Labels(List<String> ids, List<Label> labels, Optional<String> onto
   /** Returns the text of every label. */
   public List<String> texts() {
     return labels.stream().map(Label::text).toList();
+  }
+
+  boolean hasGroups() {
+    return !labels.get(0).group().equals(NO_GROUP);
   }
 
   /** Returns the groups that the other side lacks, in order. */
@@ -76,9 +86,9 @@ public record Labels(List<String> ids, List<Label> labels, Optional<String> onto
     }
 
     /** Gives a label to an id that has been added. */
-    void addLabel(String id, String text, String group) {
+    void addLabel(String id, List<String> fields, String group) {
       Entry entry = entries.get(id);
-      entry.labels().add(new Label(entry.index(), text, group));
+      entry.labels().add(new Label(entry.index(), fields, group));
     }
 
     void setOntology(String iri) {

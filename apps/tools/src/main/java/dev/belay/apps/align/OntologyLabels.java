@@ -1,12 +1,12 @@
 package dev.belay.apps.align;
 
+import dev.belay.apps.ontology.OntologyFile;
 import dev.belay.apps.table.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.rdf4j.model.IRI;
 import org.eclipse.rdf4j.model.Statement;
@@ -15,15 +15,26 @@ import org.eclipse.rdf4j.model.vocabulary.OWL;
 import org.eclipse.rdf4j.model.vocabulary.RDF;
 import org.eclipse.rdf4j.model.vocabulary.RDFS;
 import org.eclipse.rdf4j.model.vocabulary.SKOS;
+import org.eclipse.rdf4j.model.vocabulary.SKOSXL;
 
-/** Reads the named classes of an ontology, in the order of the file, with their labels in every language. */
+/** Reads the named classes of an ontology, and its properties if asked, with their labels in every language. */
 final class OntologyLabels {
   private static final String OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#";
   private static final Set<Value> CLASS_TYPES = Set.of(OWL.CLASS, RDFS.CLASS, SKOS.CONCEPT);
-  private static final Set<IRI> LABELS = Set.of(RDFS.LABEL, SKOS.PREF_LABEL);
+  private static final Set<Value> PROPERTY_TYPES =
+      Set.of(
+          RDF.PROPERTY,
+          OWL.OBJECTPROPERTY,
+          OWL.DATATYPEPROPERTY,
+          OWL.FUNCTIONALPROPERTY,
+          OWL.INVERSEFUNCTIONALPROPERTY,
+          OWL.SYMMETRICPROPERTY,
+          OWL.TRANSITIVEPROPERTY);
+  private static final Set<IRI> LABELS = Set.of(RDFS.LABEL, SKOS.PREF_LABEL, SKOSXL.PREF_LABEL, SKOSXL.LITERAL_FORM);
   private static final Set<String> SYNONYMS =
       Set.of(
           SKOS.ALT_LABEL.stringValue(),
+          SKOSXL.ALT_LABEL.stringValue(),
           OBO_IN_OWL + "hasSynonym",
           OBO_IN_OWL + "hasExactSynonym",
           OBO_IN_OWL + "hasRelatedSynonym",
@@ -33,16 +44,13 @@ final class OntologyLabels {
 
   /** Ontologies declare classes of these too, such as owl:Thing, which would all match themselves. */
   private static final Set<String> VOCABULARIES =
-      Set.of(OWL.NAMESPACE, RDF.NAMESPACE, RDFS.NAMESPACE, SKOS.NAMESPACE, OBO_IN_OWL);
-
-  /** As in BFO_0000040: such names are all alike, and say nothing. */
-  private static final Pattern SERIAL_NUMBER = Pattern.compile("[0-9]{3}|^[^\\p{L}]*$");
+      Set.of(OWL.NAMESPACE, RDF.NAMESPACE, RDFS.NAMESPACE, SKOS.NAMESPACE, SKOSXL.NAMESPACE, OBO_IN_OWL);
 
   private final Source source;
   private final LabelReader options;
   private final Labels.Builder result = new Labels.Builder();
 
-  /** Statements come in any order, so this holds every subject that may turn out to be a class or a synonym. */
+  /** Statements come in any order, so this holds every subject that may turn out to be an entity or a label. */
   private final Map<Value, Node> nodes = new LinkedHashMap<>();
 
   private final List<String> imports = new ArrayList<>();
@@ -52,9 +60,10 @@ final class OntologyLabels {
   private boolean hasSynonyms;
 
   private static final class Node {
-    final List<String> labels = new ArrayList<>();
+    final List<Value> labels = new ArrayList<>();
     final List<Value> synonyms = new ArrayList<>();
     boolean isClass;
+    boolean isProperty;
     boolean isDeprecated;
   }
 
@@ -63,7 +72,7 @@ final class OntologyLabels {
     this.options = options;
   }
 
-  static Labels read(RdfFile file, LabelReader options) {
+  static Labels read(OntologyFile file, LabelReader options) {
     OntologyLabels ontology = new OntologyLabels(file.source(), options);
     file.forEach(ontology::take);
     return ontology.toLabels();
@@ -74,8 +83,10 @@ final class OntologyLabels {
     Value object = statement.getObject();
     if (predicate.equals(RDFS.SUBCLASSOF) || (predicate.equals(RDF.TYPE) && CLASS_TYPES.contains(object))) {
       subjectOf(statement).isClass = true;
-    } else if (LABELS.contains(predicate) && object.isLiteral()) {
-      subjectOf(statement).labels.add(object.stringValue());
+    } else if (options.properties() && predicate.equals(RDF.TYPE) && PROPERTY_TYPES.contains(object)) {
+      subjectOf(statement).isProperty = true;
+    } else if (LABELS.contains(predicate)) {
+      subjectOf(statement).labels.add(object);
     } else if (options.synonyms() && SYNONYMS.contains(predicate.stringValue())) {
       subjectOf(statement).synonyms.add(object);
     } else if (predicate.equals(OWL.DEPRECATED) && TRUE.contains(object.stringValue().strip())) {
@@ -92,12 +103,15 @@ final class OntologyLabels {
   }
 
   private Labels toLabels() {
+    Map<String, Node> entities = new LinkedHashMap<>();
     nodes.forEach(
         (subject, node) -> {
-          if (node.isClass && subject instanceof IRI iri && !VOCABULARIES.contains(iri.getNamespace())) {
-            addClass(iri.stringValue(), node);
+          if ((node.isClass || node.isProperty) && subject instanceof IRI iri && !isBuiltIn(iri)) {
+            entities.put(iri.stringValue(), node);
           }
         });
+    SerialNumbers serialNumbers = new SerialNumbers(List.copyOf(entities.keySet()));
+    entities.forEach((iri, node) -> addEntity(iri, node, serialNumbers));
     Labels labels = result.build();
     if (labels.labels().isEmpty()) {
       String hint = imports.isEmpty() ? "" : "; its imports are never fetched, so merge them into it first";
@@ -113,7 +127,11 @@ final class OntologyLabels {
     return labels;
   }
 
-  private void addClass(String iri, Node node) {
+  private static boolean isBuiltIn(IRI iri) {
+    return VOCABULARIES.contains(iri.getNamespace());
+  }
+
+  private void addEntity(String iri, Node node, SerialNumbers serialNumbers) {
     if (!Labels.isPrintable(iri)) {
       throw source.error("the IRI " + Source.quote(iri) + " holds a tab, a line break or a control code");
     }
@@ -122,28 +140,32 @@ final class OntologyLabels {
       deprecated.add(iri);
       return;
     }
-    List<String> texts = new ArrayList<>(usable(node.labels.stream()));
-    String name = Iris.localName(iri);
-    if (texts.isEmpty() && !SERIAL_NUMBER.matcher(name).find()) {
+    List<String> texts = new ArrayList<>(textsOf(node.labels));
+    if (texts.isEmpty() && !serialNumbers.isSerial(iri)) {
       namedByIri.add(iri);
-      texts.add(name);
+      texts.add(Iris.localName(iri));
     }
-    hasSynonyms |= texts.addAll(usable(node.synonyms.stream().flatMap(this::textsOf)));
+    hasSynonyms |= texts.addAll(textsOf(node.synonyms));
     if (texts.isEmpty()) {
       nameless.add(iri);
     }
-    texts.forEach(text -> result.addLabel(iri, text, Labels.NO_GROUP));
+    String kind = node.isClass ? "class" : "property";
+    texts.forEach(text -> result.addLabel(iri, List.of(text), options.properties() ? kind : Labels.NO_GROUP));
   }
 
-  /** A synonym is a literal or, in the older form of oboInOwl, a node with a label. */
-  private Stream<String> textsOf(Value synonym) {
-    return synonym.isLiteral()
-        ? Stream.of(synonym.stringValue())
-        : Stream.ofNullable(nodes.get(synonym)).flatMap(node -> node.labels.stream());
+  private List<String> textsOf(List<Value> labels) {
+    return labels.stream()
+        .flatMap(this::literalsOf)
+        .map(literal -> literal.stringValue().strip())
+        .filter(options::canMatch)
+        .toList();
   }
 
-  private List<String> usable(Stream<String> texts) {
-    return texts.map(String::strip).filter(options::canMatch).toList();
+  /** A label is a literal or, in SKOS-XL and the older form of oboInOwl, a node that has one. */
+  private Stream<Value> literalsOf(Value label) {
+    return label.isLiteral()
+        ? Stream.of(label)
+        : Stream.ofNullable(nodes.get(label)).flatMap(node -> node.labels.stream()).filter(Value::isLiteral);
   }
 
   private void warn(List<String> iris, String state) {

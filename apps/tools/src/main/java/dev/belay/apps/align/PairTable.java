@@ -22,7 +22,12 @@ final class PairTable {
 
   /** Returns the two ids, the score and the two labels, with a line end. */
   static String rowWithLabels(Pair pair) {
-    return idsAndScore(pair) + '\t' + labelCell(pair.leftLabel()) + '\t' + labelCell(pair.rightLabel()) + '\n';
+    return idsAndScore(pair) + '\t' + labelCells(pair) + '\n';
+  }
+
+  /** Returns the two labels. */
+  static String labelCells(Pair pair) {
+    return labelCell(pair.leftLabel()) + '\t' + labelCell(pair.rightLabel());
   }
 
   /** Returns an id as a reader of the table will find it. */

@@ -28,9 +28,9 @@ final class ReferenceTable implements Schema {
     this.sides = sides;
   }
 
-  static Set<IdPair> read(Source source, Sides sides) {
+  static Set<IdPair> read(Source source, String text, Sides sides) {
     ReferenceTable schema = new ReferenceTable(sides);
-    return schema.pairsIn(TableReader.read(source, schema));
+    return schema.pairsIn(TableReader.read(source, text, schema));
   }
 
   @Override

@@ -6,8 +6,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The ids of the two sides, as a reference may spell them: an IRI and its local name stand for each other. */
+/** The ids of the two sides, as a reference may spell them: an IRI stands for its local name or OBO id, and back. */
 final class Sides {
   private final Index left;
   private final Index right;
@@ -46,6 +47,7 @@ final class Sides {
       ids = new HashSet<>(side.ids());
       for (String id : side.ids()) {
         addSpelling(Iris.localName(id), id);
+        addSpelling(Iris.oboId(id), id);
         addSpelling(Iris.of(id), id);
         addSpelling(PairTable.guardedId(id), id);
       }
@@ -56,7 +58,10 @@ final class Sides {
       if (ids.contains(name)) {
         return Optional.of(name);
       }
-      return bySpelling.getOrDefault(name, Optional.of(Iris.localName(name)).filter(ids::contains));
+      if (bySpelling.containsKey(name)) {
+        return bySpelling.get(name);
+      }
+      return Stream.of(Iris.localName(name), Iris.oboId(name)).filter(ids::contains).findFirst();
     }
 
     private void addSpelling(String spelling, String id) {

@@ -1,11 +1,9 @@
-package dev.belay.apps.align;
+package dev.belay.apps.ontology;
 
 import dev.belay.apps.table.Source;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
-import org.eclipse.rdf4j.model.vocabulary.OWL;
-import org.xml.sax.Attributes;
 import org.xml.sax.InputSource;
 import org.xml.sax.Locator;
 import org.xml.sax.SAXException;
@@ -13,7 +11,7 @@ import org.xml.sax.ext.DefaultHandler2;
 import org.xml.sax.helpers.XMLFilterImpl;
 
 /**
- * An XML parser for RDF that reads one file and nothing else, and says so where the file expects more.
+ * An XML parser that reads one file and nothing else, and says so where the file expects more.
  *
  * <p>The file's own entities work. Editors use one in nearly every IRI, which passes the JDK's fixed limits in any
  * large ontology, so the limits here grow with the file. A small file that expands without end still meets them.
@@ -26,7 +24,6 @@ final class OfflineXmlReader extends XMLFilterImpl {
 
   private final Source source;
   private Locator locator;
-  private boolean atRoot = true;
 
   OfflineXmlReader(Source source, long fileBytes) {
     this.source = source;
@@ -68,19 +65,6 @@ final class OfflineXmlReader extends XMLFilterImpl {
       throw source.error(
           locator.getLineNumber(), "the entity &" + name + "; is not in the file, and nothing is ever fetched");
     }
-  }
-
-  @Override
-  public void startElement(String namespace, String name, String qualifiedName, Attributes attributes)
-      throws SAXException {
-    if (atRoot && (namespace + name).equals(OWL.ONTOLOGY.stringValue())) {
-      throw source.error("this is OWL/XML, which is not RDF; save the file as RDF/XML or Turtle");
-    }
-    if (atRoot && (namespace.isEmpty() || name.equals("html"))) {
-      throw source.error("this is not RDF/XML: it starts with <" + qualifiedName + ">, not <rdf:RDF>");
-    }
-    atRoot = false;
-    super.startElement(namespace, name, qualifiedName, attributes);
   }
 
   private void setLimit(String name, long value) throws SAXException {

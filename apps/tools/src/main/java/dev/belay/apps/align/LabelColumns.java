@@ -1,0 +1,107 @@
+package dev.belay.apps.align;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.belay.apps.table.Row;
+import dev.belay.apps.table.Source;
+import dev.belay.apps.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of a table that are used: those that the flags name, else those that its header does, else the first.
+ *
+ * @param id the column of ids; with none, a row's id is its number
+ * @param fields the columns to compare
+ * @param group the column of groups, if they are wanted
+ */
+record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
+  private static final Pattern POSTAL = Pattern.compile("(?i)zip|post");
+
+  static LabelColumns choose(Table table, ColumnChoice choice, boolean groups) {
+    List<Integer> named = choice.fields().stream().map(field -> requireNamed(table, field.name())).toList();
+    OptionalInt id =
+        choice.id().map(name -> OptionalInt.of(requireNamed(table, name))).orElseGet(() -> findIds(table, named));
+    if (id.isEmpty() && named.isEmpty()) {
+      throw FirstRow.noIdColumn(table.source(), table.header().orElseThrow());
+    }
+    List<Integer> fields = named.isEmpty() ? List.of(findLabels(table, id.getAsInt())) : named;
+
+    List<Integer> used = new ArrayList<>(fields);
+    id.ifPresent(column -> used.add(0, column));
+    OptionalInt group = groups ? OptionalInt.of(findGroups(table, used)) : OptionalInt.empty();
+    group.ifPresent(used::add);
+    if (id.isEmpty()) {
+      table.source().warn("no column is named as an id, so rows are numbered from 1; --id names one");
+    } else if (named.isEmpty() && used.size() < table.columns()) {
+      pointOutUnusedColumns(table, used);
+    }
+    return new LabelColumns(id, fields, group);
+  }
+
+  private static int requireNamed(Table table, String name) {
+    Row names = table.header().orElse(table.rows().get(0));
+    int[] found = columnsOf(table).filter(column -> names.cell(column).equalsIgnoreCase(name)).toArray();
+    if (found.length == 1) {
+      return found[0];
+    }
+    String count = found.length == 0 ? "no column is" : found.length + " columns are";
+    String all = columnsOf(table).mapToObj(names::cell).map(Source::quote).collect(joining(", "));
+    throw table.source().error(names.line(), count + " named " + Source.quote(name) + "; this row has " + all);
+  }
+
+  private static OptionalInt findIds(Table table, List<Integer> fields) {
+    if (table.header().isEmpty()) {
+      return OptionalInt.of(0);
+    }
+    OptionalInt named = columnsOf(table).filter(i -> !fields.contains(i) && isNamedAsIds(table, i)).findFirst();
+    boolean startsWithIds = table.rows().stream().allMatch(row -> FirstRow.looksLikeId(row.cell(0)));
+    return named.isEmpty() && startsWithIds && !fields.contains(0) && mayIdentify(table, 0) ? OptionalInt.of(0) : named;
+  }
+
+  private static boolean isNamedAsIds(Table table, int column) {
+    String name = table.header().orElseThrow().cell(column);
+    return ColumnName.namesIds(name) && (column == 0 || !ColumnName.CODE.matches(name) || mayIdentify(table, column));
+  }
+
+  /** In a record, a code is often that of a place or a category. Beside a label alone, it repeats for synonyms. */
+  private static boolean mayIdentify(Table table, int column) {
+    boolean repeats = table.rows().stream().map(row -> row.cell(column)).distinct().count() < table.rows().size();
+    return !POSTAL.matcher(table.header().orElseThrow().cell(column)).find() && (table.columns() == 2 || !repeats);
+  }
+
+  private static int findLabels(Table table, int id) {
+    return table.findColumn(ColumnName::namesLabels).orElse(id == 0 ? 1 : 0);
+  }
+
+  private static int findGroups(Table table, List<Integer> used) {
+    int[] others = columnsOf(table).filter(column -> !used.contains(column)).toArray();
+    if (others.length == 0) {
+      throw table.source().error(table.rows().get(0).line(), "--groups needs a third column, with each row's group");
+    }
+    OptionalInt named = table.findColumn(ColumnName.GROUP::matches);
+    if (named.isEmpty() && others.length > 1 && table.header().isPresent()) {
+      throw table.source().error(table.header().get().line(), "several columns could hold the groups; name one group");
+    }
+    return named.orElse(others[0]);
+  }
+
+  private static void pointOutUnusedColumns(Table table, List<Integer> used) {
+    Source source = table.source();
+    if (table.header().isPresent()) {
+      Row names = table.header().get();
+      String quoted = used.stream().map(names::cell).map(Source::quote).collect(joining(" and "));
+      source.warn(names.line(), "only the columns " + quoted + " are used; --id and --columns choose others");
+    } else {
+      String count = "only the first " + used.size() + " of " + table.columns() + " columns are used";
+      source.warn(table.rows().get(0).line(), count + "; else " + FirstRow.ADD_A_HEADER);
+    }
+  }
+
+  private static IntStream columnsOf(Table table) {
+    return IntStream.range(0, table.columns());
+  }
+}
