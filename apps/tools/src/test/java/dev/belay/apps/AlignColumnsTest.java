@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AlignColumnsTest extends AlignFixture {
   private static final String GUIDES = "member_id,given_name,family,hut\n1,Eva,Rossi,Goûter\n2,Eva,Tanaka,Hörnli\n";
-  private static final String CLIENTS = "Hut;Family;Given_Name;Member_ID\nHörnli;Tanaka;Eva;5\nGoûter;Rossi;Eva;6\n";
+  private static final String CLIENTS = "Hut;Family;Given Name;Member ID\nHörnli;Tanaka;Eva;5\nGoûter;Rossi;Eva;6\n";
   private static final String SHOPS = "Shop Name,Shop Address\nCrag Supply,4 Ridge Way\nTarn Sports,9 Col Street\n";
   private static final String OTHER_SHOPS = "Shop Name,Shop Address\nFell Wear,4 Ridge Way\nCrag supply,1 Gully Lane\n";
 
@@ -66,7 +66,7 @@ class AlignColumnsTest extends AlignFixture {
 
   @Test
   void aNameThatTwoColumnsHaveIsRefused() {
-    align("id,hut,Hut\n1,a,b\n", CLIENTS, "--columns=hut").assertMistake("left, line 1", "2 columns are named 'hut'");
+    align("id,hut,hut\n1,a,b\n", CLIENTS, "--columns=hut").assertMistake("left, line 1", "2 columns are named 'hut'");
   }
 
   @Test
@@ -118,8 +118,16 @@ class AlignColumnsTest extends AlignFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"owl:Thing\tnut\nC1\tcam\nC2\thex\n", "a\tnut\nb\tname tag\n", "row 1\tnut\nrow 2\tcam\n"})
+  @ValueSource(
+      strings = {
+        "owl:Thing\tnut\nC1\tcam\nC2\thex\n",
+        "a\tnut\nb\tname tag\n",
+        "row 1\tnut\nrow 2\tcam\n",
+        "Author\tauthor\nTitle\theading\n",
+        "ice axe\tice axe\n"
+      })
   void idsWithoutAHeaderNeedNoOneForm(String left) {
-    assertThat(align(left, "R1\tnut\n").succeeded().out()).isEqualTo(left.split("\t")[0] + "\tR1\t1.0000\n");
+    String[] first = left.split("[\t\n]");
+    assertThat(align(left, "R1\t" + first[1]).succeeded().out()).isEqualTo(first[0] + "\tR1\t1.0000\n");
   }
 }

@@ -34,6 +34,7 @@ class AlignSssomTest extends AlignFixture {
         "#comment: \"nuts, cams; subject_id, object_id\n".repeat(40) + clean,
         MAP.replace("\"", "\"\"").replaceAll("(?m)^.+$", "\"$0\",,,") + (HEADER + ROWS).replace('\t', ','),
         "#curie_map: {g: 'http://example.org/gear#', shop: 'urn:shop:'}\n" + HEADER + ROWS,
+        MAP + (HEADER + ROWS).replaceAll("\t(predicate_id|skos:\\w+|owl:\\w+)", ""),
         MAP + HEADER.replace("subject", "x").replace("object", "subject").replace("x_", "object_") + ROWS);
   }
 

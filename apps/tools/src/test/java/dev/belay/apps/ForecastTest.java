@@ -131,6 +131,12 @@ class ForecastTest {
     forecast((values + cell + "\n" + values).replace("\n", "\r\r\n")).assertMistake("line 41", "is missing");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"NaN", "n/a", "-inf", "#DIV/0!", "-", "１２"})
+  void aFirstValueThatIsNoNumberIsNotTakenForTheHeader(String cell) {
+    forecast("level\n" + cell + "\n" + "3\n4\n".repeat(10)).assertMistake("line 2", "'" + cell + "'");
+  }
+
   @Test
   void emptyLinesThatHideNoValueAreSkipped() {
     String values = WAVE.replaceAll("(?m)^\\S+ ", "");
@@ -138,6 +144,10 @@ class ForecastTest {
     assertThat(forecast("\n" + values + "\n\n").out()).isEqualTo(expected);
     assertThat(forecast(values.replace("\n", "\n\n")).out()).isEqualTo(expected);
     assertThat(forecast(values.replaceFirst("\n", "\n\n# second day\n")).out()).isEqualTo(expected);
+
+    Run startsLate = forecast("level\n\n" + values);
+    assertThat(startsLate.out()).isEqualTo(expected);
+    assertThat(startsLate.err()).contains("line 2: the line is empty, so the series starts on line 3");
 
     Run besideTimes = forecast(WAVE.replaceFirst("\n", "\n\n"));
     assertThat(besideTimes.out()).isEqualTo(expected);

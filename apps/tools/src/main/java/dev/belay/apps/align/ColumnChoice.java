@@ -12,6 +12,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The flags that name a table's columns: a mixin. What they leave open, the table's header decides. */
 public final class ColumnChoice {
+  private static final Pattern WORD_BREAK = Pattern.compile("[\\h\\v_-]");
+
   @Option(names = "--id", paramLabel = "COLUMN", description = "The name of the column that holds a table's ids.")
   private String id;
 
@@ -43,6 +45,11 @@ public final class ColumnChoice {
   /** Returns every name that the flags give. */
   List<String> names() {
     return Stream.concat(id().stream(), fields.stream().map(Field::name)).distinct().toList();
+  }
+
+  /** Two tables may spell one name as "First Name" and first_name. */
+  static boolean isSameName(String name, String cell) {
+    return WORD_BREAK.matcher(name).replaceAll("").equalsIgnoreCase(WORD_BREAK.matcher(cell).replaceAll(""));
   }
 
   static final class FieldConverter implements ITypeConverter<Field> {

@@ -38,7 +38,7 @@ final class FirstRow {
       String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
       throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
     }
-    if (most(rows, row -> PHRASE.matcher(row.cell(0)).find() && !row.cell(0).equals(row.cell(1)))) {
+    if (most(rows, row -> PHRASE.matcher(row.cell(0)).find() && !ColumnChoice.isSameName(row.cell(0), row.cell(1)))) {
       throw noIdColumn(table.source(), first);
     }
     return table;
@@ -55,7 +55,10 @@ final class FirstRow {
   private static boolean isHeader(Table table) {
     Row first = table.rows().get(0);
     List<Row> rest = table.rows().subList(1, table.rows().size());
-    if (rest.isEmpty() || NOT_A_NAME.matcher(first.cell(0)).find() || NOT_A_NAME.matcher(first.cell(1)).find()) {
+    boolean hasTwoNames =
+        !ColumnChoice.isSameName(first.cell(0), first.cell(1))
+            && !NOT_A_NAME.matcher(first.cell(0) + " " + first.cell(1)).find();
+    if (rest.isEmpty() || !hasTwoNames) {
       return false;
     }
     long usualNames = first.cells().stream().filter(ColumnName::isUsual).count();

@@ -8,6 +8,7 @@ import dev.belay.apps.table.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -44,7 +45,8 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
 
   private static int requireNamed(Table table, String name) {
     Row names = table.header().orElse(table.rows().get(0));
-    int[] found = columnsOf(table).filter(column -> names.cell(column).equalsIgnoreCase(name)).toArray();
+    BiPredicate<String, String> same = names.cells().contains(name) ? String::equals : ColumnChoice::isSameName;
+    int[] found = columnsOf(table).filter(column -> same.test(name, names.cell(column))).toArray();
     if (found.length == 1) {
       return found[0];
     }

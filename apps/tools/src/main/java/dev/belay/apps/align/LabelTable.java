@@ -1,5 +1,7 @@
 package dev.belay.apps.align;
 
+import static dev.belay.apps.align.ColumnChoice.isSameName;
+
 import dev.belay.apps.table.Row;
 import dev.belay.apps.table.Schema;
 import dev.belay.apps.table.Source;
@@ -67,7 +69,7 @@ final class LabelTable implements Schema {
     if (choice.names().isEmpty()) {
       return cells.stream().anyMatch(ColumnName::namesIds) && cells.stream().anyMatch(ColumnName::namesLabels);
     }
-    return choice.names().stream().allMatch(name -> cells.stream().anyMatch(name::equalsIgnoreCase));
+    return choice.names().stream().allMatch(name -> cells.stream().anyMatch(cell -> isSameName(name, cell)));
   }
 
   private static String checkedId(Source source, Row row, int column) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -78,14 +79,14 @@ final class SssomReader implements Schema {
 
   private Equivalences equivalencesIn(Table table) {
     int subject = requireColumn(table, SUBJECT);
-    int predicate = requireColumn(table, PREDICATE);
+    OptionalInt predicate = table.findColumn(PREDICATE::equalsIgnoreCase);
     int object = requireColumn(table, OBJECT);
     int modifier = table.findColumn("predicate_modifier"::equalsIgnoreCase).orElse(table.columns());
     List<IdPair> pairs = new ArrayList<>();
     List<Row> others = new ArrayList<>();
     for (Row row : table.rows()) {
       boolean isEquivalence =
-          EQUIVALENCE.matcher(requireCell(table, row, predicate)).matches()
+          (predicate.isEmpty() || EQUIVALENCE.matcher(requireCell(table, row, predicate.getAsInt())).matches())
               && !row.cell(modifier).equalsIgnoreCase("Not")
               && !row.cells().contains(NO_TERM);
       if (isEquivalence) {

@@ -67,6 +67,8 @@ public record OntologyFile(Source source, Syntax syntax) {
     } catch (SAXException e) {
       String cause = "not well-formed XML: " + e.getMessage();
       throw e instanceof SAXParseException at ? source.error(at.getLineNumber(), cause) : source.error(cause);
+    } catch (IllegalArgumentException e) {
+      throw source.error("an IRI is not valid: " + e.getMessage());
     } catch (IOException e) {
       throw unreadable(source, e);
     }

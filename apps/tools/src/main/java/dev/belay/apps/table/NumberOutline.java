@@ -2,7 +2,6 @@ package dev.belay.apps.table;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -15,7 +14,12 @@ import java.util.stream.IntStream;
  */
 final class NumberOutline {
   /** As numbers, dates and times do. */
-  private static final Predicate<String> STARTS_WITH_DIGIT = Pattern.compile("^[^\\p{L}0-9]{0,2}[0-9]").asPredicate();
+  private static final Predicate<String> STARTS_WITH_DIGIT =
+      Pattern.compile("^[^\\p{L}\\p{Nd}]{0,2}\\p{Nd}").asPredicate();
+
+  /** What programs write where they have no number. It is neither a comment nor a header. */
+  private static final Predicate<String> NO_VALUE =
+      Pattern.compile("#(N/A|[A-Z/0]+[!?])|(?i:n/?a|nan|null|none|[-+]?inf(inity)?)|[-?.]").asMatchPredicate();
 
   private final Source source;
   private final Separator separator;
@@ -49,13 +53,13 @@ final class NumberOutline {
     Optional<Row> header = start > 0 ? asHeader(rows.get(start - 1), body.get(0)) : Optional.empty();
     body.forEach(this::requireUsualForm);
     if (isSeries) {
-      firstGap(body).ifPresent(this::reportGap);
+      reportGaps(header, body);
     }
     return new Table(source, separator, rows.subList(0, header.isPresent() ? start - 1 : start), header, body, columns);
   }
 
   private boolean mayBeData(Row row) {
-    if (hasOnlyNumbersFrom(0, row)) {
+    if (hasOnlyNumbersFrom(0, row) || (columns == 1 && row.usedWidth() == 1 && NO_VALUE.test(row.cell(0)))) {
       return true;
     }
     if (row.usedWidth() != columns) {
@@ -94,31 +98,31 @@ final class NumberOutline {
     }
   }
 
-  /** Returns an empty line between two rows of data, unless all have one, as when line ends have been doubled. */
-  private OptionalLong firstGap(List<Row> body) {
+  /** In a single column, a missing value looks like an empty line. Doubled line ends put one after every row. */
+  private void reportGaps(Optional<Row> header, List<Row> body) {
     long[] lines = body.stream().mapToLong(Row::line).toArray();
-    long spacing = IntStream.range(1, lines.length).allMatch(i -> lines[i] - lines[i - 1] > 1) ? 2 : 1;
-    return IntStream.range(1, lines.length)
-        .filter(i -> lines[i] - lines[i - 1] > spacing && commentLines.subSet(lines[i - 1], lines[i]).isEmpty())
-        .mapToLong(i -> lines[i - 1] + spacing)
-        .findFirst();
+    int spacing = IntStream.range(1, lines.length).allMatch(i -> lines[i] - lines[i - 1] > 1) ? 2 : 1;
+    if (columns == 1 && header.isPresent() && isGap(header.get().line() + spacing, lines[0])) {
+      source.warn(header.get().line() + spacing, "the line is empty, so the series starts on line " + lines[0]);
+    }
+    for (int i = 1; i < lines.length; i++) {
+      long expected = lines[i - 1] + spacing;
+      if (isGap(expected, lines[i])) {
+        if (columns == 1) {
+          throw source.error(expected, "the value is missing; fill it in, or remove the empty line");
+        }
+        source.warn(expected, "the row is empty, so those around it are taken as consecutive");
+        return;
+      }
+    }
   }
 
-  /** A missing value looks like this only in a single column. */
-  private void reportGap(long line) {
-    if (columns == 1) {
-      throw source.error(line, "the value is missing; fill it in, or remove the empty line");
-    }
-    source.warn(line, "the row is empty, so those around it are taken as consecutive");
+  private boolean isGap(long expectedLine, long line) {
+    return expectedLine < line && commentLines.subSet(expectedLine, line).isEmpty();
   }
 
   private static boolean isComment(Row row) {
-    return row.cell(0).startsWith("#") && !isFailedFormula(row);
-  }
-
-  /** Such as "#N/A" or "#DIV/0!", which is a missing number and no comment. */
-  private static boolean isFailedFormula(Row row) {
-    return row.cell(0).matches("#(N/A|[A-Z/0]+[!?])");
+    return row.cell(0).startsWith("#") && !NO_VALUE.test(row.cell(0));
   }
 
   private static boolean startsWithDigit(Row row) {
