@@ -353,6 +353,7 @@ class AlignOntologyTest extends AlignFixture {
   @Test
   void aReferenceThatCannotBeUsedIsRefused() {
     align(XML, RIGHT, "--reference=" + write("reference", XML)).assertMistake("reference", "OAEI Alignment format");
+    align(XML, RIGHT, reference("", cell("//[", "R1", "="))).assertMistake("reference", "'//[' is no IRI");
     align(XML, RIGHT, reference("", "<Cell>")).assertMistake("reference, line 6", "not well-formed XML");
     align(XML, RIGHT, reference("", cell("urn:x:1", "urn:y:1", "="))).assertMistake("no other cell fits");
     align(XML, RIGHT, reference("", "<map><Cell><entity1 rdf:resource='A'/></Cell></map>"))

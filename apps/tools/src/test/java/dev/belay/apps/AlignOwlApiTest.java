@@ -74,6 +74,13 @@ class AlignOwlApiTest extends AlignFixture {
 
   @Test
   @EnabledIf("hasOwlApi")
+  void anIdspaceSetsTheIrisOfItsTerms() {
+    assertThat(align(OBO.replace("ontology:", "idspace: KIT http://myKit/T#\nontology:"), RIGHT).out())
+        .isEqualTo(OBO_PAIRS.replace(KIT, "http://myKit/T#"));
+  }
+
+  @Test
+  @EnabledIf("hasOwlApi")
   void oboNeedsNoHeaderAndNoOneEncoding() {
     assertThat(align(OBO.substring(OBO.indexOf('[')), RIGHT).out()).isEqualTo(OBO_PAIRS);
     byte[] fromWindows = OBO.replace("\n", "\r\n").getBytes(UTF_16);

@@ -73,7 +73,7 @@ class AlignSssomTest extends AlignFixture {
   @Test
   void theResultsAreWrittenWithTheirPrefixes() throws IOException {
     align(LEFT.replace("nut", "=nut") + "L 3\tpiton\n", RIGHT, "--labels", "--output=" + output()).succeeded();
-    assertThat(Files.readString(output()).replaceFirst("urn:uuid:[-0-9a-f]{36}", "ID"))
+    assertThat(Files.readString(output()).replaceFirst("[-0-9a-f]{36}", "ID"))
         .isEqualTo(
             """
             #curie_map:
@@ -82,7 +82,7 @@ class AlignSssomTest extends AlignFixture {
             #  "KIT": "http://purl.obolibrary.org/obo/KIT_"
             #  "left": "urn:belay:left:"
             #  "shop": "urn:shop:"
-            #mapping_set_id: ID
+            #mapping_set_id: https://w3id.org/sssom/mappings/ID
             #license: https://w3id.org/sssom/license/unspecified
             #mapping_tool: Belay
             subject_id\tpredicate_id\tobject_id\tmapping_justification\tsimilarity_score\tsubject_label\tobject_label

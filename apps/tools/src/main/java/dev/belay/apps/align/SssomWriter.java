@@ -52,7 +52,7 @@ final class SssomWriter {
     for (Map.Entry<String, String> entry : prefixByNamespace.entrySet()) {
       out.write("#  \"" + entry.getValue() + "\": \"" + entry.getKey() + "\"\n");
     }
-    out.write("#mapping_set_id: urn:uuid:" + UUID.randomUUID() + "\n");
+    out.write("#mapping_set_id: https://w3id.org/sssom/mappings/" + UUID.randomUUID() + "\n");
     out.write("#license: https://w3id.org/sssom/license/unspecified\n");
     out.write("#mapping_tool: Belay\n");
   }

@@ -68,7 +68,7 @@ public record OntologyFile(Source source, Syntax syntax) {
       String cause = "not well-formed XML: " + e.getMessage();
       throw e instanceof SAXParseException at ? source.error(at.getLineNumber(), cause) : source.error(cause);
     } catch (IllegalArgumentException e) {
-      throw source.error("an IRI is not valid: " + e.getMessage());
+      throw source.error(e.getMessage());
     } catch (IOException e) {
       throw unreadable(source, e);
     }

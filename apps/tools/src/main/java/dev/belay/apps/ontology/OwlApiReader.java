@@ -15,6 +15,9 @@ import javax.xml.transform.sax.TransformerHandler;
 import javax.xml.transform.stream.StreamResult;
 import org.eclipse.rdf4j.model.Statement;
 import org.obolibrary.obo2owl.OWLAPIObo2Owl;
+import org.obolibrary.oboformat.model.Clause;
+import org.obolibrary.oboformat.model.Frame;
+import org.obolibrary.oboformat.parser.OBOFormatConstants.OboFormatTag;
 import org.obolibrary.oboformat.parser.OBOFormatParser;
 import org.obolibrary.oboformat.parser.OBOFormatParserException;
 import org.semanticweb.owlapi.io.StringDocumentSource;
@@ -23,6 +26,7 @@ import org.semanticweb.owlapi.model.OWLImportsDeclaration;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
+import org.semanticweb.owlapi.model.OWLOntologyManager;
 import org.semanticweb.owlapi.model.OWLRuntimeException;
 import org.semanticweb.owlapi.owlxml.parser.OWLXMLParser;
 import org.xml.sax.Attributes;
@@ -39,7 +43,8 @@ final class OwlApiReader {
   /** The OBO parser stops at the first of these, and drops the rest of the file without a word. */
   private static final Pattern INSTANCE_STANZA = Pattern.compile("(?ms)^\\[Instance].*?(?=^\\[|\\z)");
 
-  private static final Pattern LOCATION = Pattern.compile("LINENO: \\d+ - |\nLINE: .*");
+  /** The line of an OWL/XML error is that of the copy, and not of the file. */
+  private static final Pattern LOCATION = Pattern.compile("LINENO: \\d+ - |\nLINE: .*| \\(Line \\d+\\)");
 
   private OwlApiReader() {}
 
@@ -58,7 +63,8 @@ final class OwlApiReader {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       // That exception's message is about the parser, and not the file.
       boolean lacksPart = cause instanceof IllegalStateException;
-      throw file.malformed(0, lacksPart ? "an IRI or a part of an axiom is missing" : cause.getMessage());
+      String message = lacksPart ? "an IRI or a part of an axiom is missing" : String.valueOf(cause.getMessage());
+      throw file.malformed(0, LOCATION.matcher(message).replaceAll(""));
     }
   }
 
@@ -68,7 +74,7 @@ final class OwlApiReader {
       text = TextFile.read(file.source(), in);
     }
     String terms = INSTANCE_STANZA.matcher(text).replaceAll(stanza -> stanza.group().replaceAll(".", ""));
-    new OWLAPIObo2Owl(ontology.getOWLOntologyManager())
+    new OboConverter(ontology.getOWLOntologyManager())
         .convert(new OBOFormatParser().parse(new StringReader(terms)), ontology);
   }
 
@@ -79,6 +85,21 @@ final class OwlApiReader {
     IRI base = IRI.create(Objects.requireNonNullElse(copy.ontologyIri, file.location()));
     StringDocumentSource text = new StringDocumentSource(copy.text.toString(), base, null, null);
     new OWLXMLParser().parse(text, ontology, new OWLOntologyLoaderConfiguration());
+  }
+
+  /** Gives ids the namespaces of the header's idspace lines, which the OWL API 5.5 parses and then ignores. */
+  private static final class OboConverter extends OWLAPIObo2Owl {
+    OboConverter(OWLOntologyManager manager) {
+      super(manager);
+    }
+
+    @Override
+    public void trHeaderFrame(Frame header) {
+      for (Clause space : header.getClauses(OboFormatTag.TAG_IDSPACE)) {
+        idSpaceMap.put(space.getValue(String.class), space.getValue2(String.class));
+      }
+      super.trHeaderFrame(header);
+    }
   }
 
   /** Writes XML again with its entities expanded and no DTD, which leaves another parser nothing to fetch. */

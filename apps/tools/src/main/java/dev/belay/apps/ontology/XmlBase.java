@@ -1,5 +1,6 @@
 package dev.belay.apps.ontology;
 
+import dev.belay.apps.table.Source;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Pattern;
@@ -27,8 +28,12 @@ public class XmlBase extends XMLFilterImpl {
       return reference;
     }
     String path = withoutFragment(reference);
-    String document = path.isEmpty() ? withoutFragment(base) : ParsedIRI.create(base).resolve(path);
-    return document + reference.substring(path.length());
+    try {
+      String document = path.isEmpty() ? withoutFragment(base) : ParsedIRI.create(base).resolve(path);
+      return document + reference.substring(path.length());
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new IllegalArgumentException(Source.quote(reference) + " is no IRI under " + Source.quote(base), e);
+    }
   }
 
   /** Returns an IRI of the current element in full. */
