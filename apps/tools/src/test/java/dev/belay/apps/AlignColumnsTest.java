@@ -17,7 +17,8 @@ class AlignColumnsTest extends AlignFixture {
   @Test
   void namedColumnsAreComparedWhereverTheyStand() {
     Run run = align(GUIDES, CLIENTS, "--columns=given_name,family", "--labels").succeeded();
-    assertThat(run.out()).isEqualTo("1\t6\t1.0000\tEva | Rossi\tEva | Rossi\n2\t5\t1.0000\tEva | Tanaka\tEva | Tanaka\n");
+    assertThat(run.out())
+        .isEqualTo("1\t6\t1.0000\tEva | Rossi\tEva | Rossi\n2\t5\t1.0000\tEva | Tanaka\tEva | Tanaka\n");
     assertThat(run.err()).doesNotContain("warning");
     assertThat(align(GUIDES, CLIENTS, "--columns=family", "--id=hut").out())
         .isEqualTo("Goûter\tGoûter\t1.0000\nHörnli\tHörnli\t1.0000\n");
@@ -72,7 +73,8 @@ class AlignColumnsTest extends AlignFixture {
   @Test
   void recordsKeepToTheirGroupsAndToTheLimit() {
     String table = "id,a,b,group\n1,nut,cam,Aa\n2,nut,cam,BB\n";
-    assertThat(align(table, table, "--columns=a,b", "--groups", "--all").out()).isEqualTo("1\t1\t1.0000\n2\t2\t1.0000\n");
+    assertThat(align(table, table, "--columns=a,b", "--groups", "--all").out())
+        .isEqualTo("1\t1\t1.0000\n2\t2\t1.0000\n");
     align(table, table, "--columns=a,b", "--max-matches=3").assertMistake("more than 3", "--max-matches");
   }
 

@@ -16,7 +16,8 @@ final class Iris {
   /** What no IRI holds, and real ontologies have all the same. */
   private static final Pattern FORBIDDEN = Pattern.compile("[ \"<>\\\\^`{|}]");
 
-  private static final Pattern OBO_TERM = Pattern.compile("http://purl\\.obolibrary\\.org/obo/([A-Za-z]\\w*?)_([^#/]+)");
+  private static final Pattern OBO_TERM =
+      Pattern.compile("http://purl\\.obolibrary\\.org/obo/([A-Za-z]\\w*?)_([^#/]+)");
 
   private Iris() {}
 
