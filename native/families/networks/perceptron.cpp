@@ -113,12 +113,14 @@ View Perceptron::errors(Work& work, const View& weights, const View& inputs, con
     total_errors(work, result, engine.sum_squares(work, {layers_, is_coarse_, weights, inputs}, targets), scale);
     return result;
   }
-  WidePass pass(work, layers_, inputs, weights.rows());
-  for (uint64_t first = 0; first < weights.rows(); first += pass.group_size()) {
-    const Work::Frame frame(work);
+  const WidePass pass(work.context(), layers_, inputs, weights.rows());
+  const auto add_group = [=](Work& step, uint64_t group) {
+    const uint64_t first = group * pass.group_size();
     const uint64_t count = std::min(pass.group_size(), weights.rows() - first);
-    total_errors(work, result.slice_rows(first, count), pass.sums(weights.slice_rows(first, count), targets), scale);
-  }
+    total_errors(step, result.slice_rows(first, count), pass.sums(step, weights.slice_rows(first, count), targets),
+                 scale);
+  };
+  work.add_steps(divide_up(weights.rows(), pass.group_size()), {weights.read(), result.overwrite()}, add_group);
   return result;
 }
 
@@ -138,7 +140,7 @@ View Perceptron::predict(Work& work, const View& weights, const View& inputs) co
   if (const auto& engine = engine_for<Engine>(work); engine.can_fuse(layers_)) {
     engine.predict(work, result, {layers_, is_coarse_, vector, inputs});
   } else {
-    WidePass(work, layers_, inputs, 1).predict(result, vector);
+    WidePass(work.context(), layers_, inputs, 1).predict(work, result, vector);
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -15,24 +16,24 @@ namespace belay::networks {
 // padded matrices of their own, where its place in the group makes no difference.
 class WidePass {
  public:
-  WidePass(Work& work, std::span<const kernels::DenseLayer> layers, View inputs, uint64_t vectors);
+  WidePass(Context& context, std::span<const kernels::DenseLayer> layers, View inputs, uint64_t vectors);
 
   // The most weight vectors that one call takes.
   [[nodiscard]] uint64_t group_size() const { return group_size_; }
 
   // Each vector's sum of squared differences, in parts, as a row of f64.
-  View sums(const View& weights, const View& targets);
+  [[nodiscard]] View sums(Work& work, const View& weights, const View& targets) const;
 
-  void predict(const View& outputs, const View& vector);
+  void predict(Work& work, const View& outputs, const View& vector) const;
 
  private:
-  // Calls take(first_row, stack) with each batch's outputs, stacked by vector.
-  void forward(const View& weights, FunctionRef<void(uint64_t, const View&)> take);
+  // Is given each batch's first row and its outputs, stacked by vector.
+  using Take = std::function<void(Work&, uint64_t, const View&)>;
 
-  [[nodiscard]] View unpack(const View& weights, const kernels::DenseLayer& layer) const;
+  // `accesses` are those of `take`, over all batches.
+  void forward(Work& work, const View& weights, Accesses accesses, Take take) const;
 
-  Work& work_;
-  std::span<const kernels::DenseLayer> layers_;
+  std::vector<kernels::DenseLayer> layers_;
   View inputs_;
   uint64_t batch_rows_;
   uint64_t group_size_;
