@@ -34,7 +34,8 @@ enum {
   BELAY_NORMALIZE_SPLIT_CAMEL_CASE = 2,
   /* Drops the diacritics of Latin, Greek and Cyrillic letters, composed or not. Other scripts keep their marks. */
   BELAY_NORMALIZE_DROP_ACCENTS = 4,
-  /* NFKC with case folding; then the runs of letters, marks and numbers, joined by one space. */
+  /* Unicode's NFKC_Casefold, which also drops default-ignorable code points such as the soft hyphen; then the runs of
+   * letters, marks and numbers, joined by one space. Canonically equivalent strings become equal. */
   BELAY_NORMALIZE_WORDS = 1
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <iterator>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -81,7 +82,7 @@ class Decomposition {
   [[nodiscard]] const utf8proc_int32_t* end() const { return parts_.data() + size_; }
 
  private:
-  std::array<utf8proc_int32_t, 32> parts_{};  // Unicode's longest has 18
+  std::array<utf8proc_int32_t, 32> parts_;  // Unicode's longest has 18
   utf8proc_ssize_t size_;
 };
 
@@ -154,24 +155,50 @@ void drop_accents(std::u32string& string) {
   string.resize(length);
 }
 
-// NFKC with case folding.
-void fold(std::u32string& string) {
+// Unicode's Default_Ignorable_Code_Point. utf8proc has that property only for the code points that are assigned.
+bool is_ignorable(utf8proc_int32_t c) {
+  return utf8proc_get_property(c)->ignorable != 0 || c == 0x2065 || (c >= 0xFFF0 && c <= 0xFFF8) ||
+         (c >= 0xE0000 && c <= 0xE0FFF);
+}
+
+// Puts each run of marks into canonical order. utf8proc's own sort would take quadratic time over a long one.
+void order_marks(std::vector<utf8proc_int32_t>& string) {
+  const auto class_of = [](utf8proc_int32_t c) { return utf8proc_get_property(c)->combining_class; };
+  for (auto run = string.begin(); run != string.end();) {
+    const auto end = std::ranges::find(run, string.end(), 0, class_of);
+    if (end - run > 1) {
+      std::stable_sort(run, end, [&](utf8proc_int32_t a, utf8proc_int32_t b) { return class_of(a) < class_of(b); });
+    }
+    run = end == string.end() ? end : end + 1;
+  }
+}
+
+// Whether canonically equivalent strings could fold differently: U+0345 is the one mark that folds to a letter, so its
+// place among the marks matters. Only Greek Extended has letters that contain it.
+bool may_have_iota_subscript(std::u32string_view string) {
+  return std::ranges::any_of(string, [](char32_t c) { return c == 0x0345 || (c >= 0x1F80 && c <= 0x1FFF); });
+}
+
+// toNFKC_Casefold(NFD(string)): the Unicode Standard, section 3.13, D147.
+void fold(std::u32string& string, std::vector<utf8proc_int32_t>& parts) {
+  const auto decompose = [&](utf8proc_option_t options) {
+    parts.clear();
+    for (const char32_t c : string) {
+      std::ranges::copy(Decomposition(c, options), std::back_inserter(parts));
+    }
+  };
+  if (may_have_iota_subscript(string)) {
+    decompose(UTF8PROC_DECOMPOSE);
+    order_marks(parts);
+    string.assign(parts.begin(), parts.end());
+  }
   constexpr auto kOptions =
       static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
-  std::vector<utf8proc_int32_t> folded;
-  for (const char32_t c : string) {
-    const Decomposition parts(c, kOptions);
-    folded.insert(folded.end(), parts.begin(), parts.end());
-  }
-
-  // Each run of marks goes into canonical order. utf8proc's own sort would take quadratic time over a long one.
-  const auto class_of = [](utf8proc_int32_t c) { return utf8proc_get_property(c)->combining_class; };
-  for (auto run = folded.begin(); run != folded.end();) {
-    const auto end = std::ranges::find(run, folded.end(), 0, class_of);
-    std::stable_sort(run, end, [&](utf8proc_int32_t a, utf8proc_int32_t b) { return class_of(a) < class_of(b); });
-    run = end == folded.end() ? end : end + 1;
-  }
-  string.assign(folded.data(), folded.data() + utf8proc_normalize_utf32(folded.data(), std::ssize(folded), kOptions));
+  decompose(kOptions);
+  std::erase_if(parts, is_ignorable);
+  order_marks(parts);
+  string.resize(static_cast<size_t>(utf8proc_normalize_utf32(parts.data(), std::ssize(parts), kOptions)));
+  std::copy_n(parts.begin(), string.size(), string.begin());
 }
 
 // Keeps the runs of code points that `spell` does not turn into a space, joined by one. Words end too irregularly for a
@@ -199,11 +226,11 @@ constexpr auto kAsciiSpellings = [] {
   return spellings;
 }();
 
-void normalize_words(std::u32string& string) {
+void normalize_words(std::u32string& string, std::vector<utf8proc_int32_t>& scratch) {
   if (is_ascii(string)) {
     keep_words(string, [](char32_t c) { return kAsciiSpellings[c]; });
   } else {
-    fold(string);
+    fold(string, scratch);
     keep_words(string, [](char32_t c) { return kind_of(c) == Kind::kSeparator ? U' ' : c; });
   }
 }
@@ -225,7 +252,7 @@ void Normalizer::normalize(std::u32string& string) {
     drop_accents(string);
   }
   if ((normalization_ & BELAY_NORMALIZE_WORDS) != 0) {
-    normalize_words(string);
+    normalize_words(string, decomposed_);
   }
 }
 

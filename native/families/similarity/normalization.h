@@ -1,7 +1,9 @@
 // The normalisations of belay/string_set.h.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "belay/string_set.h"
 
@@ -18,6 +20,7 @@ class Normalizer {
  private:
   belay_normalization normalization_;
   std::u32string scratch_;
+  std::vector<int32_t> decomposed_;
 };
 
 }  // namespace belay::similarity

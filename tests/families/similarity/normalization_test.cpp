@@ -85,6 +85,25 @@ TEST_P(NormalizationTest, WordsComposeAndReplaceCompatibilityForms) {
                   });
 }
 
+TEST_P(NormalizationTest, WordsDropDefaultIgnorableCodePoints) {
+  expect_rewrites(kWords, {
+                              {U"Ver\u00ADsi\u00ADche\u00ADrung", U"versicherung"},
+                              {U"\uFEFFa\u200Bb\u200Cc\u200Dd\u2060e\u200E", U"abcde"},
+                              {U"\u845B\U000E0100\u57CE\uFE0F", U"\u845B\u57CE"},  // variation selectors are marks
+                              {U"\u3164 \u115F", U""},                             // and Hangul fillers letters
+                              {U"a\u2065b\uFFF0c\U000E0FFFd", U"abcd"},            // not yet assigned
+                              {U"e\u00AD\u0301", U"\u00E9"},
+                              {U"a\u0307\u034F\u0323", U"\u1EA1\u0307"},
+                          });
+}
+
+// The iota subscript is a mark that folds to a letter.
+TEST_P(NormalizationTest, WordsFoldCanonicallyEquivalentStringsAlike) {
+  for (const Text given : {U"\u1FB4", U"\u1FB3\u0301", U"\u03AC\u0345", U"\u03B1\u0345\u0301", U"\u1FBC\u0301"}) {
+    expect_rewrites(kWords, {{given, U"\u03AC\u03B9"}});
+  }
+}
+
 // A quadratic sort would take minutes over these.
 TEST_P(NormalizationTest, WordsPutAVeryLongRunOfMarksInOrder) {
   const std::u32string above(200'000, U'\u0301');

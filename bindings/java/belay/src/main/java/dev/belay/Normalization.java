@@ -29,7 +29,10 @@ public final class Normalization implements Serializable {
     return NO_STEPS;
   }
 
-  /** Applies NFKC with case folding, and keeps the runs of letters, marks and numbers, joined by one space. */
+  /**
+   * Applies Unicode's NFKC_Casefold, and keeps the runs of letters, marks and numbers, joined by one space. That fold
+   * drops default-ignorable code points, such as the soft hyphen, and makes canonically equivalent strings equal.
+   */
   public static Normalization words() {
     return ONLY_WORDS;
   }
