@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/interruption.h"
+#include "families/similarity/heap_sink.h"
 #include "families/similarity/lanes.h"
 
 namespace belay::similarity {
@@ -202,8 +203,10 @@ void compare_class(ThreadPool& threads, const SymbolPass& pass, typename Pattern
       }
     }
   };
-  threads.for_each(size_t{groups} * splits,
-                   [&](size_t task) { std::visit([&](const auto& sink) { run_task(task, sink); }, pass.sink); });
+  const auto run_tasks = [&](const auto& sink) {
+    threads.for_each(size_t{groups} * splits, [&](size_t task) { run_task(task, sink); });
+  };
+  std::visit([&](const auto& sink) { with_cpu_sink(sink, run_tasks); }, pass.sink);
 }
 
 }  // namespace

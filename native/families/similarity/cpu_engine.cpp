@@ -4,6 +4,7 @@
 #include "core/interruption.h"
 #include "families/similarity/cpu_bit_parallel.h"
 #include "families/similarity/engine.h"
+#include "families/similarity/heap_sink.h"
 
 namespace belay::similarity {
 namespace {
@@ -43,7 +44,12 @@ void score_pairs(ThreadPool& threads, kernels::PairPass<Scorer, Sink> pass) {
 
 template <class Scorer, class Sink>
 void add_pairs(Work& work, Accesses accesses, const kernels::PairPass<Scorer, Sink>& pass) {
-  work.add(accesses, commands::HostLoop{[pass](ThreadPool& threads) { score_pairs(threads, pass); }});
+  const auto loop = [pass](ThreadPool& threads) {
+    with_cpu_sink(pass.sink, [&]<class CpuSink>(const CpuSink& sink) {
+      score_pairs<Scorer, CpuSink>(threads, {pass.scorer, pass.outer, pass.inner, pass.selection, sink, 0});
+    });
+  };
+  work.add(accesses, commands::HostLoop{loop});
 }
 
 void encode(ThreadPool& threads, const kernels::EncodedTexts& texts) {

@@ -130,6 +130,7 @@ std::pair<Rows, MatchList> Join::finish_tile() {
     if (best_ == 0) {
       require_within_limit(progress_.matches + result.found);
     }
+    fills_best_ = 2 * result.found >= plan.rows.count * best_;
     if (plan.is_timed) {
       adapt_to_time(plan, result.duration);
     }
@@ -155,12 +156,20 @@ void Join::start_tiles() {
   }
 }
 
+// A ranked tile has k slots for each string, however few match, and on a GPU keeping them in order costs about k squared.
+// So for a large k the matches are listed instead.
+bool Join::ranks_next_tile() const {
+  return best_ > 0 && (4 * best_ * best_ <= right_->size() || (ranks_many_matches() && fills_best_));
+}
+
+// The CPU's heaps are quicker than a list of all pairs until k is a good part of those.
+bool Join::ranks_many_matches() const { return stream_.context().is_host() && 32 * best_ <= right_->size(); }
+
 // A tile never passes its budgets, unless it is one string.
 Tile::Plan Join::plan_from(uint32_t first) const {
-  // Keeping the best k in order costs about k squared for each string. Beyond a point it is quicker to list them all.
-  const auto ranked = static_cast<uint32_t>(4 * best_ * best_ <= right_->size() ? best_ : 0);
-  const uint64_t most_rows = std::min({uint64_t{left_->size() - first}, rows_per_tile_,
-                                       divide_up(max_tile_matches(stream_.context()), std::max(ranked, 1U))});
+  const bool is_ranked = ranks_next_tile();
+  const uint64_t most_rows = std::min({uint64_t{left_->size() - first}, is_ranked ? UINT32_MAX : rows_per_tile_,
+                                       divide_up(max_tile_matches(stream_.context()), is_ranked ? best_ : 1)});
   const uint64_t weight = weight_of(*right_);
   Rows rows{first, 0};
   uint64_t pairs = 0;
@@ -176,13 +185,14 @@ Tile::Plan Join::plan_from(uint32_t first) const {
     pairs += own_pairs;
     work += own_work;
   }
+  const uint64_t listing_limit = ranks_many_matches() ? rows.count * best_ : kNoLimit;
   return {.rows = rows,
           .work = work,
           .cutoff = cutoff_,
           .best = best_,
-          .is_ranked = ranked > 0,
-          .capacity = std::min(capacity_, pairs),
-          .limit = best_ == 0 ? max_matches_ - progress_.matches : kNoLimit,
+          .is_ranked = is_ranked,
+          .capacity = std::min({capacity_, pairs, best_ == 0 ? kNoLimit : listing_limit}),
+          .limit = best_ == 0 ? max_matches_ - progress_.matches : listing_limit,
           .is_timed = rows.end() < left_->size()};
 }
 

@@ -36,6 +36,8 @@ class Join : Immovable {
   std::pair<Rows, MatchList> finish_tile();
 
   void start_tiles();
+  [[nodiscard]] bool ranks_next_tile() const;
+  [[nodiscard]] bool ranks_many_matches() const;
   [[nodiscard]] Tile::Plan plan_from(uint32_t first) const;
   void adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> time);
   void adapt_to_matches(const Tile::Plan& plan, uint64_t found);
@@ -60,6 +62,7 @@ class Join : Immovable {
   uint64_t work_per_tile_;               // for time
   uint64_t rows_per_tile_ = UINT32_MAX;  // for room
   uint64_t capacity_;
+  bool fills_best_ = false;  // whether the last tile's strings had, on average, at least half of `best_` matches
   MatchList held_;  // for merging
 
   mutable std::mutex progress_mutex_;

@@ -64,6 +64,9 @@ Tile::Result Tile::take_ranked() const {
           {plan_.rows.first + static_cast<uint32_t>(slot / plan_.best), ranks[slot].right(), ranks[slot].score()});
     }
   }
+  if (stream_.context().is_host()) {  // see HeapSink
+    matches = best_in_order(stream_.context().threads(), matches, plan_.rows, 0);
+  }
   return {matches.size(), std::move(matches), {}};
 }
 

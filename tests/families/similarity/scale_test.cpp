@@ -189,6 +189,27 @@ TEST_P(ScaleTest, TheBestAmongMillionsOfTiesNeedNoRoomPerPair) {
   }
 }
 
+// Tiles are ranked up to k = 50, and on the CPU up to 312 while they find many matches. The left strings come in
+// stretches that match nearly all right ones and none.
+TEST_P(ScaleTest, TheBestAreTheSameHoweverTheyAreKept) {
+  const Texts right = random_texts(random, U"ab", 10'000, 5, 9);
+  Texts left;
+  for (const std::u32string_view alphabet : {U"xy", U"ab", U"xy", U"ab"}) {
+    std::ranges::copy(random_texts(random, alphabet, 12, 5, 9), std::back_inserter(left));
+  }
+  const belay_stream tight = open_context({.memory_limit_bytes = 4 * kMiB}).stream;
+  const belay_string_set left_set = new_set(tight, left);
+  const belay_string_set right_set = new_set(tight, right);
+  for (const belay_similarity metric : {BELAY_SIMILARITY_LEVENSHTEIN, BELAY_SIMILARITY_MONGE_ELKAN}) {
+    const Matrix scores = checked_scores(left, right, metric, /*spot_check=*/true);
+    for (const uint64_t best : {50U, 51U, 312U, 313U, 9999U}) {
+      const belay_match_query query = query_for_best(metric, best, 0.4);
+      EXPECT_THAT(find_matches(tight, left_set, right_set, query), AreMatches(matches_among(pairs_of(scores), query)))
+          << describe(query);
+    }
+  }
+}
+
 // More than a CUDA grid's second dimension, or a 16-bit index, can count.
 TEST_P(ScaleTest, SeventyThousandStringsAgainstAFew) {
   constexpr belay_similarity kOnePerKernel[] = {BELAY_SIMILARITY_LEVENSHTEIN, BELAY_SIMILARITY_JARO_WINKLER,
