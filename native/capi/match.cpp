@@ -59,8 +59,8 @@ belay_error* belay_string_set_search(belay_string_set set, belay_encoding encodi
     const belay_match_query given = read_query(query);
     const Resolved own(set, kSetRole);
     const Interruption interruption = own.interruptible();
-    const similarity::Strings wanted =
-        similarity::decode_and_normalize(encoding, required(strings, count, "strings"), own->normalization());
+    const similarity::Strings wanted = similarity::decode_and_normalize(
+        own->context().threads(), encoding, required(strings, count, "strings"), own->normalization());
     result = publish_list(own, similarity::search(own.owner(), {wanted, groups, given}));
   });
 }

@@ -22,7 +22,8 @@ belay_error* belay_string_set_create(belay_stream stream, belay_encoding encodin
     const Interruption interruption = on.interruptible();
     result = on.publish<belay_string_set>(std::make_shared<similarity::StringSet>(
         on.stream(),
-        similarity::decode_and_normalize(encoding, required(strings, count, "strings"), given.normalization),
+        similarity::decode_and_normalize(on.stream().context().threads(), encoding, required(strings, count, "strings"),
+                                         given.normalization),
         given.groups, given.normalization));
   });
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <mutex>
 #include <numeric>
 
 #include "core/context.h"
@@ -16,6 +18,9 @@ using kernels::kQuadSymbols;
 using kernels::Profile;
 
 constexpr size_t kStringsPerPiece = 4096;
+constexpr size_t kQuadBytes = kQuadSymbols * sizeof(char32_t);
+
+uint32_t quads_for(uint32_t length) { return static_cast<uint32_t>(divide_up(length, kQuadSymbols)); }
 
 size_t class_of(size_t length) {
   constexpr std::array<size_t, kLengthClasses.size() - 1> kLongest{32, 64, 128, 1024};
@@ -66,17 +71,29 @@ void sort_by_key(std::span<T> items, Key key_of) {
   }
 }
 
-// What Alphabet points to: the listed numbers, and then the distinct code points.
-std::vector<uint32_t> alphabet_image(const Strings& strings) {
-  std::vector<uint8_t> seen(Alphabet::kListedCodePoints);
-  for (size_t index = 0; index < strings.size(); ++index) {
-    for (const char32_t c : strings[index]) {
-      if (c >= seen.size()) {
-        seen.resize(std::bit_ceil(size_t{c} + 1));
+// A flag for each code point, up to the greatest at least.
+std::vector<uint8_t> code_points_seen(ThreadPool& threads, const Strings& strings) {
+  std::mutex mutex;
+  std::vector<uint8_t> all;
+  threads.for_each_piece(strings.size(), kStringsPerPiece, [&](size_t first, size_t count) {
+    std::vector<uint8_t> seen(Alphabet::kListedCodePoints);
+    for (size_t index = first; index < first + count; ++index) {
+      for (const char32_t c : strings[index]) {
+        if (c >= seen.size()) {
+          seen.resize(std::bit_ceil(size_t{c} + 1));
+        }
+        seen[c] = 1;
       }
-      seen[c] = 1;
     }
-  }
+    const std::lock_guard lock(mutex);
+    all.resize(std::max(all.size(), seen.size()));
+    std::transform(seen.begin(), seen.end(), all.begin(), all.begin(), std::bit_or<uint8_t>());
+  });
+  return all;
+}
+
+// What Alphabet points to: the listed numbers, and then the distinct code points.
+std::vector<uint32_t> alphabet_image(std::span<const uint8_t> seen) {
   std::vector<uint32_t> image(Alphabet::kListedCodePoints);
   for (uint32_t c = 0; c < seen.size(); ++c) {
     if (seen[c] != 0) {
@@ -105,6 +122,15 @@ Alphabet numbering_for(const uint32_t* image, size_t image_size) {
   }
 }
 
+// Writes some bytes of the array whose elements are value_of(0), value_of(1), and so on.
+template <class Value>
+void write_each(std::byte* target, ByteRange bytes, Value value_of) {
+  for (size_t at = bytes.begin; at < bytes.end; at += sizeof value_of(0)) {
+    const auto value = value_of(at / sizeof value_of(0));
+    std::memcpy(target + (at - bytes.begin), &value, sizeof value);
+  }
+}
+
 }  // namespace
 
 void sort_by_key_and_length(std::span<Profile> profiles, const kernels::Selection& selection) {
@@ -112,82 +138,107 @@ void sort_by_key_and_length(std::span<Profile> profiles, const kernels::Selectio
   sort_by_key(profiles, [&](const Profile& string) { return selection.key_of(string); });
 }
 
-// One image goes to the device, in one transfer.
+// One image goes to the device, in one transfer, and is written straight into that transfer's memory.
 StringTable::StringTable(Stream& stream, Strings strings, std::span<const uint64_t> groups)
     : strings_(std::move(strings)) {
   ThreadPool& threads = stream.context().threads();
   describe(threads, groups);
-  const std::vector<uint32_t> alphabet = alphabet_image(strings_);
+  const std::vector<uint32_t> alphabet = alphabet_image(code_points_seen(threads, strings_));
+  const std::vector<uint32_t> by_class = orders(!groups.empty());
 
   size_t end = 0;
   const auto next = [&](size_t bytes) { return ByteRange{std::exchange(end, end + bytes), end}; };
   layout_ = {next(size() * sizeof(Profile)),
              next(size() * sizeof(kernels::Bigrams)),
              next(size() * sizeof(kernels::StringExtent)),
-             next(2 * sizeof(uint32_t) * size()),
-             next(size_t{quads_} * kQuadSymbols * sizeof(uint32_t)),
+             next(std::span(by_class).size_bytes()),
+             next(quads_ * kQuadBytes),
              next(std::span(alphabet).size_bytes())};
 
-  const auto storage = std::make_unique_for_overwrite<uint32_t[]>(end / sizeof(uint32_t));
-  const std::span image(storage.get(), end / sizeof(uint32_t));
-  std::ranges::copy(alphabet, image.last(alphabet.size()).begin());
-  threads.for_each_piece(size(), kStringsPerPiece, [&](size_t first, size_t count) {
-    if (first == 0) {
-      write_orders(image.subspan(layout_.orders.begin / sizeof(uint32_t), 2 * size_t{size()}));
-    }
-    write_strings(image, {static_cast<uint32_t>(first), static_cast<uint32_t>(count)});
-  });
-  memory_ = uploaded(stream, image, purposes::kStringSet);
+  // A part starts on a multiple of its elements' size, and so does a chunk.
+  const auto fill = [&](std::byte* chunk, size_t offset, size_t chunk_bytes) {
+    const auto write = [&](ByteRange part, const auto& write_bytes) {
+      const ByteRange both{std::max(part.begin, offset), std::min(part.end, offset + chunk_bytes)};
+      if (both.begin < both.end) {
+        write_bytes(chunk + (both.begin - offset), ByteRange{both.begin - part.begin, both.end - part.begin});
+      }
+    };
+    const auto copy = [&](ByteRange part, const void* source) {
+      write(part, [&](std::byte* target, ByteRange bytes) {
+        std::memcpy(target, static_cast<const std::byte*>(source) + bytes.begin, bytes.size());
+      });
+    };
+    const auto compute = [&]<class Value>(ByteRange part, Value value_of) {
+      write(part, [&](std::byte* target, ByteRange bytes) { write_each(target, bytes, value_of); });
+    };
+    copy(layout_.profiles, profiles_.data());
+    compute(layout_.bigrams, [&](size_t index) { return bigrams_of(strings_[index]); });
+    compute(layout_.extents,
+            [&](size_t index) { return kernels::StringExtent{profiles_[index].first, profiles_[index].length}; });
+    copy(layout_.orders, by_class.data());
+    write(layout_.text, [&](std::byte* target, ByteRange bytes) { write_text(target, bytes); });
+    copy(layout_.alphabet, alphabet.data());
+  };
+  memory_ = Allocation::on_device(stream, end, purposes::kStringSet);
+  upload(stream, *memory_, {0, end}, fill, /*concurrent=*/true);
   alphabet_ = numbering_for(memory_->as<const uint32_t>(layout_.alphabet.begin), alphabet.size());
 }
 
 void StringTable::describe(ThreadPool& threads, std::span<const uint64_t> groups) {
-  profiles_.reserve(size());
+  std::vector<uint32_t> first_quads;  // of each piece
   for (uint32_t index = 0; index < size(); ++index) {
+    if (index % kStringsPerPiece == 0) {
+      first_quads.push_back(quads_);
+    }
     const auto length = static_cast<uint32_t>(strings_[index].size());
-    profiles_.push_back({0, length, 0, groups.empty() ? 0 : groups[index], index, quads_});
-    quads_ += static_cast<uint32_t>(divide_up(length, kQuadSymbols));
+    quads_ += quads_for(length);
     longest_ = std::max(longest_, length);
     ++class_starts_.at(class_of(length) + 1);
   }
   std::partial_sum(class_starts_.begin(), class_starts_.end(), class_starts_.begin());
 
+  profiles_.resize(size());
   threads.for_each_piece(size(), kStringsPerPiece, [&](size_t first, size_t count) {
-    for (Profile& profile : std::span(profiles_).subspan(first, count)) {
-      profile.signature = signature_of(strings_[profile.index]);
-      profile.unsigned_symbols = profile.length - kernels::count_bits(profile.signature);
+    uint32_t quad = first_quads[first / kStringsPerPiece];
+    for (auto index = static_cast<uint32_t>(first); index < first + count; ++index) {
+      const auto length = static_cast<uint32_t>(strings_[index].size());
+      const uint64_t signature = signature_of(strings_[index]);
+      profiles_[index] = {
+          signature, length, length - kernels::count_bits(signature), groups.empty() ? 0 : groups[index], index, quad};
+      quad += quads_for(length);
     }
   });
 }
 
 // The indices by class in each Order, one after the other.
-void StringTable::write_orders(std::span<uint32_t> orders) const {
+std::vector<uint32_t> StringTable::orders(bool has_groups) const {
+  std::vector<uint32_t> both(2 * size_t{size()});
+  const auto length_of = [&](uint32_t index) { return static_cast<uint32_t>(strings_[index].size()); };
   auto next_in_class = class_starts_;
-  for (const Profile& profile : profiles_) {
-    orders[next_in_class.at(class_of(profile.length))++] = profile.index;
+  for (uint32_t index = 0; index < size(); ++index) {
+    both[next_in_class.at(class_of(length_of(index)))++] = index;
   }
-  const std::span sorted = orders.last(size());
+  const std::span sorted = std::span(both).last(size());
   std::iota(sorted.begin(), sorted.end(), 0U);
-  sort_by_length(sorted, [&](uint32_t index) { return profiles_[index].length; });
-  for (size_t index = 0; index < kLengthClasses.size(); ++index) {
+  sort_by_length(sorted, length_of);
+  for (size_t index = 0; has_groups && index < kLengthClasses.size(); ++index) {
     sort_by_key(sorted.subspan(class_starts_.at(index), class_starts_.at(index + 1) - class_starts_.at(index)),
                 [&](uint32_t own) { return profiles_[own].group; });
   }
+  return both;
 }
 
-void StringTable::write_strings(std::span<uint32_t> image, Rows rows) const {
-  for (const Profile& profile : profiles(rows)) {
-    const auto write = [&](ByteRange part, const auto& value) {
-      std::memcpy(&image[(part.begin + profile.index * sizeof value) / sizeof(uint32_t)], &value, sizeof value);
-    };
-    const std::u32string_view string = strings_[profile.index];
-    write(layout_.profiles, profile);
-    write(layout_.bigrams, bigrams_of(string));
-    write(layout_.extents, kernels::StringExtent{profile.first, profile.length});
-
-    const std::span text = image.subspan(layout_.text.begin / sizeof(uint32_t) + size_t{profile.first} * kQuadSymbols,
-                                         round_up(string.size(), kQuadSymbols));
-    std::fill(std::ranges::copy(string, text.begin()).out, text.end(), 0);
+void StringTable::write_text(std::byte* target, ByteRange bytes) const {
+  std::memset(target, 0, bytes.size());
+  const auto start_of = [](const Profile& string) { return string.first * kQuadBytes; };
+  for (auto string = std::ranges::upper_bound(profiles_, bytes.begin, {}, start_of) - 1;
+       string != profiles_.end() && start_of(*string) < bytes.end; ++string) {
+    const std::span text = std::as_bytes(std::span(strings_[string->index]));
+    const size_t begin = std::max(start_of(*string), bytes.begin);
+    const size_t end = std::min(start_of(*string) + text.size(), bytes.end);
+    if (begin < end) {
+      std::memcpy(target + (begin - bytes.begin), &text[begin - start_of(*string)], end - begin);
+    }
   }
 }
 

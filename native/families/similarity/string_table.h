@@ -71,11 +71,11 @@ class StringTable {
   };
 
   void describe(ThreadPool& threads, std::span<const uint64_t> groups);
-  void write_orders(std::span<uint32_t> orders) const;
-  void write_strings(std::span<uint32_t> image, Rows rows) const;
+  [[nodiscard]] std::vector<uint32_t> orders(bool has_groups) const;
+  void write_text(std::byte* target, ByteRange bytes) const;  // which count from the start of the text
 
   Strings strings_;
-  std::vector<kernels::Profile> profiles_;
+  UnfilledVector<kernels::Profile> profiles_;
   uint32_t quads_ = 0;
   uint32_t longest_ = 0;
   std::array<uint32_t, kLengthClasses.size() + 1> class_starts_{};

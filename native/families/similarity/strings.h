@@ -1,19 +1,23 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/thread_pool.h"
+#include "families/similarity/unfilled_vector.h"
 
 namespace belay::similarity {
 
 // A list of strings of code points on the host, in one piece of memory.
 class Strings {
  public:
+  static Strings concatenated(ThreadPool& threads, std::vector<Strings> pieces);
+
   [[nodiscard]] size_t size() const { return starts_.size() - 1; }
   [[nodiscard]] size_t code_points() const { return text_.size(); }
   [[nodiscard]] std::u32string_view operator[](size_t index) const {
-    return std::u32string_view(text_).substr(starts_[index], starts_[index + 1] - starts_[index]);
+    return {text_.data() + starts_[index], starts_[index + 1] - starts_[index]};
   }
 
   void reserve(size_t strings, size_t code_points) {
@@ -23,13 +27,13 @@ class Strings {
 
   // The caller keeps the total within limits::kCodePointsPerSet.
   void push_back(std::u32string_view string) {
-    text_ += string;
+    text_.insert(text_.end(), string.begin(), string.end());
     starts_.push_back(static_cast<uint32_t>(text_.size()));
   }
 
  private:
-  std::u32string text_;
-  std::vector<uint32_t> starts_{0};
+  UnfilledVector<char32_t> text_;
+  UnfilledVector<uint32_t> starts_{0};
 };
 
 // Some consecutive strings of a list.

@@ -3,7 +3,9 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -20,6 +22,7 @@ constexpr char32_t kFirstLowSurrogate = 0xDC00;
 constexpr char32_t kSurrogatesOfAKind = 0x400;
 constexpr char32_t kFirstSupplementary = 0x10000;
 constexpr size_t kMaxUtf8Bytes = 4;
+constexpr size_t kUnitsPerPiece = 64 * kKiB;
 
 bool is_high_surrogate(char32_t unit) { return unit - kFirstHighSurrogate < kSurrogatesOfAKind; }
 bool is_low_surrogate(char32_t unit) { return unit - kFirstLowSurrogate < kSurrogatesOfAKind; }
@@ -90,6 +93,13 @@ bool is_white_space(char32_t c) {
   fail(BELAY_ERROR_LIMIT, "string {} is longer than the limit of {} code points", index, limits::kStringLength);
 }
 
+void require_within_limit(uint64_t code_points) {
+  if (code_points > limits::kCodePointsPerSet) {
+    fail(BELAY_ERROR_LIMIT, "the strings have more than the limit of {} code points for one set",
+         limits::kCodePointsPerSet);
+  }
+}
+
 // Refuses the strings that must not be read.
 uint64_t count_code_units(std::span<const belay_string> strings) {
   uint64_t units = 0;
@@ -105,23 +115,14 @@ uint64_t count_code_units(std::span<const belay_string> strings) {
   return units;
 }
 
-}  // namespace
-
-Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
-                             belay_normalization normalization) {
-  if (encoding != BELAY_UTF8 && encoding != BELAY_UTF16) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not an encoding", encoding);
-  }
-  Normalizer normalizer(normalization);
-  if (strings.size() > limits::kStringsPerSet) {
-    fail(BELAY_ERROR_LIMIT, "{} strings are more than the limit of {} for one set", strings.size(),
-         limits::kStringsPerSet);
-  }
-
-  Strings all;
-  all.reserve(strings.size(), std::min(count_code_units(strings), limits::kCodePointsPerSet));
+// `code_points` counts those of the pieces that are finished.
+Strings decode_piece(belay_encoding encoding, std::span<const belay_string> strings, Rows rows, Normalizer normalizer,
+                     std::atomic<uint64_t>& code_points) {
+  Strings piece;
+  piece.reserve(rows.count,
+                std::min(count_code_units(strings.subspan(rows.first, rows.count)), limits::kCodePointsPerSet));
   std::u32string one;
-  for (size_t index = 0; index < strings.size(); ++index) {
+  for (size_t index = rows.first; index < rows.end(); ++index) {
     if (constexpr size_t kStringsPerCheck = 256; index % kStringsPerCheck == kStringsPerCheck - 1) {
       Interruption::check();
     }
@@ -134,13 +135,46 @@ Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_stri
     if (one.size() > limits::kStringLength) {
       refuse_length(index);
     }
-    if (all.code_points() + one.size() > limits::kCodePointsPerSet) {
-      fail(BELAY_ERROR_LIMIT, "string {} takes the set past the limit of {} code points", index,
-           limits::kCodePointsPerSet);
-    }
-    all.push_back(one);
+    require_within_limit(code_points + piece.code_points() + one.size());
+    piece.push_back(one);
   }
-  return all;
+  require_within_limit(code_points += piece.code_points());
+  return piece;
+}
+
+}  // namespace
+
+Strings decode_and_normalize(ThreadPool& threads, belay_encoding encoding, std::span<const belay_string> strings,
+                             belay_normalization normalization) {
+  if (encoding != BELAY_UTF8 && encoding != BELAY_UTF16) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not an encoding", encoding);
+  }
+  const Normalizer normalizer(normalization);
+  if (strings.size() > limits::kStringsPerSet) {
+    fail(BELAY_ERROR_LIMIT, "{} strings are more than the limit of {} for one set", strings.size(),
+         limits::kStringsPerSet);
+  }
+
+  const size_t grain = kUnitsPerPiece * strings.size() / (count_code_units(strings) + strings.size() + 1) + 1;
+  std::vector<Strings> pieces(divide_up(strings.size(), grain));
+  std::vector<std::exception_ptr> failures(pieces.size());
+  std::atomic<uint64_t> code_points = 0;
+  try {
+    threads.for_each_piece(strings.size(), grain, [&](size_t first, size_t count) {
+      try {
+        const Rows rows{static_cast<uint32_t>(first), static_cast<uint32_t>(count)};
+        pieces[first / grain] = decode_piece(encoding, strings, rows, normalizer, code_points);
+      } catch (...) {
+        failures[first / grain] = std::current_exception();
+        throw;
+      }
+    });
+  } catch (...) {
+    // Pieces start in order, so all those before one that failed have run.
+    const auto first = std::ranges::find_if(failures, [](const auto& failure) { return failure != nullptr; });
+    std::rethrow_exception(first == failures.end() ? std::current_exception() : *first);
+  }
+  return Strings::concatenated(threads, std::move(pieces));
 }
 
 std::string name_of_normalization(belay_normalization normalization) {

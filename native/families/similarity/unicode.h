@@ -13,8 +13,8 @@ namespace belay::similarity {
 
 inline constexpr char32_t kFirstNonAscii = 0x80;
 
-// Refuses a null, malformed or overlong string, and gives its index.
-Strings decode_and_normalize(belay_encoding encoding, std::span<const belay_string> strings,
+// Refuses a null, malformed or overlong string, and gives the first one's index.
+Strings decode_and_normalize(ThreadPool& threads, belay_encoding encoding, std::span<const belay_string> strings,
                              belay_normalization normalization);
 
 // For messages: "none", or the steps in their order, as in "drop accents, words".

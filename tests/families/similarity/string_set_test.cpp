@@ -84,6 +84,15 @@ TEST_P(StringSetTest, RefusesMalformedUtf8AndNamesTheString) {
   EXPECT_EQ(settled_memory_stats(context).used_bytes, 0U);
 }
 
+// Threads decode the pieces of a large set at once, and may come to a later fault first.
+TEST_P(StringSetTest, NamesTheFirstOfManyMalformedStrings) {
+  std::vector<belay_string> strings(200'000, {"sound", 5});
+  std::fill(strings.begin() + 10'000, strings.end(), belay_string{"\xFF", 1});
+  belay_string_set set{};
+  EXPECT_THAT(belay_string_set_create(stream, BELAY_UTF8, strings.data(), strings.size(), nullptr, &set),
+              FailsWith(BELAY_ERROR_ARGUMENT, "string 10000 "));
+}
+
 TEST_P(StringSetTest, RefusesANullStringAndNamesIt) {
   std::vector<belay_string> strings(100, {u"ok", 2});
   belay_string_set set{};
