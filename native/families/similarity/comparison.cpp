@@ -26,9 +26,7 @@ void Comparison::run(Work& work, Rows rows, const Output& output) {
     engine_for<Engine>(work).run(work, job);
     return;
   }
-  if (!left_tokens_ || !right_tokens_) {
-    prepare_tokens(work);
-  }
+  tokens(work.stream());
   if (metric_.unit == Metric::kTokenSets) {
     run_jaccard(work, rows, output);
   } else {
@@ -37,14 +35,15 @@ void Comparison::run(Work& work, Rows rows, const Output& output) {
 }
 
 // For small sets on a GPU this is most of the time, so the two sides are split at once.
-void Comparison::prepare_tokens(Work& work) {
-  if (&left_ == &right_) {
-    left_tokens_ = right_tokens_ = left_.tokens(work.stream(), selection_.pairing);
-    return;
+Comparison::BothTokens Comparison::tokens(Stream& stream) {
+  if (!left_tokens_ && &left_ == &right_) {
+    left_tokens_ = right_tokens_ = left_.tokens(stream, selection_.pairing);
+  } else if (!left_tokens_ || !right_tokens_) {
+    stream.context().threads().for_each(2, [&](size_t side) {
+      (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(stream, selection_.pairing);
+    });
   }
-  work.context().threads().for_each(2, [&](size_t side) {
-    (side == 0 ? left_tokens_ : right_tokens_) = (side == 0 ? left_ : right_).tokens(work.stream(), selection_.pairing);
-  });
+  return {left_tokens_.get(), right_tokens_.get()};
 }
 
 void Comparison::run_jaccard(Work& work, Rows rows, const Output& output) const {

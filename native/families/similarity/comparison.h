@@ -14,11 +14,22 @@ class Comparison {
   // Refuses sets that were normalised differently.
   Comparison(const StringSet& left, const StringSet& right, Metric metric, const kernels::Selection& selection);
 
+  [[nodiscard]] const StringSet& left() const { return left_; }
+  [[nodiscard]] const StringSet& right() const { return right_; }
+  [[nodiscard]] Metric metric() const { return metric_; }
+  [[nodiscard]] const kernels::Selection& selection() const { return selection_; }
+
+  // Of the whole sets, made at first need. They live as long as this does.
+  struct BothTokens {
+    const Tokens* left;
+    const Tokens* right;
+  };
+  BothTokens tokens(Stream& stream);
+
   // Scores some left strings, with temporaries that do not grow with the number of pairs.
   void run(Work& work, Rows rows, const Output& output);
 
  private:
-  void prepare_tokens(Work& work);
   void run_jaccard(Work& work, Rows rows, const Output& output) const;
 
   const StringSet& left_;
@@ -26,7 +37,6 @@ class Comparison {
   Metric metric_;
   kernels::Selection selection_;
 
-  // Of the whole sets, from the first run on, for a metric over tokens.
   std::shared_ptr<const Tokens> left_tokens_;
   std::shared_ptr<const Tokens> right_tokens_;
 };

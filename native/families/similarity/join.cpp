@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "core/context.h"
 #include "core/interruption.h"
+#include "families/similarity/indexes/planner.h"
 
 namespace belay::similarity {
 namespace {
@@ -123,10 +124,12 @@ void Join::next(FunctionRef<void(MatchList)> deliver) {
 std::pair<Rows, MatchList> Join::finish_tile() {
   while (true) {
     Interruption::check();
-    start_tiles();
-    const Tile::Plan plan = running_.front().plan();
-    Tile::Result result = running_.front().finish();
-    running_.pop_front();
+    const Tile::Plan plan = next_plan();
+    Tile::Result result =
+        index_ ? index_->match(plan.rows, best_, max_tile_matches(stream_.context())) : running_.front().finish();
+    if (!index_) {
+      running_.pop_front();
+    }
     if (best_ == 0) {
       require_within_limit(progress_.matches + result.found);
     }
@@ -144,6 +147,18 @@ std::pair<Rows, MatchList> Join::finish_tile() {
   }
 }
 
+Tile::Plan Join::next_plan() {
+  if (!is_planned_) {
+    index_ = choose_index(stream_, comparison_, cutoff_);
+    is_planned_ = true;
+  }
+  if (index_) {
+    return plan_from(static_cast<uint32_t>(progress_.strings_done));
+  }
+  start_tiles();
+  return running_.front().plan();
+}
+
 void Join::start_tiles() {
   const size_t wanted = stream_.context().is_host() ? 1 : 2;
   auto first = running_.empty() ? static_cast<uint32_t>(progress_.strings_done) : running_.back().plan().rows.end();
@@ -156,10 +171,10 @@ void Join::start_tiles() {
   }
 }
 
-// A ranked tile has k slots for each string, however few match, and on a GPU keeping them in order costs about k squared.
-// So for a large k the matches are listed instead.
+// A ranked tile has k slots for each string, however few match, and on a GPU keeping them in order costs about k
+// squared. So for a large k the matches are listed instead.
 bool Join::ranks_next_tile() const {
-  return best_ > 0 && (4 * best_ * best_ <= right_->size() || (ranks_many_matches() && fills_best_));
+  return !index_ && best_ > 0 && (4 * best_ * best_ <= right_->size() || (ranks_many_matches() && fills_best_));
 }
 
 // The CPU's heaps are quicker than a list of all pairs until k is a good part of those.

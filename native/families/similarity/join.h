@@ -9,13 +9,14 @@
 #include "belay/join.h"
 #include "core/stream_pool.h"
 #include "families/similarity/comparison.h"
+#include "families/similarity/indexes/indexed_join.h"
 #include "families/similarity/match_list.h"
 #include "families/similarity/string_set.h"
 #include "families/similarity/tile.h"
 
 namespace belay::similarity {
 
-// Matching, a tile of left strings at a time.
+// Matching, a tile of left strings at a time, through an index or by comparing all pairs.
 //
 // Neither a tile's time nor its number of matches is known beforehand, so each tile is sized from what the ones before
 // took and found, and one that overflows its room is run again. On a GPU the next tile runs on a second stream while
@@ -34,6 +35,9 @@ class Join : Immovable {
  private:
   // Returns the first tile that has room for its matches, and leaves those after it running.
   std::pair<Rows, MatchList> finish_tile();
+
+  // Of the tile that is to be finished next. Without an index, that tile is then running.
+  Tile::Plan next_plan();
 
   void start_tiles();
   [[nodiscard]] bool ranks_next_tile() const;
@@ -55,6 +59,8 @@ class Join : Immovable {
 
   std::mutex turn_mutex_;  // for all but the progress
   Comparison comparison_;
+  bool is_planned_ = false;
+  std::unique_ptr<IndexedJoin> index_;  // null for all pairs
   Stream& stream_;
   std::optional<StreamPool::Lease> second_stream_;
   std::deque<Tile> running_;
@@ -63,7 +69,7 @@ class Join : Immovable {
   uint64_t rows_per_tile_ = UINT32_MAX;  // for room
   uint64_t capacity_;
   bool fills_best_ = false;  // whether the last tile's strings had, on average, at least half of `best_` matches
-  MatchList held_;  // for merging
+  MatchList held_;           // for merging
 
   mutable std::mutex progress_mutex_;
   belay_join_progress progress_;  // changed under both locks

@@ -39,6 +39,7 @@ class StringTable {
   [[nodiscard]] uint64_t group_of(uint32_t index) const { return profiles_[index].group; }
 
   // The host's copy.
+  [[nodiscard]] const kernels::Profile& profile(uint32_t index) const { return profiles_[index]; }
   [[nodiscard]] std::span<const kernels::Profile> profiles(Rows rows) const {
     return std::span(profiles_).subspan(rows.first, rows.count);
   }

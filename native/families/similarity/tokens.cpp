@@ -13,7 +13,8 @@ Tokens::Tokens(Stream& stream, const StringTable& table, Rows rows, kernels::Pai
     : table_(table), rows_(rows), pairing_(pairing) {
   split();
   sort_vocabulary();
-  std::vector<kernels::Profile> profiles = condense_lists();
+  condense_lists();
+  std::vector<kernels::Profile> profiles = host_profiles_;
   sort_by_key_and_length(profiles, selection());
 
   Strings texts;
@@ -72,9 +73,9 @@ void Tokens::sort_vocabulary() {
 }
 
 // Sorts each list and counts its repeats.
-std::vector<kernels::Profile> Tokens::condense_lists() {
-  std::vector<kernels::Profile> profiles;
-  profiles.reserve(rows_.count);
+void Tokens::condense_lists() {
+  host_profiles_.reserve(rows_.count);
+  frequencies_.resize(tokens_.size());
   uint32_t end = 0;  // writes trail the reads
   for (uint32_t row = 0; row < rows_.count; ++row) {
     const std::span list = std::span(lists_).subspan(list_starts_[row], list_starts_[row + 1] - list_starts_[row]);
@@ -86,15 +87,15 @@ std::vector<kernels::Profile> Tokens::condense_lists() {
         ++lists_[end - 1].count;
       } else {
         lists_[end++] = entry;
+        ++frequencies_[entry.token];
         signature |= uint64_t{1} << tokens_[entry.token].hash % 64;
       }
     }
     const uint32_t index = rows_.first + row;
-    profiles.push_back(
+    host_profiles_.push_back(
         {signature, end - first, end - first - kernels::count_bits(signature), table_.group_of(index), index, first});
   }
   lists_.resize(list_starts_.back() = end);
-  return profiles;
 }
 
 kernels::Range Tokens::tokens_of(uint64_t key) const {
@@ -107,7 +108,11 @@ std::vector<int64_t> Tokens::places_in(const Tokens& other) const {
   places.reserve(tokens_.size());
   auto next = other.tokens_.begin();
   for (const Token& token : tokens_) {
-    next = std::lower_bound(next, other.tokens_.end(), token);
+    ptrdiff_t leap = 1;  // it gallops, since the vocabularies may be of any two sizes
+    for (; leap < other.tokens_.end() - next && next[leap] < token; leap *= 2) {
+      next += leap;
+    }
+    next = std::lower_bound(next, next + std::min(leap, other.tokens_.end() - next), token);
     places.push_back(2 * (next - other.tokens_.begin()) + (next != other.tokens_.end() && *next == token ? 1 : 0));
   }
   return places;

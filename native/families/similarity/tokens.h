@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,16 @@ class Tokens {
     accesses.insert(accesses.end(), {profiles_->whole(Access::kRead), entries_->whole(Access::kRead)});
   }
 
+  // The host's copy, with the strings in their own order.
+  [[nodiscard]] std::span<const kernels::Profile> profiles() const { return host_profiles_; }
+  [[nodiscard]] kernels::TokenLists host_lists() const { return {lists_.data()}; }
+  [[nodiscard]] std::span<const kernels::TokenEntry> list_of(const kernels::Profile& string) const {
+    return std::span(lists_).subspan(string.first, string.length);
+  }
+
+  // How many strings have the token.
+  [[nodiscard]] uint32_t frequency(uint32_t token) const { return frequencies_[token]; }
+
   // Those that have the key.
   [[nodiscard]] kernels::Range tokens_of(uint64_t key) const;
 
@@ -59,7 +70,7 @@ class Tokens {
   // The steps of construction. The first leaves each list as its string has it, by order of first appearance.
   void split();
   void sort_vocabulary();
-  [[nodiscard]] std::vector<kernels::Profile> condense_lists();
+  void condense_lists();
 
   [[nodiscard]] kernels::Selection selection() const { return {pairing_, {}, {}, {}}; }
 
@@ -70,6 +81,8 @@ class Tokens {
   std::vector<Token> tokens_;
   std::vector<uint32_t> list_starts_;  // one for each string, and the end
   std::vector<kernels::TokenEntry> lists_;
+  std::vector<kernels::Profile> host_profiles_;
+  std::vector<uint32_t> frequencies_;
 
   std::unique_ptr<StringTable> vocabulary_;
   std::shared_ptr<Allocation> profiles_;

@@ -1,0 +1,86 @@
+// Exact matching without looking at every pair: an index over the right strings yields a left string's candidates,
+// among which are all its matches, and the metric's own steps then score those.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/basics.h"
+#include "families/similarity/indexes/effort.h"
+
+namespace belay::similarity {
+
+// A filter reasons in real numbers from this bound, which is below the exact score of any pair whose f32 score reaches
+// the cutoff. An index needs it to be positive.
+inline double least_exact_score(float cutoff) { return static_cast<double>(cutoff) - 1e-6; }
+
+// A set of right strings.
+class Candidates {
+ public:
+  explicit Candidates(size_t rights) : is_listed_(rights) {}
+
+  [[nodiscard]] std::span<const uint32_t> list() const { return list_; }
+
+  void add(uint32_t right) {
+    if (!is_listed_[right]) {
+      list_.push_back(right);
+      is_listed_[right] = true;
+    }
+  }
+
+  void clear() {
+    for (const uint32_t right : list_) {
+      is_listed_[right] = false;
+    }
+    list_.clear();
+  }
+
+ private:
+  std::vector<bool> is_listed_;
+  std::vector<uint32_t> list_;
+};
+
+struct Hit {
+  uint32_t right;
+  float score;
+};
+
+// One thread's use of an index, with its working memory.
+class Lookup : Immovable {
+ public:
+  explicit Lookup(size_t rights) : candidates_(rights) {}
+  virtual ~Lookup() = default;
+
+  // The indexed strings of the left one's group that reach the cutoff, in no order, and perhaps some that do so in
+  // other groups. The result lasts until the next call.
+  std::span<const Hit> find(uint32_t left) {
+    candidates_.clear();
+    hits_.clear();
+    add_candidates(left, candidates_);
+    if (!candidates_.list().empty()) {
+      verify(left, candidates_.list(), hits_);
+    }
+    return hits_;
+  }
+
+ private:
+  virtual void add_candidates(uint32_t left, Candidates& candidates) = 0;
+
+  // Adds those that reach the cutoff, with the very bits that comparing all pairs gives them.
+  virtual void verify(uint32_t left, std::span<const uint32_t> candidates, std::vector<Hit>& hits) = 0;
+
+  Candidates candidates_;
+  std::vector<Hit> hits_;
+};
+
+// For one metric and cutoff, between two lists of strings that must outlive it. Immutable, and in host memory.
+class Index : Immovable {
+ public:
+  virtual ~Index() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Lookup> new_lookup(Effort& effort) const = 0;
+};
+
+}  // namespace belay::similarity

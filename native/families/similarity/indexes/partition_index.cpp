@@ -1,0 +1,203 @@
+#include "families/similarity/indexes/partition_index.h"
+
+#include <algorithm>
+#include <map>
+
+#include "families/similarity/indexes/edit_pattern.h"
+#include "families/similarity/indexes/postings.h"
+
+namespace belay::similarity {
+namespace {
+
+using kernels::Edits;
+using kernels::Profile;
+
+// How many edits a match may have.
+struct EditBound {
+  Edits edits;
+  double least_score;
+
+  [[nodiscard]] uint32_t between(uint32_t a_length, uint32_t b_length) const {
+    const auto most = static_cast<uint32_t>((1 - least_score) * kernels::greatest_distance(edits, a_length, b_length));
+    // Insertions and deletions alone have the parity of the difference in length.
+    return edits == Edits::kIndel && most > 0 ? most - (most + a_length + b_length) % 2 : most;
+  }
+
+  // With a string of any length, but no more than `length`. A match with d edits is at most d symbols longer.
+  [[nodiscard]] uint32_t with_any(uint32_t length) const {
+    const double most = (1 - least_score) / least_score * kernels::greatest_distance(edits, length, length);
+    return static_cast<uint32_t>(std::min<double>(most, length));
+  }
+
+  // For each length of one string, this holds for an interval of the other's.
+  [[nodiscard]] bool allows(uint32_t a_length, uint32_t b_length) const {
+    return std::max(a_length, b_length) - std::min(a_length, b_length) <=
+           (1 - least_score) * kernels::greatest_distance(edits, a_length, b_length);
+  }
+
+  [[nodiscard]] uint32_t least_shared(uint32_t a_length, uint32_t b_length) const {
+    const uint32_t kept = kernels::greatest_distance(edits, a_length, b_length) - between(a_length, b_length);
+    return edits == Edits::kIndel ? kept / 2 : kept;
+  }
+};
+
+// The even segments of any string of one length.
+struct Partition {
+  uint32_t length;
+  uint32_t segments;
+  uint32_t gap;  // symbols between two segments. OSA needs one, or a swap could change both
+
+  [[nodiscard]] bool has_empty_segments() const { return segments * (1 + gap) > length + gap; }
+
+  [[nodiscard]] uint32_t start(uint32_t segment) const {
+    return static_cast<uint32_t>(uint64_t{segment} * (length + gap) / segments);
+  }
+  [[nodiscard]] uint32_t size(uint32_t segment) const { return start(segment + 1) - gap - start(segment); }
+
+  // Which a segment's symbols then extend.
+  [[nodiscard]] Key key(Key of_length, uint32_t segment) const { return of_length.with(segments).with(segment); }
+};
+
+// The indexed strings of one length.
+struct Shelf {
+  uint32_t length;
+  uint32_t strings;
+
+  // One for the left strings that are no longer than these, and a finer one if longer ones may have more edits.
+  std::vector<Partition> partitions;
+
+  // Each string is also posted under this alone, for when no partition serves.
+  [[nodiscard]] Key key(uint64_t group) const { return Key().with(group).with(length); }
+};
+
+std::vector<Shelf> shelves_for(const StringTable& table, std::span<const uint32_t> indexed, EditBound bound) {
+  std::map<uint32_t, uint32_t> counts;
+  for (const uint32_t string : indexed) {
+    ++counts[static_cast<uint32_t>(table.strings()[string].size())];
+  }
+  std::vector<Shelf> shelves;
+  for (const auto& [length, strings] : counts) {
+    std::vector<Partition> partitions;
+    for (const uint32_t edits : {bound.between(length, length), bound.with_any(length)}) {
+      const Partition partition{length, edits + 1, bound.edits == Edits::kOsa ? 1U : 0U};
+      if (!partition.has_empty_segments() && (partitions.empty() || partitions.back().segments <= edits)) {
+        partitions.push_back(partition);
+      }
+    }
+    shelves.push_back({length, strings, std::move(partitions)});
+  }
+  return shelves;
+}
+
+struct PartitionIndex final : Index {
+  PartitionIndex(ThreadPool& threads, const StringTable& left_table, const StringTable& right_table,
+                 std::span<const uint32_t> indexed, Edits edits, float least)
+      : lefts(left_table),
+        rights(right_table),
+        cutoff(least),
+        bound{edits, least_exact_score(cutoff)},
+        shelves(shelves_for(rights, indexed, bound)),
+        postings(threads, indexed, [this](uint32_t right, std::vector<Key>& keys) { return post(right, keys); }) {}
+
+  Posting post(uint32_t string, std::vector<Key>& keys) const {
+    const Profile& right = rights.profile(string);
+    const Shelf& shelf = *std::ranges::lower_bound(shelves, right.length, {}, &Shelf::length);
+    const Key key = keys.emplace_back(shelf.key(right.group));
+    const std::u32string_view text = rights.strings()[right.index];
+    for (const Partition& partition : shelf.partitions) {
+      for (uint32_t segment = 0; segment < partition.segments; ++segment) {
+        keys.push_back(
+            partition.key(key, segment).with(text.substr(partition.start(segment), partition.size(segment))));
+      }
+    }
+    return Posting::of(right);
+  }
+
+  [[nodiscard]] std::unique_ptr<Lookup> new_lookup(Effort& effort) const override;
+
+  const StringTable& lefts;
+  const StringTable& rights;
+  const float cutoff;
+  const EditBound bound;
+  const std::vector<Shelf> shelves;  // by length
+  const Postings postings;
+};
+
+class PartitionLookup final : public Lookup {
+ public:
+  PartitionLookup(const PartitionIndex& index, Effort& effort)
+      : Lookup(index.rights.size()), index_(index), effort_(effort), pattern_(index.bound.edits, effort) {}
+
+ private:
+  void add_candidates(uint32_t left, Candidates& candidates) override {
+    const Profile& own = index_.lefts.profile(left);
+    const auto is_too_short = [&](const Shelf& shelf) {
+      return shelf.length < own.length && !index_.bound.allows(own.length, shelf.length);
+    };
+    for (auto shelf = std::ranges::partition_point(index_.shelves, is_too_short);
+         shelf != index_.shelves.end() && index_.bound.allows(own.length, shelf->length); ++shelf) {
+      const uint32_t shared = index_.bound.least_shared(own.length, shelf->length);
+      choose_probes(own, *shelf);
+      index_.postings.collect(probes_, candidates, effort_,
+                              [&](const Posting& right) { return right.may_share(own, shared); });
+    }
+  }
+
+  // The paper's multi-match-aware selection: with at most k edits, some segment i is unchanged and has i edits before
+  // it, and so at most k - i after it. Both bound how far it has moved.
+  void choose_probes(const Profile& left, const Shelf& shelf) {
+    probes_.clear();
+    const uint32_t edits = index_.bound.between(left.length, shelf.length);
+    const Probe whole{shelf.key(left.group), shelf.length, shelf.length};
+    const auto partition = std::ranges::upper_bound(shelf.partitions, edits, {}, &Partition::segments);
+    // There are up to k^2 / 2 probes, which for long strings may be more than there are strings.
+    if (partition == shelf.partitions.end() || uint64_t{edits} * edits / 2 + edits >= shelf.strings) {
+      probes_.push_back(whole);
+      return;
+    }
+    const std::u32string_view text = index_.lefts.strings()[left.index];
+    const int64_t growth = int64_t{left.length} - shelf.length;
+    for (uint32_t segment = 0; segment <= edits; ++segment) {
+      const Key key = partition->key(whole.key, segment);
+      const int64_t start = partition->start(segment);
+      const uint32_t size = partition->size(segment);
+      const uint32_t after = edits - segment;
+      const int64_t last = std::min({start + segment, start + growth + after, int64_t{left.length} - size});
+      for (int64_t at = std::max({start - segment, start + growth - after, int64_t{0}}); at <= last; ++at) {
+        effort_.spend(size);
+        probes_.emplace_back(whole).key = key.with(text.substr(static_cast<size_t>(at), size));
+      }
+    }
+  }
+
+  void verify(uint32_t left, std::span<const uint32_t> candidates, std::vector<Hit>& hits) override {
+    const Strings& rights = index_.rights.strings();
+    for (const uint32_t right : candidates) {
+      __builtin_prefetch(rights[right].data());
+    }
+    pattern_.assign(index_.lefts.strings()[left]);
+    for (const uint32_t right : candidates) {
+      if (const float score = pattern_.similarity(rights[right]); score >= index_.cutoff) {
+        hits.push_back({right, score});
+      }
+    }
+  }
+
+  const PartitionIndex& index_;
+  Effort& effort_;
+  EditPattern pattern_;
+  std::vector<Probe> probes_;
+};
+
+std::unique_ptr<Lookup> PartitionIndex::new_lookup(Effort& effort) const {
+  return std::make_unique<PartitionLookup>(*this, effort);
+}
+
+}  // namespace
+
+std::unique_ptr<Index> new_partition_index(ThreadPool& threads, const StringTable& left, const StringTable& right,
+                                           std::span<const uint32_t> indexed, Edits edits, float cutoff) {
+  return std::make_unique<PartitionIndex>(threads, left, right, indexed, edits, cutoff);
+}
+
+}  // namespace belay::similarity

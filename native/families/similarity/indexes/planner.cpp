@@ -1,0 +1,94 @@
+#include "families/similarity/indexes/planner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/context.h"
+#include "families/similarity/indexes/postings.h"
+
+namespace belay::similarity {
+namespace {
+
+// An index that is built and then turned down adds at most this share to the time.
+constexpr double kMostBuildShare = 0.25;
+
+// Estimates for one CPU thread, in the nanoseconds of Effort.
+class Costs {
+ public:
+  Costs(Stream& stream, Comparison& comparison) : comparison_(comparison) {
+    if (comparison.metric().unit != Metric::kSymbols) {
+      tokens_ = comparison.tokens(stream);
+    }
+  }
+
+  [[nodiscard]] double of_building() const {
+    constexpr double kFixed = 200'000;
+    constexpr double kPerString = 100;
+    constexpr double kPerCodePoint = 20;
+    const Strings& strings = comparison_.right().table().strings();
+    return kFixed + kPerString * static_cast<double>(strings.size()) +
+           kPerCodePoint * static_cast<double>(strings.code_points());
+  }
+
+  // Of comparing a left string with all the right ones of its group.
+  [[nodiscard]] double of_all_pairs(uint32_t left) const {
+    const double share = comparison_.selection().mirror == kernels::Mirror::kLeftFirst ? 0.5 : 1;
+    return share * comparison_.right().group_size(comparison_.left().table().group_of(left)) * of_pair(left);
+  }
+
+ private:
+  [[nodiscard]] double of_pair(uint32_t left) const {
+    const double rights = comparison_.right().size();
+    if (comparison_.metric().unit == Metric::kSymbols) {
+      // Only strings of like length are compared, in SIMD lanes of 32 symbols or more.
+      const double mean = static_cast<double>(comparison_.right().table().strings().code_points()) / rights;
+      const double length = std::min<double>(comparison_.left().table().profile(left).length, 2 * mean);
+      return 0.1 + 0.04 * length * std::ceil(length / 32) * comparison_.right().table().alphabet().digits;
+    }
+    const double own = tokens_.left->profiles()[left].length;
+    const double mean = tokens_.right->occurrences() / rights;
+    if (comparison_.metric().unit == Metric::kTokenSets) {
+      // Signatures turn most pairs away until they fill up, and then the lists are merged.
+      constexpr double kFullSignature = 32;
+      return 3 + (std::min(own, mean) > kFullSignature ? 2 * (own + mean) : 0);
+    }
+    return 20 + 5 * own * mean;
+  }
+
+  const Comparison& comparison_;
+  Comparison::BothTokens tokens_{};
+};
+
+// One string from each of some equal stretches, at a place that follows no period of the data.
+std::vector<uint32_t> sample_of(uint32_t strings) {
+  const uint32_t count = std::min(std::clamp(strings / 64, 8U, 1024U), strings);
+  std::vector<uint32_t> sample;
+  for (uint32_t index = 0; index < count; ++index) {
+    const uint32_t stretch = strings / count;
+    sample.push_back(static_cast<uint32_t>(uint64_t{index} * strings / count + Key().with(index).hash % stretch));
+  }
+  return sample;
+}
+
+}  // namespace
+
+std::unique_ptr<IndexedJoin> choose_index(Stream& stream, Comparison& comparison, float cutoff) {
+  if (!stream.context().is_host() || comparison.right().size() == 0 ||
+      !IndexedJoin::is_possible(comparison.metric(), cutoff)) {
+    return nullptr;
+  }
+  const Costs costs(stream, comparison);
+  const std::vector<uint32_t> sample = sample_of(comparison.left().size());
+  double all_pairs = 0;  // for the sample
+  for (const uint32_t left : sample) {
+    all_pairs += costs.of_all_pairs(left);
+  }
+  if (costs.of_building() * static_cast<double>(sample.size()) >=
+      kMostBuildShare * all_pairs * comparison.left().size()) {
+    return nullptr;
+  }
+  auto join = std::make_unique<IndexedJoin>(stream, comparison, cutoff);
+  return join->costs_at_most(sample, all_pairs) ? std::move(join) : nullptr;
+}
+
+}  // namespace belay::similarity

@@ -1,0 +1,16 @@
+// Chooses between an index and all pairs. The choice changes only the time.
+//
+// It estimates what comparing all pairs would cost. If building an index is cheap beside that, it builds one, looks up
+// a sample of the left strings in it, and keeps it if that took less Effort than comparing them with all would.
+#pragma once
+
+#include <memory>
+
+#include "families/similarity/indexes/indexed_join.h"
+
+namespace belay::similarity {
+
+// Null for all pairs.
+std::unique_ptr<IndexedJoin> choose_index(Stream& stream, Comparison& comparison, float cutoff);
+
+}  // namespace belay::similarity
