@@ -1,5 +1,8 @@
 package dev.belay.benchmarks;
 
+import static dev.belay.Similarity.levenshtein;
+import static dev.belay.Similarity.mongeElkan;
+import static dev.belay.Similarity.tokenJaccard;
 import static dev.belay.benchmarks.harness.Baseline.inProcess;
 import static dev.belay.benchmarks.harness.ExternalBaseline.cuda;
 import static dev.belay.benchmarks.harness.ExternalBaseline.python;
@@ -36,6 +39,7 @@ import dev.belay.benchmarks.workloads.NaiveProduct;
 import dev.belay.benchmarks.workloads.NameSearch;
 import dev.belay.benchmarks.workloads.NetworkChurn;
 import dev.belay.benchmarks.workloads.NetworkStep;
+import dev.belay.benchmarks.workloads.PlaceNames;
 import dev.belay.benchmarks.workloads.PopulationRun;
 import dev.belay.benchmarks.workloads.PopulationStep;
 import dev.belay.benchmarks.workloads.Saxpy;
@@ -118,6 +122,14 @@ final class Catalogue {
               .onGpu(python("rapidfuzz-search", "RapidFuzz"), absolute(5_000), absolute(30_000)),
           workload("S5", "search-p99", "the 99th percentile of a search's time", MILLISECONDS, SEARCH_P99)
               .onGpu(absolute(100), absolute(10)),
+          workload("P0", "places-prepare", "two sets of 533,475 real names", SECONDS, PlaceNames::prepare)
+              .onGpu(absolute(0.15), absolute(0.04)),
+          workload("P1", "places-levenshtein", "Levenshtein >= 0.8", SECONDS, PlaceNames.join(levenshtein(), 0.8))
+              .onGpu(absolute(0.11), absolute(0.03)),
+          workload("P2", "places-monge-elkan", "Monge-Elkan >= 0.9", SECONDS, PlaceNames.join(mongeElkan(), 0.9))
+              .onGpu(absolute(1), absolute(0.2)),
+          workload("P3", "places-jaccard", "token Jaccard >= 0.6", SECONDS, PlaceNames.join(tokenJaccard(), 0.6))
+              .onGpu(absolute(0.25), absolute(0.05)),
           workload("K1", "checked-saxpy", "saxpy on 2^26 floats", GIGABYTES_PER_SECOND, timed(new Saxpy.Checked()))
               .onGpu(inProcess("unchecked", timed(new Saxpy.Unchecked())), speedUp(1 / 1.1), speedUp(1 / 1.05))
               .gpuOnly(),
