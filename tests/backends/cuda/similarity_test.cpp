@@ -1,4 +1,4 @@
-// How much matching asks of the driver. The fake runs no string kernel, so nothing here ever matches.
+// How much matching asks of the driver. The fake runs no string kernel, so only an index finds matches.
 #include "backends/cuda/fixture.h"
 #include "support/string_sets.h"
 
@@ -25,6 +25,19 @@ TEST_F(SimilarityLaunchTest, ThousandsOfSmallGroupsTakeFewLaunchesAndCopies) {
     EXPECT_LE(calls["cuLaunchKernel"], 16);
     EXPECT_LE(calls["cuMemcpyAsync"], 64);
   }
+}
+
+TEST_F(SimilarityLaunchTest, OnlyALargeJoinOverTokensIsLeftToAnIndexOnTheHost) {
+  reopen({.cpu_threads = 16});
+  const auto matches_among = [&](size_t count, belay_similarity metric) {
+    const belay_string_set set = new_set(stream, numerals(count));
+    return find_matches(stream, set, set, query_for(metric, 0.99)).size();
+  };
+  EXPECT_EQ(matches_among(40'000, BELAY_SIMILARITY_MONGE_ELKAN), 40'000);
+  EXPECT_EQ(matches_among(150'000, BELAY_SIMILARITY_TOKEN_JACCARD), 150'000);
+  EXPECT_EQ(take_calls()["cuLaunchKernel"], 0);
+  EXPECT_EQ(matches_among(40'000, BELAY_SIMILARITY_TOKEN_JACCARD), 0);
+  EXPECT_EQ(matches_among(150'000, BELAY_SIMILARITY_LEVENSHTEIN), 0);
 }
 
 }  // namespace

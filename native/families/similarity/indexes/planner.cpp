@@ -12,6 +12,13 @@ namespace {
 // An index that is built and then turned down adds at most this share to the time.
 constexpr double kMostBuildShare = 0.25;
 
+// A GPU compares all pairs unless that takes this long, and the host's threads would be this many times as quick.
+constexpr double kLeastGpuNanoseconds = 50e6;
+constexpr double kLeastGainOverGpu = 4;
+
+// An H100's speed over all pairs, in the estimates below. Under edit distances it is too quick for the host to beat.
+double threads_worth_a_gpu(Metric metric) { return metric.unit == Metric::kTokenSets ? 850 : 350; }
+
 // Estimates for one CPU thread, in the nanoseconds of Effort.
 class Costs {
  public:
@@ -73,8 +80,10 @@ std::vector<uint32_t> sample_of(uint32_t strings) {
 }  // namespace
 
 std::unique_ptr<IndexedJoin> choose_index(Stream& stream, Comparison& comparison, float cutoff) {
-  if (!stream.context().is_host() || comparison.right().size() == 0 ||
-      !IndexedJoin::is_possible(comparison.metric(), cutoff)) {
+  Context& context = stream.context();
+  const Metric metric = comparison.metric();
+  if (comparison.right().size() == 0 || !IndexedJoin::is_possible(metric, cutoff) ||
+      (!context.is_host() && metric.unit == Metric::kSymbols)) {
     return nullptr;
   }
   const Costs costs(stream, comparison);
@@ -83,8 +92,15 @@ std::unique_ptr<IndexedJoin> choose_index(Stream& stream, Comparison& comparison
   for (const uint32_t left : sample) {
     all_pairs += costs.of_all_pairs(left);
   }
-  if (costs.of_building() * static_cast<double>(sample.size()) >=
-      kMostBuildShare * all_pairs * comparison.left().size()) {
+  const double lefts_per_sampled = comparison.left().size() / static_cast<double>(std::max<size_t>(sample.size(), 1));
+  if (!context.is_host()) {
+    const double on_gpu = all_pairs / threads_worth_a_gpu(metric);
+    if (on_gpu * lefts_per_sampled < kLeastGpuNanoseconds) {
+      return nullptr;
+    }
+    all_pairs = on_gpu * static_cast<double>(context.threads().threads()) / kLeastGainOverGpu;
+  }
+  if (costs.of_building() >= kMostBuildShare * all_pairs * lefts_per_sampled) {
     return nullptr;
   }
   auto join = std::make_unique<IndexedJoin>(stream, comparison, cutoff);
