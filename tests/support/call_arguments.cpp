@@ -83,6 +83,9 @@ Objects::Objects(belay_context context, belay_stream stream, Extras extras, Size
     belay_module module{};
     check(belay_module_create(stream, BELAY_CODE_CUDA, kModuleSource.data(), kModuleSource.size(), nullptr, &module));
     ids[kModule] = module.id;
+    // On the CPU a module's variables get their memory at first use, which a test would take for a leak.
+    const std::vector<float> zeros(kExtent);
+    check(belay_module_write(stream, module, "factors", belay_source_of(BELAY_F32, zeros.data(), zeros.size())));
   }
 
   const auto sized = [&](const Texts& texts) { return sizes == kMixed ? with_long_strings(random, texts) : texts; };

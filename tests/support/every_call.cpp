@@ -118,7 +118,7 @@ belay_error* create_module(CallArguments& a) {
   options.checks = a.enumerator(BELAY_CHECKS_REQUIRED);
   const std::span<const char> source = Objects::kModuleSource;
   return belay_module_create(a.stream(), a.enumerator(BELAY_CODE_CUDA), a.required(source.data()), source.size(),
-                             a.in(options), a.out<belay_module>());
+                             a.in(options, offsetof(belay_module_options, flags)), a.out<belay_module>());
 }
 
 belay_error* write_variable(CallArguments& a) {

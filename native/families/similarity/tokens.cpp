@@ -4,6 +4,7 @@
 #include <memory_resource>
 #include <unordered_map>
 
+#include "core/interruption.h"
 #include "core/transfer.h"
 #include "families/similarity/unicode.h"
 
@@ -42,6 +43,9 @@ void Tokens::split() {
   list_starts_.push_back(0);
   for (const kernels::Profile& string : table_.profiles(rows_)) {
     for_each_token(table_.strings()[string.index], [&](std::u32string_view text) {
+      if (constexpr size_t kTokensPerCheck = 4096; (lists_.size() + 1) % kTokensPerCheck == 0) {
+        Interruption::check();
+      }
       const Token token{selection().key_of(string), std::hash<std::u32string_view>()(text), text};
       const auto [entry, is_new] = indices.try_emplace(token, static_cast<uint32_t>(tokens_.size()));
       if (is_new) {

@@ -14,6 +14,7 @@ const Table& tool_of(int toolkit) {
   try {
     return compiler::table_for<Table>(13);
   } catch (const Error& newest) {
+    const compiler::ForkGuard guard;  // throws if a fork is the cause, which no other toolkit would mend
     try {
       return compiler::table_for<Table>(12);
     } catch (const Error&) {

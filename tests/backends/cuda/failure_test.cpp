@@ -210,7 +210,7 @@ bool releases_or_waits(const std::string& function) { return releases(function) 
 
 // An allocation is tried again after making room, and so is an operation's whole submission.
 bool releases_or_is_retried(const std::string& function) {
-  const std::set<std::string> submitting{"cuEventCreate",   "cuEventRecord", "cuStreamWaitEvent",
+  const std::set<std::string> submitting{"cuStreamCreate",  "cuEventCreate", "cuEventRecord", "cuStreamWaitEvent",
                                          "cuMemsetD8Async", "cuMemcpyAsync", "cuLaunchKernel"};
   return releases(function) || function.ends_with("Alloc") || function.starts_with("cublas") ||
          submitting.contains(function);
@@ -248,9 +248,8 @@ TEST_F(FailureTest, AFailureThatPersistsNeverExposesTheLastOwnersData) {
   destroy(upload_words(stream, Words(kWorkloadCount, 9)));
   const belay_span buffer = new_buffer(second, BELAY_U32, kWorkloadCount);
 
-  fake::fail({.function = "cuEventCreate", .times = UINT64_MAX, .result = CUDA_ERROR_OUT_OF_MEMORY});
-  EXPECT_THAT(belay_buffer_write(second, buffer, source_of(Words(kWorkloadCount, 1))),
-              FailsWith(BELAY_ERROR_OUT_OF_MEMORY));
+  fake::fail({.function = "cuEventCreate", .times = UINT64_MAX});
+  EXPECT_THAT(belay_buffer_write(second, buffer, source_of(Words(kWorkloadCount, 1))), FailsWith(BELAY_ERROR_DRIVER));
   fake::stop_failing();
   EXPECT_EQ(download_words(buffer), Words(kWorkloadCount));
 }

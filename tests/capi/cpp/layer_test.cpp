@@ -360,34 +360,22 @@ TEST_P(CppTest, ALaunchPassesEachArgumentAsItsOwnType) {
   EXPECT_EQ(module.kernel("move").gaps().size(), 0U);
   EXPECT_EQ(module.share().log(), "");
 
-  // The CPU checks the arguments, and only then refuses to run.
-  const auto launched = [](const std::function<void()>& action) {
-    if (on_gpu()) {
-      action();
-    } else {
-      EXPECT_EQ(code_of(action), ErrorCode::kUnavailable);
-    }
-  };
   const Grid grid = Grid::of(1, 32);
   EXPECT_EQ(code_of([&] { launch(s_, scale, grid, a_, 2.0, UINT64_MAX); }), ErrorCode::kType);
   EXPECT_THAT(error_of([&] { launch(s_, scale, grid, a_, 2.0F, -1); }).what(), HasSubstr("-1"));
-  if (on_gpu()) {
-    write(s_, module, "offset", {100.0F});
-  }
-  launched([&] { launch(s_, scale, grid, a_, 2.0F, UINT64_MAX); });
+  write(s_, module, "offset", {100.0F});
+  launch(s_, scale, grid, a_, 2.0F, UINT64_MAX);
 
   const Buffer from = buffer(s_, {7.0F, 8.0F});
   const std::vector<Argument> arguments{
       Argument::table({a_.slice_rows(0, 1), a_.slice_rows(1, 1)}),
       Argument::structure(Shift{1, nullptr}, {{offsetof(Shift, from), Argument::read_only(from)}}),
       Argument::scratch_bytes(4), nullptr};
-  launched([&] { launch(s_, module.kernel("move"), Grid::blocks(1), arguments); });
-  if (on_gpu()) {
-    EXPECT_EQ(floats(a_), (Floats{112, 114, 3, 9, 5, 6}));
-    Floats offset(1);
-    module.read("offset", offset);
-    EXPECT_EQ(offset, Floats{100});
-  }
+  launch(s_, module.kernel("move"), Grid::blocks(1), arguments);
+  EXPECT_EQ(floats(a_), (Floats{112, 114, 3, 9, 5, 6}));
+  Floats offset(1);
+  module.read("offset", offset);
+  EXPECT_EQ(offset, Floats{100});
 }
 
 }  // namespace

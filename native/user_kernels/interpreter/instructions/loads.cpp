@@ -149,11 +149,13 @@ void lower_fence(Lowering& in) {
   });
 }
 
-void lower_prefetch(Lowering& in) {
+void lower_cache_advice(Lowering& in) {
   in.space();
   in.accept(".L1 .L2");
   in.accept_hints();
-  in.operand(0);
+  for (size_t index = 0; index < in.operand_count(); ++index) {
+    in.operand(index);
+  }
 }
 
 void lower_sleep(Lowering& in) {
@@ -166,7 +168,7 @@ constexpr Opcode kMemoryOpcodes[] = {
     {"st", lower_store},
     {"cp", lower_asynchronous_copy},
     {"fence membar", lower_fence},
-    {"prefetch prefetchu", lower_prefetch},
+    {"prefetch prefetchu applypriority", lower_cache_advice},
     {"nanosleep", lower_sleep},
 };
 

@@ -61,9 +61,7 @@ public final class Soak implements Program {
       List<Family> families = new ArrayList<>(MatrixFamilies.ALL);
       families.addAll(NetworkFamilies.ALL);
       families.addAll(StringFamilies.ALL);
-      if (device.isGpu()) {
-        families.add(KernelFamily.in(scope));
-      }
+      families.add(KernelFamily.in(scope));
       return soak(context, families, console);
     }
   }
