@@ -59,6 +59,8 @@ endfunction()
 embed_files(belay::compiler::kernel_sources compiler/kernel_sources.h "${PROJECT_SOURCE_DIR}" kernels/*.h kernels/*.cu)
 embed_files(belay::images::device_headers user_kernels/images/standard_headers.h "${PROJECT_SOURCE_DIR}/include/device"
   belay/*.cuh stand_ins/*)
+embed_files(belay::checks::helper_sources user_kernels/checks/helper_sources.h
+  "${CMAKE_CURRENT_SOURCE_DIR}/user_kernels/checks/helpers" *.ptx)
 
 # See backends/cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
 set(instruction_sets baseline avx2 avx512)

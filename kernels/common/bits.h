@@ -64,7 +64,14 @@ BELAY_SHARED Word shifted_in(Word word, Word bit) {
 
 template <class To, class From>
 BELAY_SHARED To same_bits(From value) {
+#ifdef __CUDACC__
+  static_assert(sizeof(To) == sizeof(From));
+  To bits;
+  memcpy(&bits, &value, sizeof bits);  // NVRTC has __builtin_bit_cast only from 12.3
+  return bits;
+#else
   return __builtin_bit_cast(To, value);
+#endif
 }
 
 template <class Word>

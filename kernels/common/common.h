@@ -5,6 +5,12 @@
 #ifdef __CUDACC__
 #define BELAY_SHARED __device__ __forceinline__
 #define BELAY_UNROLL _Pragma("unroll")
+// Lets a kernel take its parameter's address with no copy, where the card can.
+#if __CUDA_ARCH__ >= 700
+#define BELAY_IN_PLACE __grid_constant__
+#else
+#define BELAY_IN_PLACE
+#endif
 #else
 #include <math.h>    // NOLINT(*-deprecated-headers): it overloads the global names for float, as CUDA does
 #include <stdint.h>  // NOLINT(*-deprecated-headers)

@@ -10,7 +10,6 @@
 
 namespace belay::kernels {
 
-constexpr u32 kChunkSteps = 16;
 constexpr u32 kLaneSteps = kChunkSteps / 2;
 constexpr u32 kQuad = 4;  // floats in one load from shared memory
 constexpr u32 kTileQuads = kResidentInputTile / kQuad;
@@ -244,6 +243,8 @@ __global__ void __launch_bounds__(resident_threads(Neurons), lesser(resident_blo
     run_resident(const SequenceArguments arguments) {
   using Network = ResidentNetwork<Kind, Neurons>;
   __shared__ typename Network::Shared shared;
+  static_assert(sizeof shared + Network::kThreads / kWarpThreads * sizeof(double) <=
+                most_resident_static_bytes(Neurons));
 
   const Sequence& sequence = arguments.sequence;
   const u32 member = arguments.networks[blockIdx.x];
@@ -251,9 +252,9 @@ __global__ void __launch_bounds__(resident_threads(Neurons), lesser(resident_blo
   Network network(layout, arguments.members.floats(member), shared);
 
   double error = 0;
-  for (u64 first = 0; first < sequence.steps; first += kChunkSteps) {
-    const u32 steps = lesser<u64>(kChunkSteps, sequence.steps - first);
-    network.multiply_inputs(sequence.input(member, first), sequence.step_stride, steps, first == 0);
+  for (u64 first = arguments.first_step; first < arguments.end_step; first += kChunkSteps) {
+    const u32 steps = lesser<u64>(kChunkSteps, arguments.end_step - first);
+    network.multiply_inputs(sequence.input(member, first), sequence.step_stride, steps, first == arguments.first_step);
     network.advance(steps);
     for (u32 item = threadIdx.x; item < sequence.deliveries(layout.outputs) * kChunkSteps; item += Network::kThreads) {
       const u32 step = item % kChunkSteps;
@@ -264,11 +265,11 @@ __global__ void __launch_bounds__(resident_threads(Neurons), lesser(resident_blo
     }
   }
 
-  network.store_state(sequence.steps);
+  network.store_state(arguments.end_step);
   if (sequence.errors != nullptr) {
     error = block_sum<Network::kThreads>(error);
     if (threadIdx.x == 0) {
-      sequence.errors[member] = float(error);
+      arguments.deliver_error(member, error);
     }
   }
 }

@@ -45,10 +45,23 @@ struct SequenceArguments {
   const u32* networks;  // the indices of those that this launch advances
   Sequence sequence;
 
+  // A long sequence takes several launches. Each starts at a multiple of kChunkSteps, and adds to the networks' errors
+  // so far, which are null if one launch does it all.
+  u64 first_step;
+  u64 end_step;
+  double* errors_so_far;
+
   // For streamed weights: how many blocks share a network and, if more than one, a zero for each network.
   u32 team_blocks;
   u32* arrivals;
+
+  // One thread calls this for each network, with the error of this launch's steps.
+  BELAY_SHARED void deliver_error(u64 network, double error) const {
+    sequence.errors[network] = static_cast<float>(errors_so_far == nullptr ? error : errors_so_far[network] += error);
+  }
 };
+
+inline constexpr u32 kChunkSteps = 16;
 
 inline constexpr u32 kStreamedThreads = 256;
 inline constexpr u32 kStreamedBlocksPerProcessor = 4;
@@ -63,6 +76,9 @@ BELAY_SHARED constexpr u32 resident_threads(u32 neurons) {
 }
 BELAY_SHARED constexpr u64 resident_dynamic_bytes(Cell cell, u32 neurons) {
   return sizeof(float) * gates_of(cell) * neurons * kResidentInputTile;
+}
+BELAY_SHARED constexpr u64 most_resident_static_bytes(u32 neurons) {
+  return sizeof(float) * kChunkSteps * (neurons + kResidentInputTile + 8) + 256;
 }
 
 // One step of one network, with its input and output in the host's staging memory.

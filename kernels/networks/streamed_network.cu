@@ -147,7 +147,7 @@ __global__ void __launch_bounds__(kStreamedThreads, kStreamedBlocksPerProcessor)
   const auto hidden_before = [&](u64 step) { return network + layout.hidden_state() + step % 2 * 2 * layout.neurons; };
 
   double error = 0;
-  for (u64 step = 0; step < sequence.steps; ++step) {
+  for (u64 step = arguments.first_step; step < arguments.end_step; ++step) {
     for (u32 index = team.warp(); index < layout.neurons; index += team.warps()) {
       Neuron<Kind> neuron(layout, network, index);
       neuron.add_hidden(hidden_before(step));
@@ -167,13 +167,13 @@ __global__ void __launch_bounds__(kStreamedThreads, kStreamedBlocksPerProcessor)
   if (!team.leads()) {
     return;
   }
-  for (u32 index = threadIdx.x; sequence.steps % 2 == 1 && index < layout.neurons; index += kStreamedThreads) {
+  for (u32 index = threadIdx.x; arguments.end_step % 2 == 1 && index < layout.neurons; index += kStreamedThreads) {
     hidden_before(0)[index] = hidden_before(1)[index];
   }
   if (sequence.errors != nullptr) {
     error = block_sum<kStreamedThreads>(error);
     if (threadIdx.x == 0) {
-      sequence.errors[member] = float(error);
+      arguments.deliver_error(member, error);
     }
   }
 }

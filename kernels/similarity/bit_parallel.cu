@@ -8,7 +8,7 @@ namespace belay::kernels {
 // For patterns that fit one Word.
 template <Edits Kind, class Word, bool OneDigit, class Sink>
 __global__ void __launch_bounds__(kBitParallelThreads)
-    edit_distances(const __grid_constant__ BitParallelArguments<Sink> arguments) {
+    edit_distances(const BELAY_IN_PLACE BitParallelArguments<Sink> arguments) {
   constexpr u32 kSlots = LaneWords<Word>::kCount;
   const PatternGroup<kSlots, 1, Sink> group(arguments);
   if (group.is_idle()) {
@@ -61,7 +61,7 @@ struct QuadCarries {
 // text behind its neighbour, from which it takes its carries. So even one long pattern keeps a warp busy.
 template <Edits Kind, u32 Lanes, bool OneDigit, class Sink>
 __global__ void __launch_bounds__(kBitParallelThreads)
-    striped_edit_distances(const __grid_constant__ BitParallelArguments<Sink> arguments) {
+    striped_edit_distances(const BELAY_IN_PLACE BitParallelArguments<Sink> arguments) {
   using Group = PatternGroup<1, Lanes, Sink>;
   constexpr u32 kStripeRows = Lanes * kLaneBits;
   const Group group(arguments);
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(kBitParallelThreads)
 // For patterns that fit one Word.
 template <class Word, bool OneDigit, class Sink>
 __global__ void __launch_bounds__(kBitParallelThreads)
-    jaro_scores(const __grid_constant__ BitParallelArguments<Sink> arguments) {
+    jaro_scores(const BELAY_IN_PLACE BitParallelArguments<Sink> arguments) {
   constexpr u32 kSlots = LaneWords<Word>::kCount;
   const PatternGroup<kSlots, 1, Sink> group(arguments);
   if (group.is_idle()) {

@@ -6,7 +6,7 @@
 namespace belay::kernels {
 
 template <class Scorer, class Sink>
-__global__ void __launch_bounds__(kPairThreads) score_pairs(const __grid_constant__ PairPass<Scorer, Sink> pass) {
+__global__ void __launch_bounds__(kPairThreads) score_pairs(const BELAY_IN_PLACE PairPass<Scorer, Sink> pass) {
   for (u64 task = grid_thread_index() / kWarpThreads; task < pass.tasks(); task += grid_threads() / kWarpThreads) {
     pass.run(task, lane_index(), kWarpThreads, grid_thread_index());
   }

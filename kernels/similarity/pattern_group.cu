@@ -197,9 +197,17 @@ class MaskTable {
 
   // A dot product picks the byte and scales it in one instruction, and not on the logic unit.
   __device__ static Masks row(u32 four_rows, u32 symbol) {
+    u32 offset = lane_index() * u32{sizeof(Masks)};
+#if __CUDA_ARCH__ >= 610
     const u32 scale = kMaskRowBytes << 16 * (symbol % 2);
-    const u32 lane = lane_index() * u32{sizeof(Masks)};
-    const u32 offset = symbol < 2 ? __dp2a_lo(scale, four_rows, lane) : __dp2a_hi(scale, four_rows, lane);
+    if (symbol < 2) {  // NVRTC has __dp2a_lo and __dp2a_hi only from 12.3
+      asm("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(offset) : "r"(scale), "r"(four_rows));
+    } else {
+      asm("dp2a.hi.u32.u32 %0, %1, %2, %0;" : "+r"(offset) : "r"(scale), "r"(four_rows));
+    }
+#else
+    offset += (four_rows >> 8 * symbol & 0xFF) * kMaskRowBytes;
+#endif
     return *reinterpret_cast<const Masks*>(reinterpret_cast<const u8*>(table()) + offset);
   }
 

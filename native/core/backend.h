@@ -73,6 +73,9 @@ class Backend : Immovable {
     bool is_host;
     size_t max_streams;
     uint64_t max_pooled_bytes;
+
+    // The most work that a built-in launch may have, in cycles of all the multiprocessors. The host has no such bound.
+    uint64_t launch_cycles = UINT64_MAX;
   };
 
   // `device` lives as long as the process.

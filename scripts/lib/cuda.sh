@@ -4,6 +4,7 @@
 # build, cuda-blas where there is a driver, and cuda-tools for the tests.
 
 readonly PINNED_CUDA=$TOOLCHAIN/cuda
+readonly OLDEST_CUDA=$TOOLCHAIN/cuda-oldest
 declare -rA CUDA_PARTS=(
   ['cuda']="CUDA's headers and compiler (137 MB)"
   ['cuda-blas']='cuBLAS (423 MB)'
@@ -72,6 +73,27 @@ require_cuda() {
     "and, for a GPU, cuBLAS; correct or unset BELAY_CUDA_PATH"
 }
 
+# fetch_wheels REQUIREMENTS FOLDER: unpacks them into FOLDER/wheels.
+fetch_wheels() {
+  rm -rf "$2"
+  python3 -m venv "$2/venv"
+  TMPDIR=$2 "$2/venv/bin/pip" install --disable-pip-version-check --no-deps --no-compile --only-binary :all: \
+    --require-hashes --requirement "$1" --target "$2/wheels"
+}
+
+# CUDA 12's wheels each have a folder of their own, which are merged into one toolkit.
+fetch_oldest_cuda() {
+  local requirements=$ROOT/scripts/requirements/cuda-oldest.txt work=$OLDEST_CUDA.partial
+  ! cmp -s "$requirements" "$OLDEST_CUDA/cuda-oldest.txt" || return 0
+  say "fetching CUDA 12.0 (65 MB) into $OLDEST_CUDA, once"
+  fetch_wheels "$requirements" "$work" || die "could not fetch CUDA 12.0; try again"
+  rm -rf "$OLDEST_CUDA"
+  mkdir "$OLDEST_CUDA"
+  cp --archive --link --force "$work"/wheels/nvidia/*/{include,lib} "$OLDEST_CUDA"
+  cp "$requirements" "$OLDEST_CUDA"
+  rm -rf "$work"
+}
+
 # A part counts as present once its requirements are copied in, which comes last, so an interrupted fetch starts again.
 fetch_cuda_part() {
   ! has_cuda_part "$1" || return 0
@@ -79,10 +101,7 @@ fetch_cuda_part() {
 
   local requirements=$ROOT/scripts/requirements/$1.txt work=$PINNED_CUDA.partial
   local part=$work/wheels/nvidia/cu13
-  rm -rf "$work"
-  python3 -m venv "$work/venv"
-  TMPDIR=$work "$work/venv/bin/pip" install --disable-pip-version-check --no-deps --no-compile --only-binary :all: \
-    --require-hashes --requirement "$requirements" --target "$work/wheels" ||
+  fetch_wheels "$requirements" "$work" ||
     die "could not fetch ${CUDA_PARTS[$1]}; try again, or install CUDA 12 or 13 and set BELAY_CUDA_PATH to its folder"
 
   # Wheels cannot hold symbolic links, and linkers look for the unversioned names.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/arrays.h"
+#include "support/environment.h"
 #include "support/errors.h"
 
 namespace belay::test {
@@ -36,7 +37,8 @@ void run_on_threads(size_t count, const std::function<void(size_t)>& body) {
 }
 
 SlowWork::SlowWork(belay_stream stream, bool on_gpu)
-    : size_(on_gpu ? kGpuSize : kCpuSize), ones_(upload(stream, BELAY_F32, Matrix(size_, kDepthFactor * size_, 1.0))) {
+    : size_(on_gpu && !is_gpu_simulated() ? kGpuSize : kCpuSize),
+      ones_(upload(stream, BELAY_F32, Matrix(size_, kDepthFactor * size_, 1.0))) {
   // The first product loads libraries, during which all queued work would finish.
   occupy(stream);
   check(belay_stream_wait(stream));

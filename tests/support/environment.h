@@ -11,4 +11,7 @@ inline std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// Whether the GPU is the fake driver's, on which work of a GPU's size would take hours.
+inline bool is_gpu_simulated() { return !environment("BELAY_FAKE_CARD").empty(); }
+
 }  // namespace belay::test

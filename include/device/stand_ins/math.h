@@ -1,17 +1,26 @@
 #ifndef __belay_math_h
 #define __belay_math_h
 
+// NVRTC has __builtin_bit_cast only from 12.3. A division is a constant too, but it draws a warning.
+#if __CUDACC_VER_MAJOR__ > 12 || __CUDACC_VER_MINOR__ >= 3
+#define __belay_infinity __builtin_bit_cast(float, 0x7f800000)
+#define __belay_nan __builtin_bit_cast(float, 0x7fc00000)
+#else
+#define __belay_infinity (1.0f / 0.0f)
+#define __belay_nan (-(0.0f / 0.0f))
+#endif
+
 #ifndef INFINITY
-#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define INFINITY __belay_infinity
 #endif
 #ifndef NAN
-#define NAN __builtin_bit_cast(float, 0x7fc00000)
+#define NAN __belay_nan
 #endif
 #ifndef HUGE_VALF
 #define HUGE_VALF INFINITY
 #endif
 #ifndef HUGE_VAL
-#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000LL)
+#define HUGE_VAL ((double)__belay_infinity)
 #endif
 #ifndef M_E
 #define M_E 2.7182818284590452354

@@ -77,7 +77,10 @@ class CudaBackend final : public Backend {
   }
 
   [[nodiscard]] Traits traits() const override {
-    return {.is_host = false, .max_streams = kMaxStreams, .max_pooled_bytes = device().memory_bytes / kMaxPooledShare};
+    return {.is_host = false,
+            .max_streams = kMaxStreams,
+            .max_pooled_bytes = device().memory_bytes / kMaxPooledShare,
+            .launch_cycles = gpu_.cycles_per_launch() * device().processors};
   }
   Memory& device_memory() override { return device_memory_; }
   Memory& staging_memory() override { return staging_memory_; }

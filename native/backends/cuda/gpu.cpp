@@ -13,6 +13,10 @@ namespace {
 
 constexpr int kOldestToolkit = 12;
 constexpr int kNewestToolkit = 13;
+constexpr int kOldestArchitecture = 50;  // of CUDA 12
+constexpr int kOldestArchitectureOfNewestToolkit = 75;
+
+constexpr uint64_t kLaunchMilliseconds = 250;
 
 // After any of these the driver fails every call on the device until the process ends.
 bool is_fault(CUresult result) {
@@ -93,6 +97,8 @@ void Gpu::inspect(int ordinal) {
              {limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
               limit(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
              limit(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)};
+  can_launch_cooperatively_ = attribute(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0;
+  cycles_per_launch_ = limit(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) * kLaunchMilliseconds;  // the rate is in kHz
   if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED) {
     fail(BELAY_ERROR_UNAVAILABLE, "its compute mode is 'prohibited'; an administrator can change that with nvidia-smi");
   }
@@ -100,8 +106,13 @@ void Gpu::inspect(int ordinal) {
 
 // The newest that is installed, runs on this driver and knows this card.
 void Gpu::choose_toolkit() {
+  if (architecture_ < kOldestArchitecture) {
+    fail(BELAY_ERROR_UNAVAILABLE, "Belay needs a card of sm_{} or later, and this one is sm_{}", kOldestArchitecture,
+         architecture_);
+  }
+  const int newest = architecture_ < kOldestArchitectureOfNewestToolkit ? kOldestToolkit : kNewestToolkit;
   std::string problems;
-  for (int version = std::clamp(driver().version / 1000, kOldestToolkit, kNewestToolkit); version >= kOldestToolkit;
+  for (int version = std::clamp(driver().version / 1000, kOldestToolkit, newest); version >= kOldestToolkit;
        --version) {
     try {
       require_toolkit(version);
@@ -118,9 +129,8 @@ void Gpu::require_toolkit(int version) const {
   const compiler::Nvrtc& compiler = compiler::table_for<compiler::Nvrtc>(version);
   if (std::ranges::count(compiler.architectures, architecture_) == 0) {
     fail(BELAY_ERROR_UNAVAILABLE,
-         "NVRTC {}.{} compiles for sm_{} to sm_{}, but not for this card's sm_{}; install a {} one", compiler.major,
-         compiler.minor, compiler.architectures.front(), compiler.architectures.back(), architecture_,
-         architecture_ < compiler.architectures.front() ? "CUDA 12" : "newer");
+         "NVRTC {}.{} compiles for sm_{} to sm_{}, but not for this card's sm_{}; install a newer one", compiler.major,
+         compiler.minor, compiler.architectures.front(), compiler.architectures.back(), architecture_);
   }
   compiler::require_library(format_text("libcublas.so.{}", version), compiler::toolkit_remedy(version));
 }

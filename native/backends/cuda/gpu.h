@@ -48,6 +48,11 @@ class Gpu : Immovable {
   [[nodiscard]] int toolkit_version() const { return toolkit_version_; }  // 12 or 13
   [[nodiscard]] const compiler::Nvrtc& nvrtc() const;
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] bool can_launch_cooperatively() const { return can_launch_cooperatively_; }
+
+  // How long a built-in launch may take, in cycles of the card's clock. It is far less than the two seconds after which
+  // a display's watchdog ends the process's use of the GPU.
+  [[nodiscard]] uint64_t cycles_per_launch() const { return cycles_per_launch_; }
 
   // Retains the primary context. Everything below needs that.
   void activate();
@@ -85,6 +90,8 @@ class Gpu : Immovable {
   int architecture_ = 0;
   int toolkit_version_ = 0;
   Limits limits_{};
+  bool can_launch_cooperatively_ = false;
+  uint64_t cycles_per_launch_ = 0;
 
   std::atomic<CUcontext> context_ = nullptr;
   KernelTable kernels_{*this, limits::kLoadedKernels};

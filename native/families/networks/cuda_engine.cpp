@@ -47,33 +47,63 @@ KernelName small_kernel(std::span<const kernels::DenseLayer> layers, bool predic
 }
 
 // A few large networks share the whole GPU. Their results do not depend on that.
-uint32_t team_blocks_for(const Work& work, const Population::Group& group) {
-  const uint64_t blocks = cuda::gpu_of(work).info().processors * kernels::kStreamedBlocksPerProcessor;
+uint32_t team_blocks_for(const cuda::Gpu& gpu, const Population::Group& group) {
+  const uint64_t blocks = gpu.info().processors * kernels::kStreamedBlocksPerProcessor;
   const uint64_t useful = divide_up(group.most_neurons, kernels::kStreamedThreads / kernels::kWarpThreads);
-  return static_cast<uint32_t>(std::clamp<uint64_t>(blocks / group.count, 1, useful));
+  return gpu.can_launch_cooperatively() ? static_cast<uint32_t>(std::clamp<uint64_t>(blocks / group.count, 1, useful))
+                                        : 1;
+}
+
+bool can_reside(const cuda::Gpu& gpu, const Population::Group& group) {
+  return group.is_resident() && kernels::resident_dynamic_bytes(group.cell, group.neuron_class) +
+                                        kernels::most_resident_static_bytes(group.neuron_class) <=
+                                    gpu.limits().shared_bytes;
+}
+
+// A multiprocessor reads at least two weights a cycle from memory, and does better with those in its registers.
+uint64_t steps_per_launch(const cuda::Gpu& gpu, const Population::Group& group, uint32_t team_blocks) {
+  constexpr uint64_t kLatencyCycles = 4000;
+  const uint64_t weights = std::max(group.weights / gpu.info().processors, group.most_weights / team_blocks);
+  const uint64_t steps = gpu.cycles_per_launch() / (kLatencyCycles + weights / 2);
+  return std::max<uint64_t>(steps / kernels::kChunkSteps, 1) * kernels::kChunkSteps;
+}
+
+// Takes the group through the sequence, in as many launches as keep each one short.
+void advance(Work& work, const Run& run, const Population::Group& group, const cuda::SharedKernel& kernel,
+             cuda::LaunchShape shape, uint32_t team_blocks) {
+  const Work::Frame frame(work);
+  const auto zeros = [](Work& own, uint64_t bytes) -> Allocation& {
+    Allocation& memory = own.temporary(bytes);
+    own.zero(memory, {0, bytes});
+    return memory;
+  };
+  const uint64_t steps = steps_per_launch(cuda::gpu_of(work), group, team_blocks);
+  const uint64_t launches = divide_up(run.sequence.steps, steps);
+  kernels::SequenceArguments whole{
+      run.population.members(), group.networks, run.sequence, 0, 0, nullptr, team_blocks, nullptr};
+  if (launches > 1 && run.sequence.errors != nullptr) {
+    whole.errors_so_far = zeros(work, run.population.size() * sizeof(double)).as<double>();
+  }
+  const auto add_launch = [=, count = group.count](Work& step, uint64_t index) {
+    kernels::SequenceArguments own = whole;
+    own.first_step = index * steps;
+    own.end_step = std::min(own.first_step + steps, own.sequence.steps);
+    own.arrivals = team_blocks > 1 ? zeros(step, count * sizeof(uint32_t)).as<uint32_t>() : nullptr;
+    cuda::launch(step, {}, kernel, shape, std::as_bytes(std::span(&own, 1)));
+  };
+  work.add_steps(launches, run.accesses, add_launch);
 }
 
 void run_streamed(Work& work, const Run& run, const Population::Group& group, uint32_t team_blocks) {
-  uint32_t* arrivals = nullptr;
-  if (team_blocks > 1) {
-    Allocation& counters = work.temporary(group.count * sizeof(uint32_t));
-    work.zero(counters, {0, group.count * sizeof(uint32_t)});
-    arrivals = counters.as<uint32_t>();
-  }
-  cuda::launch(
-      work, run.accesses, streamed_kernel(group.cell),
-      {uint64_t{group.count} * team_blocks, kernels::kStreamedThreads, 0, team_blocks > 1},
-      kernels::SequenceArguments{run.population.members(), group.networks, run.sequence, team_blocks, arrivals});
+  advance(work, run, group, cuda::kernel_for(work, streamed_kernel(group.cell)),
+          {uint64_t{group.count} * team_blocks, kernels::kStreamedThreads, 0, team_blocks > 1}, team_blocks);
 }
 
 void run_resident(Work& work, const Run& run, const Population::Group& group) {
-  cuda::SharedKernel kernel = cuda::kernel_for(work, resident_kernel(group.cell, group.neuron_class));
+  const cuda::SharedKernel kernel = cuda::kernel_for(work, resident_kernel(group.cell, group.neuron_class));
   const uint64_t shared_bytes = kernels::resident_dynamic_bytes(group.cell, group.neuron_class);
   cuda::allow_shared_bytes(cuda::gpu_of(work), *kernel, shared_bytes);
-  const kernels::SequenceArguments arguments{run.population.members(), group.networks, run.sequence, 1, nullptr};
-  cuda::launch(work, run.accesses, std::move(kernel),
-               {group.count, kernels::resident_threads(group.neuron_class), shared_bytes},
-               std::as_bytes(std::span(&arguments, 1)));
+  advance(work, run, group, kernel, {group.count, kernels::resident_threads(group.neuron_class), shared_bytes}, 1);
 }
 
 // With as yet nowhere for the results to go. The inputs have contiguous rows.
@@ -105,11 +135,12 @@ class CudaEngine final : public Engine {
   }
 
   void run(Work& work, const Run& run) const override {
+    const cuda::Gpu& gpu = cuda::gpu_of(work);
     const std::span groups = run.population.groups();
     for (size_t index = 0; index < groups.size(); ++index) {
       Population::Group group = groups[index];
-      if (!group.is_resident()) {
-        run_streamed(work, run, group, team_blocks_for(work, group));
+      if (!group.is_resident() || (!run.is_lone_step && !can_reside(gpu, group))) {
+        run_streamed(work, run, group, team_blocks_for(gpu, group));
       } else if (run.is_lone_step) {
         for (; index + 1 < groups.size() && groups[index + 1].cell == group.cell; ++index) {
           group.count += groups[index + 1].count;

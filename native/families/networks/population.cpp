@@ -88,9 +88,10 @@ void Population::upload_table(Stream& stream) {
     const kernels::NetworkLayout& layout = members[index].layout;
     const uint32_t neuron_class = neuron_class_of(layout);
     if (groups_.empty() || groups_.back().cell != layout.cell || groups_.back().neuron_class != neuron_class) {
-      groups_.push_back({layout.cell, neuron_class, 0, next, 0});
+      groups_.push_back({layout.cell, neuron_class, 0, next, 0, 0, layout.weight_count()});
     }
     groups_.back().most_neurons = std::max(groups_.back().most_neurons, layout.neurons);
+    groups_.back().weights += layout.weight_count();
     ++groups_.back().count;
     ++next;
   }

@@ -22,6 +22,8 @@ class Population {
     uint32_t most_neurons;
     const uint32_t* networks;  // their indices, in device memory; the next group's follow
     uint32_t count;
+    uint64_t weights;  // of all its networks
+    uint64_t most_weights;
 
     [[nodiscard]] bool is_resident() const { return neuron_class <= kernels::max_resident_neurons(cell); }
   };

@@ -1,20 +1,42 @@
 #include "families/similarity/comparison.h"
 
 #include "base/error.h"
+#include "core/context.h"
 #include "core/transfer.h"
 #include "families/similarity/engine.h"
 #include "families/similarity/monge_elkan.h"
 #include "families/similarity/unicode.h"
 
 namespace belay::similarity {
+namespace {
+
+constexpr uint64_t kShortLength = 32;
+
+}  // namespace
 
 Comparison::Comparison(const StringSet& left, const StringSet& right, Metric metric,
                        const kernels::Selection& selection)
-    : left_(left), right_(right), metric_(metric), selection_(selection) {
+    : left_(left), right_(right), metric_(metric), selection_(selection), right_weight_(weight_of(right)) {
   if (left.normalization() != right.normalization()) {
     fail(BELAY_ERROR_ARGUMENT, "the left set's normalisation is '{}' and the right set's is '{}'; they must be equal",
          name_of_normalization(left.normalization()), name_of_normalization(right.normalization()));
   }
+}
+
+uint64_t Comparison::weight_of(const StringSet& set) {
+  return std::max<uint64_t>(set.table().strings().code_points() / std::max(set.size(), 1U) / kShortLength, 1);
+}
+
+uint64_t Comparison::work_per_launch(Context& context) {
+  constexpr uint64_t kCyclesPerPair = 16;  // an edit distance takes about 3, and Monge-Elkan about 20
+  return context.backend().traits().launch_cycles / kCyclesPerPair;
+}
+
+uint64_t Comparison::work_of(uint32_t left, uint64_t pairs) const {
+  constexpr uint64_t kLeastPairs =
+      64;  // a string is compared with a whole group of patterns, however few it is paired with
+  const uint64_t weight = std::max<uint64_t>(left_.table().profile(left).length / kShortLength, 1);
+  return std::max(pairs, kLeastPairs) * weight * right_weight_;
 }
 
 void Comparison::run(Work& work, Rows rows, const Output& output) {

@@ -26,6 +26,11 @@ class Comparison {
   };
   BothTokens tokens(Stream& stream);
 
+  // Work is counted in pairs of short strings. A pair of longer ones counts as the product of their weights.
+  [[nodiscard]] static uint64_t weight_of(const StringSet& set);  // of its mean string
+  [[nodiscard]] static uint64_t work_per_launch(Context& context);
+  [[nodiscard]] uint64_t work_of(uint32_t left, uint64_t pairs) const;
+
   // Scores some left strings, with temporaries that do not grow with the number of pairs.
   void run(Work& work, Rows rows, const Output& output);
 
@@ -36,6 +41,7 @@ class Comparison {
   const StringSet& right_;
   Metric metric_;
   kernels::Selection selection_;
+  uint64_t right_weight_;
 
   std::shared_ptr<const Tokens> left_tokens_;
   std::shared_ptr<const Tokens> right_tokens_;

@@ -16,14 +16,7 @@ constexpr double kThresholdTolerance = 1e-6;
 
 constexpr std::chrono::duration<double> kTileTime = std::chrono::milliseconds(100);
 constexpr uint64_t kFirstCpuPairs = uint64_t{1} << 24;
-constexpr uint64_t kFirstGpuPairs = uint64_t{1} << 32;
 constexpr double kMaxGrowth = 4;
-
-// A string is compared with a whole group of patterns, however few of them it is paired with.
-constexpr uint64_t kLeastPairsPerString = 64;
-
-// A pair of strings this long counts as one, and longer ones as more.
-constexpr uint64_t kTypicalLength = 32;
 
 constexpr uint64_t kFirstCapacity = uint64_t{1} << 16;
 constexpr uint64_t kMaxTileMatches = uint64_t{1} << 22;  // unless one string has more
@@ -53,14 +46,10 @@ Comparison comparison_for(const StringSet& left, const StringSet& right, const b
           {left.pairing(), mirror, metric.overlap, kernels::least_shared(metric.overlap, cutoff_for(query.threshold))}};
 }
 
-uint64_t weight_of(const StringSet& set) {
-  return std::max<uint64_t>(set.table().strings().code_points() / std::max(set.size(), 1U) / kTypicalLength, 1);
-}
-
 // Each tile builds the masks of all the right strings, which costs about as much as comparing them with this many.
 uint64_t least_tile_work(const StringSet& right) {
   constexpr uint64_t kLeastRows = 128;
-  return kLeastRows * right.size() * weight_of(right);
+  return kLeastRows * right.size() * Comparison::weight_of(right);
 }
 
 uint64_t max_tile_matches(Context& context) {
@@ -83,7 +72,9 @@ Join::Join(Stream& stream, std::shared_ptr<const StringSet> left, const std::sha
                                  : merges_mirrored_ ? kernels::Mirror::kWithoutSelf
                                                     : kernels::Mirror::kLeftFirst)),
       stream_(stream),
-      work_per_tile_(std::max(stream.context().is_host() ? kFirstCpuPairs : kFirstGpuPairs, least_tile_work(*right_))),
+      work_per_tile_(
+          std::max(stream.context().is_host() ? kFirstCpuPairs : Comparison::work_per_launch(stream.context()),
+                   least_tile_work(*right_))),
       capacity_(std::min(kFirstCapacity, max_tile_matches(stream.context()))),
       progress_{sizeof progress_, left_->size(), 0, 0} {}
 
@@ -185,15 +176,12 @@ Tile::Plan Join::plan_from(uint32_t first) const {
   const bool is_ranked = ranks_next_tile();
   const uint64_t most_rows = std::min({uint64_t{left_->size() - first}, is_ranked ? UINT32_MAX : rows_per_tile_,
                                        divide_up(max_tile_matches(stream_.context()), is_ranked ? best_ : 1)});
-  const uint64_t weight = weight_of(*right_);
   Rows rows{first, 0};
   uint64_t pairs = 0;
   uint64_t work = 0;
   for (; rows.count < most_rows; ++rows.count) {
-    const kernels::Profile& string = left_->table().profiles({rows.end(), 1}).front();
-    const uint64_t own_pairs = right_->group_size(string.group);
-    const uint64_t own_work =
-        std::max(own_pairs, kLeastPairsPerString) * std::max<uint64_t>(string.length / kTypicalLength, 1) * weight;
+    const uint64_t own_pairs = right_->group_size(left_->table().group_of(rows.end()));
+    const uint64_t own_work = comparison_.work_of(rows.end(), own_pairs);
     if (rows.count > 0 && work + own_work > work_per_tile_) {
       break;
     }

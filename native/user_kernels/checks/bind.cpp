@@ -75,7 +75,7 @@ Binding bind(const KernelPlan& plan, const Launch& launch) {
 
   const std::vector<TableEntry> table = plan.looks_up ? table_of(launch.regions) : std::vector<TableEntry>{};
   const std::span<const std::byte> bytes = std::as_bytes(std::span(table));
-  if (table.size() <= kInlineEntries) {
+  if (table.size() <= plan.inline_entries) {
     std::ranges::copy(bytes, binding.parameter.data() + offset);
   } else {
     binding.table.assign(bytes.begin(), bytes.end());

@@ -94,9 +94,14 @@ struct KernelPlan {
   std::set<std::string> named_variables;
 
   uint32_t parameter_bytes = 0;  // of the hidden parameter, which is aligned to 8
+  uint32_t inline_entries = 0;   // of the table of regions, for which that parameter has room
   std::vector<Bound> bounds;
   std::shared_ptr<const std::vector<Variable>> variables;  // the module's
 };
+
+// Before sm_70 a kernel's parameter has no generic address. Checked functions then get a copy of the LaunchHeader in
+// local memory, and the table of regions is always in global memory.
+inline constexpr int kParameterAddressArchitecture = 70;
 
 struct Options {
   // Checks need registers. If the checked kernel cannot run a block that the unchecked one can, rewrite with that
@@ -105,6 +110,8 @@ struct Options {
 
   // A cap per thread, for a cooperative launch that needs the unchecked kernel's occupancy. 0 is none, as above.
   uint32_t max_registers = 0;
+
+  int architecture = kParameterAddressArchitecture;  // of the card
 };
 
 struct Rewritten {

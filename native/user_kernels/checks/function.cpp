@@ -61,13 +61,27 @@ void find_shared_end(Code& code, int architecture) {
   }
 }
 
+bool copies_header(const Draft& draft) {
+  return draft.function.is_kernel && draft.passes_scope && !draft.module.can_address_parameters;
+}
+
+void copy_header(Code& code) {
+  for (size_t offset = 0; offset < sizeof(LaunchHeader); offset += sizeof(uint64_t)) {
+    code.add("st.local.b64 [belay$header+{}], {}", offset,
+             code.compute(64, "ld.param.b64", format_text("[{}+{}]", kLaunchParameter, offset)));
+  }
+  code.add("cvta.local.u64 %belay$context, {}", code.compute(64, "mov.u64", "belay$header"));
+}
+
 void make_scope(Draft& draft, bool has_recursion) {
   Code& code = draft.code;
   code.add("mov.b32 %belay$frames, {}", kNoFrame);
   code.add("mov.b32 %belay$caller, 0");
   code.add("mov.b32 %belay$stack_floor, 0");
   // Taking either address can change how the kernel is assembled, so that is done only at need.
-  if (draft.passes_scope) {
+  if (copies_header(draft)) {
+    copy_header(code);
+  } else if (draft.passes_scope) {
     code.add("cvta.param.u64 %belay$context, {}", code.compute(64, "mov.u64", kLaunchParameter));
   }
   if (draft.passes_scope || draft.uses_shared_end) {
@@ -124,7 +138,10 @@ std::string write_prologue(Draft& draft, uint32_t index) {
       draft.passes_scope ? frame_variables(draft) : std::vector<const ptx::Variable*>{};
   link_frames(draft, variables);
   const size_t bytes = std::max(variables.size() * sizeof(FrameNode), measures_stack ? alignof(FrameNode) : 0);
-  return bytes == 0 ? "" : format_text("\t.local .align {} .b8 belay$frame[{}];\n", alignof(FrameNode), bytes);
+  const auto declare = [](std::string_view name, size_t size) {
+    return size == 0 ? "" : format_text("\t.local .align 8 .b8 belay${}[{}];\n", name, size);
+  };
+  return declare("frame", bytes) + declare("header", copies_header(draft) ? sizeof(LaunchHeader) : 0);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 namespace belay::checks {
 
-// The hidden parameter is a LaunchHeader, then a BoundValue for each of the plan's bounds, then, if the kernel looks
-// addresses up, room for kInlineEntries of TableEntry.
+// The hidden parameter is a LaunchHeader, then a BoundValue for each of the plan's bounds, then room for its
+// inline entries of TableEntry.
 struct LaunchHeader {
   uint64_t record;
   uint64_t stop_word;

@@ -15,9 +15,8 @@ namespace {
 
 using Version = std::pair<int, int>;
 
-// Checked code takes the generic address of a kernel's parameter, which needs these.
+// Checked code takes the generic address of a kernel's parameter, which needs this.
 constexpr Version kLeastVersion{7, 7};
-constexpr int kLeastArchitecture = 70;
 
 // Parameters of more than this need a later version still.
 constexpr uint64_t kSmallParameterBytes = 4096;
@@ -32,7 +31,8 @@ void note_variables(const ptx::Module& module, const std::vector<ptx::Operand>& 
   }
 }
 
-KernelPlan plan_for(const Program& program, uint32_t kernel, const std::vector<Findings>& findings) {
+KernelPlan plan_for(const ModuleDraft& draft, uint32_t kernel, const std::vector<Findings>& findings) {
+  const Program& program = draft.program;
   KernelPlan plan;
   plan.name = program.module().functions[kernel].name;
   plan.bounds = findings[kernel].bounds;
@@ -53,8 +53,9 @@ KernelPlan plan_for(const Program& program, uint32_t kernel, const std::vector<F
       static_cast<uint32_t>(std::ranges::count_if(plan.sites, [](const Site& site) { return site.bytes != 0; }));
   plan.allocates = helpers.has(Helper::kMalloc) || helpers.has(Helper::kAlignedMalloc) || helpers.has(Helper::kFree);
   plan.looks_up = helpers.has(Helper::kLookUp);
+  plan.inline_entries = plan.looks_up && draft.can_address_parameters ? kInlineEntries : 0;
   plan.parameter_bytes = static_cast<uint32_t>(sizeof(LaunchHeader) + plan.bounds.size() * sizeof(BoundValue) +
-                                               (plan.looks_up ? kInlineEntries * sizeof(TableEntry) : 0));
+                                               plan.inline_entries * sizeof(TableEntry));
   return plan;
 }
 
@@ -73,12 +74,13 @@ uint64_t parameter_bytes(const ptx::Function& kernel, const KernelPlan& plan) {
   return round_up(bytes, alignof(LaunchHeader)) + plan.parameter_bytes;
 }
 
-void raise_header(Edits& edits, const ptx::Module& module, Version version) {
+void raise_header(ModuleDraft& draft, Version version) {
+  const ptx::Module& module = draft.program.module();
   if (Version(module.version_major, module.version_minor) < version) {
-    edits.replace(module.version_text, format_text("{}.{}", version.first, version.second));
+    draft.edits.replace(module.version_text, format_text("{}.{}", version.first, version.second));
   }
-  if (module.architecture < kLeastArchitecture) {
-    edits.replace(module.target, format_text("sm_{}", kLeastArchitecture));
+  if (draft.can_address_parameters && module.architecture < kParameterAddressArchitecture) {
+    draft.edits.replace(module.target, format_text("sm_{}", kParameterAddressArchitecture));
   }
 }
 
@@ -107,6 +109,7 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
   refuse_reserved_names(ptx);
 
   ModuleDraft draft(module);
+  draft.can_address_parameters = options.architecture >= kParameterAddressArchitecture;
   std::vector<Findings> findings(module.functions.size());
   Helpers helpers;
   for (uint32_t index = 0; index < module.functions.size(); ++index) {
@@ -121,7 +124,7 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
   for (uint32_t index = 0; index < module.functions.size(); ++index) {
     const ptx::Function& function = module.functions[index];
     if (function.is_kernel && function.is_defined()) {
-      KernelPlan& plan = result.kernels.emplace_back(plan_for(draft.program, index, findings));
+      KernelPlan& plan = result.kernels.emplace_back(plan_for(draft, index, findings));
       plan.variables = variables;
       extend_parameters(
           draft.edits, function,
@@ -131,7 +134,7 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
       extend_parameters(draft.edits, function, hidden_parameters(function, true));
     }
   }
-  raise_header(draft.edits, module, version);
+  raise_header(draft, version);
   draft.edits.insert_after(module.header, declare_helpers(draft.program, helpers));
   result.ptx = draft.edits.apply(ptx) + define_helpers(draft.program, helpers);
   return result;

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "user_kernels/checks/helper_sources.h"
 #include "user_kernels/checks/layout.h"
-#include "user_kernels/checks/runtime_text.h"
 
 namespace belay::checks {
 namespace {
@@ -25,17 +25,17 @@ struct HelperText {
   std::string_view result;
   std::string_view leading;   // parameters before the scope
   std::string_view trailing;  // and after the site
-  std::string_view body;
+  std::string_view file;      // in helpers/
 };
 
 // In the order of Helper.
 constexpr HelperText kHelpers[] = {
-    {"belay$look_up", "", "", ", .param .b64 address, .param .b64 anchor, .param .b32 query", text::kLookUp},
-    {"belay$check_callee", "", "", ", .param .b64 pointer, .param .b64 shape", text::kCheckCallee},
-    {"belay$malloc", "(.param .b64 result) ", ".param .b64 bytes, ", "", text::kMalloc},
-    {"belay$aligned_malloc", "(.param .b64 result) ", ".param .b64 bytes, .param .b64 alignment, ", "", text::kMalloc},
-    {"belay$free", "", ".param .b64 pointer, ", "", text::kFree},
-    {"belay$printf", "(.param .b32 result) ", ".param .b64 format, .param .b64 arguments, ", "", text::kPrintf},
+    {"belay$look_up", "", "", ", .param .b64 address, .param .b64 anchor, .param .b32 query", "look_up.ptx"},
+    {"belay$check_callee", "", "", ", .param .b64 pointer, .param .b64 shape", "check_callee.ptx"},
+    {"belay$malloc", "(.param .b64 result) ", ".param .b64 bytes, ", "", "malloc.ptx"},
+    {"belay$aligned_malloc", "(.param .b64 result) ", ".param .b64 bytes, .param .b64 alignment, ", "", "malloc.ptx"},
+    {"belay$free", "", ".param .b64 pointer, ", "", "free.ptx"},
+    {"belay$printf", "(.param .b32 result) ", ".param .b64 format, .param .b64 arguments, ", "", "printf.ptx"},
 };
 
 using Substitutions = std::vector<std::pair<std::string_view, std::string>>;
@@ -92,8 +92,9 @@ Substitutions constants() {
 #undef BELAY_OFFSET
 #undef BELAY_VALUE
 
-// Replaces each `name` in backticks.
-std::string substitute(std::string_view text, Substitutions substitutions) {
+// The file's text, with each `name` in backticks replaced.
+std::string expand(std::string_view file, Substitutions substitutions) {
+  std::string_view text = std::ranges::find(helper_sources(), file, &compiler::SourceFile::name)->text;
   const Substitutions shared = constants();
   substitutions.insert(substitutions.end(), shared.begin(), shared.end());
   std::string result;
@@ -124,19 +125,18 @@ std::string variable_table(const ptx::Module& module) {
 std::string callee_tests(const Program& program) {
   std::string tests;
   for (const uint32_t function : program.address_taken()) {
-    tests += substitute(text::kCalleeTest, {{"name", std::string(program.module().functions[function].name)},
-                                            {"shape", std::to_string(program.shape_of(function))}});
+    tests += expand("callee_test.ptx", {{"name", std::string(program.module().functions[function].name)},
+                                        {"shape", std::to_string(program.shape_of(function))}});
   }
   return tests;
 }
 
 Substitutions substitutions_for(const Program& program, Helper helper) {
-  const auto only_if = [](bool is_wanted, std::string_view part) { return is_wanted ? substitute(part, {}) : ""; };
   switch (helper) {
     case Helper::kLookUp:
       return {{"variables", std::to_string(program.module().variables.size())},
-              {"cluster", only_if(program.has_cluster_shared(), text::kClusterTest)},
-              {"unknown local", only_if(program.has_unknown_local(), "\t@%is_local ret;\n")}};
+              {"cluster", program.has_cluster_shared() ? "\tisspacep.shared::cluster %p, %address;\n\t@%p ret;\n" : ""},
+              {"unknown local", program.has_unknown_local() ? "\t@%is_local ret;\n" : ""}};
     case Helper::kCheckCallee:
       return {{"callees", callee_tests(program)}};
     case Helper::kMalloc:
@@ -210,9 +210,9 @@ std::string load_from_launch(bool is_kernel, std::string_view target, size_t off
 }
 
 std::string fault_block(bool is_kernel) {
-  return substitute(text::kFault,
-                    {{"load stop word", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, stop_word))},
-                     {"load record", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, record))}});
+  return expand("fault.ptx",
+                {{"load stop word", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, stop_word))},
+                 {"load record", load_from_launch(is_kernel, "%target", offsetof(LaunchHeader, record))}});
 }
 
 std::string declare_helpers(const Program& program, const Helpers& helpers) {
@@ -237,8 +237,8 @@ std::string define_helpers(const Program& program, const Helpers& helpers) {
   for (size_t index = 0; index < std::size(kHelpers); ++index) {
     if (const auto helper = static_cast<Helper>(index); helpers.has(helper)) {
       text += format_text("\n{}\n{{\n{}{}{}{}{}}}\n", signature_of(kHelpers[index]), scope_declarations(), load_scope(),
-                          substitute(text::kHelperStart, {}),
-                          substitute(kHelpers[index].body, substitutions_for(program, helper)), fault_block(false));
+                          expand("helper_start.ptx", {}),
+                          expand(kHelpers[index].file, substitutions_for(program, helper)), fault_block(false));
     }
   }
   return text;

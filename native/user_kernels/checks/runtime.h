@@ -2,7 +2,7 @@
 //
 // A kernel makes a scope, and passes it to every function after that function's own parameters:
 //
-//   context      the generic address of the kernel's hidden parameter
+//   context      the generic address of the kernel's LaunchHeader
 //   frames       the list of FrameNode for the calls in progress
 //   shared_end   the end of the block's shared memory
 //   stack_floor  the local address below which a recursive function must not start

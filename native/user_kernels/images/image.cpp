@@ -36,8 +36,16 @@ std::string assemble(const Contents& contents, const std::string& name, std::str
     options.push_back(format_text("-maxrregcount={}", max_registers));
   }
   const auto& linker = tool_of<compiler::NvJitLink>(contents.target.toolkit);
-  return compiler::assemble(
-      linker, {name, ptx, options, contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
+  try {
+    return compiler::assemble(
+        linker, {name, ptx, options, contents.needs_device_runtime ? device_runtime(linker, contents.name) : ""});
+  } catch (const compiler::CompileError& error) {
+    if (contents.texts.empty() || error.diagnostic().log.find("Unsupported .version") == std::string::npos) {
+      throw;
+    }
+    fail(BELAY_ERROR_UNAVAILABLE, "the nvJitLink in {} is older than NVRTC, and cannot read its PTX; {}",
+         linker.folder.string(), compiler::toolkit_remedy(linker.major, "nvJitLink and NVRTC, of one release"));
+  }
 }
 
 Cubin cubin_from(const Contents& contents, std::string bytes) {
@@ -137,10 +145,11 @@ const Cubin& Image::unchecked() const {
   });
 }
 
-const Cubin& Image::checked(const checks::Options& options) const {
+const Cubin& Image::checked(checks::Options options) const {
   if (!why_uncheckable().empty()) {
     fail(BELAY_ERROR_ARGUMENT, "{} cannot be checked: {}", name(), why_uncheckable());
   }
+  options.architecture = architecture();
   return cubins_->get({true, options.max_threads, options.max_registers}, [&] {
     checks::Rewritten rewritten = checks::rewrite(ptx(), options);
     Cubin cubin;

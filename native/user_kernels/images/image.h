@@ -67,7 +67,7 @@ class Image : Immovable {
   // Each is made at first need and lives as long as the image. Threads that ask meanwhile wait for that one alone, and
   // a failure is tried again the next time. With no checked form, checked() is BELAY_ERROR_ARGUMENT.
   [[nodiscard]] const Cubin& unchecked() const;
-  [[nodiscard]] const Cubin& checked(const checks::Options& options = {}) const;
+  [[nodiscard]] const Cubin& checked(checks::Options options = {}) const;
 
  private:
   class Cubins;

@@ -92,17 +92,11 @@ void AddressSpace::add_parameters(const Launch& launch) {
 }
 
 void AddressSpace::add_shared(const Launch& launch) {
-  const auto add = [&](uint64_t address, uint64_t bytes, uint64_t offset, std::string_view symbol) {
-    segments_.push_back({{address, bytes, nullptr, true, true}, symbol, std::nullopt, offset});
-  };
-  const Kernel& kernel = launch.kernel;
-  add(kReservedShared, kReservedSharedBytes, 0, "the reserved shared memory");
-  for (const Placement& variable : kernel.shared) {
-    add(variable.address, variable.bytes, kReservedSharedBytes + variable.offset, variable.symbol);
+  for (const Placement& part : launch.kernel.shared) {
+    segments_.push_back({{part.address, part.bytes, nullptr, true, true}, part.symbol, std::nullopt, part.offset});
   }
-  shared_bytes_ = kReservedSharedBytes + kernel.shared_storage_bytes;
-  add(kDynamicShared, launch.grid.shared_bytes, shared_bytes_, kernel.dynamic_shared_symbol);
-  shared_bytes_ += launch.grid.shared_bytes;
+  segments_.back().bytes = launch.grid.shared_bytes;
+  shared_bytes_ = segments_.back().shared_offset + launch.grid.shared_bytes;
 }
 
 const Segment* AddressSpace::owner_of(uint64_t address, uint64_t bytes) const {

@@ -44,11 +44,8 @@ constexpr uint64_t of(uint64_t address) { return address & ~kOffsetBits; }
 uint64_t of(ptx::Space space);
 }  // namespace windows
 
-// A block's shared memory is a part that the toolkit's headers use, then the dynamic part, then the variables.
-inline constexpr uint64_t kReservedShared = windows::kShared + kVariableSpacing;
+// A block's shared memory starts with a part that the toolkit's headers use.
 inline constexpr uint64_t kReservedSharedBytes = kKiB;
-inline constexpr uint64_t kDynamicShared = kReservedShared + kVariableSpacing;
-inline constexpr uint64_t kFirstStaticShared = kDynamicShared + kVariableSpacing;
 
 inline constexpr uint64_t kStackStart = windows::kLocal + kVariableSpacing;
 

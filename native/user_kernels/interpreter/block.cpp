@@ -68,6 +68,14 @@ Block::Progress Block::run() {
   return Progress::kPaused;
 }
 
+uint64_t Block::instructions() const {
+  uint64_t sum = 0;
+  for (const Warp& warp : warps_) {
+    sum += warp.instructions();
+  }
+  return sum;
+}
+
 // A round that changes no memory and ends as the one before did will repeat until another block changes some.
 bool Block::has_moved() {
   if (has_changed_) {

@@ -58,6 +58,7 @@ class Block : Immovable {
   [[nodiscard]] uint64_t index() const { return index_; }
   [[nodiscard]] std::byte* shared() { return shared_.data(); }
   [[nodiscard]] BlockClocks& clocks() { return clocks_; }
+  [[nodiscard]] uint64_t instructions() const;  // that its warps have run since start()
 
   // Of the barrier that warps are leaving: how many threads came, and how many of them voted true.
   [[nodiscard]] uint32_t voters() const { return leaving_.voters; }

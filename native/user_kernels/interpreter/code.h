@@ -117,10 +117,8 @@ struct Kernel {
 
   std::vector<Placement> parameters;
   std::vector<Placement> variables;  // the module's global and constant ones
-  std::vector<Placement> shared;     // the static ones
-  uint64_t shared_storage_bytes = 0;
+  std::vector<Placement> shared;     // the reserved part, the static variables, and last the dynamic part, of 0 bytes
   uint64_t static_shared_bytes = 0;  // as a GPU packs them
-  std::string_view dynamic_shared_symbol;
 
   uint64_t max_threads = 0;  // from its launch bounds; 0 if it has none
   bool allocates = false;

@@ -18,7 +18,7 @@ class GridRun {
   explicit GridRun(const Launch& launch)
       : machine_(launch), blocks_(launch.grid.block_count()), resident_(resident_blocks(launch.kernel, launch.grid)) {}
 
-  std::optional<checks::Fault> run(ThreadPool& threads) {
+  Outcome run(ThreadPool& threads) {
     const uint64_t workers = machine_.races ? 1 : std::min<uint64_t>(threads.threads(), blocks_);
     while (!fault_ && (started_ < blocks_ || !paused_.empty())) {
       resuming_ = std::exchange(paused_, {});
@@ -30,7 +30,7 @@ class GridRun {
         noting_fault(first, [&] { first.fail_by_deadlock(); });
       }
     }
-    return std::move(fault_);
+    return {std::move(fault_), instructions_};
   }
 
  private:
@@ -45,6 +45,7 @@ class GridRun {
           has_moved_ = has_moved_ || progress != Block::Progress::kStalled;
           if (progress == Block::Progress::kFinished) {
             --unfinished_;
+            instructions_ += block->instructions();
             finished = std::move(block);
           } else {
             paused_.push_back(std::move(block));
@@ -96,6 +97,7 @@ class GridRun {
   std::mutex mutex_;
   uint64_t started_ = 0;
   uint64_t unfinished_ = 0;
+  uint64_t instructions_ = 0;
   std::vector<std::unique_ptr<Block>> resuming_;  // the first is last
   std::vector<std::unique_ptr<Block>> paused_;
   bool has_moved_ = false;
@@ -113,6 +115,6 @@ uint64_t resident_blocks(const Kernel& kernel, const Grid& grid) {
          std::min({kBlocks, kThreads / round_up(grid.block_threads(), kWarpSize), kSharedBytes / shared_bytes});
 }
 
-std::optional<checks::Fault> run(const Launch& launch, ThreadPool& threads) { return GridRun(launch).run(threads); }
+Outcome run(const Launch& launch, ThreadPool& threads) { return GridRun(launch).run(threads); }
 
 }  // namespace belay::interpreter

@@ -38,7 +38,12 @@ uint64_t pointer_to(const std::byte* array, uint64_t bytes);
 // How many such blocks can wait for each other.
 uint64_t resident_blocks(const Kernel& kernel, const Grid& grid);
 
-// Gives the fault of the first block that has one. An Interruption ends it.
-std::optional<checks::Fault> run(const Launch& launch, ThreadPool& threads);
+struct Outcome {
+  std::optional<checks::Fault> fault;  // of the first block that has one
+  uint64_t instructions;               // that the warps of the finished blocks ran
+};
+
+// An Interruption ends it.
+Outcome run(const Launch& launch, ThreadPool& threads);
 
 }  // namespace belay::interpreter

@@ -58,9 +58,10 @@ class ElementReader {
 
 }  // namespace
 
-Program::Program(std::string_view ptx)
+Program::Program(std::string_view ptx, SharedLayout shared_layout)
     : module_(ptx::parse(ptx)),
       call_graph_(module_),
+      shared_layout_(shared_layout),
       next_global_(windows::kVariables + kGlobalSpacing),
       next_constant_(windows::kConstant + kVariableSpacing) {
   std::ranges::for_each(module_.variables, [this](const ptx::Variable& variable) { place(variable); });

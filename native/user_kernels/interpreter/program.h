@@ -15,11 +15,16 @@
 
 namespace belay::interpreter {
 
+enum class SharedLayout : uint8_t {
+  kApart,   // an overrun of one variable misses the next
+  kPacked,  // as on a GPU, which PTX with bounds checks relies on
+};
+
 // A module's PTX, which must outlive it. For any thread.
 class Program : Immovable {
  public:
   // Throws as ptx::parse does.
-  explicit Program(std::string_view ptx);
+  explicit Program(std::string_view ptx, SharedLayout shared_layout = SharedLayout::kApart);
 
   // Lowered at first need.
   [[nodiscard]] const Kernel& kernel(std::string_view symbol) const;
@@ -33,6 +38,7 @@ class Program : Immovable {
 
   [[nodiscard]] const ptx::Module& module() const { return module_; }
   [[nodiscard]] const checks::Program& call_graph() const { return call_graph_; }
+  [[nodiscard]] SharedLayout shared_layout() const { return shared_layout_; }
   [[nodiscard]] const std::vector<Placement>& variables() const { return variables_; }
 
   // Null for one that is external, or whose initial value is not understood.
@@ -48,6 +54,7 @@ class Program : Immovable {
 
   const ptx::Module module_;
   const checks::Program call_graph_;
+  const SharedLayout shared_layout_;
 
   std::vector<Placement> variables_;
   std::map<const ptx::Variable*, size_t> indices_;  // in variables_

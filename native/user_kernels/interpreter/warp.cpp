@@ -54,6 +54,7 @@ void Warp::start() {
   paths_.assign(1, Path{.lanes = live_, .calls = {}});
   last_stores_.fill(0);
   polls_ = 0;
+  instructions_ = 0;
   stack_.open_frame(live_, 0, kernel_->routines.front().frame_bytes);
 }
 
@@ -113,6 +114,7 @@ void Warp::run_path() {
   const Instruction* const code = kernel_->code.data();
   while (path_.next < meeting_point_) {
     const Instruction& instruction = code[path_.next++];
+    ++instructions_;
     Mask lanes = path_.lanes;
     if (instruction.guard != Instruction::Guard::kNone) {
       const Mask chosen = loops_->true_lanes(read(instruction.predicate));

@@ -67,6 +67,7 @@ class Warp {
   void run();
 
   [[nodiscard]] Mask live() const { return live_; }
+  [[nodiscard]] uint64_t instructions() const { return instructions_; }
   [[nodiscard]] const std::vector<Path>& paths() const { return paths_; }
   [[nodiscard]] const Path* find_path(Path::State state) const;
 
@@ -159,6 +160,7 @@ class Warp {
 
   bool has_polled_ = false;
   uint32_t polls_ = 0;
+  uint64_t instructions_ = 0;
   uint32_t turns_ = 0;
 };
 

@@ -41,7 +41,7 @@ void launch_on_cpu(Work& work, uint64_t reporter, const Module& module, size_t k
                                    code.variables(work.stream()),
                                    code.checks_races()};
   const auto run = [=, image = module.image(), labels = std::move(bound.labels)](ThreadPool& threads) {
-    if (const std::optional<checks::Fault> found = interpreter::run(launch, threads)) {
+    if (const std::optional<checks::Fault> found = interpreter::run(launch, threads).fault) {
       *fault = report(*found, *image, kernel, labels);
     }
   };

@@ -85,10 +85,20 @@ TEST(DeviceListTest, SaysThatComputingIsProhibited) {
   });
 }
 
-TEST(DeviceListTest, SaysThatTheCardIsTooOldForNvrtc) {
+TEST(DeviceListTest, SaysThatTheCardIsTooOld) {
   in_new_process([] {
     fake::install({{.architecture = 30}});
-    expect_only_the_cpu_because(AllOf(HasSubstr("NVRTC"), HasSubstr("this card's sm_30")));
+    expect_only_the_cpu_because(AllOf(HasSubstr("sm_50 or later"), HasSubstr("sm_30")));
+  });
+}
+
+// CUDA 12 may or may not be installed here.
+TEST(DeviceListTest, NeitherChoosesNorAdvisesCuda13ForACardThatItCannotServe) {
+  in_new_process([] {
+    fake::install({{.architecture = 61}});
+    const belay_device_info gpu = find("cuda:0");
+    EXPECT_THAT(gpu.usable ? gpu.details : gpu.reason, HasSubstr(gpu.usable ? "NVRTC 12." : "cuda-12"));
+    EXPECT_THAT(gpu.reason, testing::Not(HasSubstr("cuda-13")));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "user_kernels/interpreter/lowering/kernel_builder.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "user_kernels/checks/instructions.h"
@@ -33,6 +34,32 @@ bool is_toolkit_algorithm(const ptx::Module& module, const ptx::Statement& state
                                         file->second.find("cooperative_groups") != std::string::npos);
 }
 
+// Those that the functions name, in the order of their first use.
+std::vector<const ptx::Variable*> shared_variables_of(const ptx::Module& module, std::span<const uint32_t> functions) {
+  using Kind = ptx::Operand::Kind;
+  std::vector<const ptx::Variable*> found;
+  std::set<const ptx::Variable*> seen;
+  const auto visit = [&](const auto& self, const ptx::Function& function,
+                         std::span<const ptx::Operand> operands) -> void {
+    for (const ptx::Operand& operand : operands) {
+      self(self, function, operand.items);
+      if (operand.kind == Kind::kVariable || operand.kind == Kind::kModuleVariable) {
+        const ptx::Variable& own =
+            (operand.kind == Kind::kVariable ? function.variables : module.variables)[operand.index];
+        if (own.space == ptx::Space::kShared && seen.insert(&own).second) {
+          found.push_back(&own);
+        }
+      }
+    }
+  };
+  for (const uint32_t index : functions) {
+    for (const ptx::Statement& statement : module.functions[index].statements) {
+      visit(visit, module.functions[index], statement.operands);
+    }
+  }
+  return found;
+}
+
 Instruction frame_address_instruction() {
   return {.effect = [](Warp& warp, Mask lanes) {
     const uint64_t address = (kStackStart & kOffsetBits) + warp.path().frame().first_byte;
@@ -55,6 +82,7 @@ Kernel KernelBuilder::build(uint32_t function) && {
       throw Unsupported{"32-bit addresses"};
     }
     place_parameters(functions[function]);
+    place_shared(reached);
     for (uint32_t routine = 0; routine < reached.size(); ++routine) {
       routines_.emplace(reached[routine], routine);
       place_locals(functions[reached[routine]], kernel_.routines[routine]);
@@ -103,32 +131,46 @@ void KernelBuilder::place_locals(const ptx::Function& function, Routine& routine
   routine.frame_bytes = round_up(offset, kFrameAlignment);
 }
 
-uint64_t KernelBuilder::place_shared(const ptx::Variable& variable) {
-  if (variable.is_external || variable.bytes == 0) {
-    kernel_.dynamic_shared_symbol = variable.name;
-    return kDynamicShared;
+void KernelBuilder::place_shared(std::span<const uint32_t> functions) {
+  const uint64_t spacing = program_.shared_layout() == SharedLayout::kApart ? kVariableSpacing : 0;
+  uint64_t end = 0;
+  const auto place = [&](std::string_view symbol, uint64_t bytes, uint64_t alignment) {
+    const uint64_t offset = round_up(end, std::max(alignment, kStorageAlignment));
+    if (kernel_.shared.size() == kMaxPlacedVariables || std::max(offset, bytes) > kMaxPlacedBytes) {
+      throw Unsupported{"so much shared memory"};
+    }
+    end = offset + bytes;
+    const uint64_t address = windows::kShared + (kernel_.shared.size() + 1) * spacing + offset;
+    return kernel_.shared.emplace_back(Placement{symbol, address, bytes, offset, false}).address;
+  };
+  place("the reserved shared memory", kReservedSharedBytes, 1);
+
+  std::vector<const ptx::Variable*> dynamic;
+  uint64_t dynamic_alignment = 1;
+  for (const ptx::Variable* variable : shared_variables_of(program_.module(), functions)) {
+    if (variable->is_external || variable->bytes == 0) {
+      dynamic.push_back(variable);
+      dynamic_alignment = std::max<uint64_t>(dynamic_alignment, variable->alignment);
+    } else {
+      addresses_.emplace(variable, place(variable->name, variable->bytes, variable->alignment));
+      kernel_.static_shared_bytes = round_up(kernel_.static_shared_bytes, variable->alignment) + variable->bytes;
+    }
   }
-  if (kernel_.shared.size() == kMaxPlacedVariables || kernel_.shared_storage_bytes + variable.bytes > kMaxPlacedBytes) {
-    throw Unsupported{"so much shared memory"};
+  const uint64_t address = place(dynamic.empty() ? "" : dynamic.back()->name, 0, dynamic_alignment);
+  for (const ptx::Variable* variable : dynamic) {
+    addresses_.emplace(variable, address);
   }
-  const uint64_t address = kFirstStaticShared + kernel_.shared.size() * kVariableSpacing;
-  kernel_.shared.push_back({variable.name, address, variable.bytes, kernel_.shared_storage_bytes, false});
-  kernel_.shared_storage_bytes += round_up(variable.bytes, kStorageAlignment);
-  kernel_.static_shared_bytes = round_up(kernel_.static_shared_bytes, variable.alignment) + variable.bytes;
-  return address;
 }
 
-uint64_t KernelBuilder::address_of(const ptx::Variable& variable) {
+uint64_t KernelBuilder::address_of(const ptx::Variable& variable) const {
   if (const Placement* const placement = program_.placement_of(variable)) {
     return placement->address;
   }
-  if (const auto known = addresses_.find(&variable); known != addresses_.end()) {
-    return known->second;
-  }
-  if (variable.space != ptx::Space::kShared) {
+  const auto known = addresses_.find(&variable);
+  if (known == addresses_.end()) {
     throw Unsupported{format_text("the variable {}", variable.name)};
   }
-  return addresses_.emplace(&variable, place_shared(variable)).first->second;
+  return known->second;
 }
 
 const Placement* KernelBuilder::local(const ptx::Variable& variable) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -36,7 +37,7 @@ class KernelBuilder {
   std::optional<Row> special(std::string_view name);
 
   // The generic address of a variable that is not in a frame.
-  uint64_t address_of(const ptx::Variable& variable);
+  [[nodiscard]] uint64_t address_of(const ptx::Variable& variable) const;
 
   // Null unless it is in a frame.
   [[nodiscard]] const Placement* local(const ptx::Variable& variable) const;
@@ -48,7 +49,7 @@ class KernelBuilder {
  private:
   void place_parameters(const ptx::Function& function);
   void place_locals(const ptx::Function& function, Routine& routine);
-  uint64_t place_shared(const ptx::Variable& variable);
+  void place_shared(std::span<const uint32_t> functions);
   void lower_function(const ptx::Function& function, Routine& routine);
   void append(std::vector<Instruction> instructions, const ptx::Statement& statement);
   void link(uint32_t entry, const std::vector<uint32_t>& starts);

@@ -37,10 +37,13 @@ uint64_t own_bit(const Block& /*block*/, uint32_t thread) { return uint64_t{1} <
 uint64_t grid_workspace(const Block& block) { return block.launch().grid.is_cooperative ? windows::kGridWorkspace : 0; }
 
 uint64_t total_shared_bytes(const Block& block, uint32_t /*thread*/) {
-  return block.kernel().static_shared_bytes + block.launch().grid.shared_bytes;
+  return block.machine().addresses.shared_bytes() - kReservedSharedBytes;
 }
 
-constexpr uint64_t kReservedStart = kReservedShared & kOffsetBits;
+template <uint64_t kOffset>
+uint64_t in_reserved(const Block& block, uint32_t /*thread*/) {
+  return (block.kernel().shared.front().address & kOffsetBits) + kOffset;
+}
 
 constexpr SpecialRegister kSpecialRegisters[] = {
     {"%tid.x", thread_index<0>},
@@ -62,6 +65,7 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%smid", [](const Block& block, uint32_t) { return block.index() % kMultiprocessors; }, true},
     {"%nsmid", always<kMultiprocessors>},
     {"%gridid", always<1>},
+    {"%cluster_ctarank", always<0>},
     {"%lanemask_eq", own_bit},
     {"%lanemask_lt", [](const Block& block, uint32_t thread) { return own_bit(block, thread) - 1; }},
     {"%lanemask_le", [](const Block& block, uint32_t thread) { return 2 * own_bit(block, thread) - 1; }},
@@ -71,11 +75,11 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%envreg2", [](const Block& block, uint32_t) { return grid_workspace(block); }},
     {"%dynamic_smem_size", [](const Block& block, uint32_t) -> uint64_t { return block.launch().grid.shared_bytes; }},
     {"%total_smem_size", total_shared_bytes},
-    {"%reserved_smem_offset_begin", always<kReservedStart>},
-    {"%reserved_smem_offset_0", always<kReservedStart>},
-    {"%reserved_smem_offset_1", always<kReservedStart>},
-    {"%reserved_smem_offset_end", always<kReservedStart + kReservedSharedBytes>},
-    {"%reserved_smem_offset_cap", always<kReservedSharedBytes>},
+    {"%reserved_smem_offset_begin", in_reserved<0>},
+    {"%reserved_smem_offset_0", in_reserved<0>},
+    {"%reserved_smem_offset_1", in_reserved<0>},
+    {"%reserved_smem_offset_end", in_reserved<kReservedSharedBytes>},
+    {"%reserved_smem_offset_cap", in_reserved<kReservedSharedBytes>},
 };
 
 }  // namespace

@@ -5,7 +5,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fake-cuda"
 add_compile_options(-Og)
 
 # The state that they and the tests share. No real library has this name, so the loader path cannot replace it.
-add_library(belay_fake_gpu SHARED control.cpp machine.cpp memory.cpp schedule.cpp)
+add_library(belay_fake_gpu SHARED cards.cpp control.cpp machine.cpp memory.cpp schedule.cpp)
 target_include_directories(belay_fake_gpu PUBLIC ../../..)
 target_link_libraries(belay_fake_gpu PUBLIC belay_cuda_headers PRIVATE belay_warnings Threads::Threads)
 
@@ -19,7 +19,9 @@ function(add_fake_library target name version)
   add_dependencies(belay_fake_libraries ${target})
 endfunction()
 
-add_fake_library(belay_fake_cuda cuda 1 cuda.cpp kernels.cpp)
+add_fake_library(belay_fake_cuda cuda 1 cuda.cpp modules.cpp stand_ins.cpp)
+target_link_libraries(belay_fake_cuda PRIVATE belay_internal)
+target_link_options(belay_fake_cuda PRIVATE LINKER:--gc-sections,--exclude-libs=ALL)
 
 add_fake_library(belay_fake_old_cuda cuda 1 empty.cpp)
 set_target_properties(belay_fake_old_cuda PROPERTIES
@@ -29,4 +31,25 @@ set_target_properties(belay_fake_old_cuda PROPERTIES
 foreach(version IN ITEMS 12 13)
   add_fake_library(belay_fake_cublas_${version} cublas ${version} cublas.cpp)
   add_fake_library(belay_fake_cublas_lt_${version} cublasLt ${version} empty.cpp)
+endforeach()
+set_source_files_properties(cublas.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+# Each of these has a real library's file name, but not its SONAME, which it names as its dependency. An empty library
+# supplies that name to the linker; the loader path supplies the real one.
+add_library(belay_fake_compilers OBJECT compilers.cpp)
+set_target_properties(belay_fake_compilers PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(belay_fake_compilers PRIVATE ../../..)
+target_link_libraries(belay_fake_compilers PRIVATE belay_cuda_headers belay_warnings)
+foreach(name IN ITEMS nvrtc nvJitLink)
+  foreach(version IN ITEMS 12 13)
+    set(target belay_fake_${name}_${version})
+    add_fake_library(${target}_name ${name} ${version} empty.cpp)
+    set_target_properties(${target}_name PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    add_library(${target} MODULE $<TARGET_OBJECTS:belay_fake_compilers>)
+    target_link_libraries(${target} PRIVATE ${target}_name ${CMAKE_DL_LIBS})
+    target_link_options(${target} PRIVATE LINKER:--no-as-needed)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version} SKIP_BUILD_RPATH ON
+      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/compilers")
+    add_dependencies(belay_fake_libraries ${target})
+  endforeach()
 endforeach()

@@ -32,6 +32,8 @@ class Clock {
     }
   }
 
+  [[nodiscard]] const std::map<StreamId, uint64_t>& numbers() const { return numbers_; }
+
   Moment tick(StreamId stream) { return {stream, ++numbers_[stream]}; }
 
  private:

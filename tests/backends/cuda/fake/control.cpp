@@ -25,7 +25,7 @@ struct State {
 
 struct World {
   std::mutex mutex;
-  std::vector<Card> cards{Card{}};
+  std::vector<Card> cards{simulated_card().value_or(Card{})};
   State state;
 };
 
@@ -77,7 +77,8 @@ CUresult call(const char* function, Role role, const std::function<CUresult()>& 
       }
       const CUresult failure = requested_failure(state, function, role);
       if (failure == CUDA_SUCCESS) {
-        return body();
+        const CUresult result = body();
+        return role == Role::kWait && state.fault != CUDA_SUCCESS ? state.fault : result;
       }
       if (role == Role::kRelease) {
         body();
@@ -92,11 +93,13 @@ CUresult call(const char* function, Role role, const std::function<CUresult()>& 
 
 Machine& machine() { return world().state.machine; }
 void note_launch(const std::string& symbol) { ++world().state.launches[symbol]; }
+void note_fault(CUresult result) { world().state.fault = result; }
 const std::vector<Card>& cards() { return world().cards; }
 
 CUcontext primary_context(CUdevice device) {
   return handle_for<CUcontext>(kFirstPrimaryContext + static_cast<uint64_t>(device));
 }
+const Card& current_card() { return cards().at(id_of(context_stack().back()) - kFirstPrimaryContext); }
 CUcontext foreign_context() { return handle_for<CUcontext>(kForeignContext); }
 
 std::vector<CUcontext>& context_stack() {

@@ -4,6 +4,10 @@
 // first. New memory holds rubbish, and the host cannot touch device memory. Whatever a real driver would let pass by
 // luck is noted as a problem: a race, a use after free, a pointer to the caller's memory, the wrong current context.
 // The host's own use of staging memory is out of its sight; a mistake there shows as wrong values.
+//
+// A kernel whose cubin carries its PTX (see compilers.cpp) runs in Belay's interpreter; any other gets a stand-in. With
+// BELAY_FAKE_CARD set, any suite can use the fake as its GPU: a problem then aborts the program, and work also runs
+// once the host has asked whether it is done.
 #pragma once
 
 #include <cuda.h>
@@ -13,20 +17,12 @@
 #include <string>
 #include <vector>
 
-namespace belay::fake {
+#include "backends/cuda/fake/cards.h"
 
-inline constexpr uint64_t kMiB = uint64_t{1} << 20;
+namespace belay::fake {
 
 // What a cuBLAS handle takes of the device's memory, as on an H100.
 inline constexpr uint64_t kBlasHandleBytes = 64 * kMiB;
-
-struct Card {
-  std::string name = "Fake GPU";
-  int architecture = 90;
-  int multiprocessors = 132;
-  uint64_t memory_bytes = 4096 * kMiB;
-  CUcomputemode mode = CU_COMPUTEMODE_DEFAULT;
-};
 
 // There is one card unless this is called. Belay looks only once in a process.
 void install(std::vector<Card> cards);

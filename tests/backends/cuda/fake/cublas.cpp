@@ -1,6 +1,7 @@
 // The fake libcublas.so.
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <thread>
 
 #include "backends/cuda/cublas_api.h"
@@ -49,12 +50,17 @@ template <class T>
 cublas::Status gemm(const char* function, cublas::Handle handle, T alpha, Operand<T> a, Operand<T> b, T beta,
                     Operand<T> c) {
   const auto multiply = [=](const std::vector<std::byte*>& bytes) {
+    std::vector<T> rows;  // of a, each contiguous
+    for (int64_t index = 0; index < c.rows * a.columns; ++index) {
+      rows.push_back(a.at(bytes[0], index / a.columns, index % a.columns));
+    }
+    std::vector<T> factors(static_cast<size_t>(a.columns));
     for (int64_t column = 0; column < c.columns; ++column) {
+      for (int64_t inner = 0; inner < a.columns; ++inner) {
+        factors[static_cast<size_t>(inner)] = b.at(bytes[1], inner, column);
+      }
       for (int64_t row = 0; row < c.rows; ++row) {
-        T sum = 0;
-        for (int64_t inner = 0; inner < a.columns; ++inner) {
-          sum += a.at(bytes[0], row, inner) * b.at(bytes[1], inner, column);
-        }
+        const T sum = std::transform_reduce(factors.begin(), factors.end(), rows.begin() + row * a.columns, T{0});
         T& target = c.at(bytes[2], row, column);
         target = alpha * sum + (beta == 0 ? 0 : beta * target);
       }

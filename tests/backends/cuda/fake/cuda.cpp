@@ -1,26 +1,20 @@
 // The fake libcuda.so.1. It gives out its functions through cuGetProcAddress alone, as they were in CUDA 12.0.
 #include <cuda.h>
 #include <cudaTypedefs.h>
-#include <elf.h>
 
 #include <cstring>
-#include <deque>
 #include <map>
 #include <string>
 #include <type_traits>
 
-#include "backends/cuda/fake/kernels.h"
 #include "backends/cuda/fake/machine.h"
 #include "backends/cuda/fake/misuse.h"
+#include "backends/cuda/fake/modules.h"
 
 namespace belay::fake {
 namespace {
 
-constexpr int kDriverVersion = 13000;
 constexpr int kApiVersion = 12000;
-constexpr unsigned kMaxBlockThreads = 1024;
-constexpr unsigned kMaxSharedBytes = 48 * 1024;
-constexpr size_t kVariableBytes = 256;
 
 using Functions = std::map<std::string, void*>;
 
@@ -60,6 +54,7 @@ const char* name_of(CUresult result) {
     BELAY_NAME(CUDA_ERROR_NO_DEVICE);
     BELAY_NAME(CUDA_ERROR_OPERATING_SYSTEM);
     BELAY_NAME(CUDA_ERROR_ILLEGAL_ADDRESS);
+    BELAY_NAME(CUDA_ERROR_LAUNCH_TIMEOUT);
     BELAY_NAME(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH);
 #undef BELAY_NAME
     default:
@@ -88,20 +83,35 @@ int attribute_of(const Card& card, CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
       return card.mode;
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X:
+      return INT32_MAX;
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z:
+      return UINT16_MAX;
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y:
+      return 1024;
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z:
-      return kMaxBlockThreads;
+      return 64;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
-      return kMaxSharedBytes;
+      return static_cast<int>(card.shared_bytes);
+    case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH:
+      return card.architecture >= 60 ? 1 : 0;
+    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE:
+      return card.clock_kilohertz;
     default:
       throw Misuse("an attribute that the fake does not have");
   }
 }
 
-CUresult query(const Clock& clock) { return machine().is_done(clock) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY; }
+CUresult query(const Clock& clock) {
+  if (machine().is_done(clock)) {
+    return CUDA_SUCCESS;
+  }
+  if (simulated_card()) {
+    machine().wait_for(clock);
+  }
+  return CUDA_ERROR_NOT_READY;
+}
 
 void add_devices(Functions& functions) {
   // These two never fail for a result that they know, so they do not pass the gate.
@@ -109,7 +119,8 @@ void add_devices(Functions& functions) {
   functions["cuGetErrorString"] = reinterpret_cast<void*>(PFN_cuGetErrorString_v6000{describe});
 
   BELAY_FAKE(cuInit, 2000, kInspect, [](unsigned) { return cards().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; });
-  BELAY_FAKE(cuDriverGetVersion, 2020, kInspect, [](int* version) { *version = kDriverVersion; });
+  BELAY_FAKE(cuDriverGetVersion, 2020, kInspect,
+             [](int* version) { *version = cards().empty() ? Card{}.driver_version : cards().front().driver_version; });
   BELAY_FAKE(cuDeviceGetCount, 2000, kInspect, [](int* count) { *count = static_cast<int>(cards().size()); });
   BELAY_FAKE(cuDeviceGet, 2000, kInspect, [](CUdevice* device, int ordinal) { *device = ordinal; });
   BELAY_FAKE(cuDeviceGetName, 2000, kInspect, [](char* name, int size, CUdevice device) {
@@ -190,61 +201,53 @@ void add_events(Functions& functions) {
   BELAY_FAKE(cuEventElapsedTime, 2000, kWork, [](float* milliseconds, CUevent start, CUevent end) {
     require(machine().is_done(machine().clock_of(start)) && machine().is_done(machine().clock_of(end)),
             "an event is not done");
-    *milliseconds = 0;
+    *milliseconds = static_cast<float>(
+        1e3 * (machine().seconds_of(machine().clock_of(end)) - machine().seconds_of(machine().clock_of(start))));
   });
 }
 
-// The memory of the modules whose variables have been asked for. All of one module's variables share it.
-std::map<CUmodule, uint64_t>& variables() {
-  static auto* const all = new std::map<CUmodule, uint64_t>;
-  return *all;
-}
+Module& module_of(CUmodule module) { return *reinterpret_cast<Module*>(module); }
+Function& function_of(CUfunction function) { return *reinterpret_cast<Function*>(function); }
 
-// A module is nothing but a token, and a function is its symbol.
+// All that follows the parameters is cuLaunchKernel's `extra`.
+template <bool kIsCooperative>
+constexpr auto kLaunch = [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x,
+                            unsigned y, unsigned z, unsigned shared_bytes, CUstream stream, void** parameters,
+                            auto...) {
+  function_of(function).launch(stream, {{grid_x, grid_y, grid_z}, {x, y, z}, shared_bytes, kIsCooperative}, parameters);
+};
+
 void add_kernels(Functions& functions) {
   BELAY_FAKE(cuModuleLoadData, 2000, kWork, [](CUmodule* module, const void* image) {
-    require(std::memcmp(image, ELFMAG, SELFMAG) == 0, "the image is not a cubin");
-    static uint64_t loaded = 0;
-    *module = handle_for<CUmodule>(++loaded);
+    *module = reinterpret_cast<CUmodule>(new Module(static_cast<const char*>(image)));
   });
-  BELAY_FAKE(cuModuleUnload, 2000, kRelease, [](CUmodule module) {
-    if (const auto own = variables().extract(module)) {
-      machine().free(Place::kDevice, own.mapped());
-    }
+  BELAY_FAKE(cuModuleUnload, 2000, kRelease, [](CUmodule module) { delete &module_of(module); });
+  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork,
+             [](CUdeviceptr* address, size_t* bytes, CUmodule module, const char* symbol) {
+               const Module::Variable variable = module_of(module).variable(symbol);
+               *address = variable.address;
+               *bytes = variable.bytes;
+             });
+  BELAY_FAKE(cuModuleGetFunction, 2000, kWork, [](CUfunction* function, CUmodule module, const char* symbol) {
+    *function = reinterpret_cast<CUfunction>(&module_of(module).function(symbol));
   });
-  BELAY_FAKE(cuModuleGetGlobal, 3020, kWork, [](CUdeviceptr* address, size_t* bytes, CUmodule module, const char*) {
-    if (!variables().contains(module)) {
-      variables()[module] = machine().allocate(Place::kDevice, kVariableBytes);
-    }
-    *address = variables()[module];
-    *bytes = kVariableBytes;
+  BELAY_FAKE(cuFuncGetAttribute, 2020, kWork, [](int* value, CUfunction_attribute attribute, CUfunction function) {
+    const Function& own = function_of(function);
+    *value = static_cast<int>(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? own.max_threads()
+                                                                                   : own.static_shared_bytes());
   });
-  BELAY_FAKE(cuModuleGetFunction, 2000, kWork, [](CUfunction* function, CUmodule, const char* symbol) {
-    static auto* const symbols = new std::deque<std::string>;
-    *function = reinterpret_cast<CUfunction>(&symbols->emplace_back(symbol));
+  BELAY_FAKE(cuFuncSetAttribute, 9000, kWork, [](CUfunction function, CUfunction_attribute, int bytes) {
+    function_of(function).allow_shared_bytes(static_cast<uint64_t>(bytes));
   });
-  BELAY_FAKE(cuFuncGetAttribute, 2020, kWork, [](int* value, CUfunction_attribute attribute, CUfunction) {
-    *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? static_cast<int>(kMaxBlockThreads) : 0;
-  });
-  BELAY_FAKE(cuFuncSetAttribute, 9000, kWork, [](CUfunction, CUfunction_attribute, int) {});
-
-  // Some of users' kernels need more of a GPU than this is, but the driver is refused if a function is missing.
-  const auto unsupported = [](auto...) { require(false, "this function is not modelled"); };
-  BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork, unsupported);
-  BELAY_FAKE(cuCtxGetLimit, 3010, kWork, unsupported);
-  BELAY_FAKE(cuCtxSetLimit, 3010, kWork, unsupported);
-
-  // All that follows the parameters is cuLaunchKernel's `extra`.
-  const auto launch = [](CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
-                         unsigned z, unsigned shared_bytes, CUstream stream, void** parameters, auto...) {
-    require(grid_x > 0 && grid_y > 0 && grid_z > 0 && x * y * z > 0, "an empty launch");
-    require(x * y * z <= kMaxBlockThreads && shared_bytes <= kMaxSharedBytes, "a block that is too large");
-    const std::string& symbol = *reinterpret_cast<const std::string*>(function);
-    enqueue_kernel(stream, symbol, parameters[0]);
-    note_launch(symbol);
-  };
-  BELAY_FAKE(cuLaunchKernel, 4000, kWork, launch);
-  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, launch);
+  BELAY_FAKE(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, kWork,
+             [](int* blocks, CUfunction function, int threads, size_t shared_bytes) {
+               *blocks = static_cast<int>(
+                   function_of(function).blocks_per_multiprocessor(static_cast<uint64_t>(threads), shared_bytes));
+             });
+  BELAY_FAKE(cuCtxGetLimit, 3010, kWork, [](size_t* value, CUlimit limit) { *value = get_limit(limit); });
+  BELAY_FAKE(cuCtxSetLimit, 3010, kWork, [](CUlimit limit, size_t value) { return set_limit(limit, value); });
+  BELAY_FAKE(cuLaunchKernel, 4000, kWork, kLaunch<false>);
+  BELAY_FAKE(cuLaunchCooperativeKernel, 9000, kWork, kLaunch<true>);
 }
 
 const Functions& functions() {

@@ -1,6 +1,8 @@
 #include "backends/cuda/fake/machine.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <iostream>
 #include <memory>
 #include <utility>
 
@@ -78,6 +80,14 @@ void Machine::enqueue(CUstream stream, const std::string& name, const std::vecto
     std::ranges::transform(held, bytes.begin(), [](const auto& first) { return first.get(); });
     work(bytes);
   });
+}
+
+void Machine::note_problem(std::string problem) {
+  if (simulated_card()) {
+    std::cerr << "the fake driver found a problem: " << problem << '\n';
+    std::abort();
+  }
+  problems_.push_back(std::move(problem));
 }
 
 std::vector<std::string> Machine::take_problems() { return std::exchange(problems_, {}); }

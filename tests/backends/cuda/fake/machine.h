@@ -31,6 +31,7 @@ enum class Role : uint8_t {
 CUresult call(const char* function, Role role, const std::function<CUresult()>& body);
 
 const std::vector<Card>& cards();
+const Card& current_card();
 CUcontext primary_context(CUdevice device);
 std::vector<CUcontext>& context_stack();
 
@@ -71,11 +72,17 @@ class Machine {
   void wait_for(const Clock& clock) { schedule_.run_to(clock); }
   [[nodiscard]] bool is_done(const Clock& clock) const { return schedule_.finished().covers(clock); }
 
+  // Only for work as it runs, which else takes a microsecond.
+  void spend(double seconds) { schedule_.spend(seconds); }
+  [[nodiscard]] double seconds_of(const Clock& clock) const { return schedule_.seconds_of(clock); }
+
+  [[nodiscard]] const Memory& memory() const { return memory_; }
+
   void set_capacity(uint64_t bytes) { capacity_bytes_ = bytes; }
   void note_failed_wait() { a_wait_failed_ = true; }
   void note_copy(uint64_t bytes) { copied_bytes_ += bytes; }
   uint64_t take_copied_bytes() { return std::exchange(copied_bytes_, 0); }
-  void note_problem(std::string problem) { problems_.push_back(std::move(problem)); }
+  void note_problem(std::string problem);
   std::vector<std::string> take_problems();
   [[nodiscard]] const Counts& live() const { return live_; }
   [[nodiscard]] const Counts& peak() const { return peak_; }
@@ -109,7 +116,7 @@ class Machine {
   Table<BlasHandle> blas_handles_;
   uint64_t last_id_ = 0;
 
-  uint64_t capacity_bytes_ = UINT64_MAX;
+  uint64_t capacity_bytes_ = simulated_card() ? simulated_card()->memory_bytes : UINT64_MAX;
   uint64_t used_bytes_ = 0;
   uint64_t copied_bytes_ = 0;
   bool a_wait_failed_ = false;
@@ -120,5 +127,6 @@ class Machine {
 
 Machine& machine();
 void note_launch(const std::string& symbol);
+void note_fault(CUresult result);  // every later call gives it
 
 }  // namespace belay::fake

@@ -10,7 +10,12 @@ namespace {
 // A NaN in either float type, and never a test's value in any other.
 constexpr std::byte kPoison{0xff};
 
-constexpr uint64_t kDeviceAlignment = 256;
+constexpr uint64_t kAlignment = 256;
+
+// A device address is the host's under a tag, as the interpreter takes it. So the host cannot use one, and a stale one
+// stays invalid when its memory is used again.
+constexpr uint64_t kTagShift = 48;
+constexpr uint64_t kTags = 0x7000;
 
 }  // namespace
 
@@ -37,12 +42,11 @@ bool Region::overlaps(const Region& other) const {
 
 uint64_t Memory::allocate(Place place, size_t bytes) {
   require(bytes > 0, "an allocation of no bytes");
-  auto block = std::make_shared<Block>(Block{place, std::vector(bytes, kPoison), {}});
-  auto address = reinterpret_cast<uint64_t>(block->bytes.data());
-  if (place == Place::kDevice) {
-    address = next_device_address_;
-    next_device_address_ += (bytes / kDeviceAlignment + 2) * kDeviceAlignment;  // leaves a gap
-  }
+  auto block = std::make_shared<Block>(Block{place, std::vector(bytes + kAlignment, kPoison), {}, {}});
+  block->bytes =
+      std::span(block->storage).subspan(-reinterpret_cast<uint64_t>(block->storage.data()) % kAlignment, bytes);
+  const uint64_t tag = place == Place::kDevice ? 1 + allocations_++ % kTags : 0;
+  const uint64_t address = tag << kTagShift | reinterpret_cast<uint64_t>(block->bytes.data());
   blocks_.emplace(address, std::move(block));
   return address;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,12 +41,17 @@ struct Use {
 
 struct Block {
   Place place;
-  std::vector<std::byte> bytes;
+  std::vector<std::byte> storage;
+  std::span<std::byte> bytes;  // aligned, within the storage
   std::vector<Use> uses;
 };
 
 class Memory {
  public:
+  using Blocks = std::map<uint64_t, std::shared_ptr<Block>>;  // by address
+
+  [[nodiscard]] const Blocks& blocks() const { return blocks_; }
+
   uint64_t allocate(Place place, size_t bytes);
 
   // Returns what was freed.
@@ -61,14 +67,10 @@ class Memory {
   void record(Use use, const Clock& finished);
 
  private:
-  using Blocks = std::map<uint64_t, std::shared_ptr<Block>>;
-
   [[nodiscard]] const Blocks::value_type& holder_of(const Region& region) const;
 
   Blocks blocks_;
-
-  // Device addresses are never reused, so a stale one stays invalid. The host cannot map any this high.
-  uint64_t next_device_address_ = uint64_t{1} << 60;
+  uint64_t allocations_ = 0;
 };
 
 }  // namespace belay::fake

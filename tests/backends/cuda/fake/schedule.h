@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 #include <list>
+#include <map>
+#include <vector>
 
 #include "backends/cuda/fake/clock.h"
 
@@ -21,6 +23,12 @@ class Schedule {
   // Work runs only when it is waited for, so this is also all that the host knows to have run.
   [[nodiscard]] const Clock& finished() const { return finished_; }
 
+  // Adds to the time of the work that is running.
+  void spend(double seconds) { spent_ += seconds; }
+
+  // Of all the finished work that the clock covers, as if no two streams overlapped.
+  [[nodiscard]] double seconds_of(const Clock& clock) const;
+
   [[nodiscard]] size_t size() const { return queued_.size(); }
 
  private:
@@ -32,6 +40,8 @@ class Schedule {
 
   std::list<Entry> queued_;  // newest first
   Clock finished_;
+  std::map<StreamId, std::vector<double>> ends_;  // of each piece of work, in seconds of its stream's own
+  double spent_ = 0;
 };
 
 }  // namespace belay::fake

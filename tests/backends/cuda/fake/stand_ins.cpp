@@ -1,4 +1,4 @@
-#include "backends/cuda/fake/kernels.h"
+#include "backends/cuda/fake/stand_ins.h"
 
 #include <cstring>
 
@@ -47,7 +47,7 @@ void enqueue_step(CUstream stream, const void* arguments) {
 
 }  // namespace
 
-void enqueue_kernel(CUstream stream, const std::string& symbol, const void* arguments) {
+void enqueue_stand_in(CUstream stream, const std::string& symbol, const void* arguments) {
   const auto has = [&](const std::string& part) { return symbol.find(part) != std::string::npos; };
 
   // A template's argument is mangled as one letter between I and E.
