@@ -77,7 +77,8 @@ CompileError error_from(std::string_view remark, std::string_view complaint, Dia
   return {format_text("{}\n({})", message, remark), std::move(diagnostic)};
 }
 
-CompileError error_from_nvrtc(std::string_view tool, const std::string& log) {
+CompileError error_from_nvrtc(std::string_view tool, const std::string& log,
+                              FunctionRef<std::string_view(std::string_view file)> text_of) {
   const std::vector<std::string_view> lines = lines_of(log);
   const auto is_located = [](std::string_view line) { return find_error_mark(line) != kNowhere; };
   Diagnostic diagnostic{{}, 0, {}, log};
@@ -94,6 +95,9 @@ CompileError error_from_nvrtc(std::string_view tool, const std::string& log) {
   diagnostic.file = first->substr(0, open);
   diagnostic.line = number_at(first->substr(open + 1));
   diagnostic.source_line = quoted_source(lines, static_cast<size_t>(first - lines.begin()));
+  if (diagnostic.source_line.empty()) {  // NVRTC 12.0 quotes none
+    diagnostic.source_line = line_of(text_of(diagnostic.file), diagnostic.line);
+  }
   const auto count = std::ranges::count_if(lines, is_located);
   return error_from(count > 1 ? format_text("the first of {} errors from {}", count, tool) : tool,
                     trimmed(first->substr(first->find(':', mark + 2) + 1)), std::move(diagnostic));

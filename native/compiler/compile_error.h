@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/basics.h"
 #include "base/error.h"
 
 namespace belay::compiler {
@@ -34,7 +35,9 @@ class CompileError : public Error {
 CompileError error_from(std::string_view remark, std::string_view complaint, Diagnostic diagnostic);
 
 // These read a failed run's log, and give a message that leads with its first error. `tool` is such as "NVRTC 13.0".
-CompileError error_from_nvrtc(std::string_view tool, const std::string& log);
+// `text_of` may give nothing.
+CompileError error_from_nvrtc(std::string_view tool, const std::string& log,
+                              FunctionRef<std::string_view(std::string_view file)> text_of);
 CompileError error_from_assembler(std::string_view tool, const std::string& log, const std::string& name,
                                   std::string_view ptx);
 

@@ -120,7 +120,8 @@ class Compilation : Immovable {
     Compiled compiled{{}, {}, without_terminator(fetch(nvrtc_.get_log_size, nvrtc_.get_log))};
     replace_all(compiled.log, kPlacelessName, unit_.name);
     if (result != NVRTC_SUCCESS && result != NVRTC_ERROR_OUT_OF_MEMORY && !compiled.log.empty()) {
-      throw error_from_nvrtc(format_text("NVRTC {}.{}", nvrtc_.major, nvrtc_.minor), compiled.log);
+      throw error_from_nvrtc(format_text("NVRTC {}.{}", nvrtc_.major, nvrtc_.minor), compiled.log,
+                             [this](std::string_view file) { return text_of(file); });
     }
     check(result);
 
@@ -139,6 +140,15 @@ class Compilation : Immovable {
       fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? BELAY_ERROR_OUT_OF_MEMORY : BELAY_ERROR_COMPILE,
            "NVRTC failed with {}", nvrtc_.get_error_string(result));
     }
+  }
+
+  // Empty for a file on disk.
+  [[nodiscard]] std::string_view text_of(std::string_view file) const {
+    const auto header = std::ranges::find(unit_.headers, file, &Header::name);
+    if (header != unit_.headers.end()) {
+      return header->text;
+    }
+    return file == unit_.name ? unit_.text : std::string_view();
   }
 
   std::string fetch(nvrtcResult (*get_size)(nvrtcProgram, size_t*), nvrtcResult (*get)(nvrtcProgram, char*)) const {

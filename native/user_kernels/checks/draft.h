@@ -24,7 +24,9 @@ struct ModuleDraft {
   Edits edits;
   std::vector<Variable> variables;  // the module's, in its order, and then functions' own as sites need them
   uint32_t sites = 0;
-  bool can_address_parameters = true;  // see kParameterAddressArchitecture
+  int architecture = 0;  // of the card
+
+  [[nodiscard]] bool can_address_parameters() const { return architecture >= kParameterAddressArchitecture; }
 };
 
 // What one function contributes to the plans of the kernels that reach it.

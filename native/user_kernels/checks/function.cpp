@@ -62,7 +62,7 @@ void find_shared_end(Code& code, int architecture) {
 }
 
 bool copies_header(const Draft& draft) {
-  return draft.function.is_kernel && draft.passes_scope && !draft.module.can_address_parameters;
+  return draft.function.is_kernel && draft.passes_scope && !draft.module.can_address_parameters();
 }
 
 void copy_header(Code& code) {
@@ -112,6 +112,25 @@ void link_frames(Draft& draft, const std::vector<const ptx::Variable*>& variable
   }
 }
 
+// For sm_120, the assembler of CUDA 13.0 crashes if a constant of over 32 bits is added to make an address that is then
+// both compared and used. So each such constant gets a zero added that the assembler cannot see through.
+void hide_wide_constants(Draft& draft) {
+  for (const Statement& statement : draft.function.statements) {
+    if (draft.module.architecture < 120 || !is_among(statement.name, "add sub mad") || statement.operands.empty()) {
+      continue;
+    }
+    if (const Operand& last = statement.operands.back();
+        last.kind == Operand::Kind::kInteger &&
+        (statement.has(".s64") || statement.has(".u64") || statement.has(".wide")) &&
+        !std::in_range<int32_t>(last.value)) {
+      Code& code = draft.code;
+      const std::string zero = code.compute(64, "shr.u64", code.compute(64, "mov.u64", "%gridid"), 63);
+      draft.module.edits.replace(last.text, code.compute(64, "xor.b64", zero, last.value));
+      draft.flush_before(statement);
+    }
+  }
+}
+
 // Returns the declarations that it needs, and leaves its instructions in the draft's code.
 std::string write_prologue(Draft& draft, uint32_t index) {
   const Program& program = draft.module.program;
@@ -157,6 +176,7 @@ Findings rewrite_body(ModuleDraft& module, uint32_t index) {
   add_polls(draft);
   check_calls(draft, anchors);
   anchors.finish();
+  hide_wide_constants(draft);
   for (const ptx::Variable& variable : function.variables) {
     if (is_late_local(variable)) {
       draft.add_gap(function.statements[variable.declared_at - 1],

@@ -53,7 +53,7 @@ KernelPlan plan_for(const ModuleDraft& draft, uint32_t kernel, const std::vector
       static_cast<uint32_t>(std::ranges::count_if(plan.sites, [](const Site& site) { return site.bytes != 0; }));
   plan.allocates = helpers.has(Helper::kMalloc) || helpers.has(Helper::kAlignedMalloc) || helpers.has(Helper::kFree);
   plan.looks_up = helpers.has(Helper::kLookUp);
-  plan.inline_entries = plan.looks_up && draft.can_address_parameters ? kInlineEntries : 0;
+  plan.inline_entries = plan.looks_up && draft.can_address_parameters() ? kInlineEntries : 0;
   plan.parameter_bytes = static_cast<uint32_t>(sizeof(LaunchHeader) + plan.bounds.size() * sizeof(BoundValue) +
                                                plan.inline_entries * sizeof(TableEntry));
   return plan;
@@ -79,7 +79,7 @@ void raise_header(ModuleDraft& draft, Version version) {
   if (Version(module.version_major, module.version_minor) < version) {
     draft.edits.replace(module.version_text, format_text("{}.{}", version.first, version.second));
   }
-  if (draft.can_address_parameters && module.architecture < kParameterAddressArchitecture) {
+  if (draft.can_address_parameters() && module.architecture < kParameterAddressArchitecture) {
     draft.edits.replace(module.target, format_text("sm_{}", kParameterAddressArchitecture));
   }
 }
@@ -109,7 +109,7 @@ Rewritten rewrite(std::string_view ptx, const Options& options) {
   refuse_reserved_names(ptx);
 
   ModuleDraft draft(module);
-  draft.can_address_parameters = options.architecture >= kParameterAddressArchitecture;
+  draft.architecture = options.architecture;
   std::vector<Findings> findings(module.functions.size());
   Helpers helpers;
   for (uint32_t index = 0; index < module.functions.size(); ++index) {

@@ -44,6 +44,7 @@ using Substitutions = std::vector<std::pair<std::string_view, std::string>>;
 #define BELAY_VALUE(value) {#value, std::to_string(value)}
 
 Substitutions constants() {
+  constexpr uint32_t kByteQuery = 1 << kQueryBytesShift | kMayBeGlobal | kMayBeShared | kMayBeLocal;
   return {BELAY_OFFSET(FaultRecord, site),
           BELAY_OFFSET(FaultRecord, place),
           BELAY_OFFSET(FaultRecord, address),
@@ -71,7 +72,9 @@ Substitutions constants() {
           BELAY_VALUE(sizeof(HeapHeader)),
           BELAY_VALUE(kGranuleShift),
           BELAY_VALUE(kGranuleBytes),
+          BELAY_VALUE(kGranuleBytes - 1),
           BELAY_VALUE(kFirstGranule),
+          BELAY_VALUE(kFirstGranule - 1),
           BELAY_VALUE(kNowhere),
           BELAY_VALUE(kAnchored),
           BELAY_VALUE(kInShared),
@@ -85,6 +88,8 @@ Substitutions constants() {
           BELAY_VALUE(kMayBeLocal),
           BELAY_VALUE(kQueryAlignmentShift),
           BELAY_VALUE(kQueryBytesShift),
+          BELAY_VALUE(1 << kQueryBytesShift),
+          BELAY_VALUE(kByteQuery),
           BELAY_VALUE(kNoFrame),
           BELAY_VALUE(kSharedOffsetMask)};
 }
@@ -134,7 +139,7 @@ std::string callee_tests(const Program& program) {
 Substitutions substitutions_for(const Program& program, Helper helper) {
   switch (helper) {
     case Helper::kLookUp:
-      return {{"variables", std::to_string(program.module().variables.size())},
+      return {{"end of the variables", std::to_string(kFirstVariable + program.module().variables.size())},
               {"cluster", program.has_cluster_shared() ? "\tisspacep.shared::cluster %p, %address;\n\t@%p ret;\n" : ""},
               {"unknown local", program.has_unknown_local() ? "\t@%is_local ret;\n" : ""}};
     case Helper::kCheckCallee:

@@ -159,7 +159,8 @@ Format format_of(std::string_view bytes) {
 
 // Such as cudaCGGetIntrinsicHandle, which older releases of cooperative groups call.
 bool is_of_device_runtime(const ptx::Function& function) {
-  return !function.is_defined() && (function.name.starts_with("cuda") || function.name.starts_with("__cuda"));
+  return !function.is_defined() && (function.name.starts_with("cuda") || function.name.starts_with("__cuda")) &&
+         !function.name.starts_with("__cuda_syscall");  // which the driver supplies
 }
 
 }  // namespace

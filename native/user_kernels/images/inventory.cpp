@@ -13,8 +13,8 @@ namespace belay::images {
 namespace {
 
 // A name that is still mangled is of something like a virtual table.
-constexpr std::array<std::string_view, 7> kHiddenPrefixes{
-    "$", "__", "_Z", "cuda::", "cub::", "thrust::", "cooperative_groups::"};
+constexpr std::array<std::string_view, 8> kHiddenPrefixes{
+    "$", "__", "_Z", "cuda::", "nv::", "cub::", "thrust::", "cooperative_groups::"};
 
 char letter_of(ptx::Type::Kind kind) {
   switch (kind) {

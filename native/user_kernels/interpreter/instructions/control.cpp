@@ -1,5 +1,6 @@
 // Branches and calls. Where the target is a value, each that it can be is tried in turn.
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "base/text.h"
@@ -42,42 +43,49 @@ void lower_branch_table(Lowering& in) {
   emit_trap(in);
 }
 
-// The caller's variables that hold a call's arguments, or take its results.
-std::vector<Placement> placements_of(const Lowering& in, const ptx::Operand* list) {
-  std::vector<Placement> placements;
-  for (size_t index = 0; list != nullptr && index < list->items.size(); ++index) {
-    const ptx::Operand& item = list->items[index];
-    const Placement* const local =
-        item.kind == ptx::Operand::Kind::kVariable ? in.builder().local(in.function().variables[item.index]) : nullptr;
-    if (local == nullptr) {
-      throw Unsupported{"a call that passes registers"};
-    }
-    placements.push_back(*local);
-  }
-  return placements;
-}
-
-// A copy from one frame to another.
-struct Transfer {
-  uint64_t target;
-  uint64_t source;
+// Where the caller has one of a call's arguments or results: in a variable of its frame, or else in a row.
+struct CallOperand {
+  std::optional<uint64_t> address;
+  Row row;
   uint64_t bytes;
+
+  [[nodiscard]] const std::byte* to_read(Warp& warp, uint32_t lane) const {
+    return address ? to_write(warp, lane) : reinterpret_cast<const std::byte*>(&warp.read(row).at[lane]);
+  }
+  [[nodiscard]] std::byte* to_write(Warp& warp, uint32_t lane) const {
+    return address ? warp.stack().at(lane, warp.path().frame().first_byte + *address)
+                   : reinterpret_cast<std::byte*>(&warp.write(row).at[lane]);
+  }
 };
 
-void transfer(Warp& warp, Mask lanes, std::span<const Transfer> transfers, uint64_t target_frame,
-              uint64_t source_frame) {
-  for (const Transfer& own : transfers) {
-    for_each_lane(lanes, [&](uint32_t lane) {
-      std::copy_n(warp.stack().at(lane, source_frame + own.source), own.bytes,
-                  warp.stack().at(lane, target_frame + own.target));
-    });
+std::vector<CallOperand> operands_of(Lowering& in, const ptx::Operand* list, bool are_results) {
+  using Kind = ptx::Operand::Kind;
+  std::vector<CallOperand> operands;
+  for (size_t index = 0; list != nullptr && index < list->items.size(); ++index) {
+    const ptx::Operand& item = list->items[index];
+    if (item.kind == Kind::kRegister || item.kind == Kind::kInteger) {
+      operands.push_back({std::nullopt, are_results ? in.output(item) : in.input(item, kU64), sizeof(uint64_t)});
+      continue;
+    }
+    const Placement* const local =
+        item.kind == Kind::kVariable ? in.builder().local(in.function().variables[item.index]) : nullptr;
+    Lowering::require(local != nullptr);
+    operands.push_back({local->address, {}, local->bytes});
   }
+  return operands;
 }
+
+// An operand, and where the callee has it in its frame.
+struct Transfer {
+  CallOperand operand;
+  uint64_t address;
+  uint64_t bytes;
+};
 
 class CallLowering {
  public:
   CallLowering(Lowering& in, const checks::Call& call)
-      : in_(in), arguments_(placements_of(in, call.arguments)), results_(placements_of(in, call.results)) {}
+      : in_(in), arguments_(operands_of(in, call.arguments, false)), results_(operands_of(in, call.results, true)) {}
 
   void emit(uint32_t function, std::optional<Row> predicate) {
     const ptx::Function& callee = in_.builder().program().module().functions[function];
@@ -93,30 +101,35 @@ class CallLowering {
  private:
   void emit_call(const ptx::Function& callee, uint32_t routine, std::optional<Row> predicate) {
     Lowering::require(callee.parameters.size() == arguments_.size() && callee.results.size() >= results_.size());
-    const auto place_of = [&](size_t variable) {
-      const Placement* const place = in_.builder().local(callee.variables[variable]);
-      Lowering::require(place != nullptr);
-      return *place;
+    size_t variable = 0;  // the callee's first are its parameters, and then its results
+    const auto transfers_of = [&](const std::vector<CallOperand>& operands) {
+      std::vector<Transfer> transfers;
+      for (const CallOperand& operand : operands) {
+        const Placement* const place = in_.builder().local(callee.variables[variable++]);
+        Lowering::require(place != nullptr);
+        transfers.push_back({operand, place->address, std::min(operand.bytes, place->bytes)});
+      }
+      return transfers;
     };
-    const auto between = [](const Placement& target, const Placement& source) {
-      return Transfer{target.address, source.address, std::min(target.bytes, source.bytes)};
+    const auto pass = [routine, all = transfers_of(arguments_)](Warp& warp, Mask lanes) {
+      const uint64_t frame = warp.open_frame(lanes, routine);
+      for (const Transfer& own : all) {
+        for_each_lane(lanes, [&](uint32_t lane) {
+          std::copy_n(own.operand.to_read(warp, lane), own.bytes, warp.stack().at(lane, frame + own.address));
+        });
+      }
     };
-    std::vector<Transfer> arguments;
-    std::vector<Transfer> results;
-    for (const Placement& argument : arguments_) {
-      arguments.push_back(between(place_of(arguments.size()), argument));
-    }
-    for (const Placement& result : results_) {
-      results.push_back(between(result, place_of(arguments.size() + results.size())));
-    }
-
-    emit_if(in_, predicate, {.effect = [=](Warp& warp, Mask lanes) {
-              transfer(warp, lanes, arguments, warp.open_frame(lanes, routine), warp.path().frame().first_byte);
-            }});
+    const auto take = [all = transfers_of(results_)](Warp& warp, Mask lanes) {
+      for (const Transfer& own : all) {
+        for_each_lane(lanes, [&](uint32_t lane) {
+          std::copy_n(warp.stack().at(lane, warp.end_of_frame() + own.address), own.bytes,
+                      own.operand.to_write(warp, lane));
+        });
+      }
+    };
+    emit_if(in_, predicate, {.effect = pass});
     emit_if(in_, predicate, {.kind = Instruction::Kind::kCall, .destination = routine});
-    emit_if(in_, predicate, {.effect = [=](Warp& warp, Mask lanes) {
-              transfer(warp, lanes, results, warp.path().frame().first_byte, warp.end_of_frame());
-            }});
+    emit_if(in_, predicate, {.effect = take});
   }
 
   void emit_runtime_call(const RuntimeFunction& function, std::optional<Row> predicate) {
@@ -125,17 +138,14 @@ class CallLowering {
     }
     const auto effect = [&function, arguments = arguments_, results = results_](Warp& warp, Mask lanes) {
       for_each_lane(lanes, [&](uint32_t lane) {
-        const auto bytes_of = [&](const Placement& place) {
-          return std::span(warp.stack().at(lane, warp.path().frame().first_byte + place.address),
-                           std::min(place.bytes, sizeof(uint64_t)));
-        };
         RuntimeFunction::Arguments values{};
         for (size_t index = 0; index < std::min(values.size(), arguments.size()); ++index) {
-          std::ranges::copy(bytes_of(arguments[index]), reinterpret_cast<std::byte*>(&values.at(index)));
+          std::memcpy(&values.at(index), arguments[index].to_read(warp, lane),
+                      std::min(arguments[index].bytes, sizeof(uint64_t)));
         }
         const uint64_t value = function.call(warp, lane, values);
-        for (const Placement& result : results) {
-          std::copy_n(reinterpret_cast<const std::byte*>(&value), bytes_of(result).size(), bytes_of(result).begin());
+        for (const CallOperand& result : results) {
+          std::memcpy(result.to_write(warp, lane), &value, std::min(result.bytes, sizeof value));
         }
       });
     };
@@ -143,8 +153,8 @@ class CallLowering {
   }
 
   Lowering& in_;
-  std::vector<Placement> arguments_;
-  std::vector<Placement> results_;
+  std::vector<CallOperand> arguments_;
+  std::vector<CallOperand> results_;
 };
 
 void lower_call(Lowering& in) {

@@ -139,6 +139,8 @@ void KernelBuilder::place_shared(std::span<const uint32_t> functions) {
     if (kernel_.shared.size() == kMaxPlacedVariables || std::max(offset, bytes) > kMaxPlacedBytes) {
       throw Unsupported{"so much shared memory"};
     }
+    // A compiler may widen the load of an array's last elements, and drop what it gets from the padding.
+    bytes = spacing == 0 ? round_up(bytes, kStorageAlignment) : bytes;
     end = offset + bytes;
     const uint64_t address = windows::kShared + (kernel_.shared.size() + 1) * spacing + offset;
     return kernel_.shared.emplace_back(Placement{symbol, address, bytes, offset, false}).address;

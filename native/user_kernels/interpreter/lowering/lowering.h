@@ -63,6 +63,8 @@ class Lowering {
   [[nodiscard]] size_t operand_count() const { return statement_.operands.size(); }
   const ptx::Operand& operand(size_t index);
 
+  Row input(const ptx::Operand& operand, const Scalar& type);
+  Row output(const ptx::Operand& operand);
   Row input(size_t index, const Scalar& type) { return input(operand(index), type); }
   Row output(size_t index) { return output(operand(index)); }
 
@@ -126,9 +128,7 @@ class Lowering {
   }
 
  private:
-  Row input(const ptx::Operand& operand, const Scalar& type);
   Row input_named(const ptx::Operand& operand, const Scalar& type);
-  Row output(const ptx::Operand& operand);
   Row row_of(uint32_t variable);
   Address address_of(const ptx::Operand& base);
   Row emit_formula(Row target, std::span<const Row> sources, Formula formula, Rounding rounding);

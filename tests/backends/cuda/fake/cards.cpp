@@ -10,7 +10,7 @@ namespace {
 // The limits are the real cards', but for the memory, which is the host's. The GTX 1060's clock is about as slow as the
 // interpreter, so that work of a test's size can reach its watchdog.
 Card card_named(const std::string& key) {
-  constexpr uint64_t kMemory = 1024 * kMiB;
+  constexpr uint64_t kMemory = 2048 * kMiB;
   constexpr auto kMode = CU_COMPUTEMODE_DEFAULT;
   const std::map<std::string, Card> all{
       {"gtx1060", {"Simulated GTX 1060", 61, 10, kMemory, kMode, 13000, 48 * kKiB, 2048, 32, 1'000, true}},

@@ -3,6 +3,7 @@
 
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "backends/cuda/fake/machine.h"
@@ -26,6 +27,7 @@ struct State {
 struct World {
   std::mutex mutex;
   std::vector<Card> cards{simulated_card().value_or(Card{})};
+  std::map<std::thread::id, std::vector<CUcontext>> stacks;
   State state;
 };
 
@@ -103,8 +105,8 @@ const Card& current_card() { return cards().at(id_of(context_stack().back()) - k
 CUcontext foreign_context() { return handle_for<CUcontext>(kForeignContext); }
 
 std::vector<CUcontext>& context_stack() {
-  thread_local std::vector<CUcontext> stack;
-  return stack;
+  // By thread, but not thread_local, which would be gone when a handler calls at exit.
+  return world().stacks[std::this_thread::get_id()];
 }
 
 void install(std::vector<Card> cards) {

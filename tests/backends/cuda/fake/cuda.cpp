@@ -67,6 +67,12 @@ CUresult describe(CUresult result, const char** text) {
   return *text == nullptr ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
 }
 
+CUresult explain(CUresult result, const char** text) {
+  const bool is_fault = result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT;
+  *text = is_fault ? why_lost() : nullptr;
+  return *text == nullptr ? describe(result, text) : CUDA_SUCCESS;
+}
+
 const Card& card(CUdevice device) {
   require(device >= 0 && static_cast<size_t>(device) < cards().size(), "no such device");
   return cards()[static_cast<size_t>(device)];
@@ -116,7 +122,7 @@ CUresult query(const Clock& clock) {
 void add_devices(Functions& functions) {
   // These two never fail for a result that they know, so they do not pass the gate.
   functions["cuGetErrorName"] = reinterpret_cast<void*>(PFN_cuGetErrorName_v6000{describe});
-  functions["cuGetErrorString"] = reinterpret_cast<void*>(PFN_cuGetErrorString_v6000{describe});
+  functions["cuGetErrorString"] = reinterpret_cast<void*>(PFN_cuGetErrorString_v6000{explain});
 
   BELAY_FAKE(cuInit, 2000, kInspect, [](unsigned) { return cards().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; });
   BELAY_FAKE(cuDriverGetVersion, 2020, kInspect,

@@ -1,7 +1,6 @@
 #include "backends/cuda/fake/modules.h"
 
 #include <algorithm>
-#include <iostream>
 #include <utility>
 #include <vector>
 
@@ -47,9 +46,16 @@ std::vector<checks::Region> all_memory() {
   return regions;
 }
 
+std::string& reason_for_loss() {
+  static auto* const reason = new std::string;
+  return *reason;
+}
+
 void lose_device(CUresult result, const std::string& symbol, const std::string& why) {
-  std::cerr << "the fake driver: " << symbol << ": " << why << '\n';
-  note_fault(result);
+  if (reason_for_loss().empty()) {
+    reason_for_loss() = symbol + ": " + why;
+    note_fault(result);
+  }
 }
 
 void run(const Code& code, const std::string& symbol, const Grid& grid, std::vector<std::vector<std::byte>> parameters,
@@ -182,6 +188,8 @@ Module::Variable Module::variable(const char* symbol) {
   }
   return {variables_, kStandInVariableBytes};
 }
+
+const char* why_lost() { return reason_for_loss().empty() ? nullptr : reason_for_loss().c_str(); }
 
 uint64_t get_limit(CUlimit limit) { return limit == CU_LIMIT_STACK_SIZE ? stack_bytes() : heap_bytes(); }
 

@@ -52,6 +52,9 @@ class Module : Immovable {
   uint64_t variables_ = 0;  // the address of them all; 0 until it is needed
 };
 
+// What the first kernel that faulted did; null if none has. It is set once, so it needs no lock after the fault.
+const char* why_lost();
+
 uint64_t get_limit(CUlimit limit);
 CUresult set_limit(CUlimit limit, uint64_t value);
 

@@ -2,6 +2,12 @@
 
 #define KERNEL extern "C" __global__ void
 
+#if __CUDA_ARCH__ >= 700
+#define IN_PLACE __grid_constant__
+#else
+#define IN_PLACE
+#endif
+
 struct Pair {
   const float* in;
   int unused;

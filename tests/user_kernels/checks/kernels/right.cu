@@ -286,7 +286,7 @@ __device__ __noinline__ void copy_one(const Pair& pair, int i) { pair.out[i] = p
 
 KERNEL struct_by_reference(Pair pair, int n) { copy_one(pair, thread_index()); }
 
-KERNEL struct_in_place(const __grid_constant__ Pair pair, int n) { copy_one(pair, thread_index()); }
+KERNEL struct_in_place(const IN_PLACE Pair pair, int n) { copy_one(pair, thread_index()); }
 
 KERNEL table_of_rows(float** rows, int count, int n) {
   const float* previous = nullptr;

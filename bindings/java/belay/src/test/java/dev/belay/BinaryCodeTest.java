@@ -42,6 +42,7 @@ class BinaryCodeTest extends WithKernels {
   }
 
   private void assertRunsOnlyWithConsent(ModuleSource source) {
+    assumeRealHardware("it runs machine code");
     if (!device.isGpu()) {
       Kernel scale = scope.compile(source.unchecked()).kernel("scale");
       assertRefused(UnavailableException.class, () -> launch(scale, ONE_THREAD, floats(1), 3f, 0), "machine code", "PTX");

@@ -23,6 +23,11 @@ final class CheckKernels {
     return ModuleSource.cuda(text(file)).withName(file).withHeader("common.h", text("common.h"));
   }
 
+  /** Returns the oldest card that a file compiles for, as 80 for sm_80. */
+  static int leastArchitecture(String file) {
+    return file.equals("right.cu") || file.equals("wrong.cu") ? 0 : 80;
+  }
+
   static Stream<String> namesIn(String file) {
     return DEFINITION.matcher(text(file)).results().map(definition -> definition.group(1));
   }

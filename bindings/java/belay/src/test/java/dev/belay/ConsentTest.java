@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.reference.Plain;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -11,6 +12,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ConsentTest extends WithKernels {
   private static final ModuleSource SOURCE = CheckKernels.source("unchecked.cu");
   private static final Grid GRID = Grid.of(1, 32);
+
+  @BeforeEach
+  void needsCachePriorities() {
+    assumeArchitecture(80);
+  }
 
   @Test
   void aKernelListsItsGapsEvenInTheFunctionsThatItCalls() {

@@ -76,6 +76,7 @@ class GridTest extends WithKernels {
   @ParameterizedTest
   @ValueSource(ints = {0, 32 * KIB, 32 * KIB + 4, 48 * KIB})
   void sharedMemoryAtAndAbove48KibNeedsNoOptIn(int dynamicBytes) {
+    assumeArchitecture(dynamicBytes > 32 * KIB ? 70 : 0);
     DeviceBuffer total = ints(0);
     launch(basic("count_in_shared"), Grid.of(1, 256).withSharedBytes(dynamicBytes), total, dynamicBytes / 4);
     assertThat(total.toIntArray()).containsExactly(4096 + dynamicBytes / 4);

@@ -79,7 +79,7 @@ class ModuleTest extends WithKernels {
             e -> assertThat(e.file()).isEqualTo("étiquettes.cu"),
             e -> assertThat(e.line()).isEqualTo(2),
             e -> assertThat(e.sourceLine()).isEqualTo("*out = src.charAt(j);"),
-            e -> assertThat(e.log()).contains("error", "charAt"));
+            e -> assertThat(e.log()).contains("error", "étiquettes.cu(2)"));
   }
 
   @Test

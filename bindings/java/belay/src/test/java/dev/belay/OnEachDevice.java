@@ -3,6 +3,7 @@ package dev.belay;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,9 @@ abstract class OnEachDevice {
   /** One context per device for the whole run, as in a real program: starting a GPU takes longer than most tests. */
   private static final Map<Device, Context> CONTEXTS = new ConcurrentHashMap<>();
 
+  /** Whether the GPU is the fake driver's, as under {@code scripts/test cards}, which leaves out the CPU. */
+  private static final boolean IS_GPU_SIMULATED = System.getenv("BELAY_FAKE_CARD") != null;
+
   @Parameter String deviceId;
 
   Device device;
@@ -32,11 +36,16 @@ abstract class OnEachDevice {
 
   /** A host without a GPU still lists an unusable one, so its tests show as skipped. */
   static Stream<String> deviceIds() {
-    return Device.all().stream().map(Device::id);
+    return Device.all().stream().filter(own -> own.isGpu() || !IS_GPU_SIMULATED).map(Device::id);
   }
 
   static void assertRefused(Class<? extends RuntimeException> type, ThrowingCallable call, String... messageParts) {
     assertThatThrownBy(call).isExactlyInstanceOf(type).hasMessageContainingAll(messageParts);
+  }
+
+  /** For a test of what only hardware does, or of a size that a simulated card would take minutes for. */
+  static void assumeRealHardware(String reason) {
+    assumeFalse(IS_GPU_SIMULATED, reason);
   }
 
   @BeforeEach

@@ -60,6 +60,12 @@ abstract class WithKernels extends OnEachDevice {
     assumeTrue(device.isGpu(), "it is about a GPU");
   }
 
+  /** Skips the test on a card older than that, where 80 is sm_80. The CPU has an H100's instructions. */
+  void assumeArchitecture(int least) {
+    int own = device.isGpu() ? Integer.parseInt(device.details().replaceAll("sm_(\\d+).*", "$1")) : 90;
+    assumeTrue(own >= least, "it needs sm_" + least);
+  }
+
   /** Returns the one module of this context that has the key. */
   KernelModule compiledOnce(Object key, Supplier<ModuleSource> source) {
     return MODULES.computeIfAbsent(List.of(context, key), unused -> scope.keep(scope.compile(source.get())));
@@ -67,6 +73,7 @@ abstract class WithKernels extends OnEachDevice {
 
   /** Returns a file of {@link CheckKernels}. */
   KernelModule checkKernels(String file, BoundsChecks checks) {
+    assumeArchitecture(CheckKernels.leastArchitecture(file));
     return compiledOnce(List.of(file, checks), () -> CheckKernels.source(file).withChecks(checks));
   }
 

@@ -108,6 +108,12 @@ class WrongKernelsTest extends WithKernels {
   }
 
   private void check(KernelModule module, Foretold fault) {
+    if (fault.kind().equals("stack_overflow")) {
+      assumeRealHardware("the interpreter's stack grows upwards, where the checks do not look");
+    }
+    if (fault.kernel().equals("lane_goes_missing_before_a_product")) {
+      assumeRealHardware("only tensor cores have a result for a warp that lacks a lane");
+    }
     if (fault.file().equals("wrong.cu")) { // Or the outputs would inherit the last fault through this variable.
       scope.write(module, "module_table", HostArray.of(new float[16]));
     }
