@@ -2,6 +2,7 @@
 
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source "$ROOT/scripts/lib/abi.sh"
+source "$ROOT/scripts/lib/cards.sh"
 source "$ROOT/scripts/lib/cuda.sh"
 source "$ROOT/scripts/lib/java.sh"
 source "$ROOT/scripts/lib/jdk.sh"

@@ -75,6 +75,12 @@ constexpr FastFormula kShiftLeft = each_lane<[](u64 a, u32 b) { return (b < 64) 
 constexpr FastFormula kSelect = each_lane<[](u64 a, u64 b, u64 c) { return (c & 1) != 0 ? a : b; }>;
 
 template <class T>
+constexpr FastFormula kSum = each_lane<[](T a, T b) { return a + b; }>;
+template <class T>
+constexpr FastFormula kDifference = each_lane<[](T a, T b) { return a - b; }>;
+template <class T>
+constexpr FastFormula kProduct = each_lane<[](T a, T b) { return a * b; }>;
+template <class T>
 constexpr FastFormula kEqual = each_lane<[](T a, T b) { return a == b; }>;
 template <class T>
 constexpr FastFormula kUnequal = each_lane<[](T a, T b) { return a != b; }>;
@@ -108,6 +114,7 @@ constexpr FastPath kFastPaths[] = {
     {"mul.lo.s32", each_lane<[](u32 a, u32 b) { return a * b; }>},
     {"mul.lo.s64", each_lane<[](u64 a, u64 b) { return a * b; }>},
     {"mad.lo.s32", each_lane<[](u32 a, u32 b, u32 c) { return a * b + c; }>},
+    {"mul.hi.u32", each_lane<[](u32 a, u32 b) { return (u64{a} * b >> 32); }>},
     {"mul.wide.s32", each_lane<[](i32 a, i32 b) { return i64{a} * b; }>},
     {"mul.wide.u32", each_lane<[](u32 a, u32 b) { return u64{a} * b; }>},
     {"min.s32", each_lane<[](i32 a, i32 b) { return static_cast<u32>(a < b ? a : b); }>},
@@ -123,6 +130,7 @@ constexpr FastPath kFastPaths[] = {
     {"xor.b64", kXor},
     {"xor.pred", kXor},
     {"not.b32", kNot},
+    {"not.b64", kNot},
     {"not.pred", kNot},
     {"shl.b32", kShiftLeft},
     {"shl.b64", kShiftLeft},
@@ -151,14 +159,20 @@ constexpr FastPath kFastPaths[] = {
     {"setp.lt.f32", kLess<f32>},
     {"setp.gt.f32", kGreater<f32>},
 
-    {"add.f32", each_lane<[](f32 a, f32 b) { return a + b; }>},
-    {"sub.f32", each_lane<[](f32 a, f32 b) { return a - b; }>},
-    {"mul.f32", each_lane<[](f32 a, f32 b) { return a * b; }>},
+    {"add.f32", kSum<f32>},
+    {"add.rn.f32", kSum<f32>},
+    {"sub.f32", kDifference<f32>},
+    {"sub.rn.f32", kDifference<f32>},
+    {"mul.f32", kProduct<f32>},
+    {"mul.rn.f32", kProduct<f32>},
     {"div.rn.f32", each_lane<[](f32 a, f32 b) { return a / b; }>},
     {"fma.rn.f32", each_lane<[](f32 a, f32 b, f32 c) { return __builtin_fmaf(a, b, c); }>},
-    {"add.f64", each_lane<[](f64 a, f64 b) { return a + b; }>},
-    {"sub.f64", each_lane<[](f64 a, f64 b) { return a - b; }>},
-    {"mul.f64", each_lane<[](f64 a, f64 b) { return a * b; }>},
+    {"add.f64", kSum<f64>},
+    {"add.rn.f64", kSum<f64>},
+    {"sub.f64", kDifference<f64>},
+    {"sub.rn.f64", kDifference<f64>},
+    {"mul.f64", kProduct<f64>},
+    {"mul.rn.f64", kProduct<f64>},
     {"fma.rn.f64", each_lane<[](f64 a, f64 b, f64 c) { return __builtin_fma(a, b, c); }>},
 };
 

@@ -4,6 +4,7 @@
 
 #include "families/networks/helpers.h"
 #include "reference/perceptron.h"
+#include "support/environment.h"
 
 namespace belay::test {
 namespace {
@@ -140,6 +141,28 @@ TEST_P(SequenceTest, RunsThousandsOfSteps) {
   const Matrix outputs = run_all(expected, inputs, 2);
   EXPECT_THAT(run_all(stream, run, inputs), IsNear(outputs, tolerance_after(5)));
   EXPECT_THAT(ratios(errors_of(stream, scored, inputs, targets), errors_in(expected, outputs, targets, 0)),
+              IsNear(Matrix(2, 1, 1.0), kRelativeTolerance));
+}
+
+// A GPU cuts a long sequence into launches. Without that, the simulated GTX 1060 would meet its watchdog.
+TEST_P(SequenceTest, ALongSequenceGivesWhatItsPartsDo) {
+  const size_t part_steps = on_gpu() && !is_gpu_simulated() ? 50'001 : 401;
+  const Networks networks = {random_network(random, 129, 1, 1, Cell::kGru),
+                             random_network(random, 5, 1, 1, Cell::kLstm)};
+  const Matrix inputs = random.uniform(3 * part_steps, 1);
+  const Matrix targets = random.uniform(3 * part_steps, 1);
+
+  Matrix outputs(networks.size() * inputs.rows(), 1);
+  const belay_population in_parts = upload(stream, networks);
+  for (size_t first = 0; first < inputs.rows(); first += part_steps) {
+    const Matrix part = run_all(stream, in_parts, inputs.sliced({first, part_steps, 0, 1}));
+    for (size_t network = 0; network < networks.size(); ++network) {
+      outputs.paste(network * inputs.rows() + first, 0, part.sliced({network * part_steps, part_steps, 0, 1}));
+    }
+  }
+  EXPECT_THAT(run_all(stream, upload(stream, networks), inputs), Equals(outputs));
+  EXPECT_THAT(ratios(errors_of(stream, upload(stream, networks), inputs, targets, part_steps),
+                     errors_in(networks, outputs, targets, part_steps)),
               IsNear(Matrix(2, 1, 1.0), kRelativeTolerance));
 }
 

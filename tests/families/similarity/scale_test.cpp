@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/environment.h"
 #include "support/string_test.h"
 
 namespace belay::test {
@@ -78,6 +79,21 @@ class ScaleFixture : public StringTest {
 };
 
 BELAY_DEVICE_SUITE(ScaleTest, ScaleFixture);
+
+// A GPU cuts a large matrix into launches. Without that, the simulated GTX 1060 would meet its watchdog.
+TEST_P(ScaleTest, ALargeMatrixHasTheRowsOfSmallOnes) {
+  const bool is_fast = on_gpu() && !is_gpu_simulated();
+  Texts texts;
+  while (texts.size() < 2500) {
+    texts.push_back(random_text(random, U"abcd", is_fast ? 1024 : 31));
+  }
+  const belay_string_set all = new_set(stream, texts);
+  const Matrix distances = distance_matrix(stream, all, all);
+  for (size_t row = 0; row < texts.size(); row += 147) {
+    EXPECT_THAT(distance_matrix(stream, new_set(stream, {texts[row]}), all),
+                Equals(distances.sliced({row, 1, 0, texts.size()})));
+  }
+}
 
 TEST_P(ScaleTest, JoinsOverSymbolsTakeManyTilesAndNoRoomPerPair) {
   for (const belay_similarity metric : kSymbolSimilarities) {

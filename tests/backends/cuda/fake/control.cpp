@@ -1,6 +1,7 @@
 // The fake's one instance, and the gate through which calls reach it.
 #include "backends/cuda/fake/control.h"
 
+#include <cstdlib>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -24,9 +25,17 @@ struct State {
   CUresult fault = CUDA_SUCCESS;
 };
 
+std::vector<Card> visible_cards() {
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  if (simulated_card() && visible != nullptr && *visible == '\0') {
+    return {};
+  }
+  return {simulated_card().value_or(Card{})};
+}
+
 struct World {
   std::mutex mutex;
-  std::vector<Card> cards{simulated_card().value_or(Card{})};
+  std::vector<Card> cards = visible_cards();
   std::map<std::thread::id, std::vector<CUcontext>> stacks;
   State state;
 };

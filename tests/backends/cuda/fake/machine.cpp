@@ -61,7 +61,6 @@ void Machine::enqueue(CUstream stream, const std::string& name, const std::vecto
   std::ranges::transform(accesses, held.begin(), [&](const Access& access) { return memory_.resolve(access.region); });
 
   Clock& clock = clock_of(stream);
-  clock.join(schedule_.finished());
   const Clock after = clock;
   const Moment moment = clock.tick(id_of(stream));
   const std::string title = name + " on stream " + std::to_string(moment.stream);
@@ -69,7 +68,7 @@ void Machine::enqueue(CUstream stream, const std::string& name, const std::vecto
     if (access.region.empty()) {
       continue;
     }
-    for (const std::string& other : memory_.races(access, clock)) {
+    for (const std::string& other : memory_.races(access, clock, schedule_.finished())) {
       note_problem(std::string(title).append(" races with ").append(other));
     }
     memory_.record({access, moment, title}, schedule_.finished());

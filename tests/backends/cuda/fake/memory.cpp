@@ -65,11 +65,12 @@ std::shared_ptr<std::byte> Memory::resolve(const Region& region) const {
   return {block, &block->bytes[region.address - address]};
 }
 
-std::vector<std::string> Memory::races(const Access& access, const Clock& clock) const {
+std::vector<std::string> Memory::races(const Access& access, const Clock& clock, const Clock& finished) const {
   std::vector<std::string> others;
   for (const Use& use : holder_of(access.region).second->uses) {
     const bool one_writes = access.mode == Mode::kWrite || use.access.mode == Mode::kWrite;
-    if (one_writes && !clock.covers(use.moment) && use.access.region.overlaps(access.region)) {
+    if (one_writes && !clock.covers(use.moment) && !finished.covers(use.moment) &&
+        use.access.region.overlaps(access.region)) {
       others.push_back(use.work);
     }
   }

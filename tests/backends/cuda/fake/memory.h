@@ -60,8 +60,8 @@ class Memory {
   // Where the region's first byte is kept. It stays there for the holder even if it is freed.
   [[nodiscard]] std::shared_ptr<std::byte> resolve(const Region& region) const;
 
-  // Returns the conflicting work that `clock` does not cover.
-  [[nodiscard]] std::vector<std::string> races(const Access& access, const Clock& clock) const;
+  // Returns the conflicting work that neither clock covers.
+  [[nodiscard]] std::vector<std::string> races(const Access& access, const Clock& clock, const Clock& finished) const;
 
   // Also drops the block's uses that `finished` covers, since all later work comes after them.
   void record(Use use, const Clock& finished);

@@ -50,6 +50,7 @@ class EmbeddingTest extends OnEachDevice {
 
   @Test
   void exitingAmidCallsKeepsTheStatusAndLetsAShutdownHookWork() throws Exception {
+    assumeRealHardware("its jobs are large, and the fake driver runs one at a time");
     assertThat(ChildJvm.run(folder, ChildJvm.COMPILES, ExitsAmidCalls.class, deviceId))
         .isEqualTo(new ChildJvm(EXIT_STATUS, "9.0\n"));
   }

@@ -41,6 +41,7 @@ class EnduranceTest extends OnEachDevice {
   }
 
   private void assertStaysFlat(Class<?> program) throws Exception {
+    assumeRealHardware("it makes a million calls, and measures the process");
     List<String> options = new ArrayList<>(ChildJvm.COMPILES);
     options.addAll(List.of("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     ChildJvm child = ChildJvm.run(folder, options, program, deviceId);

@@ -104,7 +104,8 @@ class GridTest extends WithKernels {
   @Test
   void aCooperativeGridThatCannotRunAtOnceIsRefused() {
     Grid grid = Grid.of(100_000, 128).cooperative();
-    assertRefused(LimitException.class, () -> launch(reverse(), grid, floats(0), floats(0), 1), "100000 blocks");
+    Kernel reverse = reverse();
+    assertRefused(LimitException.class, () -> launch(reverse, grid, floats(0), floats(0), 1), "100000 blocks");
   }
 
   private Kernel reverse() {

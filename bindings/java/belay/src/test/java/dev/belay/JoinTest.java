@@ -143,6 +143,7 @@ class JoinTest extends OnEachDevice {
   }
 
   private static StringSet longJob(Scope owner) {
+    assumeRealHardware("its first batch alone has billions of pairs");
     return owner.strings(LONG_STRINGS, Normalization.none());
   }
 

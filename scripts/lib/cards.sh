@@ -1,0 +1,84 @@
+# Runs the GPU side of the tests on simulated cards: Belay's real CUDA code and NVIDIA's real compilers, over the fake
+# driver of tests/backends/cuda/fake. Callers hold the build lock.
+
+# The native tests that are about size, each of which would take the interpreter from ten seconds to hours.
+readonly TOO_LARGE_FOR_CARDS=(
+  'HugeArrayTest.*' 'AnatomyTest.*' 'ScaleIndexTest.*' '*Millions*' '*TensOfThousands*' '*ThousandsOfRows*'
+  '*TenThousand*' '*ThousandsOfSmallGroups*' '*FitnessIsTheSameBitForBit*' 'MlpTest.Reads*BehindAnyView*'
+  'VectorTest.FindsTheBestAmongManyRows*' 'VectorTest.BreaksTies*' 'VectorTest.FindsNeighboursInFarLess*'
+  'MatmulTest.EverySquareUpTo512*' 'JoinTest.AdvancesOnlyWhenAsked*' 'JoinTest.Is*Cancelled*' 'JoinTest.ThreadsThatAsk*'
+  'GroupTest.AGroupMayHoldStringsOfEveryLength*' 'SimilarityTest.PairedRowsMayEachHave*'
+)
+
+# A card, and what runs on it: a native program with its filter, or a Java module with a pattern for its classes. Every
+# test runs on some card, and the two with CUDA 12.0 and little shared memory repeat what depends on those.
+readonly CARD_RUNS=(
+  'rtx3060 bindings/java/belay .*Test'
+  'rtx5090 belay_matrix_tests */cuda_*'
+  't4 belay_network_tests */cuda_*'
+  'h100 belay_similarity_tests */cuda_*-ScaleTest.*'
+  'rtx3060 belay_tests */cuda_*'
+  'rtx3060 belay_cpp_tests */cuda_*'
+  'h100 samples/java .*[.]SamplesTest'
+  'gtx1060 belay_unit_tests BuiltInKernels*'
+  'gtx1060 belay_network_tests SequenceTest.*/cuda_*:NetworkTest.*/cuda_*'
+  'gtx1060 belay_similarity_tests VariantTest.*AtEveryLength*/cuda_*:ScaleTest.ALargeMatrix*/cuda_*'
+  'gtx1060 belay_tests KernelTest.*/cuda_*:ArgumentTest.*/cuda_*'
+  'gtx1060 bindings/java/belay .*[.](Argument|Grid|Module|Poison|Ptx|Variable|.*Kernels)Test'
+  't4 bindings/java/belay .*KernelsTest'
+  'h100 bindings/java/belay .*KernelsTest'
+  'rtx5090 bindings/java/belay .*KernelsTest'
+)
+
+# on_card CARD COMMAND...
+on_card() {
+  local fake=$BUILD/lib/fake-cuda toolkit=$PINNED_CUDA
+  [[ $1 != gtx1060 && $1 != t4 ]] || toolkit=$OLDEST_CUDA
+  BELAY_FAKE_CARD=$1 BELAY_REQUIRE_GPU=1 BELAY_CACHE_DIR=$BUILD/kernel-cache BELAY_DATA_DIR='' \
+    BELAY_CUDA_PATH=$fake:$fake/compilers:$toolkit LD_LIBRARY_PATH=$toolkit/lib timeout --foreground 30m "${@:2}"
+}
+
+# run_on_card CARD PROGRAM FILTER
+run_on_card() {
+  local target=$ROOT/$2/target separator=-
+  if [[ -d $target ]]; then
+    on_card "$1" "$JAVA_HOME/bin/java" -ea -cp "$target/test-classes:$target/classes:$(<"$target/test-classpath.txt")" \
+      org.junit.platform.console.ConsoleLauncher execute --scan-classpath "$target/test-classes" \
+      --include-classname "$3" --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary
+  else
+    [[ $3 != *-* ]] || separator=:
+    on_card "$1" "$BUILD/bin/$2" --gtest_brief=1 "--gtest_filter=$3$separator$(IFS=: && echo "${TOO_LARGE_FOR_CARDS[*]}")"
+  fi
+}
+
+# Prints a run's output only if it fails.
+report_run() {
+  local card program filter output start=$SECONDS
+  read -r card program filter <<<"$1"
+  if output=$(run_on_card "$card" "$program" "$filter" 2>&1); then
+    say "passed in $((SECONDS - start)) s: $1"
+  else
+    printf '%s\n' "$output"
+    die "FAILED: $1"
+  fi
+}
+
+# test_cards [PATTERN]: the runs whose line matches.
+test_cards() {
+  local run running=0 started=0 status=0
+  for run in "${CARD_RUNS[@]}"; do
+    [[ $run =~ ${1:-} ]] || continue
+    if ((running == $(nproc))); then
+      wait -n || status=1
+    else
+      ((++running))
+    fi
+    report_run "$run" &
+    ((++started))
+  done
+  for (( ; running > 0; --running)); do
+    wait -n || status=1
+  done
+  ((started > 0)) || die "no run on a card matches $1"
+  return "$status"
+}
