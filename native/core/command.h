@@ -80,6 +80,7 @@ struct Steps {
   uint64_t end;
   std::function<void(Work&, uint64_t)> add_step;
   std::vector<Allocation*> temporaries;  // all that a step may take
+  bool is_interruptible;                 // between steps
 };
 
 }  // namespace commands

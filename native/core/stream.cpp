@@ -155,7 +155,9 @@ void Stream::run(const Command& command) {
 
     void operator()(const commands::Steps& steps) const {
       for (uint64_t index = steps.begin; index < steps.end; ++index) {
-        Interruption::check();
+        if (steps.is_interruptible) {
+          Interruption::check();
+        }
         Work step(stream, steps);
         steps.add_step(step, index);
         for (const Command& own : step.commands()) {

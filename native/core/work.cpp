@@ -86,7 +86,8 @@ void Work::zero(Allocation& target, ByteRange range) {
   }
 }
 
-void Work::add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step) {
+void Work::add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step,
+                     bool is_interruptible) {
   for (const Access& access : accesses) {
     declare(access);
   }
@@ -96,7 +97,7 @@ void Work::add_steps(uint64_t count, Accesses accesses, std::function<void(Work&
   }
   if (count > 1) {
     const std::span free = std::span(temporaries_).subspan(temporaries_taken_);
-    add({}, commands::Steps{1, count, std::move(add_step), {free.begin(), free.end()}});
+    add({}, commands::Steps{1, count, std::move(add_step), {free.begin(), free.end()}, is_interruptible});
   }
 }
 

@@ -54,7 +54,8 @@ class Work : Immovable {
   // `count`. Only the first is called now, which compiles the kernels and takes the temporaries; the others are called
   // as the work runs. So `add_step` captures by value, and no step needs larger temporaries than the first. `accesses`
   // cover all steps.
-  void add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step);
+  void add_steps(uint64_t count, Accesses accesses, std::function<void(Work&, uint64_t)> add_step,
+                 bool is_interruptible = true);
 
   // For a host loop that hands its inputs to the caller: the work is refused if they are poisoned.
   void reveal_inputs() { reveals_inputs_ = true; }

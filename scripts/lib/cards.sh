@@ -10,8 +10,9 @@ readonly TOO_LARGE_FOR_CARDS=(
   'GroupTest.AGroupMayHoldStringsOfEveryLength*' 'SimilarityTest.PairedRowsMayEachHave*'
 )
 
-# A card, and what runs on it: a native program with its filter, or a Java module with a pattern for its classes. Every
-# test runs on some card, and the two with CUDA 12.0 and little shared memory repeat what depends on those.
+# A card, and what runs on it: a native program with its filter, or a Java module with a pattern for its classes. Each
+# suite but ScaleTest runs whole on some card, and those with CUDA 12.0 and little shared memory repeat what depends on
+# them.
 readonly CARD_RUNS=(
   'rtx3060 bindings/java/belay .*Test'
   'rtx5090 belay_matrix_tests */cuda_*'
@@ -55,7 +56,7 @@ run_on_card() {
 report_run() {
   local card program filter output start=$SECONDS
   read -r card program filter <<<"$1"
-  if output=$(run_on_card "$card" "$program" "$filter" 2>&1); then
+  if output=$(run_on_card "$card" "$program" "$filter" 2>&1) && [[ $output != *'[  PASSED  ] 0 tests'* ]]; then
     say "passed in $((SECONDS - start)) s: $1"
   else
     printf '%s\n' "$output"

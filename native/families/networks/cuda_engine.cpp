@@ -72,26 +72,31 @@ uint64_t steps_per_launch(const cuda::Gpu& gpu, const Population::Group& group, 
 void advance(Work& work, const Run& run, const Population::Group& group, const cuda::SharedKernel& kernel,
              cuda::LaunchShape shape, uint32_t team_blocks) {
   const Work::Frame frame(work);
-  const auto zeros = [](Work& own, uint64_t bytes) -> Allocation& {
-    Allocation& memory = own.temporary(bytes);
-    own.zero(memory, {0, bytes});
-    return memory;
+  const auto zeros = [&](uint64_t bytes) {
+    Allocation& memory = work.temporary(bytes);
+    work.zero(memory, {0, bytes});
+    return &memory;
   };
   const uint64_t steps = steps_per_launch(cuda::gpu_of(work), group, team_blocks);
   const uint64_t launches = divide_up(run.sequence.steps, steps);
   kernels::SequenceArguments whole{
       run.population.members(), group.networks, run.sequence, 0, 0, nullptr, team_blocks, nullptr};
   if (launches > 1 && run.sequence.errors != nullptr) {
-    whole.errors_so_far = zeros(work, run.population.size() * sizeof(double)).as<double>();
+    whole.errors_so_far = zeros(run.population.size() * sizeof(double))->as<double>();
   }
-  const auto add_launch = [=, count = group.count](Work& step, uint64_t index) {
+  Allocation* const arrivals = team_blocks > 1 ? zeros(group.count * sizeof(uint32_t)) : nullptr;
+  whole.arrivals = arrivals == nullptr ? nullptr : arrivals->as<uint32_t>();
+  const auto add_launch = [=](Work& step, uint64_t index) {
+    if (arrivals != nullptr && index > 0) {
+      step.zero(*arrivals, {0, arrivals->bytes()});
+    }
     kernels::SequenceArguments own = whole;
     own.first_step = index * steps;
     own.end_step = std::min(own.first_step + steps, own.sequence.steps);
-    own.arrivals = team_blocks > 1 ? zeros(step, count * sizeof(uint32_t)).as<uint32_t>() : nullptr;
     cuda::launch(step, {}, kernel, shape, std::as_bytes(std::span(&own, 1)));
   };
-  work.add_steps(launches, run.accesses, add_launch);
+  // An interrupt would leave the networks part of the way through.
+  work.add_steps(launches, run.accesses, add_launch, /*is_interruptible=*/false);
 }
 
 void run_streamed(Work& work, const Run& run, const Population::Group& group, uint32_t team_blocks) {

@@ -39,20 +39,39 @@ uint64_t Comparison::work_of(uint32_t left, uint64_t pairs) const {
   return std::max(pairs, kLeastPairs) * weight * right_weight_;
 }
 
-void Comparison::run(Work& work, Rows rows, const Output& output) {
-  if (rows.count == 0 || right_.size() == 0) {
+std::vector<Rows> Comparison::rows_of_launches(Context& context) const {
+  // A block takes a warp's worth of left strings and a group of right ones. A launch with fewer blocks than
+  // multiprocessors is no shorter.
+  const uint64_t groups = std::max(right_.size() / (right_weight_ > kShortLength ? 1U : 128U), 1U);
+  const uint64_t least = kernels::kWarpThreads * divide_up(context.backend().device().processors, groups);
+  const uint64_t fitting = work_per_launch(context) / std::max(right_.size(), 1U) / right_weight_ / weight_of(left_);
+  const auto each = static_cast<uint32_t>(std::min<uint64_t>(std::max(fitting, least), left_.size()));
+  std::vector<Rows> parts;
+  for (uint32_t first = 0; first < left_.size(); first += each) {
+    parts.push_back({first, std::min(each, left_.size() - first)});
+  }
+  return parts;
+}
+
+void Comparison::run(Work& work, std::span<const Rows> parts, const Output& output) {
+  if (parts.empty() || parts.front().count == 0 || right_.size() == 0) {
     return;
   }
-  if (metric_.unit == Metric::kSymbols) {
-    SymbolJob job(work, metric_.symbols, left_.table(), rows, right_.table(), selection_, output);
-    engine_for<Engine>(work).run(work, job);
+  if (metric_.unit != Metric::kSymbols) {
+    tokens(work.stream());
+  }
+  if (metric_.unit != Metric::kSymbols && metric_.unit != Metric::kTokenSets) {
+    run_monge_elkan(work, metric_.symbols, left_tokens_, parts, *right_tokens_, selection_, output);
     return;
   }
-  tokens(work.stream());
-  if (metric_.unit == Metric::kTokenSets) {
-    run_jaccard(work, rows, output);
-  } else {
-    run_monge_elkan(work, metric_.symbols, left_tokens_, rows, *right_tokens_, selection_, output);
+  for (const Rows rows : parts) {
+    const Work::Frame frame(work);
+    if (metric_.unit == Metric::kTokenSets) {
+      run_jaccard(work, rows, output);
+    } else {
+      SymbolJob job(work, metric_.symbols, left_.table(), rows, right_.table(), selection_, output);
+      engine_for<Engine>(work).run(work, job);
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "families/similarity/metric.h"
 #include "families/similarity/string_set.h"
@@ -31,8 +33,12 @@ class Comparison {
   [[nodiscard]] static uint64_t work_per_launch(Context& context);
   [[nodiscard]] uint64_t work_of(uint32_t left, uint64_t pairs) const;
 
+  // All the left strings, in parts that keep a GPU's launches short when each is compared with all the right ones.
+  [[nodiscard]] std::vector<Rows> rows_of_launches(Context& context) const;
+
   // Scores some left strings, with temporaries that do not grow with the number of pairs.
-  void run(Work& work, Rows rows, const Output& output);
+  void run(Work& work, std::span<const Rows> parts, const Output& output);
+  void run(Work& work, Rows rows, const Output& output) { run(work, std::span(&rows, 1), output); }
 
  private:
   void run_jaccard(Work& work, Rows rows, const Output& output) const;

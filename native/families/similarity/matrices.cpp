@@ -21,24 +21,11 @@ void require_shape(const View& target, const StringSet& left, const StringSet& r
   }
 }
 
-// Scores every left string against `pairs` right ones, in as many pieces as keep a GPU's launches short.
-void run_in_pieces(Work& work, Comparison& comparison, uint64_t pairs, const Output& output) {
-  const uint64_t budget = Comparison::work_per_launch(work.context());
-  for (Rows rows{0, 0}; rows.first < comparison.left().size(); rows = {rows.end(), 0}) {
-    for (uint64_t taken = 0; rows.end() < comparison.left().size() && (rows.count == 0 || taken < budget);
-         ++rows.count) {
-      taken += comparison.work_of(rows.end(), pairs);
-    }
-    const Work::Frame frame(work);
-    comparison.run(work, rows, output);
-  }
-}
-
 void write_all(Work& work, const View& target, Comparison& comparison) {
   const size_t bytes = target.type().bytes();
   const kernels::MatrixSink sink{{target.data<uint8_t>(), target.row_stride() * bytes, target.column_stride() * bytes},
                                  format_of(target.type())};
-  run_in_pieces(work, comparison, target.columns(), {sink, {target.overwrite()}});
+  comparison.run(work, comparison.rows_of_launches(work.context()), {sink, {target.overwrite()}});
 }
 
 View all_pairs(Work& work, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
@@ -56,7 +43,7 @@ View paired(Work& work, belay_type type, const StringSet& left, const StringSet&
   }
   View result = View::allocate(work.stream(), ElementType(type), left.size(), 1, purposes::kMatrix);
   const kernels::SparseSink sink{result.data<uint32_t>(), nullptr, format_of(result.type())};
-  run_in_pieces(work, comparison, 1, {sink, {result.overwrite()}});
+  comparison.run(work, {0, left.size()}, {sink, {result.overwrite()}});
   return result;
 }
 

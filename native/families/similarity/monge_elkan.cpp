@@ -134,9 +134,13 @@ void run_folded(Work& work, const Piece& piece, const Tokens& right, Table& tabl
 
 }  // namespace
 
-void run_monge_elkan(Work& work, SymbolMetric metric, const std::shared_ptr<const Tokens>& left, Rows rows,
-                     const Tokens& right, const kernels::Selection& selection, const Output& output) {
-  const std::vector<Piece> pieces = plan_pieces(work, left, rows, right);
+void run_monge_elkan(Work& work, SymbolMetric metric, const std::shared_ptr<const Tokens>& left,
+                     std::span<const Rows> parts, const Tokens& right, const kernels::Selection& selection,
+                     const Output& output) {
+  std::vector<Piece> pieces;
+  for (const Rows rows : parts) {
+    std::ranges::move(plan_pieces(work, left, rows, right), std::back_inserter(pieces));
+  }
   Table table(work, metric, right, selection.pairing != kernels::Pairing::kAll,
               std::ranges::max(pieces, {}, &Piece::cells).cells);
 

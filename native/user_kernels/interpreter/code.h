@@ -64,7 +64,8 @@ struct Instruction {
   Kind kind = Kind::kEffect;
   Guard guard = Guard::kNone;
   bool is_store = false;
-  bool is_aligned = false;  // a barrier that every thread must reach by this same instruction
+  bool is_aligned = false;          // a barrier that every thread must reach by this same instruction
+  bool is_of_bounds_check = false;  // an exit that skips the barriers on purpose
   uint32_t destination = kNowhere;
   Row predicate{};  // of the guard
   Row target{};

@@ -178,7 +178,7 @@ bool Warp::control(const Instruction& instruction) {
     case Kind::kArrival:
       return wait_at_barrier(instruction);
     default:
-      path_.last_store = 0;  // an explicit exit, as of a bounds check, skips the barriers on purpose
+      path_.last_store = instruction.is_of_bounds_check ? 0 : path_.last_store;
       return end_threads();
   }
   if (++turns_ % kTurnsPerCheck == 0) {  // recursion can run for long with no loop

@@ -194,7 +194,8 @@ void lower_call(Lowering& in) {
 
 void lower_return(Lowering& in) {
   in.accept(".uni");
-  in.emit({.kind = in.name() == "ret" ? Instruction::Kind::kReturn : Instruction::Kind::kExit});
+  in.emit({.kind = in.name() == "ret" ? Instruction::Kind::kReturn : Instruction::Kind::kExit,
+           .is_of_bounds_check = in.builder().program().shared_layout() == SharedLayout::kPacked});
 }
 
 constexpr Opcode kControlOpcodes[] = {{"bra", lower_branch},
