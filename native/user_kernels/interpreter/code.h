@@ -77,10 +77,10 @@ struct Instruction {
 // What reports need to know of an instruction.
 struct Origin {
   std::string_view opcode;
-  uint32_t position = 0;         // in Kernel::positions
-  uint32_t outer_line = 0;       // in its function's own source, before inlining; 0 if that is not known
-  uint32_t end_of_loops = 0;     // the last instruction of any loop around it, or else itself
-  bool is_toolkits_own = false;  // it was inlined from an algorithm of CUB or of cooperative groups
+  uint32_t position = 0;      // in Kernel::positions
+  uint32_t outer_line = 0;    // in its function's own source, before inlining; 0 if that is not known
+  uint32_t end_of_loops = 0;  // the last instruction of any loop around it, or else itself
+  bool is_idle_load = false;  // it may read what nothing wrote; see lowering/idle_loads.h
 };
 
 // A variable or a kernel's parameter.

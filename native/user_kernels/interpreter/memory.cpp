@@ -187,8 +187,7 @@ void LaneAccesses::watch(Mask changed) const {
 
 void LaneAccesses::report(uint32_t lane, const RaceDetector::Finding& finding) const {
   const Block& block = warp_.block();
-  // The toolkit's own algorithms read past the valid items of a tile, and discard what they get.
-  if (!finding.rival && block.kernel().origins[warp_.path().next - 1].is_toolkits_own) {
+  if (!finding.rival && block.kernel().origins[warp_.path().next - 1].is_idle_load) {
     return;
   }
   const uint64_t address = address_of(lane);

@@ -129,6 +129,11 @@ std::string what(const Fault& fault, const RegionLabel& target, const images::Im
     case FaultKind::kAssert:
       return fault.expression.empty() ? "failed assert" : format_text("failed assert({})", fault.expression);
     case FaultKind::kMissedBarrier:
+      if (fault.other && !fault.other->has_ended && fault.other->source.line == fault.site.source.line) {
+        return format_text(
+            "a barrier that not all threads reach: thread {} is at another turn of the loop, or another call",
+            triple(fault.other->thread));
+      }
       return format_text("a barrier that not all threads reach: {}",
                          fault.other ? elsewhere(*fault.other, image) : "it counts more threads than come to it");
     case FaultKind::kWrongMask:
@@ -142,7 +147,7 @@ std::string what(const Fault& fault, const RegionLabel& target, const images::Im
                          triple(other.block));
     }
     case FaultKind::kUndefined:
-      return format_text("{}, which nothing has written", access_of(fault, target));
+      return format_text("{}, which nothing has written yet", access_of(fault, target));
     case FaultKind::kTrap:
       break;
   }

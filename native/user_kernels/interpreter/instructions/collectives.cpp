@@ -65,7 +65,9 @@ void lower_shuffle(Lowering& in) {
     }
     const bool is_inside = mode == 'u' ? source >= limit : source <= limit;
     const uint32_t chosen = is_inside ? static_cast<uint32_t>(source) : lane;
-    return Answer{has_lane(warp.members(lane), chosen) ? warp.offered(chosen) : 0, is_inside};
+    // A lane that takes no part has no value. A GPU mostly gives 0, on which a kernel should not rely.
+    const uint64_t absent = warp.block().races() == nullptr ? 0 : 0x01010101 * static_cast<uint64_t>(kUndefinedByte);
+    return Answer{has_lane(warp.members(lane), chosen) ? warp.offered(chosen) : absent, is_inside};
   });
 }
 

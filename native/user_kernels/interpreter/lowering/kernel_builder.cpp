@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "user_kernels/checks/instructions.h"
 #include "user_kernels/interpreter/address_space.h"
+#include "user_kernels/interpreter/lowering/idle_loads.h"
 #include "user_kernels/interpreter/lowering/lowering.h"
 #include "user_kernels/interpreter/warp.h"
 
@@ -25,13 +26,6 @@ uint32_t outer_line_of(const ptx::Module& module, const ptx::Statement& statemen
     index = module.locations[index].inlined_at;
   }
   return module.locations[index].line;
-}
-
-bool is_toolkit_algorithm(const ptx::Module& module, const ptx::Statement& statement) {
-  const auto file = statement.location == ptx::kNone ? module.files.end()
-                                                     : module.files.find(module.locations[statement.location].file);
-  return file != module.files.end() && (file->second.find("/cub/") != std::string::npos ||
-                                        file->second.find("cooperative_groups") != std::string::npos);
 }
 
 // Those that the functions name, in the order of their first use.
@@ -205,6 +199,7 @@ void KernelBuilder::lower_function(const ptx::Function& function, Routine& routi
   const ptx::Statement nothing;
   Rows rows(function);
   const Labels labels(function);
+  const std::vector<bool> is_idle = find_idle_loads(program_.module(), function);
   routine.entry = static_cast<uint32_t>(kernel_.code.size());
   if (routine.frame_bytes > 0) {
     const auto first =
@@ -218,7 +213,7 @@ void KernelBuilder::lower_function(const ptx::Function& function, Routine& routi
     const ptx::Statement& statement = function.statements[index];
     try {
       if (statement.kind == ptx::Statement::Kind::kInstruction) {
-        append(Lowering(*this, function, rows, labels, index).run(), statement);
+        append(Lowering(*this, function, rows, labels, index).run(), statement, is_idle[index]);
       }
     } catch (const Unsupported& unsupported) {
       kernel_.gaps.push_back(
@@ -233,7 +228,7 @@ void KernelBuilder::lower_function(const ptx::Function& function, Routine& routi
   link(routine.entry, starts);
 }
 
-void KernelBuilder::append(std::vector<Instruction> instructions, const ptx::Statement& statement) {
+void KernelBuilder::append(std::vector<Instruction> instructions, const ptx::Statement& statement, bool is_idle_load) {
   checks::Position position = program_.call_graph().position_of(statement);
   const auto [entry, is_new] = positions_.emplace(std::pair(position.source.file, position.source.line),
                                                   static_cast<uint32_t>(kernel_.positions.size()));
@@ -242,8 +237,7 @@ void KernelBuilder::append(std::vector<Instruction> instructions, const ptx::Sta
   }
   for (Instruction& instruction : instructions) {
     kernel_.origins.push_back({statement.name, entry->second, outer_line_of(program_.module(), statement),
-                               static_cast<uint32_t>(kernel_.code.size()),
-                               is_toolkit_algorithm(program_.module(), statement)});
+                               static_cast<uint32_t>(kernel_.code.size()), is_idle_load});
     kernel_.code.push_back(std::move(instruction));
   }
 }

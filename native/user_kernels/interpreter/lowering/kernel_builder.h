@@ -51,7 +51,7 @@ class KernelBuilder {
   void place_locals(const ptx::Function& function, Routine& routine);
   void place_shared(std::span<const uint32_t> functions);
   void lower_function(const ptx::Function& function, Routine& routine);
-  void append(std::vector<Instruction> instructions, const ptx::Statement& statement);
+  void append(std::vector<Instruction> instructions, const ptx::Statement& statement, bool is_idle_load = false);
   void link(uint32_t entry, const std::vector<uint32_t>& starts);
 
   const Program& program_;

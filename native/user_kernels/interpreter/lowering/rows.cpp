@@ -5,18 +5,17 @@
 #include "user_kernels/checks/instructions.h"
 
 namespace belay::interpreter {
-namespace {
 
-void add_registers(const std::vector<ptx::Operand>& operands, std::vector<uint32_t>& registers) {
+std::vector<uint32_t> registers_in(std::span<const ptx::Operand> operands) {
+  std::vector<uint32_t> registers;
   for (const ptx::Operand& operand : operands) {
     if (operand.kind == ptx::Operand::Kind::kRegister) {
       registers.push_back(operand.index);
     }
-    add_registers(operand.items, registers);
+    std::ranges::copy(registers_in(operand.items), std::back_inserter(registers));
   }
+  return registers;
 }
-
-}  // namespace
 
 Rows::Rows(const ptx::Function& function)
     : rows_(function.variables.size(), kNowhere),
@@ -27,8 +26,7 @@ Rows::Rows(const ptx::Function& function)
   for (uint32_t index = 0; index < function.statements.size(); ++index) {
     const ptx::Statement& statement = function.statements[index];
     last_label = statement.kind == ptx::Statement::Kind::kLabel ? index : last_label;
-    std::vector<uint32_t> used;
-    add_registers(statement.operands, used);
+    std::vector<uint32_t> used = registers_in(statement.operands);
     if (statement.guard_register != ptx::kNone) {
       used.push_back(statement.guard_register);
     }

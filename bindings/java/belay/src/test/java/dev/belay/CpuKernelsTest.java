@@ -139,6 +139,42 @@ class CpuKernelsTest extends WithKernels {
     assertThat(out.toIntArray()).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"guards_its_reads", "copies_padding"})
+  void aLoadThatTheSourceDoesNotUseRaisesNoAlarm(String name) {
+    String source =
+        """
+        __global__ void guards_its_reads(float* out) {
+          __shared__ float sums[8];
+          if (threadIdx.x % 32 == 0) sums[threadIdx.x / 32] = 1;
+          __syncthreads();
+          float sum = 0;
+          for (int warp = 0; warp < 8; ++warp) if (warp < blockDim.x / 32) sum += sums[warp];
+          out[threadIdx.x] = sum;
+        }
+        struct Padded { double value; int index; };
+        __global__ void copies_padding(float* out) {
+          __shared__ Padded first[64], second[64];
+          first[threadIdx.x].value = 2;
+          first[threadIdx.x].index = threadIdx.x;
+          __syncthreads();
+          second[threadIdx.x] = first[63 - threadIdx.x];
+          __syncthreads();
+          out[threadIdx.x] = second[threadIdx.x ^ 1].value;
+        }""";
+    DeviceBuffer out = scope.buffer(ElementType.F32, 64);
+    launch(scope.compile(ModuleSource.cuda(source).withRaceChecks()).kernel(name), Grid.of(1, 64), out);
+    assertThat(out.toFloatArray()).containsOnly(2);
+  }
+
+  @Test
+  void underRaceChecksAShuffleFromALaneThatTakesNoPartIsVisiblyWrong() {
+    String source = "__global__ void k(int* out) { out[threadIdx.x] = __shfl_down_sync(3, 7, 1); }";
+    DeviceBuffer out = ints(0, 0);
+    launch(scope.compile(ModuleSource.cuda(source).withRaceChecks()).kernel("k"), Grid.of(1, 2), out);
+    assertThat(out.toIntArray()).containsExactly(7, 0xCDCDCDCD);
+  }
+
   private Kernel unchecked(String name) {
     return compiledOnce(SOURCE, () -> ModuleSource.cuda(SOURCE).unchecked()).kernel(name);
   }
