@@ -34,8 +34,8 @@ void Interruption::poll() {
     return;
   }
   const auto now = std::chrono::steady_clock::now();
-  const bool is_due = call->next_poll_ && now >= *call->next_poll_;
-  if (is_due || !call->next_poll_) {
+  const bool is_due = now >= call->next_poll_.value_or(std::chrono::steady_clock::time_point::max());
+  if (is_due || !call->next_poll_.has_value()) {
     call->next_poll_ = now + kPeriod;
   }
   if (is_due && call->signals_.check(call->signals_.user)) {

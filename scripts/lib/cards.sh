@@ -48,7 +48,8 @@ run_on_card() {
       --include-classname "$3" --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary
   else
     [[ $3 != *-* ]] || separator=:
-    on_card "$1" "$BUILD/bin/$2" --gtest_brief=1 "--gtest_filter=$3$separator$(IFS=: && echo "${TOO_LARGE_FOR_CARDS[*]}")"
+    on_card "$1" "$BUILD/bin/$2" --gtest_brief=1 \
+      "--gtest_filter=$3$separator$(IFS=: && echo "${TOO_LARGE_FOR_CARDS[*]}")"
   fi
 }
 

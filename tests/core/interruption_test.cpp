@@ -48,18 +48,20 @@ class InterruptionTest : public testing::Test {
 
   LongCall product() {
     const belay_view square = new_matrix(stream_, BELAY_F32, 6000, 6000);
-    return [=, this] { return belay_matmul(stream_, square, square, &matrix_); };
+    return [this, square] { return belay_matmul(stream_, square, square, &matrix_); };
   }
 
   LongCall sequence(belay_population population) {
     const belay_view steps = new_matrix(stream_, BELAY_F32, 20'000'000, 1);
-    return [=, this] { return belay_population_errors(stream_, population, steps, steps, nullptr, &matrix_); };
+    return [this, population, steps] {
+      return belay_population_errors(stream_, population, steps, steps, nullptr, &matrix_);
+    };
   }
 
   LongCall perceptron() {
     const belay_view weights = new_matrix(stream_, BELAY_F32, 20'000, 16);
     const belay_view rows = new_matrix(stream_, BELAY_F32, 1'000'000, 4);
-    return [=, this] {
+    return [this, weights, rows] {
       const belay_layer layer{4, BELAY_ACTIVATION_TANH, 0, 0};
       belay_mlp mlp = BELAY_MLP_INIT;
       mlp.inputs = 4;
@@ -75,7 +77,7 @@ class InterruptionTest : public testing::Test {
     std::iota(rising.begin(), rising.end(), 0);
     const belay_view rows = upload(stream_, BELAY_F32, Matrix(rising.size(), 1, rising));
     const belay_view query = upload(stream_, BELAY_F32, Matrix(1, 1, 1));
-    return [=, this] {
+    return [this, query, rows] {
       belay_neighbors best{};
       return belay_nearest_rows(stream_, query, rows, BELAY_VECTOR_DOT, 4096, &best);
     };
@@ -83,7 +85,7 @@ class InterruptionTest : public testing::Test {
 
   LongCall nearest_in_many_tiles() {
     const belay_view rows = new_matrix(stream_, BELAY_F32, 30'000'000, 1);
-    return [=, this] {
+    return [this, rows] {
       belay_neighbors best{};
       return belay_nearest_rows(stream_, rows, rows, BELAY_VECTOR_DOT, 1, &best);
     };
@@ -91,7 +93,7 @@ class InterruptionTest : public testing::Test {
 
   LongCall similarities(size_t strings, size_t length, belay_similarity metric) {
     const belay_string_set set = random_set(strings, length);
-    return [=, this] { return belay_similarities(stream_, set, set, metric, &matrix_); };
+    return [this, set, metric] { return belay_similarities(stream_, set, set, metric, &matrix_); };
   }
 
   LongCall search() {

@@ -76,6 +76,7 @@ void WidePass::predict(Work& work, const View& outputs, const View& vector) cons
 void WidePass::forward(Work& work, const View& weights, Accesses accesses, Take take) const {
   const uint64_t vectors = weights.rows();
   std::vector<Batch> unpacked;
+  unpacked.reserve(layers_.size());
   for (const DenseLayer& layer : layers_) {
     unpacked.emplace_back(unpack(work, weights, layer), vectors, true);
   }
@@ -84,7 +85,8 @@ void WidePass::forward(Work& work, const View& weights, Accesses accesses, Take 
   const uint64_t most_values = vectors * batch_rows_ * widest_of(layers_);
   const std::array buffers{temporary_floats(work, 1, most_values),
                            temporary_floats(work, 1, layers_.size() > 1 ? most_values : 0)};
-  const auto add_batch = [=, *this, take = std::move(take)](Work& step, uint64_t batch) {
+  const auto add_batch = [*this, weights, vectors, unpacked, buffers, take = std::move(take)](Work& step,
+                                                                                              uint64_t batch) {
     const uint64_t first = batch * batch_rows_;
     const uint64_t rows = std::min(batch_rows_, inputs_.rows() - first);
     Batch values(inputs_.slice_rows(first, rows));

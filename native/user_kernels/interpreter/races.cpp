@@ -139,7 +139,7 @@ std::optional<RaceDetector::Event> RaceDetector::record(Cell& cell, const BlockC
   const auto is_concurrent = [&](const Event& earlier) {
     return earlier.moment.time != 0 && !order_.precedes(earlier.moment, earlier.is_strong, clocks, event.moment.thread);
   };
-  if (is_concurrent(cell.write) && !(cell.is_unanimous && event.action == kRead)) {
+  if (is_concurrent(cell.write) && (!cell.is_unanimous || event.action != kRead)) {
     if (event.action != kWrite || has_changed) {
       return cell.write;
     }

@@ -54,7 +54,7 @@ unpack_native_tests() {
       tar -C "$BUNDLE" -xzf "$archive" --no-same-owner
       touch "$BUNDLE/bin/unpacked"
     fi
-  } 9<"$archive"
+  } 9<"$BUNDLE/common.sh"
 }
 
 # step NAME COMMAND...: runs COMMAND and notes its result, so that one failure does not hide the rest.

@@ -144,10 +144,12 @@ void lower_barrier(Lowering& in) {
   const Row vote = mode == ".red" ? in.input(in.operand_count() - 1, kPredicate) : Row{};
   // Code that gives its warps different jobs meets at other barriers than that of __syncthreads, and from anywhere.
   const bool is_the_first = barrier.bank == Row::kConstant && barrier.index == 0;
-  in.emit({.kind = mode == ".arrive" ? Instruction::Kind::kArrival : Instruction::Kind::kBarrier,
-           .is_aligned = is_aligned && is_the_first,
-           .sources = {barrier, threads, vote},
-           .effect = mode == ".red" ? vote_effect(in) : nullptr});
+  Instruction& emitted = in.emit({.kind = mode == ".arrive" ? Instruction::Kind::kArrival : Instruction::Kind::kBarrier,
+                                  .is_aligned = is_aligned && is_the_first,
+                                  .sources = {barrier, threads, vote}});
+  if (mode == ".red") {
+    emitted.effect = vote_effect(in);
+  }
 }
 
 void lower_active_mask(Lowering& in) {

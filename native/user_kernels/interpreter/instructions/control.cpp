@@ -58,6 +58,13 @@ struct CallOperand {
   }
 };
 
+const Placement& in_frame(const Lowering& in, const ptx::Variable& variable) {
+  if (const Placement* const place = in.builder().local(variable)) {
+    return *place;
+  }
+  throw Unsupported{};
+}
+
 std::vector<CallOperand> operands_of(Lowering& in, const ptx::Operand* list, bool are_results) {
   using Kind = ptx::Operand::Kind;
   std::vector<CallOperand> operands;
@@ -67,10 +74,9 @@ std::vector<CallOperand> operands_of(Lowering& in, const ptx::Operand* list, boo
       operands.push_back({std::nullopt, are_results ? in.output(item) : in.input(item, kU64), sizeof(uint64_t)});
       continue;
     }
-    const Placement* const local =
-        item.kind == Kind::kVariable ? in.builder().local(in.function().variables[item.index]) : nullptr;
-    Lowering::require(local != nullptr);
-    operands.push_back({local->address, {}, local->bytes});
+    Lowering::require(item.kind == Kind::kVariable);
+    const Placement& local = in_frame(in, in.function().variables[item.index]);
+    operands.push_back({local.address, {}, local.bytes});
   }
   return operands;
 }
@@ -105,9 +111,8 @@ class CallLowering {
     const auto transfers_of = [&](const std::vector<CallOperand>& operands) {
       std::vector<Transfer> transfers;
       for (const CallOperand& operand : operands) {
-        const Placement* const place = in_.builder().local(callee.variables[variable++]);
-        Lowering::require(place != nullptr);
-        transfers.push_back({operand, place->address, std::min(operand.bytes, place->bytes)});
+        const Placement& place = in_frame(in_, callee.variables[variable++]);
+        transfers.push_back({operand, place.address, std::min(operand.bytes, place.bytes)});
       }
       return transfers;
     };

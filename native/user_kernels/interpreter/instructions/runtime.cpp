@@ -76,7 +76,8 @@ class Printer {
   }
 
   void convert() {
-    const char* const start = take(1).data();
+    const std::string_view whole = rest_;
+    take(1);
     flags_ = take_any("-+ #0");
     width_ = take_number();
     precision_ = take_any(".").empty() ? -1 : take_number();
@@ -99,7 +100,7 @@ class Printer {
     } else if (kind == "p") {
       append(kind, reinterpret_cast<void*>(take_argument(8)));
     } else {
-      output_ += kind == "%" ? std::string_view(kind) : std::string_view(start, rest_.data());
+      output_ += kind == "%" ? std::string_view(kind) : whole.substr(0, whole.size() - rest_.size());
     }
   }
 

@@ -17,42 +17,62 @@ bool only_computes(const ptx::Statement& statement) {
                           "add sub mul mad fma min max abs neg and or xor not shl shr cvt mov setp selp");
 }
 
-// Of each register. A computation needs its sources only if something needs its result.
-std::vector<Use> uses_in(const ptx::Function& function) {
-  std::vector<Use> uses(function.variables.size());
-  std::vector<uint32_t> pending;
-  const auto note = [&](std::span<const ptx::Operand> operands, Use use) {
-    for (const uint32_t own : registers_in(operands)) {
-      if (std::exchange(uses[own], std::max(uses[own], use)) == Use::kOnlyIfChosen) {
-        pending.push_back(own);
-      }
+// How each register is used. A computation needs its sources only if something needs its result.
+class Uses {
+ public:
+  explicit Uses(const ptx::Function& function) : uses_(function.variables.size()) {
+    for (const ptx::Statement& statement : function.statements) {
+      add(statement);
     }
-  };
-  std::multimap<uint32_t, std::span<const ptx::Operand>> sources;  // by result
-  for (const ptx::Statement& statement : function.statements) {
+    while (!pending_.empty()) {
+      const auto [first, end] = sources_.equal_range(pending_.back());
+      pending_.pop_back();
+      std::for_each(first, end, [this](const auto& source) { note(registers_in(source.second), Use::kNeeded); });
+    }
+  }
+
+  // The greatest of any of its results.
+  [[nodiscard]] Use of(const ptx::Statement& load) const {
+    Use use = Use::kOnlyIfChosen;
+    for (const uint32_t result : registers_in(std::span(load.operands).first(1))) {
+      use = std::max(use, uses_[result]);
+    }
+    return use;
+  }
+
+ private:
+  void add(const ptx::Statement& statement) {
     const std::span operands(statement.operands);
     if (statement.guard_register != ptx::kNone) {
-      note(std::array{ptx::Operand{ptx::Operand::Kind::kRegister, statement.guard_register, 0, {}, {}}}, Use::kNeeded);
+      note({statement.guard_register}, Use::kNeeded);
     }
     if (only_computes(statement) && operands.size() > 1) {
       for (const uint32_t result : checks::results_of(statement)) {
-        sources.emplace(result, statement.name == "selp" ? operands.last(1) : operands.subspan(1));
+        sources_.emplace(result, statement.name == "selp" ? operands.last(1) : operands.subspan(1));
       }
-    } else if (checks::is_among(statement.name, "ld st") && operands.size() > 1) {
-      const bool stores = statement.name == "st";
-      note(operands.subspan(1), stores ? Use::kStored : Use::kNeeded);
-      note(operands.first(stores ? 1 : 0), Use::kNeeded);
+    } else if (statement.name == "ld" && operands.size() > 1) {
+      note(registers_in(operands.subspan(1)), Use::kNeeded);
+    } else if (statement.name == "st" && operands.size() > 1) {
+      note(registers_in(operands.first(1)), Use::kNeeded);
+      note(registers_in(operands.subspan(1)), Use::kStored);
     } else {
-      note(operands, Use::kNeeded);
+      note(registers_in(operands), Use::kNeeded);
     }
   }
-  while (!pending.empty()) {
-    const auto [first, end] = sources.equal_range(pending.back());
-    pending.pop_back();
-    std::for_each(first, end, [&](const auto& source) { note(source.second, Use::kNeeded); });
+
+  void note(const std::vector<uint32_t>& registers, Use use) {
+    for (const uint32_t own : registers) {
+      if (uses_[own] == Use::kOnlyIfChosen) {
+        pending_.push_back(own);
+      }
+      uses_[own] = std::max(uses_[own], use);
+    }
   }
-  return uses;
-}
+
+  std::vector<Use> uses_;
+  std::multimap<uint32_t, std::span<const ptx::Operand>> sources_;  // by result
+  std::vector<uint32_t> pending_;                                   // registers whose sources are yet to be noted
+};
 
 bool is_toolkit_algorithm(const ptx::Module& module, const ptx::Statement& statement) {
   const auto file = statement.location == ptx::kNone ? module.files.end()
@@ -64,7 +84,7 @@ bool is_toolkit_algorithm(const ptx::Module& module, const ptx::Statement& state
 }  // namespace
 
 std::vector<bool> find_idle_loads(const ptx::Module& module, const ptx::Function& function) {
-  const std::vector<Use> uses = uses_in(function);
+  const Uses uses(function);
   std::vector<bool> is_idle(function.statements.size());
 
   struct Copy {
@@ -78,10 +98,7 @@ std::vector<bool> find_idle_loads(const ptx::Module& module, const ptx::Function
     if (load.name != "ld" || load.operands.size() < 2 || load.operands[1].items.empty()) {
       continue;
     }
-    Use use = Use::kOnlyIfChosen;
-    for (const uint32_t result : registers_in(std::span(load.operands).first(1))) {
-      use = std::max(use, uses[result]);
-    }
+    const Use use = uses.of(load);
     is_idle[index] = is_idle[index] || use == Use::kOnlyIfChosen;
     if (use == Use::kStored) {
       Copy& copy = copies[{load.location, load.operands[1].items[0].text}];

@@ -54,7 +54,9 @@ Lowering::Lowering(KernelBuilder& builder, const ptx::Function& function, Rows& 
 
 std::vector<Instruction> Lowering::run() && {
   const Opcode* const opcode = opcode_of(statement_);
-  require(opcode != nullptr);
+  if (opcode == nullptr) {
+    throw Unsupported{};
+  }
   opcode->lower(*this);
   require(modifiers_.empty() && std::ranges::count(is_operand_taken_, false) == 0);
   use_fast_path();

@@ -50,9 +50,9 @@ template <class T>
 cublas::Status gemm(const char* function, cublas::Handle handle, T alpha, Operand<T> a, Operand<T> b, T beta,
                     Operand<T> c) {
   const auto multiply = [=](const std::vector<std::byte*>& bytes) {
-    std::vector<T> rows;  // of a, each contiguous
+    std::vector<T> rows(static_cast<size_t>(c.rows * a.columns));  // of a, each contiguous
     for (int64_t index = 0; index < c.rows * a.columns; ++index) {
-      rows.push_back(a.at(bytes[0], index / a.columns, index % a.columns));
+      rows[static_cast<size_t>(index)] = a.at(bytes[0], index / a.columns, index % a.columns);
     }
     std::vector<T> factors(static_cast<size_t>(a.columns));
     for (int64_t column = 0; column < c.columns; ++column) {

@@ -116,7 +116,7 @@ class Machine {
   Table<BlasHandle> blas_handles_;
   uint64_t last_id_ = 0;
 
-  uint64_t capacity_bytes_ = simulated_card() ? simulated_card()->memory_bytes : UINT64_MAX;
+  uint64_t capacity_bytes_ = simulated_card().value_or(Card{.memory_bytes = UINT64_MAX}).memory_bytes;
   uint64_t used_bytes_ = 0;
   uint64_t copied_bytes_ = 0;
   bool a_wait_failed_ = false;

@@ -45,7 +45,8 @@ class BinaryCodeTest extends WithKernels {
     assumeRealHardware("it runs machine code");
     if (!device.isGpu()) {
       Kernel scale = scope.compile(source.unchecked()).kernel("scale");
-      assertRefused(UnavailableException.class, () -> launch(scale, ONE_THREAD, floats(1), 3f, 0), "machine code", "PTX");
+      assertRefused(
+          UnavailableException.class, () -> launch(scale, ONE_THREAD, floats(1), 3f, 0), "machine code", "PTX");
       return;
     }
     assertRefused(

@@ -40,7 +40,8 @@ class KernelMathTest extends WithKernels {
     double[] inputs = new Random(1).doubles(COUNT, function.least(), function.most()).map(x -> (float) x).toArray();
     DeviceBuffer narrow = scope.buffer(HostArray.of(inputs));
     DeviceBuffer wide = scope.buffer(HostArray.of(inputs));
-    launch(compiledOnce("math", KernelMathTest::source).kernel(function.name()), Grid.of(COUNT / 100, 100), narrow, wide);
+    Kernel kernel = compiledOnce("math", KernelMathTest::source).kernel(function.name());
+    launch(kernel, Grid.of(COUNT / 100, 100), narrow, wide);
     double[] ofFloats = narrow.toDoubleArray();
     double[] ofDoubles = wide.toDoubleArray();
     for (int i = 0; i < COUNT; i++) {
@@ -59,6 +60,7 @@ class KernelMathTest extends WithKernels {
           { const double x = wide[i]; wide[i] = %2$s; }
         }
         """;
-    return ModuleSource.cuda(FUNCTIONS.stream().map(f -> kernel.formatted(f.name(), f.call())).collect(Collectors.joining()));
+    return ModuleSource.cuda(
+        FUNCTIONS.stream().map(f -> kernel.formatted(f.name(), f.call())).collect(Collectors.joining()));
   }
 }
