@@ -85,7 +85,7 @@ TEST_P(ScaleTest, ALargeMatrixHasTheRowsOfSmallOnes) {
   const bool is_fast = on_gpu() && !is_gpu_simulated();
   Texts texts;
   while (texts.size() < 2500) {
-    texts.push_back(random_text(random, U"abcd", is_fast ? 1024 : 31));
+    texts.push_back(random_text(random, U"abcd", is_fast ? 1024 : 63));
   }
   const belay_string_set all = new_set(stream, texts);
   const Matrix distances = distance_matrix(stream, all, all);

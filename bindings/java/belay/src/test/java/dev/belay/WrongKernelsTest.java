@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each wrong kernel gives the report that its source foretells, in one JVM that goes on working. These tests run last,
@@ -105,6 +106,29 @@ class WrongKernelsTest extends WithKernels {
   @MethodSource("debugFaults")
   void soItIsInADebugBuild(Foretold fault) {
     check(compiledOnce("debug", () -> CheckKernels.source(fault.file()).withOption("-G")), fault);
+  }
+
+  @Order(4)
+  @ParameterizedTest
+  @ValueSource(strings = {"in_a_function", "untraced_argument", "in_the_heap", "in_a_variable", "on_the_stack"})
+  void aLookUpIsExactToTheByte(String name) {
+    String source =
+        """
+        #include "common.h"
+        __device__ char variable[5];
+        __device__ __noinline__ void store(char* bytes, int index) { bytes[index] = 1; }
+        KERNEL in_a_function(char* bytes, int index) { store(bytes, index); }
+        KERNEL untraced_argument(char* bytes, int index) { untraced(bytes)[index] = 1; }
+        KERNEL in_the_heap(char* bytes, int index) { char* own = untraced(new char[5]); own[index] = 1; delete[] own; }
+        KERNEL in_a_variable(char* bytes, int index) { untraced(variable)[index] = 1; }
+        KERNEL on_the_stack(char* bytes, int index) { char own[5] = {}; store(own, index); bytes[0] = own[4]; }
+        """;
+    ModuleSource module = ModuleSource.cuda(source).withHeader("common.h", CheckKernels.text("common.h"));
+    Kernel kernel = scope.compile(module).kernel(name);
+    launch(kernel, ONE_THREAD, scope.buffer(ElementType.I8, 5), 4);
+    scope.await();
+    launch(kernel, ONE_THREAD, scope.buffer(ElementType.I8, 5), 5);
+    assertRefused(KernelFaultException.class, scope::await, name, "write");
   }
 
   private void check(KernelModule module, Foretold fault) {
