@@ -119,7 +119,13 @@ class WrongKernelsTest extends WithKernels {
         __device__ __noinline__ void store(char* bytes, int index) { bytes[index] = 1; }
         KERNEL in_a_function(char* bytes, int index) { store(bytes, index); }
         KERNEL untraced_argument(char* bytes, int index) { untraced(bytes)[index] = 1; }
-        KERNEL in_the_heap(char* bytes, int index) { char* own = untraced(new char[5]); own[index] = 1; delete[] own; }
+        KERNEL in_the_heap(char* bytes, int index) {
+          char* first = untraced(new char[5]);
+          char* second = untraced(new char[5]);
+          untraced(first < second ? first : second)[index] = 1;  // not the one that ends the heap
+          delete[] first;
+          delete[] second;
+        }
         KERNEL in_a_variable(char* bytes, int index) { untraced(variable)[index] = 1; }
         KERNEL on_the_stack(char* bytes, int index) { char own[5] = {}; store(own, index); bytes[0] = own[4]; }
         """;
