@@ -20,7 +20,9 @@ readonly CARD_RUNS=(
   'h100 belay_similarity_tests */cuda_*-ScaleTest.*'
   'rtx3060 belay_tests */cuda_*'
   'rtx3060 belay_cpp_tests */cuda_*'
-  'h100 samples/java .*[.]SamplesTest'
+  'h100 samples/java .*Test'
+  'h100 apps/tools .*(Fit|Forecast|Recommend|Trainer)Test'
+  'h100 tests/soak .*Test'
   'gtx1060 belay_unit_tests BuiltInKernels*'
   'gtx1060 belay_network_tests SequenceTest.*/cuda_*:NetworkTest.*/cuda_*'
   'gtx1060 belay_similarity_tests VariantTest.*AtEveryLength*/cuda_*:ScaleTest.ALargeMatrix*/cuda_*'
@@ -30,6 +32,13 @@ readonly CARD_RUNS=(
   'h100 bindings/java/belay .*KernelsTest'
   'rtx5090 bindings/java/belay .*KernelsTest'
 )
+
+set_up_cards() {
+  BELAY_CUDA_PATH=$PINNED_CUDA require_cuda_part cuda
+  require_packages python3-venv
+  with_lock set-up fetch_oldest_cuda
+  build_native all
+}
 
 # on_card CARD COMMAND...
 on_card() {

@@ -1,8 +1,11 @@
 // What Belay takes from the driver, and how often it asks.
 #include <array>
 
+#include <thread>
 #include "backends/cuda/driver_function.h"
+
 #include "backends/cuda/fixture.h"
+#include "backends/cuda/process.h"
 #include "support/concurrency.h"
 #include "support/networks.h"
 
@@ -182,6 +185,27 @@ TEST_F(ResourceTest, AnotherContextsIdlePoolGivesWay) {
   const belay_view matrix = upload(stream, BELAY_F32, Matrix(2, 2, 3));
   EXPECT_THAT(download(multiply(stream, matrix, matrix)), Equals(Matrix(2, 2, 18)));
   check(belay_context_destroy(other));
+}
+
+// The checks' record of the heap is made for the size that the launch has read.
+TEST_F(ResourceTest, TheHeapCannotBeResizedOnceAnotherThreadsFirstLaunchHasReadItsSize) {
+  in_new_process([&] {
+    constexpr std::string_view kSource = "__global__ void k(int n) { *(volatile char*) malloc(n) = 1; }";
+    belay_module module{};
+    check(belay_module_create(stream, BELAY_CODE_CUDA, kSource.data(), kSource.size(), nullptr, &module));
+    EXPECT_THAT(belay_context_set_kernel_heap_bytes(context, 512 * fake::kMiB), Succeeds());
+    take_calls();
+
+    const std::jthread launcher([&] {
+      const belay_grid grid = BELAY_GRID_INIT;
+      const belay_argument bytes = belay_argument_integer(1);
+      EXPECT_THAT(belay_launch(stream, {module, 0}, &grid, &bytes, 1), Succeeds());
+    });
+    while (fake::take_calls()["cuCtxGetLimit"] == 0) {
+    }
+    EXPECT_THAT(belay_context_set_kernel_heap_bytes(context, 16 * fake::kMiB),
+                FailsWith(BELAY_ERROR_ARGUMENT, "has already run"));
+  });
 }
 
 }  // namespace

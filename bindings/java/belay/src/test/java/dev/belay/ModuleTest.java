@@ -89,6 +89,19 @@ class ModuleTest extends WithKernels {
   }
 
   @Test
+  void infinityAndNanAreConstants() {
+    String source =
+        """
+        #include <math.h>
+        constexpr float kLeast = -INFINITY;
+        __device__ float unset = NAN;
+        __global__ void k(float* out) { out[0] = kLeast; out[1] = unset; out[2] = HUGE_VAL; }""";
+    DeviceBuffer out = floats(0, 0, 0);
+    launch(scope.compile(source).kernel("k"), ONE_THREAD, out);
+    assertThat(out.toFloatArray()).containsExactly(Float.NEGATIVE_INFINITY, Float.NaN, Float.POSITIVE_INFINITY);
+  }
+
+  @Test
   void theUsualHeadersWork() {
     KernelModule module =
         scope.compile(
