@@ -3,8 +3,9 @@
 readonly SIGTEST_VERSION=2.6
 
 require_abi_tools() {
-  require_packages abigail-tools g++ default-jdk-headless maven python3
+  set_up abigail-tools python3
   require_sigtest
+  with_lock build build_native belay_jni # It writes some of the Java sources.
 }
 
 # Exports BELAY_SIGTEST, the path of SigTest's jar.

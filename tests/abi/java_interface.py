@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-SOURCES = Path(__file__).resolve().parents[2] / "bindings" / "java" / "belay" / "src" / "main" / "java"
+ROOT = Path(__file__).resolve().parents[2]
 BASELINE = Path(__file__).with_name("baseline") / "belay.sig"
 
 RELEASE = "17"
@@ -23,6 +23,10 @@ class Api:
     sources: Path
     package: str = "dev.belay"
     libraries: tuple[str, ...] = ()
+    generated: tuple[Path, ...] = ()  # more folders of sources, which the build writes
+
+
+LIBRARY = Api(ROOT / "bindings/java/belay/src/main/java", generated=(ROOT / "build/natives/java",))
 
 
 def _jdk(tool: str) -> Path:
@@ -33,7 +37,8 @@ def _sigtest(action: list[str], api: Api, signatures: Path) -> subprocess.Comple
     with tempfile.TemporaryDirectory() as classes:
         class_path = os.pathsep.join([classes, *api.libraries])
         options = [f"-J{QUICK_START}", "--release", RELEASE, "-encoding", "UTF-8", "-proc:none", "-d", classes]
-        subprocess.check_call([_jdk("javac"), *options, "-cp", class_path, *api.sources.rglob("*.java")])
+        files = [file for folder in (api.sources, *api.generated) for file in folder.rglob("*.java")]
+        subprocess.check_call([_jdk("javac"), *options, "-cp", class_path, *files])
         main = [QUICK_START, "-cp", os.environ["BELAY_SIGTEST"], "com.sun.tdk.signaturetest.Main"]
         subject = ["-Static", "-BootCP", RELEASE, "-Classpath", class_path, "-Package", api.package]
         return subprocess.run(

@@ -7,4 +7,4 @@ if __name__ == "__main__":
     exports = "".join(f"{name}\n" for name in c_interface.functions(c_interface.HEADERS))
     c_interface.BASELINE.with_name("exports.txt").write_text(exports)
     c_interface.BASELINE.write_text(c_interface.describe(c_interface.HEADERS))
-    java_interface.BASELINE.write_text(java_interface.describe(java_interface.Api(java_interface.SOURCES)))
+    java_interface.BASELINE.write_text(java_interface.describe(java_interface.LIBRARY))

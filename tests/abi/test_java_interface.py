@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from java_interface import BASELINE, SOURCES, Api, breaks, describe
+from java_interface import BASELINE, LIBRARY, Api, breaks, describe
 
 OLD = """
     public void removed() {}
@@ -31,7 +31,7 @@ BROKEN = """
 
 class JavaInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        if report := breaks(BASELINE.read_text(), Api(SOURCES)):
+        if report := breaks(BASELINE.read_text(), LIBRARY):
             self.fail(f"this would break programs that were built against the baseline:\n{report}")
 
     def test_guard_allows_additions_and_names_each_break(self) -> None:
