@@ -102,7 +102,8 @@ class FuzzyJoinTest {
     assertThat(processes).hasSameSizeAs(Names.match(LEFT, RIGHT, CLOSE, Normalization.none()));
     assertThat(cluster.executors()).hasSize(2).map(ProcessHandle::pid).hasSameElementsAs(processes);
     for (ProcessHandle executor : cluster.executors()) {
-      assertThat(Files.readString(Path.of("/proc/" + executor.pid() + "/maps"))).containsPattern("belay[0-9]+\\.so");
+      String mapped = Files.readString(Path.of("/proc/" + executor.pid() + "/maps"));
+      assertThat(mapped).containsPattern("belay-[-0-9a-f]+\\.so");
     }
   }
 
