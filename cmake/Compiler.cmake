@@ -26,6 +26,7 @@ if(BELAY_SANITIZE)
   string(REPLACE "address" "address,undefined" sanitizers "${BELAY_SANITIZE}")
   # -Og compiles as quickly as -O0, and runs several times faster.
   add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -Og -g1)
+  add_compile_definitions(XXH_NO_INLINE_HINTS=1) # What xxHash forces inline cannot be, at -Og.
   # These check every member access, which is most of the build's time, for faults that crash or that ASan finds.
   add_compile_options(-fno-sanitize=null,vptr,object-size,pointer-overflow)
   add_compile_definitions(_GLIBCXX_ASSERTIONS) # An index can be wrong and still land inside its allocation.
