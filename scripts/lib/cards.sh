@@ -70,26 +70,24 @@ report_run() {
     say "passed in $((SECONDS - start)) s: $1"
   else
     printf '%s\n' "$output"
-    die "FAILED: $1"
+    say "FAILED: $1"
+    return 1
   fi
 }
 
-# test_cards [PATTERN]: the runs whose line matches.
+# test_cards [PATTERN]: the runs whose line matches. Failures go into a file, since wait -n can miss a job's status.
 test_cards() {
-  local run running=0 started=0 status=0
+  local run started=0 failures=$BUILD/failed-cards.txt
+  : >"$failures"
   for run in "${CARD_RUNS[@]}"; do
     [[ $run =~ ${1:-} ]] || continue
-    if ((running == $(nproc))); then
-      wait -n || status=1
-    else
-      ((++running))
-    fi
-    report_run "$run" &
+    while (($(jobs -pr | wc -l) >= $(nproc))); do
+      wait -n || true
+    done
+    report_run "$run" || echo "$run" >>"$failures" &
     ((++started))
   done
-  for (( ; running > 0; --running)); do
-    wait -n || status=1
-  done
+  wait
   ((started > 0)) || die "no run on a card matches $1"
-  return "$status"
+  [[ ! -s $failures ]]
 }
