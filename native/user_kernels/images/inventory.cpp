@@ -14,7 +14,7 @@ namespace {
 
 // A name that is still mangled is of something like a virtual table.
 constexpr std::array<std::string_view, 8> kHiddenPrefixes{
-    "$", "__", "_Z", "cuda::", "nv::", "cub::", "thrust::", "cooperative_groups::"};
+    "$", "__", "_Z", "cuda::", "nv::target::", "cub::", "thrust::", "cooperative_groups::"};
 
 char letter_of(ptx::Type::Kind kind) {
   switch (kind) {

@@ -19,6 +19,14 @@ class VariableTest extends WithKernels {
   }
 
   @Test
+  void onlyTheToolkitsPartOfTheNamespaceNvIsHidden() {
+    String source = "namespace nv { __device__ int own = 7; } __global__ void k(int* out) { *out = nv::own; }";
+    int[] value = new int[1];
+    scope.compile(source).read("nv::own", HostArray.of(value));
+    assertThat(value).containsExactly(7);
+  }
+
+  @Test
   void theyStartAsTheSourceSays() {
     float[] taps = new float[4];
     module.read("filter::taps", HostArray.of(taps));
