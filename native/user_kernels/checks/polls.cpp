@@ -9,7 +9,6 @@
 namespace belay::checks {
 namespace {
 
-using ptx::Operand;
 using ptx::Statement;
 
 // A poll is a trip to L2, so only one turn in this many makes it.
@@ -38,15 +37,6 @@ std::vector<bool> find_loops(const std::vector<Statement>& statements) {
     is_in_loop[index] = index < end;
   }
   return is_in_loop;
-}
-
-void count_mentions(const Operand& operand, std::vector<uint32_t>& mentions) {
-  if (operand.kind == Operand::Kind::kRegister) {
-    ++mentions[operand.index];
-  }
-  for (const Operand& item : operand.items) {
-    count_mentions(item, mentions);
-  }
 }
 
 bool may_wait(const Draft& draft, const Statement& statement, const std::vector<uint32_t>& mentions) {
@@ -87,8 +77,8 @@ void add_polls(Draft& draft) {
   const std::vector<bool> is_in_loop = find_loops(statements);
   std::vector<uint32_t> mentions(draft.function.variables.size());
   for (const Statement& statement : statements) {
-    for (const Operand& operand : statement.operands) {
-      count_mentions(operand, mentions);
+    for (const uint32_t mentioned : ptx::registers_in(statement.operands)) {
+      ++mentions[mentioned];
     }
   }
   bool has_polled = false;  // on every way here from the last label

@@ -23,12 +23,11 @@ constexpr uint64_t kSmallParameterBytes = 4096;
 constexpr Version kLargeParameterVersion{8, 1};
 
 void note_variables(const ptx::Module& module, const std::vector<ptx::Operand>& operands, KernelPlan& plan) {
-  for (const ptx::Operand& operand : operands) {
+  ptx::for_each_operand(operands, [&](const ptx::Operand& operand) {
     if (operand.kind == ptx::Operand::Kind::kModuleVariable) {
       plan.named_variables.emplace(module.variables[operand.index].name);
     }
-    note_variables(module, operand.items, plan);
-  }
+  });
 }
 
 KernelPlan plan_for(const ModuleDraft& draft, uint32_t kernel, const std::vector<Findings>& findings) {

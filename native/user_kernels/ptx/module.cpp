@@ -5,6 +5,16 @@
 
 namespace belay::ptx {
 
+std::vector<uint32_t> registers_in(std::span<const Operand> operands) {
+  std::vector<uint32_t> registers;
+  for_each_operand(operands, [&](const Operand& operand) {
+    if (operand.kind == Operand::Kind::kRegister) {
+      registers.push_back(operand.index);
+    }
+  });
+  return registers;
+}
+
 bool Statement::has(std::string_view modifier) const { return std::ranges::count(modifiers, modifier) != 0; }
 
 std::optional<Type> type_named(std::string_view modifier) {

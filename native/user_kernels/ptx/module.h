@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,6 +60,18 @@ struct Operand {
   std::string_view text;
   std::vector<Operand> items;
 };
+
+// Visits each operand, and then its items at any depth.
+template <class Visit>
+void for_each_operand(std::span<const Operand> operands, const Visit& visit) {
+  for (const Operand& operand : operands) {
+    visit(operand);
+    for_each_operand(operand.items, visit);
+  }
+}
+
+// Those that the operands mention, once for each mention.
+std::vector<uint32_t> registers_in(std::span<const Operand> operands);
 
 // A .loc directive.
 struct Location {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "user_kernels/checks/instructions.h"
-#include "user_kernels/interpreter/lowering/rows.h"
 
 namespace belay::interpreter {
 namespace {
@@ -27,14 +26,14 @@ class Uses {
     while (!pending_.empty()) {
       const auto [first, end] = sources_.equal_range(pending_.back());
       pending_.pop_back();
-      std::for_each(first, end, [this](const auto& source) { note(registers_in(source.second), Use::kNeeded); });
+      std::for_each(first, end, [this](const auto& source) { note(ptx::registers_in(source.second), Use::kNeeded); });
     }
   }
 
   // The greatest of any of its results.
   [[nodiscard]] Use of(const ptx::Statement& load) const {
     Use use = Use::kOnlyIfChosen;
-    for (const uint32_t result : registers_in(std::span(load.operands).first(1))) {
+    for (const uint32_t result : ptx::registers_in(std::span(load.operands).first(1))) {
       use = std::max(use, uses_[result]);
     }
     return use;
@@ -51,12 +50,12 @@ class Uses {
         sources_.emplace(result, statement.name == "selp" ? operands.last(1) : operands.subspan(1));
       }
     } else if (statement.name == "ld" && operands.size() > 1) {
-      note(registers_in(operands.subspan(1)), Use::kNeeded);
+      note(ptx::registers_in(operands.subspan(1)), Use::kNeeded);
     } else if (statement.name == "st" && operands.size() > 1) {
-      note(registers_in(operands.first(1)), Use::kNeeded);
-      note(registers_in(operands.subspan(1)), Use::kStored);
+      note(ptx::registers_in(operands.first(1)), Use::kNeeded);
+      note(ptx::registers_in(operands.subspan(1)), Use::kStored);
     } else {
-      note(registers_in(operands), Use::kNeeded);
+      note(ptx::registers_in(operands), Use::kNeeded);
     }
   }
 

@@ -33,10 +33,9 @@ std::vector<const ptx::Variable*> shared_variables_of(const ptx::Module& module,
   using Kind = ptx::Operand::Kind;
   std::vector<const ptx::Variable*> found;
   std::set<const ptx::Variable*> seen;
-  const auto visit = [&](const auto& self, const ptx::Function& function,
-                         std::span<const ptx::Operand> operands) -> void {
-    for (const ptx::Operand& operand : operands) {
-      self(self, function, operand.items);
+  for (const uint32_t index : functions) {
+    const ptx::Function& function = module.functions[index];
+    const auto note = [&](const ptx::Operand& operand) {
       if (operand.kind == Kind::kVariable || operand.kind == Kind::kModuleVariable) {
         const ptx::Variable& own =
             (operand.kind == Kind::kVariable ? function.variables : module.variables)[operand.index];
@@ -44,11 +43,9 @@ std::vector<const ptx::Variable*> shared_variables_of(const ptx::Module& module,
           found.push_back(&own);
         }
       }
-    }
-  };
-  for (const uint32_t index : functions) {
-    for (const ptx::Statement& statement : module.functions[index].statements) {
-      visit(visit, module.functions[index], statement.operands);
+    };
+    for (const ptx::Statement& statement : function.statements) {
+      ptx::for_each_operand(statement.operands, note);
     }
   }
   return found;

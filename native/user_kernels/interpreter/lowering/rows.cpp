@@ -6,17 +6,6 @@
 
 namespace belay::interpreter {
 
-std::vector<uint32_t> registers_in(std::span<const ptx::Operand> operands) {
-  std::vector<uint32_t> registers;
-  for (const ptx::Operand& operand : operands) {
-    if (operand.kind == ptx::Operand::Kind::kRegister) {
-      registers.push_back(operand.index);
-    }
-    std::ranges::copy(registers_in(operand.items), std::back_inserter(registers));
-  }
-  return registers;
-}
-
 Rows::Rows(const ptx::Function& function)
     : rows_(function.variables.size(), kNowhere),
       is_short_lived_(function.variables.size()),
@@ -26,7 +15,7 @@ Rows::Rows(const ptx::Function& function)
   for (uint32_t index = 0; index < function.statements.size(); ++index) {
     const ptx::Statement& statement = function.statements[index];
     last_label = statement.kind == ptx::Statement::Kind::kLabel ? index : last_label;
-    std::vector<uint32_t> used = registers_in(statement.operands);
+    std::vector<uint32_t> used = ptx::registers_in(statement.operands);
     if (statement.guard_register != ptx::kNone) {
       used.push_back(statement.guard_register);
     }

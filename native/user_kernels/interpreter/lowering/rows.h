@@ -5,16 +5,12 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "user_kernels/interpreter/code.h"
 #include "user_kernels/ptx/module.h"
 
 namespace belay::interpreter {
-
-// Those that the operands mention, at any depth.
-std::vector<uint32_t> registers_in(std::span<const ptx::Operand> operands);
 
 class Rows {
  public:
