@@ -9,10 +9,14 @@ function(belay_fetch_cuda_headers folder)
   message(STATUS "Belay found no CUDA toolkit, and is fetching the headers (a 137 MB download, once)")
   find_package(Python3 QUIET COMPONENTS Interpreter)
   set(work "${folder}.partial")
+  set(requirements "${PROJECT_SOURCE_DIR}/scripts/requirements")
+  if(CMAKE_HOST_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    string(APPEND requirements /linux-aarch64)
+  endif()
   file(REMOVE_RECURSE "${work}")
   execute_process(
     COMMAND "${Python3_EXECUTABLE}" -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all:
-            --require-hashes --requirement "${PROJECT_SOURCE_DIR}/scripts/requirements/cuda.txt" --dest "${work}"
+            --require-hashes --requirement "${requirements}/cuda.txt" --dest "${work}"
     RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "Belay could not fetch CUDA's headers, which takes Python 3 with pip (python3-pip) and a "

@@ -3,6 +3,7 @@
 add_library(belay_options INTERFACE)
 target_include_directories(belay_options INTERFACE . "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/capi")
 target_link_libraries(belay_options INTERFACE belay_fmt belay_cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(belay_options INTERFACE $<$<PLATFORM_ID:Windows>:BELAY_INSIDE>)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -13,6 +14,9 @@ add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
 add_compile_options(-fno-math-errno -fno-trapping-math)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/native/system/[a-z]+/[a-z0-9_]+[.]cpp$")
+file(GLOB system_sources CONFIGURE_DEPENDS system/${BELAY_SYSTEM}/*.cpp)
+list(APPEND sources ${system_sources})
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 # What runs once for a module, a file or a message, and never for each call or element.
@@ -64,11 +68,17 @@ embed_files(belay::checks::helper_sources user_kernels/checks/helper_sources.h
   "${CMAKE_CURRENT_SOURCE_DIR}/user_kernels/checks/helpers" *.ptx)
 
 # See backends/cpu/instruction_set.h. Always optimised: that inlines the standard library's helpers, which would else be shared.
-set(instruction_sets baseline avx2 avx512)
-set(levels x86-64 x86-64-v3 x86-64-v4)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(instruction_sets baseline)
+  set(levels armv8-a+crypto) # Highway 1.0 has no Neon without it. None of those instructions is used.
+else()
+  set(instruction_sets baseline avx2 avx512)
+  set(levels x86-64 x86-64-v3 x86-64-v4)
+endif()
+set(BELAY_INSTRUCTION_SETS ${instruction_sets} PARENT_SCOPE)
 foreach(isa level IN ZIP_LISTS instruction_sets levels)
   add_library(belay_${isa} OBJECT ${simd_sources})
-  target_compile_options(belay_${isa} PRIVATE -O3 -march=${level} -fno-sanitize=undefined)
+  target_compile_options(belay_${isa} PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O3> -march=${level} -fno-sanitize=undefined)
   if(BELAY_SANITIZE)
     # Tracking the scope of each vector would keep it out of registers, and make these files very slow to build.
     target_compile_options(belay_${isa} PRIVATE -O1 -g0 -fno-sanitize-address-use-after-scope -U_GLIBCXX_ASSERTIONS)
@@ -79,7 +89,9 @@ foreach(isa level IN ZIP_LISTS instruction_sets levels)
   target_sources(belay_internal PRIVATE $<TARGET_OBJECTS:belay_${isa}>)
 endforeach()
 # g++ 12 warns inside its own AVX-512 intrinsics wherever they are inlined.
-target_compile_options(belay_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+if(TARGET belay_avx512)
+  target_compile_options(belay_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+endif()
 
 add_library(belay_capi OBJECT ${capi_sources})
 target_link_libraries(belay_capi PUBLIC belay_internal PRIVATE belay_utf8proc belay_warnings)

@@ -13,17 +13,17 @@ add_library(belay_test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp")
 target_link_libraries(belay_test_headers PRIVATE belay_test_options)
 target_precompile_headers(belay_test_headers PRIVATE ${BELAY_STANDARD_HEADERS} <gmock/gmock.h>)
 
-# belay_add_test_program(TARGET SOURCES PATTERN... [EXCEPT FILE_NAME...] LIBRARIES LIBRARY...)
+# belay_add_test_program(TARGET SOURCES PATTERN... [EXCEPT FILE_NAME...] LIBRARIES LIBRARY... [WITH_UNIT_TESTS])
 #
-# The patterns are globs. A file named *_unit_test.cpp belongs to belay_unit_tests, wherever it is.
+# The patterns are globs. A file named *_unit_test.cpp needs the library's insides, and is left out but for that option.
 function(belay_add_test_program target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EXCEPT;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WITH_UNIT_TESTS" "" "SOURCES;EXCEPT;LIBRARIES")
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
   set(files "")
   foreach(source IN LISTS sources)
     cmake_path(NORMAL_PATH source)
     cmake_path(GET source FILENAME name)
-    if(NOT name IN_LIST arg_EXCEPT AND (target STREQUAL "belay_unit_tests" OR NOT name MATCHES "_unit_test[.]cpp$"))
+    if(NOT name IN_LIST arg_EXCEPT AND (arg_WITH_UNIT_TESTS OR NOT name MATCHES "_unit_test[.]cpp$"))
       list(APPEND files "${source}")
     endif()
   endforeach()

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "system/host.h"
 #include "system/system.h"
 
 namespace belay::compiler {

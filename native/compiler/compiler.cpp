@@ -11,6 +11,7 @@
 #include "compiler/libraries.h"
 #include "compiler/nvjitlink.h"
 #include "compiler/nvrtc.h"
+#include "system/file.h"
 #include "system/system.h"
 
 namespace belay::compiler {
@@ -230,8 +231,12 @@ class Link : Immovable {
 
     const std::string ptx(assembly_.ptx);  // it is read up to a NUL, whatever size is given
     check(linker_.add_data(handle_, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size(), assembly_.name.c_str()));
+    std::vector<std::byte> library;  // read here, since nvJitLink cannot open every path on Windows
     if (!assembly_.library.empty()) {
-      check(linker_.add_file(handle_, NVJITLINK_INPUT_LIBRARY, assembly_.library.c_str()));
+      const system::InputFile file(assembly_.library.string());
+      library.resize(file.size());
+      file.read(0, library);
+      check(linker_.add_data(handle_, NVJITLINK_INPUT_LIBRARY, library.data(), library.size(), file.path().c_str()));
     }
     check(linker_.complete(handle_));
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <sstream>
 
+#include "system/host.h"
 #include "system/system.h"
 
 namespace belay::compiler {
@@ -11,11 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kUsualRoots{"/usr/local/cuda",           "/usr/local/cuda-13", "/usr/local/cuda-12", "/opt/cuda",
-                                 "/usr/lib/x86_64-linux-gnu", "/usr/local/nvidia",  "/usr/lib/wsl"};
-
 void add_if_present(const fs::path& root, const std::string& file, std::vector<fs::path>& found) {
-  for (const char* folder : {"", "lib64", "lib", "targets/x86_64-linux/lib"}) {
+  for (const fs::path& folder : library_subfolders()) {
     std::error_code unreadable;
     if (fs::path path = fs::absolute(root / folder / file, unreadable); fs::is_regular_file(path, unreadable)) {
       found.push_back(std::move(path));
@@ -37,19 +35,19 @@ constexpr std::array kWheels{
 
 // Where the command in toolkit_remedy() puts them: this user's own folder first, then one for all users.
 std::vector<fs::path> homes_of(const Wheels& wheels) {
-  const std::string name = format_text("belay/cuda-{}", wheels.major_version);
+  const fs::path name = fs::path("belay") / format_text("cuda-{}", wheels.major_version);
   std::vector<fs::path> homes;
   if (const auto own = system::user_data_folder()) {
     homes.push_back(*own / name);
   }
-  homes.push_back(fs::path("/opt") / name);
+  homes.push_back(system::shared_data_folder() / name);
   return homes;
 }
 
-std::vector<std::string> split_at_colons(std::string_view list) {
+std::vector<std::string> split(std::string_view list, char separator) {
   std::vector<std::string> items;
   std::istringstream stream{std::string(list)};
-  for (std::string item; std::getline(stream, item, ':');) {
+  for (std::string item; std::getline(stream, item, separator);) {
     if (!item.empty()) {
       items.push_back(item);
     }
@@ -61,13 +59,13 @@ std::vector<std::string> split_at_colons(std::string_view list) {
 std::vector<fs::path> chosen_roots() {
   std::vector<fs::path> found;
   for (const char* variable : {"BELAY_CUDA_PATH", "CUDA_HOME"}) {
-    for (const std::string& root : split_at_colons(system::environment(variable).value_or(""))) {
+    for (const std::string& root : split(system::environment(variable).value_or(""), system::kPathListSeparator)) {
       found.emplace_back(root);
     }
   }
   for (const Wheels& wheels : kWheels) {
     for (const fs::path& home : homes_of(wheels)) {
-      for (const std::string& folder : split_at_colons(wheels.folders)) {
+      for (const std::string& folder : split(wheels.folders, ':')) {
         found.push_back(home / "nvidia" / folder);
       }
     }
@@ -82,7 +80,7 @@ std::vector<fs::path> candidates(const std::string& file) {
     add_if_present(root, file, found);
   }
   found.emplace_back(file);
-  for (const char* root : kUsualRoots) {
+  for (const fs::path& root : usual_roots()) {
     add_if_present(root, file, found);
   }
   return found;
@@ -93,9 +91,9 @@ std::vector<fs::path> candidates(const std::string& file) {
 std::vector<fs::path> roots_near(const fs::path& library_folder) {
   const fs::path parent = library_folder.parent_path();
   std::vector<fs::path> roots{library_folder, parent, parent.parent_path() / "cuda_runtime", parent.parent_path()};
-  const std::vector<fs::path> chosen = chosen_roots();
-  roots.insert(roots.end(), chosen.begin(), chosen.end());
-  roots.insert(roots.end(), kUsualRoots.begin(), kUsualRoots.end());
+  for (const std::vector<fs::path>& others : {chosen_roots(), usual_roots()}) {
+    roots.insert(roots.end(), others.begin(), others.end());
+  }
   return roots;
 }
 
@@ -112,14 +110,6 @@ std::vector<fs::path> with_companions(const fs::path& headers) {
   return found;
 }
 
-std::string quoted_for_shell(std::string_view word) {
-  std::string quoted = "'";
-  for (const char character : word) {
-    quoted += character == '\'' ? std::string_view("'\\''") : std::string_view(&character, 1);
-  }
-  return quoted + "'";
-}
-
 }  // namespace
 
 system::SharedLibrary open_library(const std::string& file, std::string_view remedy) {
@@ -129,15 +119,15 @@ system::SharedLibrary open_library(const std::string& file, std::string_view rem
     if (const auto library = system::SharedLibrary::open(candidate, problem)) {
       return *library;
     }
-    if (broken.empty() && (candidate.is_absolute() || !problem.starts_with(file + ": cannot open"))) {
+    if (broken.empty()) {
       broken = problem;
     }
   }
   if (!broken.empty()) {
     fail(BELAY_ERROR_UNAVAILABLE, "{} does not load ({}); {}", file, broken, remedy);
   }
-  fail(BELAY_ERROR_UNAVAILABLE, "{} is not in BELAY_CUDA_PATH, CUDA_HOME, the loader path or the usual folders; {}",
-       file, remedy);
+  fail(BELAY_ERROR_UNAVAILABLE, "{} is not in BELAY_CUDA_PATH, CUDA_HOME, {} or the usual folders; {}", file,
+       system::kIsWindows ? "PATH" : "the loader path", remedy);
 }
 
 void require_library(const std::string& file, std::string_view remedy) {
@@ -157,14 +147,15 @@ std::string toolkit_remedy(int major_version, std::string_view parts, std::strin
   if (!extra_wheel.empty()) {
     requirement.insert(requirement.find(']'), format_text(",{}", extra_wheel));
   }
-  return format_text("run `python3 -m pip install --upgrade --target {} {}` and start the program again, or {}",
-                     quoted_for_shell(homes_of(*wheels).front().string()), quoted_for_shell(requirement), by_hand);
+  return format_text("run `{} -m pip install --upgrade --target {} {}` and start the program again, or {}",
+                     system::kPythonCommand, system::quoted_for_shell(homes_of(*wheels).front().string()),
+                     system::quoted_for_shell(requirement), by_hand);
 }
 
 std::vector<fs::path> find_header_folders(const fs::path& library_folder) {
   std::error_code unreadable;
   for (const fs::path& root : roots_near(library_folder)) {
-    for (const char* name : {"include", "targets/x86_64-linux/include"}) {
+    for (const fs::path& name : header_subfolders()) {
       const fs::path folder = fs::absolute(root / name, unreadable);
       if (fs::is_regular_file(folder / "cuda_fp16.h", unreadable)) {
         return with_companions(folder);

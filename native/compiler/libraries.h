@@ -11,11 +11,12 @@
 
 #include "base/error.h"
 #include "compiler/fork_guard.h"
+#include "compiler/library_names.h"
 #include "system/shared_library.h"
 
 namespace belay::compiler {
 
-// `file` is a name such as "libnvrtc.so.13". These throw BELAY_ERROR_UNAVAILABLE, with `remedy` in the message.
+// `file` is a file_name(). These throw BELAY_ERROR_UNAVAILABLE, with `remedy` in the message.
 system::SharedLibrary open_library(const std::string& file, std::string_view remedy);
 
 // Opens the library only if there is no cheaper way to tell that it is there.
@@ -29,7 +30,7 @@ std::string toolkit_remedy(int major_version, std::string_view parts = "NVRTC an
 // The folders of the first toolkit that has headers, looking first beside `library_folder`. Empty if there is none.
 std::vector<std::filesystem::path> find_header_folders(const std::filesystem::path& library_folder);
 
-// `file` is a name such as "libcudadevrt.a". Looks in the same order.
+// `file` is a file_name(). Looks in the same order.
 std::optional<std::filesystem::path> find_static_library(const std::filesystem::path& library_folder,
                                                          const std::string& file);
 

@@ -7,7 +7,7 @@ namespace belay::compiler {
 
 NvJitLink::NvJitLink(int major_version) : major(major_version) {
   const system::SharedLibrary library =
-      open_library(format_text("libnvJitLink.so.{}", major), toolkit_remedy(major, "nvJitLink"));
+      open_library(file_name(NvidiaLibrary::kNvJitLink, major), toolkit_remedy(major, "nvJitLink"));
 
   // Every release exports the names of its major version's first; the plain names came later.
 #define BELAY_RESOLVE(member, name) resolve(library, format_text("__" #name "_{}_0", major).c_str(), member);

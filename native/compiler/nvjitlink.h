@@ -10,7 +10,6 @@
   X(create, nvJitLinkCreate)                     \
   X(destroy, nvJitLinkDestroy)                   \
   X(add_data, nvJitLinkAddData)                  \
-  X(add_file, nvJitLinkAddFile)                  \
   X(complete, nvJitLinkComplete)                 \
   X(get_log_size, nvJitLinkGetErrorLogSize)      \
   X(get_log, nvJitLinkGetErrorLog)               \

@@ -7,7 +7,7 @@ namespace belay::compiler {
 
 Nvrtc::Nvrtc(int major_version) {
   const std::string remedy = toolkit_remedy(major_version);
-  const system::SharedLibrary library = open_library(format_text("libnvrtc.so.{}", major_version), remedy);
+  const system::SharedLibrary library = open_library(file_name(NvidiaLibrary::kNvrtc, major_version), remedy);
 #define BELAY_RESOLVE(member, name) resolve(library, #name, member);
   BELAY_NVRTC_FUNCTIONS(BELAY_RESOLVE)
 #undef BELAY_RESOLVE
@@ -25,7 +25,7 @@ Nvrtc::Nvrtc(int major_version) {
   folder = library.path().parent_path();
 
   // NVRTC asks the loader for this by name, which fails off the loader path unless it is loaded already.
-  const std::string builtins = format_text("libnvrtc-builtins.so.{}.{}", major, minor);
+  const std::string builtins = file_name(NvidiaLibrary::kNvrtcBuiltins, major, minor);
   if (std::string problem; !system::SharedLibrary::open(folder / builtins, problem)) {
     open_library(builtins, remedy);
   }

@@ -7,10 +7,14 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <type_traits>
 
 #include "base/basics.h"
+#include "system/host.h"
 
 namespace belay::system {
+
+using FileDescriptor = std::conditional_t<kIsWindows, void*, int>;
 
 class InputFile : Immovable {
  public:
@@ -26,7 +30,7 @@ class InputFile : Immovable {
 
  private:
   std::string path_;
-  int descriptor_ = -1;
+  FileDescriptor descriptor_{};
   uint64_t size_ = 0;
 };
 
@@ -34,7 +38,8 @@ class InputFile : Immovable {
 // crash, finds the old file or the new one and never a mixture.
 //
 // A symbolic link is followed, and stays a link. A file that is replaced hands on its permissions, and its owner if the
-// process may arrange that; its other hard links keep the old contents.
+// process may arrange that; its other hard links keep the old contents. On Windows the owner is not handed on, and a
+// link that leads nowhere is itself replaced.
 class ReplacementFile : Immovable {
  public:
   // Refuses to replace a folder, a pipe, a device, or a file that the process may not write.
@@ -52,7 +57,7 @@ class ReplacementFile : Immovable {
   std::string path_;              // as the caller gave it
   std::filesystem::path target_;  // absolute, and not a link
   std::filesystem::path draft_;   // empty once it has become the target
-  int descriptor_ = -1;
+  FileDescriptor descriptor_{};
 };
 
 }  // namespace belay::system

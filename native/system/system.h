@@ -1,4 +1,4 @@
-// What Belay asks of the operating system. A port to another one changes this folder alone.
+// What Belay asks of the operating system. Paths in a std::string are UTF-8 on Windows.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ namespace belay::system {
 // An empty variable counts as unset.
 std::optional<std::string> environment(const char* name);
 
-// What this process may use, after affinity masks and container limits.
+// What this process may use, after affinity masks and Linux's container limits.
 unsigned usable_threads();
 uint64_t usable_memory_bytes();
 
@@ -22,12 +22,6 @@ std::string processor_name();
 // Aligned to a cache line; null when the memory cannot be had.
 std::byte* allocate_aligned(size_t bytes) noexcept;
 void free_aligned(std::byte* address) noexcept;
-
-// Where this user's caches belong, if there is such a place.
-std::optional<std::filesystem::path> user_cache_folder();
-
-// Likewise for what this user installs.
-std::optional<std::filesystem::path> user_data_folder();
 
 // Creates the folder if need be. False unless it is this user's and no one else can write to it.
 bool make_private_folder(const std::filesystem::path& folder);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
+#include <random>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -13,11 +12,11 @@ namespace belay::test {
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "belay-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), name);
+    std::random_device random;
+    while (path_.empty() || !std::filesystem::create_directory(path_)) {
+      path_ = std::filesystem::temp_directory_path() / ("belay-test-" + std::to_string(random()));
     }
-    path_ = name;
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
   }
 
   ScratchFolder(const ScratchFolder&) = delete;

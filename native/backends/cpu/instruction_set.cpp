@@ -12,10 +12,14 @@ namespace {
 constexpr std::array<std::string_view, 3> kNames{"baseline", "avx2", "avx512"};
 
 InstructionSet supported() {
+#ifdef __x86_64__
   if (__builtin_cpu_supports("x86-64-v4")) {
     return InstructionSet::kAvx512;
   }
   return __builtin_cpu_supports("x86-64-v3") ? InstructionSet::kAvx2 : InstructionSet::kBaseline;
+#else
+  return InstructionSet::kBaseline;
+#endif
 }
 
 InstructionSet allowed() {

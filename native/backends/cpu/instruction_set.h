@@ -10,6 +10,7 @@
 
 namespace belay::cpu {
 
+// The baseline is SSE2 on x86-64. On Arm it is Neon, and the only build.
 enum class InstructionSet : uint8_t { kBaseline, kAvx2, kAvx512 };
 
 // The best that the processor has and BELAY_CPU_ISA allows.
@@ -20,6 +21,7 @@ std::string_view name_of(InstructionSet set);
 }  // namespace belay::cpu
 
 // Declares each build's `Table name`, and a function `name()` that returns the one to use.
+#ifdef __x86_64__
 #define BELAY_SIMD_TABLE(Table, name)             \
   namespace baseline {                            \
   extern const Table name;                        \
@@ -40,3 +42,10 @@ std::string_view name_of(InstructionSet set);
         return baseline::name;                    \
     }                                             \
   }
+#else
+#define BELAY_SIMD_TABLE(Table, name) \
+  namespace baseline {                \
+  extern const Table name;            \
+  }                                   \
+  inline const Table& name() { return baseline::name; }
+#endif

@@ -36,8 +36,9 @@ struct Blas::Library {
   explicit Library(int major_version) {
     // cuBLAS needs this one, and would not find it off the loader path.
     const std::string remedy = compiler::toolkit_remedy(major_version);
-    compiler::open_library(format_text("libcublasLt.so.{}", major_version), remedy);
-    const system::SharedLibrary library = compiler::open_library(format_text("libcublas.so.{}", major_version), remedy);
+    compiler::open_library(compiler::file_name(compiler::NvidiaLibrary::kCublasLt, major_version), remedy);
+    const system::SharedLibrary library =
+        compiler::open_library(compiler::file_name(compiler::NvidiaLibrary::kCublas, major_version), remedy);
 #define BELAY_RESOLVE(member, name) compiler::resolve(library, #name, member);
     BELAY_CUBLAS_FUNCTIONS(BELAY_RESOLVE)
 #undef BELAY_RESOLVE

@@ -12,7 +12,8 @@ constexpr const char* kRemedy = "install an NVIDIA driver, version 525 or later"
 }  // namespace
 
 Driver::Driver() {
-  const system::SharedLibrary library = compiler::open_library("libcuda.so.1", kRemedy);
+  const system::SharedLibrary library =
+      compiler::open_library(compiler::file_name(compiler::NvidiaLibrary::kDriver), kRemedy);
   const auto get_address = reinterpret_cast<PFN_cuGetProcAddress_v12000>(library.symbol("cuGetProcAddress_v2"));
   if (get_address == nullptr) {
     fail(BELAY_ERROR_UNAVAILABLE, "the driver is older than CUDA 12; {}", kRemedy);

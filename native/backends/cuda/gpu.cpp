@@ -132,7 +132,8 @@ void Gpu::require_toolkit(int version) const {
          "NVRTC {}.{} compiles for sm_{} to sm_{}, but not for this card's sm_{}; install a newer one", compiler.major,
          compiler.minor, compiler.architectures.front(), compiler.architectures.back(), architecture_);
   }
-  compiler::require_library(format_text("libcublas.so.{}", version), compiler::toolkit_remedy(version));
+  compiler::require_library(compiler::file_name(compiler::NvidiaLibrary::kCublas, version),
+                            compiler::toolkit_remedy(version));
 }
 
 int Gpu::attribute(CUdevice_attribute attribute) {

@@ -12,8 +12,13 @@
 /* The older versions are the same code behind System V's error handling. */
 double old_hypot(double x, double y);
 float old_hypotf(float x, float y);
-__asm__(".symver old_hypot, hypot@GLIBC_2.2.5");
-__asm__(".symver old_hypotf, hypotf@GLIBC_2.2.5");
+#ifdef __aarch64__
+#define FIRST_GLIBC "GLIBC_2.17"
+#else
+#define FIRST_GLIBC "GLIBC_2.2.5"
+#endif
+__asm__(".symver old_hypot, hypot@" FIRST_GLIBC);
+__asm__(".symver old_hypotf, hypotf@" FIRST_GLIBC);
 
 double __wrap_hypot(double x, double y) { return old_hypot(x, y); }
 float __wrap_hypotf(float x, float y) { return old_hypotf(x, y); }

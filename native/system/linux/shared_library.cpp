@@ -8,7 +8,10 @@ namespace belay::system {
 std::optional<SharedLibrary> SharedLibrary::open(const std::filesystem::path& file, std::string& problem) {
   void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (handle == nullptr) {
-    problem = dlerror();  // NOLINT(concurrency-mt-unsafe): glibc keeps the message per thread
+    const std::string words = dlerror();  // NOLINT(concurrency-mt-unsafe): glibc keeps the message per thread
+    if (file.is_absolute() || !words.starts_with(file.native() + ": cannot open")) {
+      problem = words;
+    }
     return std::nullopt;
   }
   return SharedLibrary(handle);

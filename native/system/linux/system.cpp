@@ -13,6 +13,7 @@
 #include <system_error>
 #include <thread>
 
+#include "system/host.h"
 #include "system/linux/cgroup.h"
 
 namespace belay::system {
@@ -52,7 +53,7 @@ std::string processor_name() {
       return line.substr(colon + 2);
     }
   }
-  return "x86-64 processor";
+  return kIsArm ? "Arm processor" : "x86-64 processor";
 }
 
 std::byte* allocate_aligned(size_t bytes) noexcept {
@@ -69,26 +70,6 @@ std::byte* allocate_aligned(size_t bytes) noexcept {
 
 void free_aligned(std::byte* address) noexcept {
   std::free(address);  // NOLINT(cppcoreguidelines-no-malloc): pairs with posix_memalign
-}
-
-std::optional<std::filesystem::path> user_cache_folder() {
-  if (const auto cache = environment("XDG_CACHE_HOME")) {
-    return *cache;
-  }
-  if (const auto home = environment("HOME")) {
-    return std::filesystem::path(*home) / ".cache";
-  }
-  return std::nullopt;
-}
-
-std::optional<std::filesystem::path> user_data_folder() {
-  if (const auto data = environment("XDG_DATA_HOME")) {
-    return *data;
-  }
-  if (const auto home = environment("HOME")) {
-    return std::filesystem::path(*home) / ".local" / "share";
-  }
-  return std::nullopt;
 }
 
 bool make_private_folder(const std::filesystem::path& folder) {

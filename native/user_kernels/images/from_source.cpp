@@ -63,7 +63,7 @@ void validate(const Source& source) {
   std::ranges::for_each(source.defines, [](const std::string& define) { require_line("a define", define); });
   std::ranges::for_each(source.instances, [](const std::string& name) { require_line("an instance's name", name); });
   for (const fs::path& folder : source.include_folders) {
-    require_text("an include folder", folder.native());
+    require_text("an include folder", folder.string());
   }
 }
 

@@ -18,10 +18,11 @@ namespace belay::images {
 namespace {
 
 std::filesystem::path device_runtime(const compiler::NvJitLink& linker, const std::string& module) {
-  auto library = compiler::find_static_library(linker.folder, "libcudadevrt.a");
+  const std::string file = compiler::file_name(compiler::NvidiaLibrary::kDeviceRuntime);
+  auto library = compiler::find_static_library(linker.folder, file);
   if (!library) {
     fail(BELAY_ERROR_UNAVAILABLE, "{} calls CUDA's device runtime, which was not found; {}", module,
-         compiler::toolkit_remedy(linker.major, "libcudadevrt.a"));
+         compiler::toolkit_remedy(linker.major, file));
   }
   return *std::move(library);
 }
