@@ -123,17 +123,22 @@
 namespace belay::kernels {
 
 #ifndef __CUDACC__
-// CUDA has these, and the C library lacks them (or, for lgamma, has one that is not thread-safe).
+// CUDA has these, and standard C lacks them (or, for lgamma, has one that is not thread-safe).
 double cospi(double x);
 double erfcinv(double x);
 double erfcx(double x);
 double erfinv(double x);
+double exp10(double x);
+double j0(double x);
+double j1(double x);
 double lgamma(double x);
 double normcdf(double x);
 double normcdfinv(double x);
 double rcbrt(double x);
 double rsqrt(double x);
 double sinpi(double x);
+double y0(double x);
+double y1(double x);
 #endif
 
 template <class T>

@@ -1,4 +1,4 @@
-/* The version, the element types, and the macros that the other headers share. */
+/* The version, the element types, and the macros that the other headers share. On Windows, paths are UTF-8. */
 #ifndef BELAY_BASE_H
 #define BELAY_BASE_H
 
@@ -18,12 +18,19 @@
 #define BELAY_END_DECLS
 #endif
 
-#ifdef __GNUC__
+/* BELAY_INSIDE is defined only in what is linked into the library itself. */
+#if defined(_WIN32) && !defined(BELAY_INSIDE)
+#define BELAY_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define BELAY_API __attribute__((visibility("default")))
-#define BELAY_FALLIBLE __attribute__((visibility("default"), warn_unused_result))
 #else
 #define BELAY_API
-#define BELAY_FALLIBLE
+#endif
+
+#ifdef __GNUC__
+#define BELAY_FALLIBLE BELAY_API __attribute__((warn_unused_result))
+#else
+#define BELAY_FALLIBLE BELAY_API
 #endif
 
 BELAY_BEGIN_DECLS

@@ -3,6 +3,7 @@
 #define BELAY_ERROR_HPP
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -88,6 +89,16 @@ inline std::string terminated(std::string_view text) {
     throw Error(ErrorCode::kArgument, "the text has a NUL character at byte " + std::to_string(end));
   }
   return std::string(text);
+}
+
+// The system's own bytes, or on Windows UTF-8.
+inline std::string path_text(const std::filesystem::path& path) {
+#ifdef _WIN32
+  const std::u8string utf8 = path.u8string();
+  return terminated({reinterpret_cast<const char*>(utf8.data()), utf8.size()});
+#else
+  return terminated(path.native());
+#endif
 }
 
 }  // namespace detail

@@ -17,11 +17,11 @@
 namespace belay::inline v1 {
 
 inline Matrix load_matrix(const Stream& stream, const std::filesystem::path& file) {
-  return detail::make<Matrix>(belay_matrix_load, stream.raw(), detail::terminated(file.native()).c_str(), nullptr);
+  return detail::make<Matrix>(belay_matrix_load, stream.raw(), detail::path_text(file).c_str(), nullptr);
 }
 
 inline Matrix load_matrix(const Stream& stream, const std::filesystem::path& file, const std::string& name) {
-  return detail::make<Matrix>(belay_matrix_load, stream.raw(), detail::terminated(file.native()).c_str(),
+  return detail::make<Matrix>(belay_matrix_load, stream.raw(), detail::path_text(file).c_str(),
                               detail::terminated(name).c_str());
 }
 
@@ -36,12 +36,12 @@ inline std::map<std::string, Matrix> load_matrices(const Stream& stream, const s
       return false;
     }
   };
-  check(belay_matrices_load(stream.raw(), detail::terminated(file.native()).c_str(), receive, &all));
+  check(belay_matrices_load(stream.raw(), detail::path_text(file).c_str(), receive, &all));
   return all;
 }
 
 inline void save_matrix(const std::filesystem::path& file, MatrixView source) {
-  check(belay_matrix_save(source.raw(), detail::terminated(file.native()).c_str()));
+  check(belay_matrix_save(source.raw(), detail::path_text(file).c_str()));
 }
 
 inline void save_matrices(const std::filesystem::path& file, List<std::pair<std::string, MatrixView>> sources) {
@@ -50,7 +50,7 @@ inline void save_matrices(const std::filesystem::path& file, List<std::pair<std:
   for (const auto& [name, view] : sources) {
     named.push_back({names.emplace_back(detail::terminated(name)).c_str(), view.raw()});
   }
-  check(belay_matrices_save(named.data(), named.size(), detail::terminated(file.native()).c_str()));
+  check(belay_matrices_save(named.data(), named.size(), detail::path_text(file).c_str()));
 }
 
 inline void save_matrix(const std::filesystem::path& file, const std::string& name, MatrixView source) {

@@ -61,7 +61,7 @@ class [[nodiscard]] Mlp {
   // `weights` is one row, or one column.
   void save(MatrixView weights, const std::filesystem::path& path) const {
     const belay_mlp mlp = raw();
-    check(belay_mlp_save(&mlp, weights.raw(), detail::terminated(path.native()).c_str()));
+    check(belay_mlp_save(&mlp, weights.raw(), detail::path_text(path).c_str()));
   }
 
   // It points into this object.
@@ -126,8 +126,8 @@ struct LoadedMlp {
 inline LoadedMlp load_mlp(const Stream& stream, const std::filesystem::path& path) {
   std::vector<belay_layer> layers(BELAY_MAX_LAYERS);
   belay_mlp mlp = BELAY_MLP_INIT;
-  auto weights = detail::make<Matrix>(belay_mlp_load, stream.raw(), detail::terminated(path.native()).c_str(),
-                                      layers.data(), layers.size(), &mlp);
+  auto weights = detail::make<Matrix>(belay_mlp_load, stream.raw(), detail::path_text(path).c_str(), layers.data(),
+                                      layers.size(), &mlp);
   return {Mlp(mlp), std::move(weights)};
 }
 

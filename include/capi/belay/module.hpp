@@ -102,7 +102,7 @@ class [[nodiscard]] ModuleSource {
   }
 
   ModuleSource with_include_folder(const std::filesystem::path& folder) const {
-    return with(&ModuleSource::include_folders_, folder.native());
+    return with(&ModuleSource::include_folders_, detail::path_text(folder));
   }
 
   ModuleSource with_header(std::string_view name, std::string_view text) const {

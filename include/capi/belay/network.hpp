@@ -90,7 +90,7 @@ class Network : public Owner<belay_network, belay_network_destroy> {
   }
 
   void save(const std::filesystem::path& path) const {
-    check(belay_network_save(raw(), detail::terminated(path.native()).c_str()));
+    check(belay_network_save(raw(), detail::path_text(path).c_str()));
   }
 };
 
@@ -106,7 +106,7 @@ inline Network network(const Stream& stream, const NetworkShape& shape, List<Par
 }
 
 inline Network load_network(const Stream& stream, const std::filesystem::path& path) {
-  return detail::make<Network>(belay_network_load, stream.raw(), detail::terminated(path.native()).c_str());
+  return detail::make<Network>(belay_network_load, stream.raw(), detail::path_text(path).c_str());
 }
 
 inline void write(const Stream& stream, const Network& target, NetworkPart part, Source values) {

@@ -37,7 +37,7 @@ class Population : public Owner<belay_population, belay_population_destroy> {
   Network member(uint64_t index) const { return detail::make<Network>(belay_population_share_member, raw(), index); }
 
   void save(const std::filesystem::path& path) const {
-    check(belay_population_save(raw(), detail::terminated(path.native()).c_str()));
+    check(belay_population_save(raw(), detail::path_text(path).c_str()));
   }
 
  private:
@@ -68,7 +68,7 @@ inline Population population_of(const Stream& stream, std::span<const Network> n
 }
 
 inline Population load_population(const Stream& stream, const std::filesystem::path& path) {
-  return detail::make<Population>(belay_population_load, stream.raw(), detail::terminated(path.native()).c_str());
+  return detail::make<Population>(belay_population_load, stream.raw(), detail::path_text(path).c_str());
 }
 
 inline Population breed(const Stream& stream, const Population& parents, List<Offspring> offspring, uint64_t seed) {

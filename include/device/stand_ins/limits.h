@@ -14,10 +14,10 @@
 #define UCHAR_MAX 255
 #endif
 #ifndef CHAR_MIN
-#define CHAR_MIN SCHAR_MIN
+#define CHAR_MIN (CHAR_MAX == SCHAR_MAX ? SCHAR_MIN : 0)
 #endif
 #ifndef CHAR_MAX
-#define CHAR_MAX SCHAR_MAX
+#define CHAR_MAX ('\xff' < 0 ? SCHAR_MAX : UCHAR_MAX)
 #endif
 #ifndef SHRT_MIN
 #define SHRT_MIN (-SHRT_MAX - 1)
@@ -41,10 +41,14 @@
 #define LONG_MIN (-LONG_MAX - 1)
 #endif
 #ifndef LONG_MAX
-#define LONG_MAX LLONG_MAX
+#ifdef __LP64__
+#define LONG_MAX 0x7fffffffffffffffL
+#else
+#define LONG_MAX 0x7fffffffL
+#endif
 #endif
 #ifndef ULONG_MAX
-#define ULONG_MAX ULLONG_MAX
+#define ULONG_MAX (LONG_MAX * 2UL + 1)
 #endif
 #ifndef LLONG_MIN
 #define LLONG_MIN (-LLONG_MAX - 1)
@@ -53,7 +57,7 @@
 #define LLONG_MAX 0x7fffffffffffffffLL
 #endif
 #ifndef ULLONG_MAX
-#define ULLONG_MAX 0xffffffffffffffffUL
+#define ULLONG_MAX 0xffffffffffffffffULL
 #endif
 
 #endif

@@ -1,4 +1,4 @@
-// The functions of kernels/expressions/functions.h that the C library lacks. Where a formula would lose bits, long
+// The functions of kernels/expressions/functions.h that standard C lacks. Where a formula would lose bits, long
 // double has eleven to spare.
 #include <boost/math/special_functions/cos_pi.hpp>
 #include <boost/math/special_functions/erf.hpp>
@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "kernels/expressions/functions.h"
+#include "system/math.h"
 
 namespace belay::kernels {
 namespace {
@@ -55,10 +56,12 @@ double erfcx(double x) {
   return static_cast<double>(series * std::numbers::inv_sqrtpi_v<long double> / wide);
 }
 
-double lgamma(double x) {
-  int sign = 0;
-  return lgamma_r(x, &sign);
-}
+double exp10(double x) { return system::exp10(x); }
+double j0(double x) { return system::bessel_j0(x); }
+double j1(double x) { return system::bessel_j1(x); }
+double lgamma(double x) { return system::log_gamma(x); }
+double y0(double x) { return system::bessel_y0(x); }
+double y1(double x) { return system::bessel_y1(x); }
 
 double normcdf(double x) { return static_cast<double>(std::erfc(-x / kSqrt2) / 2); }
 

@@ -1,20 +1,19 @@
 // A cubin is an ELF file. Its .nv.info sections are lists of attributes, which `cuobjdump -elf` prints.
 #include "user_kernels/images/cubin.h"
 
-#include <elf.h>
-
 #include <algorithm>
 #include <bit>
 
 #include "user_kernels/images/byte_reader.h"
+#include "user_kernels/images/elf.h"
 #include "user_kernels/images/limits.h"
 #include "user_kernels/images/types.h"
 
 namespace belay::images {
 namespace {
 
-constexpr uint32_t kInfoSection = SHT_LOPROC;
-constexpr uint8_t kKernelFlag = 0x10;  // in a symbol's st_other
+constexpr uint32_t kInfoSection = elf::Section::kFirstOfProcessor;
+constexpr uint8_t kKernelFlag = 0x10;  // in a symbol's `other`
 constexpr uint8_t kFirstAbiWithShiftedArchitecture = 8;
 constexpr uint32_t kGreatestAlignment = 16;
 
@@ -66,54 +65,57 @@ class CubinReader {
 
  private:
   struct Section {
-    Elf64_Shdr header;
+    elf::Section header;
     ByteReader data;
     std::string_view name;
   };
 
   struct Entry {
-    Elf64_Sym header;
+    elf::Symbol header;
     std::string_view name;
   };
 
   void read_header() {
     file_.require(looks_like_cubin(file_.bytes()), "it does not start as an ELF file does");
-    header_ = file_.read<Elf64_Ehdr>(0, "the header");
-    file_.require(header_.e_ident[EI_CLASS] == ELFCLASS64 && header_.e_ident[EI_DATA] == ELFDATA2LSB,
+    header_ = file_.read<elf::Header>(0, "the header");
+    file_.require(header_.width == elf::Header::k64Bits && header_.byte_order == elf::Header::kLittleEndian,
                   "it is not 64-bit and little-endian");
-    if (header_.e_machine != EM_CUDA) {
+    if (header_.machine != elf::Header::kCuda) {
       fail(BELAY_ERROR_ARGUMENT,
            "this ELF file is not a cubin: it holds code for the host; nvcc makes one with -cubin");
     }
-    if (header_.e_type != ET_EXEC) {
+    if (header_.type != elf::Header::kExecutable) {
       fail(BELAY_ERROR_ARGUMENT, "the cubin is not linked; compile it without -rdc, or link it with nvlink");
     }
-    const unsigned shift = header_.e_ident[EI_ABIVERSION] >= kFirstAbiWithShiftedArchitecture ? 8 : 0;
-    contents_.architecture = static_cast<uint8_t>(header_.e_flags >> shift);
+    const unsigned shift = header_.abi_version >= kFirstAbiWithShiftedArchitecture ? 8 : 0;
+    contents_.architecture = static_cast<uint8_t>(header_.flags >> shift);
   }
 
   void read_sections() {
-    file_.require(header_.e_shentsize == sizeof(Elf64_Shdr) && header_.e_shnum > 0, "it has no table of sections");
-    const ByteReader table = file_.part(header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr), "the table of sections");
-    for (uint64_t offset = 0; offset < table.size(); offset += sizeof(Elf64_Shdr)) {
-      const auto header = table.read<Elf64_Shdr>(offset, "a section's header");
-      file_.require(header.sh_link < header_.e_shnum, "a section refers to one that does not exist");
-      const bool is_stored = header.sh_type != SHT_NOBITS;
+    file_.require(header_.section_bytes == sizeof(elf::Section) && header_.section_count > 0,
+                  "it has no table of sections");
+    const ByteReader table =
+        file_.part(header_.sections_offset, header_.section_count * sizeof(elf::Section), "the table of sections");
+    for (uint64_t offset = 0; offset < table.size(); offset += sizeof(elf::Section)) {
+      const auto header = table.read<elf::Section>(offset, "a section's header");
+      file_.require(header.link < header_.section_count, "a section refers to one that does not exist");
+      const bool is_stored = header.type != elf::Section::kNotStored;
       sections_.push_back(
-          {header, file_.part(is_stored ? header.sh_offset : 0, is_stored ? header.sh_size : 0, "a section"), {}});
+          {header, file_.part(is_stored ? header.offset : 0, is_stored ? header.size : 0, "a section"), {}});
     }
     for (Section& section : sections_) {
-      section.name = name_at(header_.e_shstrndx, section.header.sh_name);
+      section.name = name_at(header_.names_section, section.header.name);
     }
   }
 
   void check_segments() const {
-    file_.require(header_.e_phnum == 0 || header_.e_phentsize == sizeof(Elf64_Phdr),
+    file_.require(header_.segment_count == 0 || header_.segment_bytes == sizeof(elf::Segment),
                   "its segments' headers have the wrong size");
-    const ByteReader table = file_.part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr), "the table of segments");
-    for (uint64_t offset = 0; offset < table.size(); offset += sizeof(Elf64_Phdr)) {
-      const auto header = table.read<Elf64_Phdr>(offset, "a segment's header");
-      static_cast<void>(file_.part(header.p_offset, header.p_filesz, "a segment"));
+    const ByteReader table =
+        file_.part(header_.segments_offset, header_.segment_count * sizeof(elf::Segment), "the table of segments");
+    for (uint64_t offset = 0; offset < table.size(); offset += sizeof(elf::Segment)) {
+      const auto header = table.read<elf::Segment>(offset, "a segment's header");
+      static_cast<void>(file_.part(header.offset, header.stored_bytes, "a segment"));
     }
   }
 
@@ -125,7 +127,7 @@ class CubinReader {
   }
 
   std::string_view name_at(size_t table, uint32_t offset) {
-    file_.require(table < sections_.size() && sections_[table].header.sh_type == SHT_STRTAB,
+    file_.require(table < sections_.size() && sections_[table].header.type == elf::Section::kStrings,
                   "a table of names is missing");
     const std::string_view names = sections_[table].data.bytes();
     const size_t end = names.find('\0', offset);
@@ -135,39 +137,40 @@ class CubinReader {
   }
 
   void read_symbols() {
-    const auto is_table = [](const Section& section) { return section.header.sh_type == SHT_SYMTAB; };
+    const auto is_table = [](const Section& section) { return section.header.type == elf::Section::kSymbols; };
     file_.require(std::ranges::count_if(sections_, is_table) == 1, "it does not have one table of symbols");
     const Section& table = *std::ranges::find_if(sections_, is_table);
-    file_.require(table.header.sh_entsize == sizeof(Elf64_Sym), "its symbols have the wrong size");
-    for (uint64_t offset = 0; offset < table.data.size(); offset += sizeof(Elf64_Sym)) {
-      const auto header = table.data.read<Elf64_Sym>(offset, "a symbol");
-      file_.require(header.st_shndx < sections_.size() || header.st_shndx == SHN_ABS,
+    file_.require(table.header.entry_bytes == sizeof(elf::Symbol), "its symbols have the wrong size");
+    for (uint64_t offset = 0; offset < table.data.size(); offset += sizeof(elf::Symbol)) {
+      const auto header = table.data.read<elf::Symbol>(offset, "a symbol");
+      file_.require(header.section < sections_.size() || header.section == elf::Symbol::kAbsolute,
                     "a symbol is in a section that does not exist");
-      symbols_.push_back({header, name_at(table.header.sh_link, header.st_name)});
+      symbols_.push_back({header, name_at(table.header.link, header.name)});
     }
   }
 
   // A record without an addend is the start of one with.
   void check_relocations(const Section& section) {
-    if (section.header.sh_type != SHT_REL && section.header.sh_type != SHT_RELA) {
+    if (section.header.type != elf::Section::kRelocations &&
+        section.header.type != elf::Section::kRelocationsWithAddends) {
       return;
     }
-    const uint64_t step = section.header.sh_type == SHT_REL ? sizeof(Elf64_Rel) : sizeof(Elf64_Rela);
-    file_.require(section.header.sh_entsize == step && section.data.size() % step == 0,
+    const uint64_t step =
+        sizeof(elf::Relocation) + (section.header.type == elf::Section::kRelocations ? 0 : sizeof(int64_t));
+    file_.require(section.header.entry_bytes == step && section.data.size() % step == 0,
                   "its relocations have the wrong size");
-    file_.require(section.header.sh_info < sections_.size(), "relocations are for a section that does not exist");
+    file_.require(section.header.info < sections_.size(), "relocations are for a section that does not exist");
     spend(section.data.size());
     for (uint64_t offset = 0; offset < section.data.size(); offset += step) {
-      const auto relocation = section.data.read<Elf64_Rel>(offset, "a relocation");
-      file_.require(ELF64_R_SYM(relocation.r_info) < symbols_.size(),
-                    "a relocation is for a symbol that does not exist");
-      file_.require(relocation.r_offset < sections_[section.header.sh_info].header.sh_size,
+      const auto relocation = section.data.read<elf::Relocation>(offset, "a relocation");
+      file_.require(relocation.symbol < symbols_.size(), "a relocation is for a symbol that does not exist");
+      file_.require(relocation.offset < sections_[section.header.info].header.size,
                     "a relocation lies outside its section");
     }
   }
 
   void read_attributes(const Section& section) {
-    if (section.header.sh_type != kInfoSection) {
+    if (section.header.type != kInfoSection) {
       return;
     }
     spend(section.data.size());
@@ -191,7 +194,7 @@ class CubinReader {
       auto record = payload.read<ParameterRecord>(0, "a parameter");
       record.bits = code == Attribute::kParameter ? record.bits >> ParameterRecord::kBytesShift
                                                   : record.bits & ParameterRecord::kLargeBytesMask;
-      parameters_[section.header.sh_info].push_back(record);
+      parameters_[section.header.info].push_back(record);
     }
   }
 
@@ -216,26 +219,25 @@ class CubinReader {
   }
 
   void add_to_inventory(const Entry& symbol) {
-    const Elf64_Sym& header = symbol.header;
-    if (header.st_shndx == SHN_UNDEF || header.st_shndx == SHN_ABS) {
+    const elf::Symbol& header = symbol.header;
+    if (header.section == elf::Symbol::kUndefined || header.section == elf::Symbol::kAbsolute) {
       return;
     }
-    const Section& section = sections_[header.st_shndx];
+    const Section& section = sections_[header.section];
     const bool is_constant = section.name == ".nv.constant3";
-    if (ELF64_ST_TYPE(header.st_info) == STT_FUNC && (header.st_other & kKernelFlag) != 0 &&
+    if (header.type() == elf::Symbol::kFunction && (header.other & kKernelFlag) != 0 &&
         !symbol.name.starts_with("__belay_")) {
-      contents_.inventory.kernels.push_back(kernel_from_symbol(symbol.name, take_parameters(header.st_shndx)));
-    } else if (ELF64_ST_TYPE(header.st_info) == STT_OBJECT && (is_constant || section.name.starts_with(".nv.global"))) {
-      file_.require(
-          header.st_value <= section.header.sh_size && header.st_size <= section.header.sh_size - header.st_value,
-          "a variable lies outside its section");
+      contents_.inventory.kernels.push_back(kernel_from_symbol(symbol.name, take_parameters(header.section)));
+    } else if (header.type() == elf::Symbol::kObject && (is_constant || section.name.starts_with(".nv.global"))) {
+      file_.require(header.value <= section.header.size && header.size <= section.header.size - header.value,
+                    "a variable lies outside its section");
       contents_.inventory.add_variable(symbol.name, is_constant ? MemorySpace::kConstant : MemorySpace::kGlobal,
-                                       header.st_size);
+                                       header.size);
     }
   }
 
   ByteReader file_;
-  Elf64_Ehdr header_{};
+  elf::Header header_{};
   std::vector<Section> sections_;
   std::vector<Entry> symbols_;
   std::map<uint32_t, std::vector<ParameterRecord>>
@@ -246,7 +248,7 @@ class CubinReader {
 
 }  // namespace
 
-bool looks_like_cubin(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
+bool looks_like_cubin(std::string_view bytes) { return bytes.starts_with(elf::kMagic); }
 
 CubinContents read_cubin(std::string_view bytes) { return CubinReader(bytes).read(); }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <span>
 
 namespace belay::images {
 namespace {
@@ -14,6 +16,7 @@ struct Number {
   std::string_view text;
   belay_type element;
   std::string_view vector;  // the stem of its CUDA vector types' names
+  belay_type on_windows = element;
 };
 
 constexpr std::array<Number, 17> kNumbers{{
@@ -24,13 +27,13 @@ constexpr std::array<Number, 17> kNumbers{{
     {"unsigned short", BELAY_U16, "ushort"},
     {"int", BELAY_I32, "int"},
     {"unsigned int", BELAY_U32, "uint"},
-    {"long", BELAY_I64, "long"},
-    {"unsigned long", BELAY_U64, "ulong"},
+    {"long", BELAY_I64, "long", BELAY_I32},
+    {"unsigned long", BELAY_U64, "ulong", BELAY_U32},
     {"long long", BELAY_I64, "longlong"},
     {"unsigned long long", BELAY_U64, "ulonglong"},
     {"float", BELAY_F32, "float"},
     {"double", BELAY_F64, "double"},
-    {"wchar_t", BELAY_I32, ""},
+    {"wchar_t", BELAY_I32, "", BELAY_U16},
     {"char8_t", BELAY_U8, ""},
     {"char16_t", BELAY_U16, ""},
     {"char32_t", BELAY_U32, ""},
@@ -53,7 +56,7 @@ uint32_t lanes_in(std::string_view name, std::string_view stem) {
   return fits && name.back() >= '1' && name.back() <= '4' ? static_cast<uint32_t>(name.back() - '0') : 0;
 }
 
-void describe_innermost(const Term& term, Type& type) {
+void describe_innermost(const Term& term, DataModel model, Type& type) {
   type.kind = term.form == Form::kFunction ? TypeKind::kFunction : TypeKind::kStruct;
   const std::string text = term.text();
   if (text == "void") {
@@ -62,17 +65,36 @@ void describe_innermost(const Term& term, Type& type) {
     set_element(type, TypeKind::kBool, BELAY_U8);
   }
   for (const Number& number : kNumbers) {
+    const belay_type element = model == DataModel::kWindows ? number.on_windows : number.element;
     if (text == number.text) {
-      set_element(type, TypeKind::kNumber, number.element);
+      set_element(type, TypeKind::kNumber, element);
     } else if (const uint32_t lanes = lanes_in(text, number.vector); lanes > 0) {
-      set_element(type, TypeKind::kVector, number.element, lanes);
+      set_element(type, TypeKind::kVector, element, lanes);
     }
   }
 }
 
+// Nothing if a type does not fit its parameter: hand-written PTX may borrow a name that does not describe it.
+std::optional<std::vector<Parameter>> with_types(std::vector<Parameter> parameters, std::span<const Term* const> terms,
+                                                 DataModel model) {
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    Type type = type_of(*terms[i], model);
+    if (!can_have_size(type, parameters[i].bytes)) {
+      return std::nullopt;
+    }
+    // A bare name may stand for a struct, an enum or, in a template, any type at all: the code's own word is better.
+    if (type.kind == TypeKind::kStruct && !type.is_pointer()) {
+      parameters[i].type.text = std::move(type.text);
+    } else {
+      parameters[i].type = std::move(type);
+    }
+  }
+  return parameters;
+}
+
 }  // namespace
 
-Type type_of(const Term& term) {
+Type type_of(const Term& term, DataModel model) {
   Type type;
   type.text = term.text();
   const Term* inner = &term;
@@ -84,7 +106,7 @@ Type type_of(const Term& term) {
       type.is_const.back() = true;
     }
   }
-  describe_innermost(*inner, type);
+  describe_innermost(*inner, model, type);
   return type;
 }
 
@@ -115,22 +137,13 @@ KernelInfo kernel_from_symbol(std::string_view symbol, std::vector<Parameter> pa
   if (!terms || terms->size() != kernel.parameters.size()) {
     return kernel;
   }
-
-  std::vector<Parameter> typed = kernel.parameters;
-  for (size_t i = 0; i < typed.size(); ++i) {
-    Type type = type_of(*(*terms)[i]);
-    if (!can_have_size(type, typed[i].bytes)) {
-      return kernel;  // hand-written PTX may borrow a name that does not describe it
-    }
-    // A bare name may stand for a struct, an enum or, in a template, any type at all: the code's own word is better.
-    if (type.kind == TypeKind::kStruct && !type.is_pointer()) {
-      typed[i].type.text = std::move(type.text);
-    } else {
-      typed[i].type = std::move(type);
+  for (const DataModel model : {DataModel::kLinux, DataModel::kWindows}) {
+    if (auto typed = with_types(kernel.parameters, *terms, model)) {
+      kernel.parameters = *std::move(typed);
+      kernel.origin = SignatureOrigin::kMangledName;
+      break;
     }
   }
-  kernel.parameters = std::move(typed);
-  kernel.origin = SignatureOrigin::kMangledName;
   return kernel;
 }
 
