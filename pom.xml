@@ -264,6 +264,7 @@
                   <outputDirectory>${belay.release}</outputDirectory>
                   <excludes>
                     <exclude>**/*.so</exclude>
+                    <exclude>**/*.dll</exclude>
                   </excludes>
                 </configuration>
               </execution>

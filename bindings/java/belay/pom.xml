@@ -18,6 +18,7 @@
   <properties>
     <!-- Where CMake leaves the JNI library, in a folder per system and processor, and its Java half. -->
     <belay.natives>${project.basedir}/../../../build/natives</belay.natives>
+    <belay.processor>x86_64</belay.processor>
   </properties>
 
   <build>
@@ -29,6 +30,7 @@
         <targetPath>dev/belay/natives</targetPath>
         <includes>
           <include>*/libbelay_jni.so</include>
+          <include>*/belay_jni.dll</include>
         </includes>
       </resource>
       <resource>
@@ -75,7 +77,7 @@
                   <minsize>1</minsize>
                   <maxsize>1000000000</maxsize>
                   <files>
-                    <file>${belay.natives}/linux-x86_64/libbelay_jni.so</file>
+                    <file>${belay.natives}/linux-${belay.processor}/libbelay_jni.so</file>
                   </files>
                   <message>The JNI library is missing, and Maven only packages it. Build it first, with scripts/build or with: cmake -S . -B build -G Ninja; cmake --build build --target belay_jni</message>
                 </requireFilesSize>
@@ -117,6 +119,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <belay.processor>aarch64</belay.processor>
+      </properties>
+    </profile>
     <profile>
       <!-- As in the parent, so that the library can be built and installed alone. -->
       <id>tests</id>

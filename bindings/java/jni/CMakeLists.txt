@@ -31,8 +31,10 @@ add_custom_command(
 add_library(belay_jni MODULE adapters.cpp host_array.cpp jvm.cpp natives.cpp parameters.cpp results.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/entries.cpp")
 set_target_properties(belay_jni PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/linux-x86_64" CXX_VISIBILITY_PRESET hidden)
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/${BELAY_PLATFORM}" CXX_VISIBILITY_PRESET hidden)
 target_include_directories(belay_jni PRIVATE . "${PROJECT_SOURCE_DIR}/include/capi")
+# Linux's jni_md.h gives each type the size that it has on Windows too.
+target_compile_definitions(belay_jni PRIVATE $<$<PLATFORM_ID:Windows>:BELAY_INSIDE JNIEXPORT=>)
 target_include_directories(belay_jni SYSTEM PRIVATE "${jdk_bin}/../include" "${jdk_bin}/../include/linux")
 # LINK_ONLY keeps the internal headers out of reach: whatever Java can do, C can do.
 target_link_libraries(belay_jni PRIVATE $<TARGET_OBJECTS:belay_capi> $<LINK_ONLY:belay_internal> belay_warnings)

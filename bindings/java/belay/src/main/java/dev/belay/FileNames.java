@@ -1,6 +1,7 @@
 package dev.belay;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -8,10 +9,12 @@ import java.util.Objects;
 
 /** Paths as the operating system knows them. */
 final class FileNames {
+  static final boolean ON_WINDOWS = System.getProperty("os.name").startsWith("Windows");
+
   private FileNames() {}
 
   /**
-   * Returns, as a C string, the bytes by which the JVM itself would open the file.
+   * Returns, as a C string, the bytes by which the JVM itself would open the file; on Windows, its name in UTF-8.
    *
    * <p>They come from the path's URI, which escapes them one by one. Its string would not do: the bytes are in the
    * locale's encoding, or in none if they came from listing a folder. The URI is also absolute, so a relative path is
@@ -22,6 +25,9 @@ final class FileNames {
       throw new IllegalArgumentException(
           "%s is in a %s file system, and Belay can open only the default one's files: copy it from or to there"
               .formatted(file, file.getFileSystem().provider().getScheme()));
+    }
+    if (ON_WINDOWS) {
+      return (file.toAbsolutePath() + "\0").getBytes(StandardCharsets.UTF_8);
     }
     String escaped = file.toUri().getRawPath();
     // A folder's URI gains a slash.

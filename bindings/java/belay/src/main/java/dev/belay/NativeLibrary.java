@@ -2,6 +2,8 @@ package dev.belay;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -10,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32;
 
 /**
@@ -25,7 +28,7 @@ import java.util.zip.CRC32;
  */
 final class NativeLibrary {
   private static final String FOLDER_PROPERTY = "belay.tmpdir";
-  private static final String FILE_NAME = "libbelay_jni.so";
+  private static final String SPENT_SUFFIX = ".spent";
 
   private static volatile boolean loaded;
 
@@ -43,17 +46,20 @@ final class NativeLibrary {
     }
     String platform = platform();
     String folder = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
-    try (InputStream library = NativeLibrary.class.getResourceAsStream("natives/" + platform + "/" + FILE_NAME)) {
+    String resource = "natives/" + platform + "/" + System.mapLibraryName("belay_jni");
+    try (InputStream library = NativeLibrary.class.getResourceAsStream(resource)) {
       if (library == null) {
         throw new UnavailableException(
-            "this jar has no native library for " + platform + "; Belay runs on linux-x86_64");
+            "this jar has no native library for " + platform + "; `scripts/install --all-systems` builds one for"
+                + " linux-x86_64, linux-aarch64 and windows-x86_64");
       }
       loadFirstFreeCopy(library.readAllBytes(), Path.of(folder));
     } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {
       String remedy =
           e.toString().contains("GLIBC_")
               ? "this jar was built for a newer glibc, so build it on this system"
-              : "set -D" + FOLDER_PROPERTY + " to a writable folder that is not mounted noexec";
+              : "set -D" + FOLDER_PROPERTY + " to a writable folder "
+                  + (FileNames.ON_WINDOWS ? "from which programs may run" : "that is not mounted noexec");
       throw new UnavailableException(
           "cannot load Belay's native library through %s (%s); %s".formatted(folder, e, remedy), e);
     } catch (IllegalCallerException e) {
@@ -69,8 +75,11 @@ final class NativeLibrary {
     CRC32 checksum = new CRC32();
     checksum.update(library);
     String stem = "belay-" + Long.toHexString(checksum.getValue()) + "-";
+    if (FileNames.ON_WINDOWS) {
+      deleteSpentCopies(folder);
+    }
     int copy = 0;
-    while (!tryLoad(library, folder.resolve(stem + copy + ".so"))) {
+    while (!tryLoad(library, folder.resolve(stem + copy + (FileNames.ON_WINDOWS ? ".dll" : ".so")))) {
       copy++;
     }
   }
@@ -78,7 +87,11 @@ final class NativeLibrary {
   /** Returns false if the name is taken. Only a file that this call created, for its owner alone, is ever loaded. */
   private static boolean tryLoad(byte[] library, Path file) throws IOException {
     try {
-      Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      if (FileNames.ON_WINDOWS) {
+        Files.createFile(file); // There it is the folder that belongs to one user.
+      } else {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      }
     } catch (FileAlreadyExistsException e) {
       return false;
     }
@@ -92,13 +105,34 @@ final class NativeLibrary {
       }
       throw e;
     } finally {
-      Files.deleteIfExists(file);
+      freeName(file);
     }
   }
 
+  /** Windows cannot delete a library that is loaded, but it can rename one. */
+  private static void freeName(Path file) throws IOException {
+    if (!tryDelete(file)) {
+      long unique = ThreadLocalRandom.current().nextLong();
+      Files.move(file, file.resolveSibling("belay-" + Long.toHexString(unique) + SPENT_SUFFIX));
+    }
+  }
+
+  /** Those of processes that still run cannot be deleted, and wait for a later start. */
+  private static void deleteSpentCopies(Path folder) throws IOException {
+    try (DirectoryStream<Path> copies = Files.newDirectoryStream(folder, "belay-*" + SPENT_SUFFIX)) {
+      copies.forEach(NativeLibrary::tryDelete);
+    } catch (AccessDeniedException e) {
+      // A service may write to the system's temporary folder, but not list it.
+    }
+  }
+
+  private static boolean tryDelete(Path file) {
+    return file.toFile().delete() || Files.notExists(file);
+  }
+
   private static String platform() {
-    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).replace(" ", "");
+    String system = FileNames.ON_WINDOWS ? "windows" : System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch");
-    return system + "-" + ("amd64".equals(processor) ? "x86_64" : processor);
+    return system.replace(" ", "") + "-" + ("amd64".equals(processor) ? "x86_64" : processor);
   }
 }

@@ -59,7 +59,7 @@ record ChildJvm(int exitStatus, String output) {
       if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
         throw new AssertionError(command + " hangs, having printed: " + Files.readString(log));
       }
-      return new ChildJvm(process.exitValue(), Files.readString(log));
+      return new ChildJvm(process.exitValue(), Files.readString(log).replace(System.lineSeparator(), "\n"));
     } finally {
       process.destroyForcibly();
     }
