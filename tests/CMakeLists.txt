@@ -1,4 +1,12 @@
-find_package(GTest 1.12 CONFIG REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL) # Debian's libgtest-dev brings it.
+  target_compile_options(gtest PRIVATE -O0)
+  target_compile_options(gmock PRIVATE -O0)
+  add_library(GTest::gmock ALIAS gmock)
+else()
+  find_package(GTest 1.12 CONFIG REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 
 # It is the library that is under test, and checks in GoogleTest's macros would triple the time of the build.
@@ -11,6 +19,12 @@ include(Programs.cmake)
 
 add_subdirectory(reference)
 add_subdirectory(support)
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(backends/cuda/fake)
+  add_subdirectory(ports)
+  return()
+endif()
+
 add_subdirectory(core)
 add_subdirectory(families/matrices)
 add_subdirectory(families/networks)

@@ -1,18 +1,12 @@
 #include "compiler/compile_cache.h"
 
 #include <gmock/gmock.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <csignal>
 #include <fstream>
 #include <set>
 
-#include "backends/cuda/process.h"
-#include "support/scratch_folder.h"
+#include "compiler/cache_fixture.h"
 
 namespace belay::test {
 namespace {
@@ -21,21 +15,6 @@ namespace fs = std::filesystem;
 
 using compiler::CompileCache;
 using testing::SizeIs;
-
-std::string key_for(std::initializer_list<std::string_view> inputs) {
-  return CompileCache::key_for({inputs.begin(), inputs.size()});
-}
-
-class CompileCacheTest : public testing::Test {
- protected:
-  [[nodiscard]] fs::path file_of(const std::string& key) const { return folder_.path() / (key + ".belay"); }
-
-  const ScratchFolder folder_;
-  const CompileCache cache_{folder_.path()};
-  const std::string key_ = key_for({"one"});
-  const std::string other_key_ = key_for({"other"});
-  const std::string payload_{"code\0with\r\nany\xff bytes", 21};
-};
 
 TEST_F(CompileCacheTest, GivesBackWhatWasStoredUnderTheKey) {
   EXPECT_EQ(cache_.load(key_), std::nullopt);
@@ -86,35 +65,6 @@ TEST_F(CompileCacheTest, AFolderInAnEntrysPlaceIsAMiss) {
   EXPECT_THAT(folder_.files(), SizeIs(1));
 }
 
-TEST_F(CompileCacheTest, ProcessesThatShareAnEntryAlwaysFindAWholeOne) {
-  constexpr size_t kBytes = 200'000;
-  const auto store_and_load = [&](char own) {
-    for (int turn = 0; turn < 50; ++turn) {
-      cache_.store(key_, std::string(kBytes, own));
-      const auto found = cache_.load(key_);
-      if (!found || *found != std::string(kBytes, found->front())) {
-        return EXIT_FAILURE;
-      }
-    }
-    return EXIT_SUCCESS;
-  };
-  std::vector<pid_t> children;
-  for (const char own : std::string_view("abcdefgh")) {
-    const pid_t child = fork();
-    ASSERT_NE(child, -1);
-    if (child == 0) {
-      _exit(store_and_load(own));
-    }
-    children.push_back(child);
-  }
-  for (const pid_t child : children) {
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
-  }
-  EXPECT_THAT(folder_.files(), SizeIs(1));
-}
-
 TEST_F(CompileCacheTest, DropsTheEntryThatWasUsedLongestAgoAndNoOneElsesFile) {
   using std::chrono::hours;
   const std::string kilobyte(1000, 'x');
@@ -133,51 +83,12 @@ TEST_F(CompileCacheTest, DropsTheEntryThatWasUsedLongestAgoAndNoOneElsesFile) {
   EXPECT_THAT(folder_.files(), testing::UnorderedElementsAre(file_of(key_), file_of(key_for({"third"})), foreign));
 }
 
-TEST_F(CompileCacheTest, IgnoresAFolderThatOthersCanWriteTo) {
-  cache_.store(key_, payload_);
-  for (const fs::perms writers : {fs::perms::group_write, fs::perms::others_write}) {
-    fs::permissions(folder_.path(), fs::perms::owner_all | writers);
-    const CompileCache exposed(folder_.path());
-    EXPECT_EQ(exposed.load(key_), std::nullopt);
-    exposed.store(other_key_, payload_);
-    EXPECT_THAT(folder_.files(), SizeIs(1));
-  }
-}
-
-TEST_F(CompileCacheTest, CreatesAPrivateFolderWhateverTheUmask) {
-  const mode_t usual = umask(0);
-  for (const char* name : {"new/nested", "slash/"}) {
-    const CompileCache created(folder_.path() / name);
-    created.store(key_, payload_);
-    EXPECT_EQ(created.load(key_), payload_) << name;
-    EXPECT_EQ(fs::status(folder_.path() / name).permissions(), fs::perms::owner_all) << name;
-  }
-  umask(usual);
-}
-
 TEST_F(CompileCacheTest, DoesNothingWithoutAFolder) {
   std::ofstream(folder_.path() / "file") << "not a folder";
   for (const CompileCache& homeless : {CompileCache(std::nullopt), CompileCache(folder_.path() / "file" / "cache")}) {
     homeless.store(key_, payload_);
     EXPECT_EQ(homeless.load(key_), std::nullopt);
   }
-}
-
-// A limit on the size of files stands for a full or read-only disk: unlike permissions, it binds root too.
-TEST(CompileCacheProcessTest, AWriteThatFailsLeavesTheOldEntryAndNothingElse) {
-  in_new_process([] {
-    constexpr rlim_t kMaxFileBytes = 10'000;
-    const ScratchFolder folder;
-    const CompileCache cache(folder.path());
-    cache.store(key_for({"one"}), "old");
-    const rlimit limit{kMaxFileBytes, kMaxFileBytes};
-    ASSERT_NE(std::signal(SIGXFSZ, SIG_IGN), SIG_ERR);
-    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &limit), 0);
-
-    cache.store(key_for({"one"}), std::string(2 * kMaxFileBytes, 'x'));
-    EXPECT_EQ(cache.load(key_for({"one"})), "old");
-    EXPECT_THAT(folder.files(), SizeIs(1));
-  });
 }
 
 TEST_F(CompileCacheTest, AFolderThatVanishesTakesNoEntries) {

@@ -1,17 +1,15 @@
 #include "reference/functions.h"
 
-#include <quadmath.h>
-
 #include <cmath>
 #include <stdexcept>
 #include <string>
 
+#include "reference/quad.h"
+
 namespace belay::reference {
 namespace {
 
-// With more than twice the digits of a double, rounding a sum, product, quotient or root a second time does no harm.
-using Quad = __float128;
-
+// A Quad has more than twice the digits of a double, so rounding a sum, product, quotient or root again does no harm.
 Quad pi() { return acosq(-1); }
 Quad truth(bool condition) { return condition ? 1 : 0; }
 Quad greater_of(Quad a, Quad b) { return isnanq(a) || a > b ? a : b; }

@@ -2,8 +2,12 @@
 // on the real one, where the loader finds every function that is not here.
 #include "backends/cuda/fake/compilers.h"
 
-#include <dlfcn.h>
 #include <nvrtc.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
 
 #include <string>
 
@@ -18,7 +22,12 @@ std::string& latest_ptx() {
 
 template <class... Arguments>
 int call_real(const char* name, Arguments... arguments) {
-  return reinterpret_cast<int (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+#ifdef _WIN32
+  auto* const address = reinterpret_cast<void*>(GetProcAddress(LoadLibraryA(BELAY_REAL_LIBRARY), name));
+#else
+  void* const address = dlsym(RTLD_NEXT, name);
+#endif
+  return reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
 }
 
 int get_size(const char* name, void* handle, size_t* bytes) {

@@ -2,15 +2,15 @@
 // the padding of its ELF identification.
 #pragma once
 
-#include <elf.h>
-
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string_view>
+
+#include "user_kernels/images/elf.h"
 
 namespace belay::fake {
 
-inline constexpr size_t kPlaceOfPtxOffset = EI_NIDENT - sizeof(uint32_t);
+inline constexpr size_t kPlaceOfPtxOffset = offsetof(images::elf::Header, type) - sizeof(uint32_t);
 
 // Of the cubin proper; 0 if it carries no PTX.
 inline uint32_t bytes_before_ptx(const char* cubin) {

@@ -159,7 +159,7 @@ Task Function::launch(const Grid& grid, void* const* parameters) const {
 }
 
 Module::Module(const char* cubin) {
-  require(std::memcmp(cubin, ELFMAG, SELFMAG) == 0, "the image is not a cubin");
+  require(std::memcmp(cubin, images::elf::kMagic.data(), images::elf::kMagic.size()) == 0, "the image is not a cubin");
   if (bytes_before_ptx(cubin) == 0) {
     return;
   }
