@@ -21,15 +21,17 @@ file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
 file(GLOB capi_sources CONFIGURE_DEPENDS capi/*.cpp)
 # What runs once for a module, a file or a message, and never for each call or element.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS
-  base/text.cpp compiler/*.cpp families/*/file_format.cpp families/*/stored_network.cpp
+  base/text.cpp core/exchange/*.cpp core/profiling/profiler.cpp core/profiling/report.cpp
+  compiler/*.cpp families/*/file_format.cpp families/*/stored_network.cpp
   families/files/load.cpp families/files/npy.cpp families/files/save.cpp families/*/perceptron_file.cpp
   families/*/safetensors/header.cpp user_kernels/checks/*.cpp user_kernels/images/*.cpp
   user_kernels/interpreter/program.cpp user_kernels/ptx/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/checks/(bind|proofs/(arithmetic|evaluator|facts|inequalities|proof|sum|walk))[.]cpp$") # These run at launches.
 list(REMOVE_ITEM sources ${simd_sources} ${capi_sources} ${cold_sources})
 
-# These configure a header-only library before they include it.
-set_source_files_properties(base/text.cpp families/matrices/gemm.simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These configure a header-only library before they include it, or include one that defines many macros.
+set_source_files_properties(base/text.cpp core/profiling/nvtx.cpp families/matrices/gemm.simd.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(belay_internal STATIC ${sources})
 target_link_libraries(belay_internal PUBLIC belay_options)

@@ -141,22 +141,19 @@ void Recording::replay(Work& work, uint64_t times) const {
   work.declare(footprint_);
 
   // Once the outer recording has had a fault, this one's checked kernels stop too.
-  std::shared_ptr<Command> collect;
   if (outer != nullptr && check_table_) {
     constexpr size_t kStopWord = offsetof(kernels::ReplayState, stop_word);
     work.add({}, commands::Copy{state_->address() + kStopWord, outer->state->address() + kStopWord, sizeof(uint32_t)});
-    collect = std::make_shared<Command>();
-    work.keep(collect);
   }
+  const std::shared_ptr<Command> collect = check_table_ ? std::make_shared<Command>() : nullptr;
   if (batch_size_ != 0 && times >= batch_size_) {
     work.add({}, commands::Repeat{&batch_, times / batch_size_, collect.get()});
     times %= batch_size_;
   }
   work.add({}, commands::Repeat{&single_, times, collect.get()});
-  if (check_table_) {
-    collect_fault(work);
-  }
   if (collect) {
+    collect_fault(work);
+    work.keep(collect);
     *collect = work.commands().back();
   }
 }
@@ -169,7 +166,6 @@ void Recording::collect_fault(Work& work) const {
       state_->as<kernels::ReplayState>(), check_table_->as<kernels::RecordedCheck* const>(),
       static_cast<uint32_t>(describers_->size()), depth_, work.check_for_fault(describe)};
   tasks::run(work, collect, {1, 1}, {});
-  work.run_last_command_after_failure();
 }
 
 std::vector<cuda::KernelName> Recording::cuda_kernels() {

@@ -12,6 +12,10 @@ inline constexpr uint64_t kCpuThreads = 1024;
 // Belay's own, on one GPU. This refuses nothing: the least recently used is unloaded.
 inline constexpr uint64_t kLoadedKernels = 1024;
 
+// Nor do these: later sites go unnamed, and later spans are in a profile's table but not in its trace.
+inline constexpr uint64_t kAllocationSites = 4096;
+inline constexpr uint64_t kTracedSpans = 200'000;
+
 inline constexpr uint64_t kExpressionNodes = 256;
 
 // Matrices and scalars together. They travel in a launch's 4 KiB of parameters.

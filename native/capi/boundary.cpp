@@ -17,6 +17,15 @@ uint64_t size_of(const void* sized) {
 
 }  // namespace
 
+void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* length) {
+  uint64_t& result = required(length, "length");
+  const std::span room = required(text, capacity, "text");
+  if (!room.empty()) {
+    *std::ranges::copy(whole.substr(0, room.size() - 1), room.begin()).out = '\0';
+  }
+  result = whole.size();
+}
+
 void require_struct_size(uint64_t size, size_t first_size, std::string_view name) {
   if (size < first_size || size > kMaxStructBytes) {
     fail(BELAY_ERROR_ARGUMENT, "{}->size is {}, which no version of the struct has; start from its INIT macro", name,

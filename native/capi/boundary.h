@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "belay/error.h"
 #include "capi/first_sizes.h"
+#include "core/profiling/spans.h"
 
 namespace belay::capi {
 
@@ -20,6 +21,7 @@ belay_error* current_error(const char* operation) noexcept;
 // `operation` starts the message, and is the function's name without its prefix.
 template <class Body>
 belay_error* guarded(const char* operation, const Body& body) noexcept {
+  const profiling::CallSpan span(operation);
   try {
     body();
     return nullptr;
@@ -54,6 +56,9 @@ inline std::string required_path(const char* path) {
   }
   return path;
 }
+
+// As snprintf does.
+void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* length);
 
 void require_struct_size(uint64_t size, size_t first_size, std::string_view name);
 void read_struct(std::span<std::byte> own, const void* given, size_t first_size, std::string_view name);

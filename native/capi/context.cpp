@@ -43,7 +43,8 @@ belay_error* belay_context_create(const char* device, const belay_context_option
     const auto given = read_optional<belay_context_options>(options, BELAY_CONTEXT_OPTIONS_INIT, "options");
     auto created = std::make_shared<Context>(
         devices::open(devices::find(&required(device, "device"))),
-        Context::Options{given.memory_limit_bytes, given.cpu_threads, given.interrupt_check, given.interrupt_user});
+        Context::Options{given.memory_limit_bytes, given.cpu_threads, given.interrupt_check, given.interrupt_user,
+                         given.allocation_site, given.allocation_site_user});
     result = {HandleTable::instance().insert_context(std::move(created))};
   });
 }

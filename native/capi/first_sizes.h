@@ -30,6 +30,7 @@ BELAY_FIRST_SIZE(belay_mlp, 40);
 BELAY_FIRST_SIZE(belay_module_options, 104);
 BELAY_FIRST_SIZE(belay_network_shape, 40);
 BELAY_FIRST_SIZE(belay_population_info, 40);
+BELAY_FIRST_SIZE(belay_profile_row, 48);
 BELAY_FIRST_SIZE(belay_selection, 32);
 BELAY_FIRST_SIZE(belay_sequence_options, 16);
 BELAY_FIRST_SIZE(belay_span_info, 24);

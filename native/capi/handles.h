@@ -63,6 +63,7 @@ BELAY_HANDLE(belay_module, 9, "a module", launches::Module);
 BELAY_HANDLE(belay_population, 10, "a population", networks::Population);
 BELAY_HANDLE(belay_join, 11, "a join", similarity::Join);
 BELAY_HANDLE(belay_recording, 15, "a recording", Recording);
+BELAY_HANDLE(belay_profile, 16, "a profile", profiling::Profiler);
 BELAY_HANDLE(belay_search_index, 20, "a search index", similarity::SearchIndex);
 BELAY_HANDLE(belay_hit_list, 21, "a hit list", std::vector<belay_hit>);
 #undef BELAY_HANDLE
@@ -93,7 +94,10 @@ class Resolved {
   ObjectOf<Handle>* operator->() const { return &**this; }
 
   // For a call that may compute on the host for long.
-  [[nodiscard]] Interruption interruptible() const { return Interruption(entry_.context->interruption_signals()); }
+  [[nodiscard]] Interruption interruptible() const {
+    profiling::CallSpan::join(*entry_.context);
+    return Interruption(entry_.context->interruption_signals());
+  }
 
   // A handle for a new object of the same context.
   template <class New>
@@ -130,6 +134,7 @@ class OnStream : public Resolved<belay_stream> {
     if ((*this)->recorder) {
       Recorder::refuse_host_call();
     }
+    profiling::CallSpan::join(this->stream().context());
   }
 
   [[nodiscard]] Stream& stream() const { return (*this)->stream(); }

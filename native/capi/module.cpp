@@ -43,20 +43,14 @@ std::shared_ptr<const images::Image> build_image(belay_code_format format, std::
     fail(BELAY_ERROR_ARGUMENT, "{} is not a format of code", format);
   }
   if (options.name != nullptr) {
+    // NVRTC copies the name into the PTX between double quotes, and escapes nothing.
     source.name = options.name;
+    std::ranges::replace(source.name, '"', '\'');
+    std::ranges::replace_if(source.name, [](char own) { return own == '\n' || own == '\r'; }, ' ');
   }
   source.text = code;
   source.headers.push_back(images::strings_header());
   return images::Image::from_source(source, target);
-}
-
-void give_text(std::string_view whole, char* text, uint64_t capacity, uint64_t* length) {
-  uint64_t& result = required(length, "length");
-  const std::span room = required(text, capacity, "text");
-  if (!room.empty()) {
-    *std::ranges::copy(whole.substr(0, room.size() - 1), room.begin()).out = '\0';
-  }
-  result = whole.size();
 }
 
 std::string text_of(const launches::Module& module, uint64_t index, belay_kernel_text which) {

@@ -27,6 +27,19 @@ belay_error* belay_stream_wait(belay_stream stream) {
   });
 }
 
+belay_error* belay_stream_when_done(belay_stream stream, belay_done_fn done, void* user) {
+  static constexpr const char* kName = "stream_when_done";
+  return guarded(kName, [&] {
+    if (done == nullptr) {
+      fail(BELAY_ERROR_ARGUMENT, "done is NULL");
+    }
+    const OnStream on(stream);
+    on.stream().context().notifier().add(on.stream(), on->id(), [done, user](Notifier::Outcome outcome) {
+      done(user, guarded(kName, [&] { throw_if_fault(outcome()); }));
+    });
+  });
+}
+
 belay_error* belay_stream_run_after(belay_stream stream, belay_event event) {
   return guarded("stream_run_after", [&] {
     const OnStream on(stream);

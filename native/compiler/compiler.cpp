@@ -11,6 +11,7 @@
 #include "compiler/libraries.h"
 #include "compiler/nvjitlink.h"
 #include "compiler/nvrtc.h"
+#include "core/profiling/spans.h"
 #include "system/file.h"
 #include "system/system.h"
 
@@ -29,7 +30,8 @@ constexpr const char* kPlacelessName = "/nonexistent/belay/source.cu";
 
 enum class Output { kPtx, kCubin };
 
-void run_on_compiler_thread(const std::function<void()>& work) {
+void run_on_compiler_thread(const std::string& name, const std::function<void()>& work) {
+  const profiling::CompileSpan span(name);
   const ForkGuard guard;
   system::run_with_stack(kCompilerStackBytes, [&] {
     system::name_this_thread("belay-compiler");
@@ -206,7 +208,9 @@ Compiled run_nvrtc(const Nvrtc& nvrtc, const Unit& unit, Output output) {
     return decode(*cached, unit.expressions.size());
   }
   Compiled compiled;
-  run_on_compiler_thread([&] { compiled = Compilation(nvrtc, unit).run(output); });
+  const bool is_built_in = output == Output::kCubin && !unit.expressions.empty();
+  run_on_compiler_thread(is_built_in ? unit.expressions.front() : unit.name,
+                         [&] { compiled = Compilation(nvrtc, unit).run(output); });
   if (digest && unit.files_are_unchanged()) {
     cache.store(key, encode(compiled));
   }
@@ -335,7 +339,7 @@ std::string assemble(const NvJitLink& linker, const Assembly& assembly) {
     return *std::move(cached);
   }
   std::string cubin;
-  run_on_compiler_thread([&] { cubin = Link(linker, assembly).run(); });
+  run_on_compiler_thread(assembly.name, [&] { cubin = Link(linker, assembly).run(); });
   cache.store(key, cubin);
   return cubin;
 }

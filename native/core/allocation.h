@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include "base/basics.h"
 #include "core/memory_pool.h"
@@ -9,13 +11,25 @@
 
 namespace belay {
 
+// Another library that uses an allocation. Every submission that touches the allocation is ordered with its queue.
+struct Sharer {
+  std::unique_ptr<Queue> queue;
+
+  // If the memory is that library's own: throws once it has been freed.
+  std::function<void()> require_memory{};
+};
+using Sharers = std::vector<std::shared_ptr<const Sharer>>;
+
 // A block of a context's memory, for as long as anything on the host refers to it. It may be dropped as soon as the
 // work that uses it is submitted. It keeps its context alive.
 class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
  public:
   // Use the two functions below.
   Allocation(Stream& stream, MemoryPool& pool, size_t bytes, const Purpose& purpose);
-  ~Allocation() { pool_.give_back(std::move(block_), bytes_, purpose_); }
+  ~Allocation();
+
+  // Over another library's memory. `owner` is dropped after all the work on it has finished.
+  Allocation(Context& context, std::byte* address, size_t bytes, std::shared_ptr<const Sharer> owner);
 
   // Device memory that reads as zeros until written. `stream` is the one likely to use it first.
   static std::shared_ptr<Allocation> on_device(Stream& stream, size_t bytes, const Purpose& purpose);
@@ -48,6 +62,9 @@ class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
   // poison. If it succeeds, the poison that was there before is cleared.
   void overwrite_in_parts(ByteRange range, FunctionRef<void()> write);
 
+  void add_sharer(std::shared_ptr<const Sharer> sharer);
+  void remove_sharer(const std::shared_ptr<const Sharer>& sharer);
+
  private:
   [[nodiscard]] LaunchSet launches_behind(ByteRange range);
 
@@ -56,17 +73,19 @@ class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
 
   History& history() { return block_.history; }
   Provenance& provenance() { return provenance_; }
+  [[nodiscard]] const Sharers& sharers() const { return sharers_; }
 
   // The first work to reach any of these bytes zeroes or overwrites them.
   RangeSet& never_written() { return never_written_; }
 
   const std::shared_ptr<Context> context_;
-  MemoryPool& pool_;
+  MemoryPool* const pool_;  // null for borrowed memory
   const size_t bytes_;
   const Purpose& purpose_;
   Block block_;
   RangeSet never_written_;
   Provenance provenance_;
+  Sharers sharers_;
 };
 
 }  // namespace belay

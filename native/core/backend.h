@@ -15,6 +15,7 @@ namespace belay {
 
 struct DeviceInfo {
   belay_device_kind kind = BELAY_DEVICE_CPU;
+  int ordinal = 0;  // among those of its kind
   std::string id;
   std::string name;
   std::string details;
@@ -91,6 +92,13 @@ class Backend : Immovable {
   virtual Memory& staging_memory() = 0;
 
   virtual std::unique_ptr<Queue> make_queue() = 0;
+
+  // A queue that stands for another library's stream, and does not own it. Refuses one that it cannot be ordered with.
+  virtual std::unique_ptr<Queue> foreign_queue(void* stream) = 0;
+
+  // Refuses another library's memory, which is not empty, unless the device can use all of it. The number tells its
+  // allocation from any other that has had or will have the address.
+  virtual uint64_t identify_foreign_memory(const std::byte* address, size_t bytes) = 0;
 
   // Throws if a fault has been seen. Costs one load.
   virtual void require_alive() const = 0;

@@ -8,11 +8,13 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "base/basics.h"
+#include "belay/profile.h"
 
 namespace belay {
 
@@ -44,6 +46,13 @@ struct Grid {
   [[nodiscard]] uint64_t block_threads() const { return uint64_t{threads[0]} * threads[1] * threads[2]; }
 };
 
+// How a command appears in a profile.
+struct Activity {
+  belay_activity kind = BELAY_ACTIVITY_LAUNCH;
+  std::string_view name{};  // empty for the name of the call that it is part of
+  uint64_t bytes = 0;
+};
+
 namespace commands {
 
 struct Zero {
@@ -56,6 +65,7 @@ struct Copy {
   std::byte* target;
   const std::byte* source;
   size_t bytes;
+  belay_activity direction = BELAY_ACTIVITY_COPY;
 };
 
 struct Launch {
@@ -68,11 +78,13 @@ struct Launch {
 // the one it was made for, so it takes the library's handle from the queue that it is given. See Work::prepare_queue.
 struct LibraryCall {
   std::function<void(Queue&)> call;
+  bool only_orders = false;  // and so is left out of a profile
 };
 
 // Computes on the host. Only for a back end whose memory is the host's.
 struct HostLoop {
   std::function<void(ThreadPool&)> run;
+  Activity activity{};
 };
 
 // Makes the commands of each step as its turn comes. See Work::add_steps.
@@ -95,7 +107,7 @@ using Command = std::variant<commands::Zero, commands::Copy, commands::Launch, c
 struct commands::Repeat {
   const std::vector<Command>* commands;
   uint64_t times;
-  const Command* after_failure = nullptr;  // completes the report of a fault, in a replay that lies within another
+  const Command* after_failure = nullptr;  // completes the report of a fault, if the replay is cut short
 };
 
 }  // namespace belay

@@ -52,6 +52,7 @@ Context::Context(std::unique_ptr<Backend> backend, Options options)
       traits_(backend_->traits()),
       interruption_signals_{options.interrupt_check, options.interrupt_user},
       threads_(thread_count(options.cpu_threads)),
+      allocation_sites_(options.allocation_site, options.allocation_site_user),
       work_streams_(*this, traits_.max_streams),
       read_streams_(*this, traits_.max_streams),
       join_stream_(*this, 1),
@@ -60,6 +61,7 @@ Context::Context(std::unique_ptr<Backend> backend, Options options)
 
 Context::~Context() {
   ignoring_failure([this] { wait(); });
+  notifier_->close();
 }
 
 void Context::wait() {

@@ -5,9 +5,12 @@
 #include <vector>
 
 #include "base/basics.h"
+#include "core/allocation_sites.h"
 #include "core/backend.h"
 #include "core/interruption.h"
 #include "core/memory_pool.h"
+#include "core/notifier.h"
+#include "core/profiling/profiler.h"
 #include "core/stream_pool.h"
 #include "core/thread_pool.h"
 #include "system/process.h"
@@ -24,6 +27,8 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
     uint64_t cpu_threads = 0;
     belay_interrupt_check interrupt_check = nullptr;
     void* interrupt_user = nullptr;
+    belay_call_site_fn allocation_site = nullptr;
+    void* allocation_site_user = nullptr;
   };
 
   Context(std::unique_ptr<Backend> backend, Options options);
@@ -38,6 +43,9 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   Interruption::Signals& interruption_signals() { return interruption_signals_; }
   ThreadPool& threads() { return threads_; }
+  Notifier& notifier() { return *notifier_; }
+  profiling::Profiler::Slot& profiler() { return profiler_; }
+  AllocationSites& allocation_sites() { return allocation_sites_; }
   MemoryPool& device_pool() { return device_pool_; }
   MemoryPool& staging_pool() { return staging_pool_; }
 
@@ -78,6 +86,9 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   const uint64_t fork_generation_ = system::fork_generation();
   Interruption::Signals interruption_signals_;
   ThreadPool threads_;
+  const std::shared_ptr<Notifier> notifier_ = std::make_shared<Notifier>();
+  profiling::Profiler::Slot profiler_;
+  AllocationSites allocation_sites_;
   std::mutex ordering_mutex_;
   StreamPool work_streams_;
   StreamPool read_streams_;

@@ -92,6 +92,22 @@ void FaultLog::stop_through(Ticket ticket) {
   }
 }
 
+uint64_t FaultLog::hand_over(uint64_t reporter, Ticket ticket) noexcept {
+  const std::lock_guard lock(mutex_);
+  const uint64_t heir = next_heir_++;
+  for (Pending& pending : pending_) {
+    if (pending.check.reporter == reporter && pending.ticket <= ticket) {
+      pending.check.reporter = heir;
+    }
+  }
+  for (Unreported& fault : unreported_) {
+    if (fault.reporter == reporter && fault.ticket <= ticket) {
+      fault.reporter = heir;
+    }
+  }
+  return heir;
+}
+
 void FaultLog::dismiss(uint64_t reporter) {
   if (!has_any_check_) {
     return;
@@ -117,7 +133,9 @@ std::optional<std::string> FaultLog::take_unreported(std::optional<uint64_t> rep
   const std::lock_guard lock(mutex_);
   std::erase_if(unreported_,
                 [](const Unreported& fault) { return fault.was_read && fault.is_dismissed && !fault.stands_for_more; });
-  const auto first = reporter ? std::ranges::find(unreported_, *reporter, &Unreported::reporter) : unreported_.begin();
+  const auto first = std::ranges::find_if(unreported_, [&](const Unreported& fault) {
+    return reporter ? fault.reporter == *reporter : fault.reporter < kFirstHeir;
+  });
   if (first == unreported_.end()) {
     return std::nullopt;
   }

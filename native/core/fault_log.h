@@ -48,6 +48,10 @@ class FaultLog : Immovable {
   // Calls `stop` of the checks up to that ticket.
   void stop_through(Ticket ticket);
 
+  // Gives the reporter's checks and unreported faults, up to that ticket, to a new reporter, which it returns. Only a
+  // call that names the new one takes them.
+  uint64_t hand_over(uint64_t reporter, Ticket ticket) noexcept;
+
   // That reporter will wait no more.
   void dismiss(uint64_t reporter);
 
@@ -56,6 +60,8 @@ class FaultLog : Immovable {
   std::optional<std::string> take_unreported(std::optional<uint64_t> reporter);
 
  private:
+  static constexpr uint64_t kFirstHeir = uint64_t{1} << 63;
+
   struct Pending {
     Ticket ticket;
     FaultCheck check;
@@ -88,6 +94,7 @@ class FaultLog : Immovable {
   std::map<Ticket, std::string> faults_;
   std::deque<Ticket> with_text_;
   std::deque<Unreported> unreported_;
+  uint64_t next_heir_ = kFirstHeir;  // the reporters that hand_over() makes
 };
 
 }  // namespace belay

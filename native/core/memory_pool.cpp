@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <span>
+#include <tuple>
 #include <vector>
 
 #include "base/error.h"
@@ -170,14 +172,21 @@ void MemoryPool::remove_use(size_t bytes, const Purpose& purpose) {
 }
 
 std::string MemoryPool::describe_use() const {
+  constexpr size_t kMaxNamedHolders = 10;
   std::vector<std::pair<const Purpose*, Tally>> uses(used_by_purpose_.begin(), used_by_purpose_.end());
-  std::ranges::sort(uses, {}, [](const auto& use) { return std::pair(~use.second.bytes, use.first->singular); });
+  std::erase_if(uses, [](const auto& use) { return use.second.count == 0; });
+  std::ranges::sort(
+      uses, {}, [](const auto& use) { return std::tuple(~use.second.bytes, use.first->singular, use.first->site); });
   std::string holders;
-  for (const auto& [purpose, tally] : uses) {
-    if (tally.count > 0) {
-      holders += format_text("{}{} in {} {}", holders.empty() ? "" : ", ", describe_bytes(tally.bytes), tally.count,
-                             tally.count == 1 ? purpose->singular : purpose->plural);
-    }
+  uint64_t unnamed_bytes = used_.bytes;
+  for (const auto& [purpose, tally] : std::span(uses).first(std::min(uses.size(), kMaxNamedHolders))) {
+    holders += format_text("{}{} in {} {}{}{}", holders.empty() ? "" : ", ", describe_bytes(tally.bytes), tally.count,
+                           tally.count == 1 ? purpose->singular : purpose->plural,
+                           purpose->site.empty() ? "" : " from ", purpose->site);
+    unnamed_bytes -= tally.bytes;
+  }
+  if (uses.size() > kMaxNamedHolders) {
+    holders += format_text(", and {} more", describe_bytes(unnamed_bytes));
   }
   return "this context holds " + (holders.empty() ? "nothing" : holders);
 }

@@ -9,6 +9,7 @@ namespace belay {
 struct Purpose {
   std::string_view singular;
   std::string_view plural;
+  std::string_view site{};  // see AllocationSites
 };
 
 namespace purposes {

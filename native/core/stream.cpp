@@ -7,8 +7,10 @@
 
 #include "base/error.h"
 #include "core/allocation.h"
+#include "core/command_runner.h"
 #include "core/context.h"
 #include "core/interruption.h"
+#include "core/profiling/spans.h"
 #include "core/work.h"
 
 namespace belay {
@@ -37,12 +39,19 @@ struct Stream::Claims {
   Submissions conflicts;  // on other streams
   std::vector<Fresh> fresh;
   LaunchSet launches;  // that its results depend on
+  Sharers sharers;     // of the memory that it touches
 
   // What the overwritten ranges depended on, in case the work fails and leaves them as they were.
   std::vector<std::pair<Access, LaunchSet>> cleared;
 };
 
 Ticket Stream::submit(const Work& work, FaultCheck* check) {
+  profiling::CallSpan::join(context_);
+  const CommandRunner runner(*this);
+
+  // Declared ahead of the lock, since dropping a sharer may call another library.
+  Claims claims;
+
   // On the host, its holder may be computing for long.
   std::unique_lock submitting(submit_mutex_, std::try_to_lock);
   while (!submitting.owns_lock() &&
@@ -50,7 +59,6 @@ Ticket Stream::submit(const Work& work, FaultCheck* check) {
     Interruption::check();
   }
   const Ticket ticket = queued_ + 1;
-  Claims claims;
   try {
     {
       // Overwrites come last, so that fresh memory which is also read gets its zeros.
@@ -67,20 +75,23 @@ Ticket Stream::submit(const Work& work, FaultCheck* check) {
     for (Claims::Fresh& fresh : claims.fresh) {
       fresh.needs_zeros |= keeps_fresh;
     }
-    prepare(claims);
+    prepare(claims, runner);
     if (keeps_fresh) {
       claims.fresh.clear();
     }
     if (work.reveals_inputs()) {
       require_no_fault(claims.launches);
     }
-    run_all(work, ticket, check);
+    run_all(work, runner, ticket, check);
   } catch (...) {
     undo(claims);
     publish(ticket);
+    ignoring_failure([&] { hold_back_sharers(claims); });
     throw;
   }
   publish(ticket);
+  const auto hold_back = [&] { hold_back_sharers(claims); };
+  work.commands().empty() ? hold_back() : past_retrying(hold_back);
   return ticket;
 }
 
@@ -107,6 +118,12 @@ void Stream::claim(const Access& access, Ticket ticket, Claims& claims) {
     take_fresh({0, allocation.bytes()}, true);
   }
   note(access.range, access.mode != Access::kRead);
+
+  for (const std::shared_ptr<const Sharer>& sharer : allocation.sharers()) {
+    if (std::ranges::count(claims.sharers, sharer) == 0) {
+      claims.sharers.push_back(sharer);
+    }
+  }
 }
 
 // Whatever the work writes may be computed from anything that it reads.
@@ -146,7 +163,13 @@ void Stream::propagate_provenance(const Work& work, std::optional<Ticket> own_ch
   }
 }
 
-void Stream::prepare(const Claims& claims) {
+void Stream::prepare(const Claims& claims, const CommandRunner& runner) {
+  for (const std::shared_ptr<const Sharer>& sharer : claims.sharers) {
+    if (sharer->require_memory) {
+      sharer->require_memory();
+    }
+    queue_->run_after(*sharer->queue);
+  }
   for (const Submission& earlier : claims.conflicts) {
     // On the host, work is done by the time it counts as queued, so this may be a long wait.
     if (Stream& other = *earlier.stream; other.queued_ < earlier.ticket) {
@@ -157,18 +180,18 @@ void Stream::prepare(const Claims& claims) {
   }
   for (const Claims::Fresh& fresh : claims.fresh) {
     if (fresh.needs_zeros) {
-      queue_->zero(fresh.allocation->address() + fresh.range.begin, fresh.range.size());
+      runner.run(commands::Zero{fresh.allocation->address() + fresh.range.begin, fresh.range.size()});
     }
   }
 }
 
-void Stream::run_all(const Work& work, Ticket ticket, FaultCheck* check) {
+void Stream::run_all(const Work& work, const CommandRunner& runner, Ticket ticket, FaultCheck* check) {
   try {
     for (size_t index = 0; const Command& command : work.commands()) {
       if (index++ < work.repeatable_commands()) {
-        run(command);
+        runner.run(command);
       } else {
-        past_retrying([&] { run(command); });
+        past_retrying([&] { runner.run(command); });
       }
     }
     if (check != nullptr) {
@@ -177,58 +200,16 @@ void Stream::run_all(const Work& work, Ticket ticket, FaultCheck* check) {
   } catch (...) {
     // The commands that did run may have faulted.
     if (check != nullptr) {
-      const Interruption::Redirect uninterrupted(nullptr);
-      if (work.runs_last_command_after_failure()) {
-        ignoring_failure([&] { run(work.commands().back()); });
-      }
       ignoring_failure([&] { faults_.expect(ticket, FaultCheck(*check)); });
     }
     throw;
   }
 }
 
-void Stream::run(const Command& command) {
-  struct Runner {
-    Stream& stream;
-    Queue& queue;
-
-    void operator()(const commands::Zero& zero) const { queue.zero(zero.target, zero.bytes); }
-    void operator()(const commands::Copy& copy) const { queue.copy(copy.target, copy.source, copy.bytes); }
-    void operator()(const commands::Launch& launch) const { queue.launch(launch); }
-    void operator()(const commands::LibraryCall& library) const { library.call(queue); }
-    void operator()(const commands::HostLoop& loop) const { loop.run(stream.context().threads()); }
-
-    void operator()(const commands::Steps& steps) const {
-      for (uint64_t index = steps.begin; index < steps.end; ++index) {
-        if (steps.is_interruptible) {
-          Interruption::check();
-        }
-        Work step(stream, steps);
-        steps.add_step(step, index);
-        for (const Command& own : step.commands()) {
-          std::visit(*this, own);
-        }
-      }
-    }
-
-    void operator()(const commands::Repeat& repeat) const {
-      try {
-        for (uint64_t turn = 0; turn < repeat.times; ++turn) {
-          Interruption::check();
-          for (const Command& own : *repeat.commands) {
-            std::visit(*this, own);
-          }
-        }
-      } catch (...) {
-        if (repeat.after_failure != nullptr) {
-          const Interruption::Redirect uninterrupted(nullptr);
-          ignoring_failure([&] { std::visit(*this, *repeat.after_failure); });
-        }
-        throw;
-      }
-    }
-  };
-  std::visit(Runner{*this, *queue_}, command);
+void Stream::hold_back_sharers(const Claims& claims) {
+  for (const std::shared_ptr<const Sharer>& sharer : claims.sharers) {
+    sharer->queue->run_after(*queue_);
+  }
 }
 
 // The work failed, so memory that it was to initialise may still hold its last owner's data, and poison that
@@ -304,7 +285,7 @@ std::optional<std::string> Stream::take_unreported_fault(std::optional<uint64_t>
 
 void Stream::submit_call(FunctionRef<void(Queue&)> call) {
   Work work(*this);
-  work.add({}, commands::LibraryCall{call});
+  work.add({}, commands::LibraryCall{call, true});
   work.submit();
 }
 
@@ -323,6 +304,7 @@ void Stream::run_after(Stream& other) {
 }
 
 void Stream::wait(Ticket ticket) {
+  profiling::CallSpan::join(context_);
   if (has_finished(ticket)) {
     return;
   }

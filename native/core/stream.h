@@ -17,6 +17,7 @@
 
 namespace belay {
 
+class CommandRunner;
 class Context;
 class Work;
 
@@ -64,6 +65,8 @@ class Stream : Immovable {
   // Asks the back end, without waiting, whether the queued work has finished.
   void poll();
 
+  [[nodiscard]] Ticket last_queued() const { return queued_; }
+
   // Whether the submission is known to have finished. Knowledge comes from wait(), poll() and note_finished().
   [[nodiscard]] bool has_finished(Ticket ticket) const { return finished_ >= ticket; }
   [[nodiscard]] bool has_finished_all() const { return has_finished(queued_); }
@@ -77,9 +80,9 @@ class Stream : Immovable {
   void propagate_provenance(const Work& work, std::optional<Ticket> own_check, Claims& claims);
 
   // These need the submit lock.
-  void prepare(const Claims& claims);
-  void run_all(const Work& work, Ticket ticket, FaultCheck* check);
-  void run(const Command& command);
+  void prepare(const Claims& claims, const CommandRunner& runner);
+  void run_all(const Work& work, const CommandRunner& runner, Ticket ticket, FaultCheck* check);
+  void hold_back_sharers(const Claims& claims);
   void undo(const Claims& claims) noexcept;
   void follow(Submission earlier);
   void publish(Ticket ticket) noexcept;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "core/interruption.h"
+#include "core/profiling/spans.h"
 #include "system/system.h"
 
 namespace belay {
@@ -14,6 +15,7 @@ struct ThreadPool::Loop {
   size_t count;
   FunctionRef<void(size_t)> task;
   Interruption* call = Interruption::current();
+  const char* call_name = profiling::CallSpan::current_name();
   std::atomic<size_t> next = 0;
 
   // Guarded by the pool's lock.
@@ -91,6 +93,7 @@ void ThreadPool::help() {
     lock.unlock();
     {
       const Interruption::Redirect for_caller(loop.call);
+      const profiling::CallSpan::Helper helper(loop.call_name);
       run(loop);
     }
     lock.lock();

@@ -71,6 +71,10 @@ class StagingBuffer {
   Ticket ticket_ = 0;
 };
 
+belay_activity direction_of(const Access& device) {
+  return device.mode == Access::kRead ? BELAY_ACTIVITY_DOWNLOAD : BELAY_ACTIVITY_UPLOAD;
+}
+
 Ticket submit_copy(Stream& stream, const Access& device, Allocation& staging,
                    std::unique_ptr<Marker>* copied = nullptr) {
   const bool downward = device.mode == Access::kRead;
@@ -78,9 +82,9 @@ Ticket submit_copy(Stream& stream, const Access& device, Allocation& staging,
   Work work(stream);
   work.add({device, staging.whole(downward ? Access::kOverwrite : Access::kRead)},
            commands::Copy{downward ? staging.address() : on_device, downward ? on_device : staging.address(),
-                          device.range.size()});
+                          device.range.size(), direction_of(device)});
   if (copied != nullptr) {
-    work.add({}, commands::LibraryCall{[copied](Queue& queue) { *copied = queue.mark(Timing::kUntimed); }});
+    work.add({}, commands::LibraryCall{[copied](Queue& queue) { *copied = queue.mark(Timing::kUntimed); }, true});
   }
   return work.submit();
 }
@@ -102,7 +106,7 @@ void transfer_in_place(Stream& stream, const Access& access, Fill move, bool con
     });
   };
   Work work(stream);
-  work.add({access}, commands::HostLoop{std::cref(loop)});
+  work.add({access}, commands::HostLoop{std::cref(loop), {direction_of(access), {}, access.range.size()}});
   if (access.mode == Access::kRead) {
     work.reveal_inputs();
   }

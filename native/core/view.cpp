@@ -31,6 +31,13 @@ View View::temporary(Work& work, ElementType type, uint64_t rows, uint64_t colum
           columns};
 }
 
+View View::over(std::shared_ptr<Allocation> allocation, ElementType type, uint64_t rows, uint64_t columns,
+                uint64_t row_stride) {
+  View view(std::move(allocation), type, rows, columns);
+  view.row_stride_ = row_stride;
+  return view;
+}
+
 View View::transposed() const {
   View view = *this;
   std::swap(view.rows_, view.columns_);
@@ -83,8 +90,13 @@ ByteRange View::byte_range() const {
   return {offset_ * type_.bytes(), (last + 1) * type_.bytes()};
 }
 
+// By address, since the same memory can be borrowed twice.
 bool View::may_overlap(const View& other) const {
-  return allocation_ == other.allocation_ && byte_range().overlaps(other.byte_range());
+  const auto addresses = [](const View& view) {
+    const auto first = reinterpret_cast<size_t>(view.data());
+    return ByteRange{first, first + view.byte_range().size()};
+  };
+  return addresses(*this).overlaps(addresses(other));
 }
 
 Access View::overwrite() const {

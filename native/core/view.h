@@ -21,6 +21,11 @@ class View {
   // The same, but of the work's temporary memory, so its contents are undefined.
   static View temporary(Work& work, ElementType type, uint64_t rows, uint64_t columns);
 
+  // An array at the start of the allocation, whose rows begin `row_stride` elements apart. The caller has checked that
+  // they lie inside it.
+  static View over(std::shared_ptr<Allocation> allocation, ElementType type, uint64_t rows, uint64_t columns,
+                   uint64_t row_stride);
+
   [[nodiscard]] Allocation& allocation() const { return *allocation_; }
   [[nodiscard]] ElementType type() const { return type_; }
   [[nodiscard]] uint64_t rows() const { return rows_; }

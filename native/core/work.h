@@ -98,10 +98,6 @@ class Work : Immovable {
   // not ended so.
   void stop_on_interrupt(std::function<void()> stop);
 
-  // For a last command that completes the report of a fault.
-  void run_last_command_after_failure() { runs_last_command_after_failure_ = true; }
-  [[nodiscard]] bool runs_last_command_after_failure() const { return runs_last_command_after_failure_; }
-
   // Sets up what a LibraryCall needs of its queue, such as a handle: now, and ahead of each replay.
   void prepare_queue(PrepareQueue prepare);
 
@@ -147,7 +143,6 @@ class Work : Immovable {
   RecordedCall* recorded_ = nullptr;
   std::optional<FaultCheck> check_;
   bool is_step_ = false;
-  bool runs_last_command_after_failure_ = false;
   bool reveals_inputs_ = false;
 
   // A small call's lists fit here, and so cost no allocation.

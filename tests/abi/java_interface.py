@@ -41,6 +41,7 @@ def _sigtest(action: list[str], api: Api, signatures: Path) -> subprocess.Comple
         subprocess.check_call([_jdk("javac"), *options, "-cp", class_path, *files])
         main = [QUICK_START, "-cp", os.environ["BELAY_SIGTEST"], "com.sun.tdk.signaturetest.Main"]
         subject = ["-Static", "-BootCP", RELEASE, "-Classpath", class_path, "-Package", api.package]
+        subject += ["-Exclude", f"{api.package}.internal"]
         return subprocess.run(
             [_jdk("java"), *main, *action, *subject, "-FileName", signatures],
             text=True,

@@ -132,6 +132,35 @@ TEST_P(MemoryTest, AtTheLimitEveryCallSucceedsOrIsRefusedCleanly) {
   EXPECT_GE(refusals, 7U) << "that many functions make an object that needs memory";
 }
 
+TEST_P(MemoryTest, RunningOutNamesThePlacesThatHoldTheMost) {
+  std::string site;
+  belay_context_options options = BELAY_CONTEXT_OPTIONS_INIT;
+  options.memory_limit_bytes = 64 * 1024;
+  options.allocation_site_user = &site;
+  options.allocation_site = [](void* user, char* text, uint64_t capacity) {
+    static_cast<std::string*>(user)->copy(text, capacity);
+  };
+  belay_context own{};
+  check(belay_context_create(device(), &options, &own));
+  const belay_stream on = new_stream(own);
+  site = "freed.c:1";
+  destroy(new_matrix(on, BELAY_U8, 32, 1024));
+  site = "leak.c:7";
+  new_matrix(on, BELAY_U8, 16, 1024);
+  new_matrix(on, BELAY_U8, 16, 1024);
+  for (uint64_t line = 1; line <= 12; ++line) {
+    site = "small.c:" + std::to_string(line) + std::string(line == 1 ? 1000 : 0, '!');
+    new_buffer(on, BELAY_U8, line);
+  }
+  belay_matrix matrix{};
+  EXPECT_THAT(belay_matrix_create(on, BELAY_U8, 32, 1024, &matrix),
+              FailsWith(BELAY_ERROR_OUT_OF_MEMORY,
+                        testing::AllOf(testing::HasSubstr("holds 32.0 KiB in 2 matrices from leak.c:7, 12 bytes in 1 "
+                                                          "buffer from small.c:12, "),
+                                       testing::EndsWith("from small.c:4, and 6 bytes more"))));
+  check(belay_context_destroy(own));
+}
+
 // Each rise of the limit lets the work get a little further, so it fails at many different allocations.
 TEST_P(MemoryTest, MatchingThatRunsOutPartWayLeaksNothingAndCanBeRetried) {
   constexpr uint64_t kLimit = 256 * kMiB;

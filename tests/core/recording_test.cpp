@@ -197,6 +197,19 @@ TEST_P(RecordingTest, NewMatricesAndScratchAreZerosInEachReplay) {
   EXPECT_THAT(download(total), Equals(row_of({70})));
 }
 
+// A GPU's graph may not hold a copy of no bytes.
+TEST_P(RecordingTest, ReplaysCallsWhoseTemporariesAreEmpty) {
+  const belay_view count = new_matrix(stream, BELAY_F32, 1, 1);
+  const belay_view no_indices = new_matrix(stream, BELAY_I32, 0, 1);
+  const belay_recording recording = record([&](belay_stream recorder) {
+    belay_matrix nothing{};
+    check(belay_gather_rows(recorder, count, no_indices, &nothing));
+    check(add_to(recorder, count, 1));
+  });
+  check(belay_replay(stream, recording, 3));
+  EXPECT_THAT(download(count), Equals(row_of({3})));
+}
+
 TEST_P(RecordingTest, ATableThatItsKernelChangesIsAsGivenInEachReplay) {
   const belay_view values = new_matrix(stream, BELAY_F32, 2, 1);
   const belay_argument rows[] = {belay_argument_view(sliced(values, {0, 1, 0, 1})),

@@ -50,11 +50,14 @@ belay_error* destroy(const HandleModel::Record& record) {
   {                                                         \
     #kind, [](uint64_t id) { return kind##_destroy({id}); } \
   }
-      BELAY_KIND(belay_context),    BELAY_KIND(belay_stream),     BELAY_KIND(belay_event),
-      BELAY_KIND(belay_buffer),     BELAY_KIND(belay_matrix),     BELAY_KIND(belay_network),
-      BELAY_KIND(belay_population), BELAY_KIND(belay_join),       BELAY_KIND(belay_module),
-      BELAY_KIND(belay_string_set), BELAY_KIND(belay_match_list), BELAY_KIND(belay_search_index),
-      BELAY_KIND(belay_hit_list),   BELAY_KIND(belay_recording)
+      BELAY_KIND(belay_context),    BELAY_KIND(belay_stream),
+      BELAY_KIND(belay_event),      BELAY_KIND(belay_buffer),
+      BELAY_KIND(belay_matrix),     BELAY_KIND(belay_network),
+      BELAY_KIND(belay_population), BELAY_KIND(belay_join),
+      BELAY_KIND(belay_module),     BELAY_KIND(belay_string_set),
+      BELAY_KIND(belay_match_list), BELAY_KIND(belay_search_index),
+      BELAY_KIND(belay_hit_list),   BELAY_KIND(belay_profile),
+      BELAY_KIND(belay_recording)
 #undef BELAY_KIND
   };
   return kDestroyers.at(record.kind)(record.id);
@@ -103,7 +106,8 @@ class Round {
 
  private:
   Objects add_context(Objects::Extras extras) {
-    const belay_context_options options{sizeof options, RandomCall::kMemoryLimit, 2, nullptr, nullptr};
+    const belay_context_options options{sizeof options, RandomCall::kMemoryLimit, 2, nullptr, nullptr, nullptr,
+                                        nullptr};
     belay_context context{};
     check(belay_context_create("cpu", &options, &context));
     Objects objects(context, new_stream(context), extras);
@@ -111,6 +115,7 @@ class Round {
       model_.add({objects.ids[role], kKindsOfRoles[role], context.id});
     }
     add_recording(objects);
+    add_profile(objects);
     return objects;
   }
 
@@ -123,6 +128,15 @@ class Round {
     check(belay_recording_end(recorder, &recording));
     check(belay_stream_destroy(recorder));
     model_.add({recording.id, "belay_recording", context.id});
+  }
+
+  void add_profile(const Objects& objects) {
+    const belay_context context{objects.ids[Objects::kContext]};
+    belay_profile profile{};
+    check(belay_profile_begin(context, &profile));
+    check(belay_stream_wait({objects.ids[Objects::kStream]}));
+    check(belay_profile_end(profile));
+    model_.add({profile.id, "belay_profile", context.id});
   }
 
   // Destroying is rarer, or little would be left to call anything with.

@@ -39,6 +39,7 @@ constexpr Enumeration kEnumerations[] = {
     {"belay_per", BELAY_PER_MATRIX, BELAY_PER_COLUMN},
     {"belay_precision", BELAY_PRECISION_FINE, BELAY_PRECISION_COARSE},
     {"belay_product_precision", BELAY_PRODUCT_FULL, BELAY_PRODUCT_TF32},
+    {"belay_profile_text", BELAY_PROFILE_TABLE, BELAY_PROFILE_TRACE},
     {"belay_reduction", BELAY_REDUCE_SUM, BELAY_REDUCE_COUNT_NON_ZERO},
     {"belay_selection_kind", BELAY_SELECTION_TRUNCATION, BELAY_SELECTION_TOURNAMENT},
     {"belay_similarity", BELAY_SIMILARITY_LEVENSHTEIN, BELAY_SIMILARITY_NGRAM_COSINE},
@@ -220,6 +221,45 @@ void RandomCall::draw(belay_receive_matrix_fn& receive) {
        [](void*, const char*, belay_matrix matrix) { return succeeded(belay_matrix_destroy(matrix)); }});
 }
 
+void RandomCall::draw(belay_done_fn& done) {
+  done = one_of<belay_done_fn>({nullptr, [](void*, belay_error* error) { belay_error_destroy(error); }});
+}
+
+// The host's memory has to be trusted, so any layout that Belay takes lies within what is there.
+void RandomCall::draw(DLTensor& tensor) {
+  constexpr size_t kDimensions = 3;
+  static std::array<double, 1024> elements{};
+  auto* const numbers = reinterpret_cast<int64_t*>(inputs_.emplace_back().now.data());
+  for (size_t index = 0; index < kDimensions; ++index) {
+    numbers[index] = one_of<int64_t>({3, 3, 3, 1, 2, 0, -1, INT64_MAX});
+    numbers[kDimensions + index] = one_of<int64_t>({1, 1, 3, 4, 9, 0, -1, INT64_MAX, INT64_MIN});
+  }
+  tensor = {elements.data(),
+            one_in(16) ? 2 : 1,
+            0,
+            one_of({-1, 0, 1, 2, 2, 2, 3}),
+            one_of<uint8_t>({0, 1, 2, 2, 2, 4, 5}),
+            one_of<uint8_t>({8, 16, 32, 32, 32, 64}),
+            1,
+            numbers,
+            one_in(2) ? nullptr : numbers + kDimensions,
+            one_of<uint64_t>({0, 0, 1, 8})};
+}
+
+// Belay looks for a deleter long after the call, and these never have one.
+void RandomCall::draw(DLManagedTensorVersioned*& managed) {
+  static DLManagedTensorVersioned own;
+  own = {one_in(16) ? 2U : 1U, 0, nullptr, nullptr, flags(1), {}};
+  draw(own.dl_tensor);
+  managed = one_in(32) ? nullptr : &own;
+}
+
+void RandomCall::draw(DLManagedTensor*& managed) {
+  static DLManagedTensor own{};
+  draw(own.dl_tensor);
+  managed = one_in(32) ? nullptr : &own;
+}
+
 void RandomCall::draw(belay_batch& batch) {
   draw(batch.stack);
   batch.count = one_in(4) ? extent() : 1;
@@ -335,7 +375,13 @@ void RandomCall::draw(belay_layer& layer) {
 }
 
 void RandomCall::draw(belay_context_options& options) {
-  options = {struct_size(sizeof options), one_of<uint64_t>({1, 4096, kMemoryLimit}), extent(), nullptr, nullptr};
+  options = {struct_size(sizeof options),
+             one_of<uint64_t>({1, 4096, kMemoryLimit}),
+             extent(),
+             nullptr,
+             nullptr,
+             nullptr,
+             nullptr};
 }
 
 void RandomCall::draw(const belay_context_options*& options) { options = new_array<belay_context_options>(); }

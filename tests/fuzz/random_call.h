@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "fuzz/handle_model.h"
+#include "support/dlpack.h"
 #include "support/random.h"
 
 namespace belay::test {
@@ -36,6 +37,19 @@ class RandomCall {
   belay_error* make(belay_error* (*function)(Parameters...), std::string_view parameters) {
     remaining_ = parameters;
     return std::apply(function, std::tuple<Parameters...>{next<Parameters>()...});  // braces go from left to right
+  }
+
+  // A loan ends at once, since the model would not know of it.
+  template <class Managed>
+  belay_error* make(belay_error* (*lend)(belay_stream, belay_view, void*, Managed**), std::string_view parameters) {
+    remaining_ = parameters;
+    Managed* tensor = nullptr;
+    belay_error* const error =
+        std::apply(lend, std::tuple{next<belay_stream>(), next<belay_view>(), nullptr, one_in(48) ? nullptr : &tensor});
+    if (error == nullptr) {
+      tensor->deleter(tensor);
+    }
+    return error;
   }
 
   // The handles among the parameters, in order. Those inside arrays are left out, since they may go unused.
@@ -103,6 +117,10 @@ class RandomCall {
   void draw(belay_named_view& named);
   void draw(belay_receive_matrix_fn& receive);
   void draw(void*& user) { user = nullptr; }
+  void draw(belay_done_fn& done);
+  void draw(DLTensor& tensor);
+  void draw(DLManagedTensorVersioned*& managed);
+  void draw(DLManagedTensor*& managed);
   void draw(belay_batch& batch);
   void draw(belay_kernel& kernel);
   void draw(belay_source& source);

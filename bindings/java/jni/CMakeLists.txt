@@ -28,7 +28,7 @@ add_custom_command(
   COMMENT "Deriving the Java binding from the C API"
   COMMAND_EXPAND_LISTS VERBATIM)
 
-add_library(belay_jni MODULE adapters.cpp host_array.cpp jvm.cpp natives.cpp parameters.cpp results.cpp
+add_library(belay_jni MODULE adapters.cpp exchange.cpp host_array.cpp jvm.cpp natives.cpp parameters.cpp results.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/entries.cpp")
 set_target_properties(belay_jni PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/natives/${BELAY_PLATFORM}" CXX_VISIBILITY_PRESET hidden)
@@ -38,8 +38,8 @@ target_compile_definitions(belay_jni PRIVATE $<$<PLATFORM_ID:Windows>:BELAY_INSI
 target_include_directories(belay_jni SYSTEM PRIVATE "${jdk_bin}/../include" "${jdk_bin}/../include/linux")
 # LINK_ONLY keeps the internal headers out of reach: whatever Java can do, C can do.
 target_link_libraries(belay_jni PRIVATE $<TARGET_OBJECTS:belay_capi> $<LINK_ONLY:belay_internal> belay_warnings)
-# The one exception is the table of element types, for their widths.
-set_source_files_properties(host_array.cpp PROPERTIES
+# The exceptions are the table of element types, and DLPack's layout.
+set_source_files_properties(exchange.cpp host_array.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/native")
 target_link_options(belay_jni PRIVATE $<$<CONFIG:Release>:-s>)
 add_dependencies(belay_jni belay_capi)

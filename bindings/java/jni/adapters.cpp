@@ -63,12 +63,38 @@ belay_error* version(JNIEnv* env, jstring* text) {
 }
 
 belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
-                            belay_context* context) {
+                            bool has_allocation_sites, belay_context* context) {
   belay_context_options options = BELAY_CONTEXT_OPTIONS_INIT;
   options.memory_limit_bytes = memory_limit_bytes;
   options.cpu_threads = cpu_threads;
   options.interrupt_check = [](void* /*user*/) { return is_interrupted(); };
+  if (has_allocation_sites) {
+    options.allocation_site = [](void* /*user*/, char* text, uint64_t capacity) { describe_caller({text, capacity}); };
+  }
   return belay_context_create(device, &options, context);
+}
+
+belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject completion) {
+  jobject kept = env->NewGlobalRef(completion);
+  if (kept == nullptr) {
+    throw std::bad_alloc();
+  }
+  const auto done = [](void* user, belay_error* error) { complete_and_release(static_cast<jobject>(user), error); };
+  belay_error* const error = belay_stream_when_done(stream, done, kept);
+  if (error != nullptr) {
+    env->DeleteGlobalRef(kept);
+  }
+  return error;
+}
+
+belay_error* profile_get_row_name(JNIEnv* env, belay_profile profile, uint64_t index, jstring* name) {
+  *name = get_text(env, belay_profile_get_row_name, profile, index);
+  return nullptr;
+}
+
+belay_error* profile_get_text(JNIEnv* env, belay_profile profile, belay_profile_text which, jstring* text) {
+  *text = get_text(env, belay_profile_get_text, profile, which);
+  return nullptr;
 }
 
 belay_error* matrix_get_info(uint64_t id, belay_view_info* info) {

@@ -8,13 +8,34 @@
 
 #include "belay.h"
 
+// Java has addresses in place of tensors. `tensor` is for loan_end, which is called once.
+typedef struct belay_loan {  // NOLINT(modernize-use-using): the generator reads C
+  uint64_t tensor;
+  uint64_t address;
+  uint64_t row_stride;
+  uint64_t column_stride;
+} belay_loan;
+
 namespace belay::jni::adapters {
 
 belay_error* version(JNIEnv* env, jstring* text);
 
-// With a check of the calling Java thread's interrupt flag.
+// With a check of the calling Java thread's interrupt flag, and perhaps a look at its stack at each allocation.
 belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
-                            belay_context* context);
+                            bool has_allocation_sites, belay_context* context);
+
+// `completion` is a dev.belay.Completion.
+belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject completion);
+
+belay_error* profile_get_row_name(JNIEnv* env, belay_profile profile, uint64_t index, jstring* name);
+belay_error* profile_get_text(JNIEnv* env, belay_profile profile, belay_profile_text which, jstring* text);
+
+belay_error* matrix_lend(belay_stream stream, belay_view view, uint64_t their_stream, belay_loan* loan);
+belay_error* loan_end(uint64_t tensor);
+
+// Rows with no gaps, on the GPU of that number.
+belay_error* matrix_borrow(belay_stream stream, int32_t ordinal, uint64_t address, belay_type type, uint64_t rows,
+                           uint64_t columns, uint64_t their_stream, belay_matrix* matrix);
 
 // For a new matrix, which has no wrapper yet.
 belay_error* matrix_get_info(uint64_t id, belay_view_info* info);

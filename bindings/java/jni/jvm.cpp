@@ -1,5 +1,6 @@
 #include "jvm.h"
 
+#include <algorithm>
 #include <memory>
 #include <new>
 
@@ -70,6 +71,8 @@ void find_upcalls(JavaVM* vm, JNIEnv* env) {
                                       "(ILjava/lang/String;Ljava/lang/String;ILjava/lang/String;Ljava/lang/String;)"
                                       "Ljava/lang/RuntimeException;")),
       .is_interrupted = checked(env, env->GetStaticMethodID(type, "isInterrupted", "()Z")),
+      .caller = checked(env, env->GetStaticMethodID(type, "caller", "()[B")),
+      .complete = checked(env, env->GetMethodID(find_class(env, "Completion"), "complete", "(Ljava/lang/Throwable;)V")),
       .nio_is_shared = checked(env, env->GetMethodID(nio, "isShared", "()Z")),
       .nio_addressable = checked(env, env->GetMethodID(nio, "addressable", "()Ljava/nio/Buffer;")),
       .nio_move = checked(env, env->GetMethodID(nio, "move", "(ILjava/nio/ByteBuffer;Z)V"))};
@@ -88,6 +91,47 @@ bool is_interrupted() noexcept {
   }
   const jboolean interrupted = env->CallStaticBooleanMethod(upcalls().type, upcalls().is_interrupted);
   return env->ExceptionCheck() != JNI_FALSE || interrupted != JNI_FALSE;
+}
+
+// A site is only an aid, so a failure to find it is dropped.
+void describe_caller(std::span<char> text) noexcept {
+  JNIEnv* const env = current_env();
+  if (env == nullptr || env->ExceptionCheck() != JNI_FALSE) {
+    return;
+  }
+  auto* const utf8 = static_cast<jbyteArray>(env->CallStaticObjectMethod(upcalls().type, upcalls().caller));
+  if (env->ExceptionCheck() != JNI_FALSE) {
+    env->ExceptionClear();
+    return;
+  }
+  const jsize length = std::min(env->GetArrayLength(utf8), static_cast<jsize>(text.size() - 1));
+  env->GetByteArrayRegion(utf8, 0, length, reinterpret_cast<jbyte*>(text.data()));
+  text[static_cast<size_t>(length)] = '\0';
+  env->DeleteLocalRef(utf8);
+}
+
+// The thread never returns to Java, which would free its local references.
+void complete_and_release(jobject completion, belay_error* error) noexcept {
+  constexpr jint kLocalReferences = 16;
+  JNIEnv* const env = current_env();
+  if (env == nullptr) {  // the JVM is ending
+    belay_error_destroy(error);
+    return;
+  }
+  const bool has_frame = env->PushLocalFrame(kLocalReferences) == JNI_OK;
+  try {
+    throw_if_failed(error);
+  } catch (...) {
+    raise_current(env);
+  }
+  jthrowable failure = env->ExceptionOccurred();
+  env->ExceptionClear();
+  env->CallVoidMethod(completion, upcalls().complete, failure);
+  env->ExceptionDescribe();  // and clears it, since no caller could take it
+  if (has_frame) {
+    env->PopLocalFrame(nullptr);
+  }
+  env->DeleteGlobalRef(completion);
 }
 
 JNIEnv* current_env() noexcept {

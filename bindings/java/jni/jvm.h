@@ -3,6 +3,7 @@
 
 #include <jni.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -38,10 +39,12 @@ T checked(JNIEnv* env, T result) {
 // library. The reference is weak so that the loader can be collected; it is used only inside that loader's methods.
 struct Upcalls {
   JavaVM* vm;
-  jclass type;  // dev.belay.Upcalls, which has the next three
+  jclass type;  // dev.belay.Upcalls, which has the next four
   jmethodID decode;
   jmethodID failure;
   jmethodID is_interrupted;
+  jmethodID caller;
+  jmethodID complete;       // of dev.belay.Completion
   jmethodID nio_is_shared;  // dev.belay.NioElements has these
   jmethodID nio_addressable;
   jmethodID nio_move;
@@ -52,6 +55,12 @@ const Upcalls& upcalls();
 
 // Whether the Java thread that is making this call should stop. Its interrupt flag stays as it is.
 bool is_interrupted() noexcept;
+
+// Writes the line of Java that is making this call, with a NUL at its end, or nothing if that cannot be told.
+void describe_caller(std::span<char> text) noexcept;
+
+// Takes over the error, which may be null, and the global reference to a dev.belay.Completion.
+void complete_and_release(jobject completion, belay_error* error) noexcept;
 
 // Attaches a thread of Belay's, for the rest of its life, the first time it is called there. Null if that fails.
 JNIEnv* current_env() noexcept;

@@ -14,6 +14,10 @@ typedef struct belay_context {
 /* Says whether the call that this thread is making should stop. It must not call Belay. */
 typedef bool (*belay_interrupt_check)(void* user);
 
+/* Writes where in the program this thread's call was made, such as "main.c:42", as snprintf would. It must not call
+ * Belay. */
+typedef void (*belay_call_site_fn)(void* user, char* text, uint64_t capacity);
+
 typedef struct belay_context_options {
   uint64_t size;
   /* The most that live objects and temporaries may take; 0 for all of a GPU's memory, or three quarters of the host's.
@@ -26,8 +30,11 @@ typedef struct belay_context_options {
    * a module with a time limit, every long wait asks too, in order to stop that module's launches. */
   belay_interrupt_check interrupt_check;
   void* interrupt_user;
+  /* May be NULL. Asked at each allocation, so that an out-of-memory error can name the places that hold the memory. */
+  belay_call_site_fn allocation_site;
+  void* allocation_site_user;
 } belay_context_options;
-#define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0, NULL, NULL}
+#define BELAY_CONTEXT_OPTIONS_INIT {sizeof(belay_context_options), 0, 0, NULL, NULL, NULL, NULL}
 
 typedef struct belay_memory_stats {
   uint64_t size;

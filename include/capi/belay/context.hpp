@@ -18,6 +18,8 @@ struct ContextOptions {
   uint64_t cpu_threads = 0;
   belay_interrupt_check interrupt_check = nullptr;
   void* interrupt_user = nullptr;
+  belay_call_site_fn allocation_site = nullptr;
+  void* allocation_site_user = nullptr;
 };
 
 using MemoryStats = belay_memory_stats;
@@ -33,6 +35,8 @@ class Context : public Owner<belay_context, belay_context_destroy> {
     c_options.cpu_threads = options.cpu_threads;
     c_options.interrupt_check = options.interrupt_check;
     c_options.interrupt_user = options.interrupt_user;
+    c_options.allocation_site = options.allocation_site;
+    c_options.allocation_site_user = options.allocation_site_user;
     return detail::make<Context>(belay_context_create, device.raw().id, &c_options);
   }
 

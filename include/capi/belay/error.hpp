@@ -83,6 +83,14 @@ Result get(Function function, Arguments... arguments) {
   return result;
 }
 
+// Calls a function that writes text as snprintf does.
+template <class Function, class... Arguments>
+std::string get_text(Function function, Arguments... arguments) {
+  std::string text(get<uint64_t>(function, arguments..., nullptr, uint64_t{0}), '\0');
+  get<uint64_t>(function, arguments..., text.data(), text.size() + 1);
+  return text;
+}
+
 // For a string that C reads up to its first NUL, and so would cut short unseen.
 inline std::string terminated(std::string_view text) {
   if (const size_t end = text.find('\0'); end != std::string_view::npos) {

@@ -12,18 +12,6 @@
 
 namespace belay::inline v1 {
 
-namespace detail {
-
-// Calls a function that writes text as snprintf does.
-template <class Function, class... Arguments>
-std::string get_text(Function function, Arguments... arguments) {
-  std::string text(get<uint64_t>(function, arguments..., nullptr, uint64_t{0}), '\0');
-  get<uint64_t>(function, arguments..., text.data(), text.size() + 1);
-  return text;
-}
-
-}  // namespace detail
-
 enum class SignatureOrigin : belay_signature_origin {
   kCompiler = BELAY_SIGNATURE_FROM_COMPILER,
   kMangledName = BELAY_SIGNATURE_FROM_MANGLED_NAME,

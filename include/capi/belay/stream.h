@@ -24,6 +24,14 @@ BELAY_API belay_error* belay_stream_destroy(belay_stream stream);
  * kernel launched through this stream since the last such wait. */
 BELAY_FALLIBLE belay_error* belay_stream_wait(belay_stream stream);
 
+/* `error` is NULL, or what belay_stream_wait would have returned; the callback destroys it. */
+typedef void (*belay_done_fn)(void* user, belay_error* error);
+
+/* As belay_stream_wait, but returns at once, and reports to `done` instead. Unless this call fails, `done` is called
+ * exactly once, at the latest as the context closes. It runs on one thread that serves the whole context, so it should
+ * be quick. It may call Belay. */
+BELAY_FALLIBLE belay_error* belay_stream_when_done(belay_stream stream, belay_done_fn done, void* user);
+
 BELAY_END_DECLS
 
 #endif

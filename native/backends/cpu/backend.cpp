@@ -60,6 +60,13 @@ class CpuBackend final : public Backend {
   Memory& device_memory() override { return memory_; }
   Memory& staging_memory() override { return memory_; }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<InlineQueue>(); }
+  std::unique_ptr<Queue> foreign_queue(void* stream) override {
+    if (stream != nullptr) {
+      fail(BELAY_ERROR_ARGUMENT, "the other library's stream is given, but the CPU has no streams to order it with");
+    }
+    return make_queue();
+  }
+  uint64_t identify_foreign_memory(const std::byte* /*address*/, size_t /*bytes*/) override { return 0; }
   void require_alive() const override {}
 
  private:

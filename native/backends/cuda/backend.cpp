@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "backends/cuda/foreign.h"
 #include "backends/cuda/gpu.h"
 #include "backends/cuda/queue.h"
 #include "base/error.h"
@@ -85,6 +86,12 @@ class CudaBackend final : public Backend {
   Memory& device_memory() override { return device_memory_; }
   Memory& staging_memory() override { return staging_memory_; }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CudaQueue>(gpu_); }
+  std::unique_ptr<Queue> foreign_queue(void* stream) override {
+    return std::make_unique<CudaQueue>(gpu_, checked_foreign_stream(gpu_, stream));
+  }
+  uint64_t identify_foreign_memory(const std::byte* address, size_t bytes) override {
+    return checked_foreign_memory(gpu_, reinterpret_cast<CUdeviceptr>(address), bytes);
+  }
   void require_alive() const override { gpu_.require_alive(); }
 
  private:

@@ -26,10 +26,12 @@
   X(free, cuMemFree, 3020)                                              \
   X(allocate_host, cuMemHostAlloc, 2020)                                \
   X(free_host, cuMemFreeHost, 2000)                                     \
+  X(pointer_get_attributes, cuPointerGetAttributes, 7000)               \
   X(copy, cuMemcpyAsync, 4000)                                          \
   X(set_bytes, cuMemsetD8Async, 3020)                                   \
   X(stream_create, cuStreamCreate, 2000)                                \
   X(stream_destroy, cuStreamDestroy, 4000)                              \
+  X(stream_get_context, cuStreamGetCtx, 9020)                           \
   X(stream_query, cuStreamQuery, 2000)                                  \
   X(stream_synchronize, cuStreamSynchronize, 2000)                      \
   X(stream_wait_event, cuStreamWaitEvent, 3020)                         \

@@ -65,6 +65,7 @@ Gpu::Current::~Current() {
 
 Gpu::Gpu(int ordinal) {
   info_.kind = BELAY_DEVICE_CUDA;
+  info_.ordinal = ordinal;
   info_.id = format_text("cuda:{}", ordinal);
   info_.name = "NVIDIA GPU";
   try {

@@ -57,6 +57,8 @@ class Gpu : Immovable {
   // Retains the primary context. Everything below needs that.
   void activate();
 
+  [[nodiscard]] bool is_primary(CUcontext context) const { return context == context_; }
+
   KernelTable& kernels() { return kernels_; }
   LaunchLog& launches() { return launches_; }
 

@@ -74,6 +74,9 @@ CudaQueue::CudaQueue(Gpu& gpu) : gpu_(gpu) {
 }
 
 CudaQueue::~CudaQueue() {
+  if (is_foreign_) {
+    return;
+  }
   blas_.reset();
   gpu_.launches().clear(stream_, gpu_.launches().position());
   ignoring_failure([this] {

@@ -17,6 +17,10 @@ namespace belay::cuda {
 class CudaQueue final : public Queue {
  public:
   explicit CudaQueue(Gpu& gpu);
+
+  // Or any stream of another library's, which stays that library's.
+  CudaQueue(Gpu& gpu, CUstream foreign) : gpu_(gpu), stream_(foreign), is_foreign_(true) {}
+
   ~CudaQueue() override;
 
   // The queue or the stream belongs to a context on a GPU.
@@ -52,6 +56,7 @@ class CudaQueue final : public Queue {
 
   Gpu& gpu_;
   CUstream stream_ = nullptr;
+  bool is_foreign_ = false;
   std::mutex making_mutex_;  // for these two
   std::unique_ptr<Blas> blas_;
   std::vector<CUstream> side_streams_;  // all or, until that succeeds, some

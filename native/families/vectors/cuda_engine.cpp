@@ -29,8 +29,9 @@ cuda::KernelName picking_kernel(ElementType type) {
 
 bool lies_in_whole_pieces(const View& rows) {
   const size_t bytes = rows.type().bytes();
+  const auto address = reinterpret_cast<uintptr_t>(rows.data());
   return rows.has_contiguous_rows() &&
-         (rows.byte_range().begin | rows.row_stride() * bytes | rows.columns() * bytes) % kWidestAccessBytes == 0;
+         (address | rows.row_stride() * bytes | rows.columns() * bytes) % kWidestAccessBytes == 0;
 }
 
 class CudaEngine final : public Engine {

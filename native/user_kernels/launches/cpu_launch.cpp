@@ -81,7 +81,7 @@ void launch_on_cpu(Work& work, const Module& module, size_t kernel, const belay_
       slot.data->words[0] = 1;
     }
   };
-  work.add({}, commands::HostLoop{run});
+  work.add({}, commands::HostLoop{run, {.name = name}});
 }
 
 }  // namespace belay::launches

@@ -1,8 +1,11 @@
 // A fault lasts as long as its process, so each test has its own.
+#include <chrono>
+#include <future>
 #include <string>
 
 #include "backends/cuda/fixture.h"
 #include "backends/cuda/process.h"
+#include "support/done.h"
 #include "support/networks.h"
 
 namespace belay::test {
@@ -31,6 +34,17 @@ std::string cause_of(belay_error* error) {
   const std::string message = belay_error_get_message(error);
   EXPECT_THAT(error, FailsWith(BELAY_ERROR_DEVICE_LOST));
   return message.substr(message.find(':') + 1);
+}
+
+TEST_F(DeviceLossTest, ACallbackThatIsWaitingForWorkGetsTheLoss) {
+  in_new_process([&] {
+    const belay_view matrix = upload(stream, BELAY_F32, Matrix(2, 2));
+    multiply(stream, matrix, matrix);
+    auto done = when_done(stream);
+    EXPECT_EQ(done.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout) << "nothing has run yet";
+    fake::fault_now(CUDA_ERROR_ILLEGAL_ADDRESS);
+    EXPECT_THAT(done.get(), FailsWith(BELAY_ERROR_DEVICE_LOST, "SGEMM"));
+  });
 }
 
 TEST_F(DeviceLossTest, EveryLaterCallGivesOneErrorThatNamesTheUnfinishedLaunches) {

@@ -458,6 +458,31 @@ TEST_P(CppTest, ALaunchPassesEachArgumentAsItsOwnType) {
   EXPECT_EQ(offset, Floats{100});
 }
 
+TEST_P(CppTest, AFutureCarriesAFault) {
+  const KernelModule module = compile(s_, "__global__ void overrun(float* v) { v[6] = 1; }");
+  s_.when_done().get();
+  launch(s_, module.kernel("overrun"), Grid::blocks(1), a_);
+  EXPECT_EQ(code_of([&] { s_.when_done().get(); }), ErrorCode::kKernelFault);
+}
+
+TEST_P(CppTest, WhatIsLentCanBeBorrowed) {
+  const Matrix row = borrow(s_, lend(s_, a_.slice_rows(1, 1)));
+  const Matrix same = borrow(s_, lend_unversioned(s_, row));
+  assign(s_, same, -row);
+  EXPECT_EQ(floats(a_), (Floats{1, 2, 3, -4, -5, -6}));
+}
+
+TEST_P(CppTest, AProfileHasRowsATableAndATrace) {
+  const Profile taken = profile(context_, [&] { floats(a_); });
+  const std::vector<Profile::Row> rows = taken.rows();
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_EQ(rows[0].name, "matrix_read");
+  EXPECT_EQ(rows[1].activity, Activity::kDownload);
+  EXPECT_EQ(rows[1].bytes, 24U);
+  EXPECT_THAT(taken.table(), HasSubstr("24 bytes"));
+  EXPECT_THAT(taken.trace(), HasSubstr("traceEvents"));
+}
+
 TEST_P(CppTest, AKernelStopsAtItsTimeLimitAndListsItsLookUps) {
   context_.reserve_kernel_stack_bytes(2048);
   const ModuleSource source = ModuleSource::cuda(

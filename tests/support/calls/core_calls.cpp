@@ -1,4 +1,5 @@
 #include "support/calls/calls.h"
+#include "support/dlpack.h"
 
 namespace belay::test {
 namespace {
@@ -52,6 +53,62 @@ belay_error* replay_twice(CallArguments& a, belay_recording recording) {
   return belay_replay(a.stream(), recording, 2);
 }
 
+belay_error* when_done(CallArguments& a) {
+  const belay_done_fn done = [](void* /*user*/, belay_error* error) { belay_error_destroy(error); };
+  return belay_stream_when_done(a.stream(), a.required(done), nullptr);
+}
+
+// A loan would outlive the test's context.
+template <class Managed, belay_error* (*kLend)(belay_stream, belay_view, void*, Managed**)>
+belay_error* lend_briefly(CallArguments& a) {
+  Managed** tensor = a.out<Managed*>();
+  belay_error* error = kLend(a.stream(), a.view(), nullptr, tensor);
+  if (error == nullptr) {
+    (*tensor)->deleter(*tensor);
+  }
+  return error;
+}
+
+// The loan has a stream of its own, since the call's may be a recorder.
+belay_error* borrow_what_was_lent(CallArguments& a) {
+  belay_stream lender{};
+  DLManagedTensorVersioned* tensor = nullptr;
+  belay_error* error = belay_stream_create(a.context(), &lender);
+  error = error != nullptr ? error : belay_matrix_lend(lender, a.view(), nullptr, &tensor);
+  error =
+      error != nullptr ? error : belay_matrix_borrow(a.stream(), a.required(tensor), nullptr, a.out<belay_matrix>());
+  if (error != nullptr && tensor != nullptr) {
+    tensor->deleter(tensor);
+  }
+  belay_error_destroy(belay_stream_destroy(lender));
+  return error;
+}
+
+// A context takes one profile at a time, so none outlives its row.
+belay_error* begin_profile(CallArguments& a) {
+  belay_profile* profile = a.out<belay_profile>();
+  belay_error* error = belay_profile_begin(a.context(), profile);
+  return error != nullptr ? error : belay_profile_destroy(*profile);
+}
+
+template <belay_error* (*kUse)(CallArguments&, belay_profile)>
+belay_error* with_profile(CallArguments& a) {
+  belay_profile profile{};
+  belay_error* error = belay_profile_begin(a.context(), &profile);
+  error = error != nullptr ? error : belay_profile_end(profile);
+  error = error != nullptr ? error : kUse(a, profile);
+  belay_error_destroy(belay_profile_destroy(profile));
+  return error;
+}
+
+belay_error* count_rows(CallArguments& a, belay_profile profile) {
+  return belay_profile_get_row_count(profile, a.out<uint64_t>());
+}
+
+belay_error* get_table(CallArguments& a, belay_profile profile) {
+  return belay_profile_get_text(profile, a.enumerator(BELAY_PROFILE_TABLE), a.out<char>(), 1, a.out<uint64_t>());
+}
+
 // belay_context_set_kernel_heap_bytes is left out, since it changes the whole process.
 constexpr Call kCoreCalls[] = {
     CALL(belay_device_get_count, a.out<uint64_t>()),
@@ -69,6 +126,7 @@ constexpr Call kCoreCalls[] = {
     CALL(belay_stream_create, a.context(), a.out<belay_stream>()),
     CALL(belay_stream_share, a.stream(), a.out<belay_stream>()),
     CALL(belay_stream_wait, a.stream()),
+    {"belay_stream_when_done", when_done},
     CALL(belay_stream_run_after, a.stream(), a.event()),
 
     CALL(belay_event_record, a.stream(), a.out<belay_event>()),
@@ -81,6 +139,14 @@ constexpr Call kCoreCalls[] = {
     {"belay_recording_end", end_recording},
     {"belay_recording_share", with_recording<share_recording>},
     {"belay_replay", with_recording<replay_twice>},
+
+    {"belay_profile_begin", begin_profile},
+    {"belay_profile_get_row_count", with_profile<count_rows>},
+    {"belay_profile_get_text", with_profile<get_table>},
+
+    {"belay_matrix_lend", lend_briefly<DLManagedTensorVersioned, belay_matrix_lend>},
+    {"belay_matrix_lend_unversioned", lend_briefly<DLManagedTensor, belay_matrix_lend_unversioned>},
+    {"belay_matrix_borrow", borrow_what_was_lent, true},
 
     CALL(belay_buffer_create, a.stream(), a.enumerator(BELAY_F32), kExtent, a.out<belay_buffer>()),
     CALL(belay_buffer_share, a.span().buffer, a.out<belay_buffer>()),

@@ -59,6 +59,8 @@ record Input(String javaType, List<Value> values, String local, String arguments
           entry("belay_field[]", packed("belay_field", "Field", "Field.pack")),
           entry("belay_hit_list", id("belay_hit_list")),
           entry("belay_match_list", id("belay_match_list")),
+          entry("belay_profile", id("belay_profile")),
+          entry("jobject", new Input("Object", values("Object"), "jobject $name = $values;", "$name")),
           entry("jintArray", new Input("int[]", values("int[]"), "jintArray $name = $values;", "$name")));
 
   static Optional<Input> of(String type, Declarations api) {

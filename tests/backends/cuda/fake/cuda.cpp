@@ -176,7 +176,40 @@ Task setting(CUdeviceptr target, unsigned char value, size_t count) {
   };
 }
 
+// Everything is zero for an address that is in no allocation.
+void describe_address(CUpointer_attribute attribute, void* value, CUdeviceptr address) {
+  const Memory::Blocks& blocks = machine().memory().blocks();
+  const auto after = blocks.upper_bound(address);
+  if (after == blocks.begin() || address >= std::prev(after)->first + std::prev(after)->second->bytes.size()) {
+    return;
+  }
+  const auto& [begin, block] = *std::prev(after);
+  const auto give = [&](auto own) { std::memcpy(value, &own, sizeof own); };
+  switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      return give(block->place == Place::kDevice ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+      return give(static_cast<int>(id_of(block->context) - id_of(primary_context(0))));
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+      return give(id_of(block->context));
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+      return give(begin);
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+      return give(block->bytes.size());
+    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
+      return give(block->number);
+    default:
+      throw Misuse("an attribute that the fake does not have");
+  }
+}
+
 void add_memory(Functions& functions) {
+  BELAY_FAKE(cuPointerGetAttributes, 7000, kWork,
+             [](unsigned count, const CUpointer_attribute* attributes, void* const* values, CUdeviceptr address) {
+               for (unsigned index = 0; index < count; ++index) {
+                 describe_address(attributes[index], values[index], address);
+               }
+             });
   BELAY_FAKE(cuMemAlloc, 3020, kWork, [](CUdeviceptr* address, size_t bytes) {
     *address = machine().allocate(Place::kDevice, bytes);
     return *address == 0 ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
@@ -201,6 +234,8 @@ void add_streams(Functions& functions) {
     *stream = handle_for<CUstream>(machine().create_stream());
   });
   BELAY_FAKE(cuStreamDestroy, 4000, kRelease, [](CUstream stream) { machine().destroy_stream(stream); });
+  BELAY_FAKE(cuStreamGetCtx, 9020, kWork,
+             [](CUstream stream, CUcontext* context) { *context = machine().context_of(stream); });
   BELAY_FAKE(cuStreamQuery, 2000, kWork, [](CUstream stream) { return query(machine().clock_of(stream)); });
   BELAY_FAKE(cuStreamSynchronize, 2000, kWait, [](CUstream stream) { machine().wait_for(machine().clock_of(stream)); });
   BELAY_FAKE(cuStreamWaitEvent, 3020, kWork, [](CUstream stream, CUevent event, unsigned) {

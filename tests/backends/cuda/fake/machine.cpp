@@ -24,7 +24,7 @@ uint64_t Machine::allocate(Place place, size_t bytes) {
   if (place == Place::kDevice && !reserve(bytes)) {
     return 0;
   }
-  const uint64_t address = memory_.allocate(place, bytes);
+  const uint64_t address = memory_.allocate(place, bytes, context_stack().back());
   add_resource(kind_of(place));
   return address;
 }
@@ -56,7 +56,16 @@ void Machine::destroy_blas_handle(const void* handle) {
   used_bytes_ -= kBlasHandleBytes;
 }
 
-Clock& Machine::clock_of(CUstream stream) { return find(streams_, stream); }
+Clock& Machine::clock_of(CUstream stream) {
+  return stream == CU_STREAM_LEGACY ? default_stream_ : find(streams_, stream);
+}
+
+CUcontext Machine::context_of(CUstream stream) const {
+  const auto entry = streams_.find(id_of(stream));
+  require(entry != streams_.end(), "a stream that is null or destroyed");
+  return entry->second.context;
+}
+
 Clock& Machine::clock_of(CUevent event) { return find(events_, event); }
 BlasHandle& Machine::blas_handle(const void* handle) { return find(blas_handles_, handle); }
 Graph& Machine::graph(const void* handle) { return find(graphs_, handle); }

@@ -74,6 +74,7 @@ class Machine {
   // All that comes before the end of a stream's work, or before an event.
   Clock& clock_of(CUstream stream);
   Clock& clock_of(CUevent event);
+  [[nodiscard]] CUcontext context_of(CUstream stream) const;
   BlasHandle& blas_handle(const void* handle);
   Graph& graph(const void* handle);  // under construction, or executable
 
@@ -124,7 +125,8 @@ class Machine {
   Table<Clock> events_;
   Table<BlasHandle> blas_handles_;
   Table<Graph> graphs_;
-  uint64_t last_id_ = 0;
+  Clock default_stream_;
+  uint64_t last_id_ = id_of(CU_STREAM_PER_THREAD);
 
   uint64_t capacity_bytes_ = simulated_card().value_or(Card{.memory_bytes = UINT64_MAX}).memory_bytes;
   uint64_t used_bytes_ = 0;

@@ -40,12 +40,13 @@ bool Region::overlaps(const Region& other) const {
   return false;
 }
 
-uint64_t Memory::allocate(Place place, size_t bytes) {
+uint64_t Memory::allocate(Place place, size_t bytes, const void* context) {
   require(bytes > 0, "an allocation of no bytes");
-  auto block = std::make_shared<Block>(Block{place, std::vector(bytes + kAlignment, kPoison), {}, {}});
+  auto block =
+      std::make_shared<Block>(Block{place, std::vector(bytes + kAlignment, kPoison), {}, {}, context, ++allocations_});
   block->bytes =
       std::span(block->storage).subspan(-reinterpret_cast<uint64_t>(block->storage.data()) % kAlignment, bytes);
-  const uint64_t tag = place == Place::kDevice ? 1 + allocations_++ % kTags : 0;
+  const uint64_t tag = place == Place::kDevice ? 1 + allocations_ % kTags : 0;
   const uint64_t address = tag << kTagShift | reinterpret_cast<uint64_t>(block->bytes.data());
   blocks_.emplace(address, std::move(block));
   return address;

@@ -44,6 +44,8 @@ struct Block {
   std::vector<std::byte> storage;
   std::span<std::byte> bytes;  // aligned, within the storage
   std::vector<Use> uses;
+  const void* context;
+  uint64_t number;  // from 1, and never given twice
 };
 
 class Memory {
@@ -52,7 +54,7 @@ class Memory {
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
 
-  uint64_t allocate(Place place, size_t bytes);
+  uint64_t allocate(Place place, size_t bytes, const void* context);
 
   // Returns what was freed.
   std::shared_ptr<Block> free(Place place, uint64_t address);

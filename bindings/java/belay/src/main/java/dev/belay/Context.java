@@ -1,5 +1,6 @@
 package dev.belay;
 
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -38,7 +39,9 @@ public final class Context implements AutoCloseable {
     Objects.requireNonNull(device, "device");
     Objects.requireNonNull(options, "options");
     byte[] id = CStrings.encode(device.id(), "id");
-    long context = MemoryRetry.call(() -> Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads));
+    long context =
+        MemoryRetry.call(
+            () -> Native.contextCreate(id, options.memoryLimitBytes, options.cpuThreads, options.hasAllocationSites()));
     return new Context(device, context);
   }
 
@@ -82,6 +85,25 @@ public final class Context implements AutoCloseable {
       try (Event end = markAllStreams()) {
         return end.since(start);
       }
+    }
+  }
+
+  /**
+   * Runs {@code work}, and returns what the context did meanwhile, on all streams and threads. Work queued earlier is
+   * waited for first and not counted.
+   *
+   * @throws IllegalArgumentException if the context is already being profiled
+   */
+  public Profile profile(Runnable work) {
+    Objects.requireNonNull(work, "work");
+    long profile = MemoryRetry.call(() -> Native.profileBegin(this));
+    try {
+      work.run();
+      Native.profileEnd(profile);
+      return new Profile(profile);
+    } finally {
+      Native.profileDestroy(profile);
+      Reference.reachabilityFence(this);
     }
   }
 

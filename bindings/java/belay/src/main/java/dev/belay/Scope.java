@@ -2,6 +2,8 @@ package dev.belay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belay.internal.ExchangeBridge;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +33,10 @@ public final class Scope
         RecordOperations,
         RecordingOperations,
         StringOperations {
+  static {
+    ExchangeBridge.install(new NativeExchange());
+  }
+
   private final DeviceStream stream;
   private final ScopeContents contents;
 
@@ -123,6 +129,17 @@ public final class Scope
   public void await() {
     contents.requireOpen();
     stream.await();
+  }
+
+  /**
+   * As {@link #await}, but returns at once, and blocks no thread meanwhile. The future completes, on its default
+   * executor, when the work queued so far on this scope's stream is done, even if the scope has been closed by then. It
+   * fails with what {@code await} would have thrown, and a later wait does not report that fault again. Cancelling it
+   * does not stop the work.
+   */
+  public CompletableFuture<Void> whenDone() {
+    contents.requireOpen();
+    return stream.whenDone();
   }
 
   /** Returns the moment at which the work queued so far on this scope's stream is done. */

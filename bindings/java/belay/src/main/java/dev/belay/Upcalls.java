@@ -19,6 +19,21 @@ final class Upcalls {
     return Thread.currentThread().isInterrupted();
   }
 
+  /** The {@code allocation_site} of a context that records them: the nearest frame outside Belay and the JDK. */
+  private static byte[] caller() {
+    String site =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(frames -> frames.filter(frame -> isCallers(frame.getDeclaringClass())).findFirst())
+            .map(frame -> "%s.%s(%s:%s)".formatted(
+                frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber()))
+            .orElse("");
+    return site.getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static boolean isCallers(Class<?> type) {
+    return type.getClassLoader() != null && !type.getPackageName().equals(Upcalls.class.getPackageName());
+  }
+
   /** Returns the exception for a {@code belay_error_code}. The last four are its {@code belay_diagnostic}. */
   private static RuntimeException failure(
       int code, String message, String file, int line, String sourceLine, String log) {

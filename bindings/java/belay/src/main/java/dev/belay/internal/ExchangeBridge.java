@@ -1,0 +1,43 @@
+package dev.belay.internal;
+
+import dev.belay.ElementType;
+import dev.belay.Matrix;
+import dev.belay.MatrixView;
+import dev.belay.Scope;
+
+/**
+ * How {@code dev.belay.exchange} reaches the native library, which is private to {@code dev.belay}. This package is
+ * not API, and the module does not export it.
+ */
+public abstract class ExchangeBridge {
+  private static volatile ExchangeBridge installed;
+
+  /** {@code tensor} is what {@link #endLoan} takes, once. */
+  public record Lent(long tensor, long address, long bytes, long rowStride, long columnStride) {}
+
+  /** For the one subclass. */
+  protected ExchangeBridge() {}
+
+  /** Called before the first {@link Scope} is made. */
+  public static void install(ExchangeBridge bridge) {
+    installed = bridge;
+  }
+
+  /** Returns the bridge, to a caller who has a scope. */
+  public static ExchangeBridge get() {
+    return installed;
+  }
+
+  /** See {@code Exchange.lend}. */
+  public abstract Lent lend(Scope scope, MatrixView view, long theirStream);
+
+  /** See {@code Loan.close}. */
+  public abstract void endLoan(long tensor);
+
+  /** Returns a {@code ClosedException}. */
+  public abstract RuntimeException closed(String message);
+
+  /** See {@code Exchange.borrow}. */
+  public abstract Matrix borrow(
+      Scope scope, long address, long bytes, ElementType type, long rows, long columns, long theirStream);
+}

@@ -1,0 +1,48 @@
+/* Sharing memory with other libraries, with no copy, as DLPack tensors.
+ *
+ * This is the one unsafe corner of the API. Belay checks what the driver can tell it, but has to trust a tensor's own
+ * pointers, host memory, and the stream that it is given.
+ *
+ * `their_stream` is the CUstream or cudaStream_t on which the other library uses the memory. It is NULL for the default
+ * stream, and on the CPU. It must be of the device's primary context, and must outlive the sharing. For as long as the
+ * memory is shared, each call that uses it runs after the work queued on that stream and before the work queued there
+ * later. So results are as if both libraries' calls had run in the order they were made.
+ *
+ * The structs are those of DLPack's own header, which a program needs only to look inside them. */
+#ifndef BELAY_EXCHANGE_H
+#define BELAY_EXCHANGE_H
+
+#include "belay/error.h"
+#include "belay/matrix.h"
+#include "belay/stream.h"
+
+BELAY_BEGIN_DECLS
+
+struct DLManagedTensorVersioned;
+struct DLManagedTensor;
+
+/* A writable tensor of two dimensions over the view's elements. It keeps them alive, even past their context, until its
+ * deleter is called, on any thread. This waits for the checked kernels that produce the elements, and refuses them if
+ * they are poisoned. */
+BELAY_FALLIBLE belay_error* belay_matrix_lend(belay_stream stream, belay_view view, void* their_stream,
+                                              struct DLManagedTensorVersioned** tensor);
+
+/* A matrix over the tensor's elements. On success Belay owns the tensor: when the last handle and recording that use
+ * the elements have gone, it waits for its work on them and calls the deleter. On failure the tensor is the caller's.
+ *
+ * One dimension gives a column. With more than two, all but the last make the rows, as in a belay_batch. Either the
+ * rows or the columns must each be contiguous, and may have gaps between them. The tensor must be writable and on the
+ * context's device. A GPU's memory is checked against the driver's records, now and at each use. It does not count
+ * toward the context's memory limit. */
+BELAY_FALLIBLE belay_error* belay_matrix_borrow(belay_stream stream, struct DLManagedTensorVersioned* tensor,
+                                                void* their_stream, belay_matrix* matrix);
+
+/* The same two for libraries whose DLPack is older than 1.0. */
+BELAY_FALLIBLE belay_error* belay_matrix_lend_unversioned(belay_stream stream, belay_view view, void* their_stream,
+                                                          struct DLManagedTensor** tensor);
+BELAY_FALLIBLE belay_error* belay_matrix_borrow_unversioned(belay_stream stream, struct DLManagedTensor* tensor,
+                                                            void* their_stream, belay_matrix* matrix);
+
+BELAY_END_DECLS
+
+#endif
