@@ -1,8 +1,7 @@
 // Checking indices, and scattering by them. Each task has one item.
 #pragma once
 
-#include "kernels/common/atomics.h"
-#include "kernels/common/faults.h"
+#include "kernels/common/first_failure.h"
 #include "kernels/common/numbers.h"
 #include "kernels/common/tasks.h"
 #include "kernels/ordering/scan.h"
@@ -34,8 +33,8 @@ struct CheckIndices {
   u64 rows;
   u64 columns;
   Addressing addressing;
-  u64* places;     // a bad index is kept as it is, for the message
-  u64* first_bad;  // the complement of its position, so that 0 means none
+  u64* places;  // a bad index is kept as it is, for the message
+  FirstFailure first_bad;
 
   BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
     share.each(rows * columns, [&](u64 position) {
@@ -44,26 +43,8 @@ struct CheckIndices {
       const u64 index = as_total(indices(row, column));
       const bool is_good = index < addressing.extent;
       places[position] = is_good ? addressing.place_of(row, column, index) : index;
-      if (!is_good && atomic_load(first_bad) < ~position) {
-        atomic_max(first_bad, ~position);
-      }
-    });
-  }
-};
-
-// For a replay, which the host does not wait for. It has one element.
-struct ReportBadIndex {
-  static constexpr const char* kName = "ReportBadIndex";
-  static constexpr const char* kFile = "indexing/tasks.h";
-  const u64* places;
-  const u64* first_bad;
-  FaultSlot slot;
-
-  BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
-    share.each(1, [&](u64) {
-      if (*first_bad != 0 && slot.claim()) {
-        slot.data->words[0] = *first_bad;
-        slot.data->words[1] = places[~*first_bad];
+      if (!is_good) {
+        first_bad.report(position);
       }
     });
   }
@@ -78,7 +59,7 @@ struct Deliveries {
   u64 count;
   const u64* places;
   const i64* positions;
-  const u64* first_bad;  // unless this is 0, nothing is delivered
+  FirstFailure first_bad;  // if there is one, nothing is delivered
 };
 
 // T is the unsigned type of the elements' width.
@@ -90,7 +71,7 @@ struct DeliverLast {
   Deliveries<T> all;
 
   BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
-    share.each(*all.first_bad == 0 ? all.count * all.width : 0, [&](u64 index) {
+    share.each(all.first_bad.exists() ? 0 : all.count * all.width, [&](u64 index) {
       const u64 entry = index / all.width;
       const u64 column = index - entry * all.width;
       if (entry + 1 == all.count || all.places[entry + 1] != all.places[entry]) {
@@ -118,7 +99,7 @@ struct DeliverSums {
   [[nodiscard]] BELAY_SHARED u64 chunks() const { return (all.count + chunk_length() - 1) / chunk_length(); }
 
   BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
-    share.each(*all.first_bad == 0 ? chunks() * all.width : 0,
+    share.each(all.first_bad.exists() ? 0 : chunks() * all.width,
                [&](u64 index) { sum_runs(index / all.width, index % all.width); });
   }
 

@@ -78,9 +78,9 @@ View select(const Work& call, const View* source, const Plan& mask) {
 }  // namespace
 
 View gather_lines(Work& call, const View& source, const View& indices, matrices::Axis axis) {
-  IndexedCall indexed(call);
-  Work& work = indexed.work();
-  const Places places = Places::of_lines(work, source, "source", indices, axis);
+  AwaitedCall awaited(call);
+  Work& work = awaited.work();
+  const Places places = Places::of_lines(awaited, source, "source", indices, axis);
   const bool of_rows = axis == matrices::Axis::kRows;
   View result = View::allocate(work.stream(), source.type(), of_rows ? indices.count() : source.rows(),
                                of_rows ? source.columns() : indices.count(), purposes::kMatrix);
@@ -90,9 +90,9 @@ View gather_lines(Work& call, const View& source, const View& indices, matrices:
 }
 
 View gather(Work& call, const View& source, const View& indices, belay_per per) {
-  IndexedCall indexed(call);
-  Work& work = indexed.work();
-  const Places places = Places::of_elements(work, source, "source", indices, per);
+  AwaitedCall awaited(call);
+  Work& work = awaited.work();
+  const Places places = Places::of_elements(awaited, source, "source", indices, per);
   View result = View::allocate(work.stream(), source.type(), indices.rows(), indices.columns(), purposes::kMatrix);
   copy_rows(work, result.reshaped(result.count(), 1), source, places, places.list());
   places.finish(false);

@@ -4,7 +4,6 @@
 
 #include "backends/tasks.h"
 #include "base/error.h"
-#include "core/transfer.h"
 #include "families/expressions/reduce.h"
 
 namespace belay::indexing {
@@ -17,18 +16,12 @@ ElementType integer_type_of(const View& indices) {
   return indices.type();
 }
 
-uint64_t download_word(Stream& stream, const View& element) {
-  uint64_t word = 0;
-  download(stream, element.allocation(), element.byte_range(), &word);
-  return word;
-}
-
 }  // namespace
 
-Places Places::of_lines(Work& work, const View& matrix, std::string_view role, const View& indices,
+Places Places::of_lines(AwaitedCall& call, const View& matrix, std::string_view role, const View& indices,
                         matrices::Axis axis) {
   const View rows = along(axis, matrix);
-  return {work,
+  return {call,
           rows,
           false,
           indices,
@@ -36,7 +29,8 @@ Places Places::of_lines(Work& work, const View& matrix, std::string_view role, c
           format_text("the {} {} has {} {}", matrix.shape(), role, rows.rows(), name_of(axis))};
 }
 
-Places Places::of_elements(Work& work, const View& matrix, std::string_view role, const View& indices, belay_per per) {
+Places Places::of_elements(AwaitedCall& call, const View& matrix, std::string_view role, const View& indices,
+                           belay_per per) {
   expressions::require_known(per);
   const bool per_row = per == BELAY_PER_ROW;
   if (per != BELAY_PER_MATRIX && (per_row ? indices.rows() != matrix.rows() : indices.columns() != matrix.columns())) {
@@ -56,27 +50,25 @@ Places Places::of_elements(Work& work, const View& matrix, std::string_view role
     addressing.wrap = matrix.columns();
     addressing.per_wrap = matrix.row_stride();
   }
-  return {work,    matrix,     true,
+  return {call,    matrix,     true,
           indices, addressing, format_text("the {} {} has {} {}", matrix.shape(), role, addressing.extent, noun)};
 }
 
-Places::Places(Work& work, View matrix, bool are_elements, const View& indices, kernels::Addressing addressing,
+Places::Places(AwaitedCall& call, View matrix, bool are_elements, const View& indices, kernels::Addressing addressing,
                std::string bound)
-    : work_(work),
+    : call_(call),
       matrix_(std::move(matrix)),
       are_elements_(are_elements),
       message_{integer_type_of(indices).kind() == ElementType::kSigned,
                indices.rows() == 1 || indices.columns() == 1 ? 0 : indices.columns(), std::move(bound)},
-      list_(View::temporary(work, ElementType(BELAY_U64), 1, indices.count())),
-      first_bad_(View::temporary(work, ElementType(BELAY_U64), 1, 1)) {
+      list_(View::temporary(call.work(), ElementType(BELAY_U64), 1, indices.count())) {
   if (indices.empty()) {
     return;
   }
-  work.zero(first_bad_.allocation(), first_bad_.byte_range());
   with_integer(indices.type(), [&]<class T>(T) {
-    tasks::run(work,
+    tasks::run(call.work(),
                kernels::CheckIndices<T>{indices.strided<const T>(), indices.rows(), indices.columns(), addressing,
-                                        list_.data<uint64_t>(), first_bad_.data<uint64_t>()},
+                                        list_.data<uint64_t>(), first_bad()},
                {1, indices.count()}, {indices.read()});
   });
 }
@@ -85,26 +77,7 @@ uint64_t Places::rows() const {
   return are_elements_ ? matrix_.byte_range().size() / matrix_.type().bytes() : matrix_.rows();
 }
 
-void Places::finish(bool changes_operand) const {
-  if (list_.empty()) {
-    return;
-  }
-  if (work_.recorded_call() != nullptr) {
-    const kernels::FaultSlot slot = work_.check_for_fault(
-        [message = message_](const kernels::FaultData& data) { return message(~data.words[0], data.words[1]); });
-    tasks::run(work_, kernels::ReportBadIndex{list_.data<uint64_t>(), first_bad(), slot}, {1, 1}, {});
-    return;
-  }
-  work_.submit();
-  changes_operand ? past_retrying([this] { require_all_good(); }) : require_all_good();
-}
-
-void Places::require_all_good() const {
-  if (const uint64_t complement = download_word(work_.stream(), first_bad_); complement != 0) {
-    fail(BELAY_ERROR_INDEX, "{}",
-         message_(~complement, download_word(work_.stream(), list_.slice_columns(~complement, 1))));
-  }
-}
+void Places::finish(bool changes_operand) const { call_.finish({BELAY_ERROR_INDEX, message_, list_, changes_operand}); }
 
 std::string Places::Message::operator()(uint64_t position, uint64_t index) const {
   return format_text("the index at {} is {}, but {}",

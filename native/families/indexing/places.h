@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "backends/awaited_call.h"
 #include "belay/reduction.h"
 #include "core/view.h"
 #include "families/matrices/rearrange.h"
@@ -10,26 +11,15 @@
 
 namespace belay::indexing {
 
-// Where a call with indices gathers its commands: in work of its own, which it will wait for, unless it is recorded.
-class IndexedCall {
- public:
-  explicit IndexedCall(Work& call) : call_(call), own_(call.stream()) {}
-
-  Work& work() { return call_.recorded_call() != nullptr ? call_ : own_; }
-
- private:
-  Work& call_;
-  Work own_;
-};
-
 // What an operation's indices name, once the work has checked them. An element is treated as a row of one, in a matrix
 // that has such a row at every offset, so one gather and one scatter serve rows, columns and elements.
 class Places {
  public:
   // `role` names the matrix, as in "source". For columns, the places are rows of its transpose.
-  static Places of_lines(Work& work, const View& matrix, std::string_view role, const View& indices,
+  static Places of_lines(AwaitedCall& call, const View& matrix, std::string_view role, const View& indices,
                          matrices::Axis axis);
-  static Places of_elements(Work& work, const View& matrix, std::string_view role, const View& indices, belay_per per);
+  static Places of_elements(AwaitedCall& call, const View& matrix, std::string_view role, const View& indices,
+                            belay_per per);
 
   // A temporary row of u64, with the indices' places row by row.
   [[nodiscard]] const View& list() const { return list_; }
@@ -42,16 +32,13 @@ class Places {
   [[nodiscard]] uint64_t rows() const;
   [[nodiscard]] uint64_t width() const { return are_elements_ ? 1 : matrix_.columns(); }
 
-  // On the device, and 0 if all indices are good.
-  [[nodiscard]] const uint64_t* first_bad() const { return first_bad_.data<uint64_t>(); }
+  // Its position is one in list(), which is not empty.
+  [[nodiscard]] kernels::FirstFailure first_bad() const { return call_.failure(); }
 
-  // Submits the work and waits for it, since a bad index is an error of the call. In a recording it is a fault.
-  // If the work changes an operand, a failure of the wait must not invite the caller to repeat it.
+  // See AwaitedCall::finish.
   void finish(bool changes_operand) const;
 
  private:
-  void require_all_good() const;
-
   struct Message {
     bool is_signed;
     uint64_t index_columns;  // 0 for a vector
@@ -60,15 +47,14 @@ class Places {
     std::string operator()(uint64_t position, uint64_t index) const;
   };
 
-  Places(Work& work, View matrix, bool are_elements, const View& indices, kernels::Addressing addressing,
+  Places(AwaitedCall& call, View matrix, bool are_elements, const View& indices, kernels::Addressing addressing,
          std::string bound);
 
-  Work& work_;
+  AwaitedCall& call_;
   View matrix_;
   bool are_elements_;
   Message message_;
   View list_;
-  View first_bad_;
 };
 
 }  // namespace belay::indexing

@@ -104,9 +104,9 @@ void deliver(Work& work, const View& target, const Places& places, const View& v
 void scatter(Work& call, const View& target, const View& indices, const View& values, belay_per per,
              Delivery delivery) {
   require_values(target, indices, values, indices.rows(), indices.columns());
-  IndexedCall indexed(call);
-  Work& work = indexed.work();
-  const Places places = Places::of_elements(work, target, "target", indices, per);
+  AwaitedCall awaited(call);
+  Work& work = awaited.work();
+  const Places places = Places::of_elements(awaited, target, "target", indices, per);
   View spread = values;
   if (values.count() != 1 && (values.count() != indices.count() || !values.is_contiguous())) {
     spread = View::temporary(work, values.type(), indices.rows(), indices.columns());
@@ -117,13 +117,13 @@ void scatter(Work& call, const View& target, const View& indices, const View& va
 
 void scatter_rows(Work& call, const View& target, const View& indices, const View& values, Delivery delivery) {
   require_values(target, indices, values, indices.count(), target.columns());
-  IndexedCall indexed(call);
-  Work& work = indexed.work();
-  deliver(work, target, Places::of_lines(work, target, "target", indices, matrices::Axis::kRows), values, delivery);
+  AwaitedCall awaited(call);
+  Work& work = awaited.work();
+  deliver(work, target, Places::of_lines(awaited, target, "target", indices, matrices::Axis::kRows), values, delivery);
 }
 
 std::vector<cuda::KernelName> cuda_kernels() {
-  return {tasks::kernel_of<kernels::CheckIndices<int8_t>>(), tasks::kernel_of<kernels::ReportBadIndex>(),
+  return {tasks::kernel_of<kernels::CheckIndices<int8_t>>(), tasks::kernel_of<kernels::ReportAsFault>(),
           tasks::kernel_of<kernels::DeliverLast<uint64_t>>(), tasks::kernel_of<kernels::DeliverSums<uint8_t>>(),
           tasks::kernel_of<kernels::DeliverSums<kernels::f16>>()};
 }
