@@ -47,6 +47,7 @@
 #include "belay/reduction.h"
 #include "belay/search_index.h"
 #include "belay/similarity.h"
+#include "belay/solvers.h"
 #include "belay/stream.h"
 #include "belay/string_set.h"
 #include "belay/transfer.h"

@@ -47,6 +47,7 @@
 #include "belay/reduction.hpp"
 #include "belay/search_index.hpp"
 #include "belay/similarity.hpp"
+#include "belay/solvers.hpp"
 #include "belay/stream.hpp"
 #include "belay/string_set.hpp"
 #include "belay/texts.hpp"

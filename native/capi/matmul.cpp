@@ -1,21 +1,11 @@
 #include "families/matrices/matmul.h"
 
+#include "capi/batch.h"
 #include "capi/handles.h"
 #include "capi/operation.h"
 
 using namespace belay;
 using namespace belay::capi;
-
-namespace {
-
-matrices::Batch resolve_batch(const OnStream& on, const belay_batch& batch, std::string_view role) {
-  if (batch.flags > BELAY_BATCH_TRANSPOSED) {
-    fail(BELAY_ERROR_ARGUMENT, "a batch has unknown flags ({:#x})", batch.flags);
-  }
-  return {on.view(batch.stack, role), batch.count, batch.flags == BELAY_BATCH_TRANSPOSED};
-}
-
-}  // namespace
 
 belay_error* belay_matmul(belay_stream stream, belay_view left, belay_view right, belay_matrix* product) {
   return making("matmul", stream, product, "product", [&](Operation& on) {

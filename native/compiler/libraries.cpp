@@ -30,7 +30,8 @@ struct Wheels {
 
 constexpr std::array kWheels{
     Wheels{13, "cuda-toolkit[cccl,crt,cublas,cudart,nvjitlink,nvrtc]==13.0.2", "cu13"},
-    Wheels{12, "cuda-toolkit[cccl,cublas,cudart,nvcc,nvjitlink,nvrtc]==12.9.1", "cuda_nvrtc:cublas:nvjitlink"},
+    Wheels{12, "cuda-toolkit[cccl,cublas,cudart,nvcc,nvjitlink,nvrtc]==12.9.1",
+           "cuda_nvrtc:cublas:nvjitlink:cusolver:cusparse"},
 };
 
 // Where the command in toolkit_remedy() puts them: this user's own folder first, then one for all users.

@@ -50,6 +50,20 @@ class InterruptionTest : public testing::Test {
     return [this, square] { return belay_matmul(stream_, square, square, &matrix_); };
   }
 
+  LongCall sort() {
+    const belay_view line = new_matrix(stream_, BELAY_F64, 1, 30'000'000);
+    return [this, line] { return belay_arg_sort(stream_, line, BELAY_ORDER_ASCENDING, BELAY_PER_ROW, &matrix_); };
+  }
+
+  LongCall singular_values() {
+    const belay_view square = new_matrix(stream_, BELAY_F32, 1500, 1500);
+    check(belay_matrix_fill_uniform(stream_, square, -1, 1, 1));
+    return [this, square] {
+      belay_svd_factors factors{};
+      return belay_svd(stream_, square, &factors);
+    };
+  }
+
   LongCall sequence(belay_population population) {
     const belay_view steps = new_matrix(stream_, BELAY_F32, 20'000'000, 1);
     return [this, population, steps] {
@@ -96,6 +110,8 @@ class InterruptionTest : public testing::Test {
 
   std::vector<std::pair<const char*, std::function<LongCall()>>> long_calls() {
     return {{"a product", [this] { return product(); }},
+            {"a sort", [this] { return sort(); }},
+            {"singular values", [this] { return singular_values(); }},
             {"a sequence", [this] { return sequence(new_population(stream_, {3, network_shape(100, 1, 1)})); }},
             {"a perceptron", [this] { return perceptron(); }},
             {"millions of tiles", [this] { return nearest_in_many_tiles(); }},

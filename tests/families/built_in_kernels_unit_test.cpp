@@ -16,6 +16,7 @@
 #include "families/networks/engine.h"
 #include "families/ordering/engine.h"
 #include "families/similarity/engine.h"
+#include "families/solvers/engine.h"
 #include "families/vectors/engine.h"
 #include "kernels/expressions/reducers.h"
 #include "system/system.h"
@@ -116,6 +117,10 @@ TEST(BuiltInKernelsTest, OrderingKernelsCompile) {
 
 TEST(BuiltInKernelsTest, IndexingKernelsCompile) {
   expect_to_compile_for_the_oldest_and_newest_cards(in_batches(indexing::cuda_kernels()));
+}
+
+TEST(BuiltInKernelsTest, SolverKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(solvers::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, NetworkKernelsCompile) {

@@ -28,6 +28,7 @@ constexpr Enumeration kEnumerations[] = {
     {"belay_crossover", BELAY_CROSSOVER_NONE, BELAY_CROSSOVER_BLEND},
     {"belay_distance", BELAY_DISTANCE_LEVENSHTEIN, BELAY_DISTANCE_INDEL},
     {"belay_encoding", BELAY_UTF8, BELAY_UTF16},
+    {"belay_factorization", BELAY_FACTORIZATION_LU, BELAY_FACTORIZATION_CHOLESKY},
     {"belay_kernel_text", BELAY_KERNEL_NAME, BELAY_KERNEL_GAPS},
     {"belay_layout", BELAY_ROW_MAJOR, BELAY_COLUMN_MAJOR},
     {"belay_loss", BELAY_LOSS_HALF_SUM_OF_SQUARES, BELAY_LOSS_MEAN_SQUARE},
@@ -142,8 +143,7 @@ void* RandomCall::new_output(size_t struct_bytes, size_t handle_count) {
     return nullptr;
   }
   Block& block = outputs_.emplace_back();
-  block.kind =
-      type_ == "belay_neighbors*" || type_ == "belay_top*" ? "belay_matrix" : type_.substr(0, type_.size() - 1);
+  block.kind = handle_count > 1 ? "belay_matrix" : type_.substr(0, type_.size() - 1);
   block.handle_count = handle_count;
   block.now.fill(kUnwritten);
   if (struct_bytes != 0) {

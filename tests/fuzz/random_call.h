@@ -162,7 +162,8 @@ class RandomCall {
   template <class T>
   void draw(T*& output) {
     constexpr bool kStartsWithSize = requires { output->size; };
-    constexpr bool kHoldsHandles = AnyHandle<T> || std::is_same_v<T, belay_neighbors> || std::is_same_v<T, belay_top>;
+    constexpr bool kHoldsHandles = AnyHandle<T> || std::is_same_v<T, belay_neighbors> || std::is_same_v<T, belay_top> ||
+                                   std::is_same_v<T, belay_eigensystem> || std::is_same_v<T, belay_svd_factors>;
     output = static_cast<T*>(new_output(kStartsWithSize ? sizeof(T) : 0, kHoldsHandles ? sizeof(T) / 8 : 0));
   }
 

@@ -130,6 +130,16 @@ std::vector<double> values_of(belay_neighbors neighbors) {
 
 std::vector<double> values_of(belay_top top) { return values_of(belay_neighbors{top.indices, top.values}); }
 
+std::vector<double> values_of(belay_eigensystem eigensystem) {
+  return values_of(belay_top{eigensystem.values, eigensystem.vectors});
+}
+
+std::vector<double> values_of(belay_svd_factors factors) {
+  std::vector<double> values = values_of(belay_top{factors.u, factors.vt});
+  append(values, values_of(factors.singular_values));
+  return values;
+}
+
 std::vector<double> values_of(belay_network network) { return all_parts_of(Networks{download(network)}); }
 std::vector<double> values_of(belay_population population) { return all_parts_of(download(population)); }
 

@@ -115,6 +115,8 @@ std::vector<double> values_of(belay_buffer buffer);
 std::vector<double> values_of(belay_matrix matrix);
 std::vector<double> values_of(belay_neighbors neighbors);
 std::vector<double> values_of(belay_top top);
+std::vector<double> values_of(belay_eigensystem eigensystem);
+std::vector<double> values_of(belay_svd_factors factors);
 std::vector<double> values_of(belay_network network);
 std::vector<double> values_of(belay_population population);
 std::vector<double> values_of(belay_match_list matches);

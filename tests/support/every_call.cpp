@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/calls/calls.h"
+#include "support/environment.h"
 
 namespace belay::test {
 
@@ -26,6 +27,7 @@ std::span<const Call> every_call() {
     for (const auto family : {core_calls(), matrix_calls(), network_calls(), similarity_calls(), kernel_calls()}) {
       all.insert(all.end(), family.begin(), family.end());
     }
+    std::erase_if(all, [](const Call& call) { return is_gpu_simulated() && call.needs_cusolver(); });
     return all;
   }();
   return calls;

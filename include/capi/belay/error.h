@@ -28,7 +28,8 @@ enum {
   BELAY_ERROR_KERNEL_FAULT = 15, /* a checked kernel was stopped short of a bad access; see belay/launch.h */
   BELAY_ERROR_IO = 16,           /* a file could not be read or written */
   BELAY_ERROR_FORMAT = 17,       /* a file is truncated, damaged, foreign, unsupported, or of a newer version */
-  BELAY_ERROR_INTERRUPTED = 18   /* the context's interrupt_check stopped the call */
+  BELAY_ERROR_INTERRUPTED = 18,  /* the context's interrupt_check stopped the call */
+  BELAY_ERROR_UNSOLVABLE = 19    /* a matrix is singular, indefinite or not finite; see belay/solvers.h */
 };
 
 /* 0 for NULL. */

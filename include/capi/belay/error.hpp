@@ -35,6 +35,7 @@ enum class ErrorCode : belay_error_code {
   kIo = BELAY_ERROR_IO,
   kFormat = BELAY_ERROR_FORMAT,
   kInterrupted = BELAY_ERROR_INTERRUPTED,
+  kUnsolvable = BELAY_ERROR_UNSOLVABLE,
 };
 
 class Error : public std::runtime_error {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/cuda/solver.h"
 #include "base/error.h"
 #include "core/context.h"
 
@@ -73,11 +74,14 @@ CudaQueue::CudaQueue(Gpu& gpu) : gpu_(gpu) {
   gpu_.check(driver().stream_create(&stream_, CU_STREAM_NON_BLOCKING), "creating a stream");
 }
 
+CudaQueue::CudaQueue(Gpu& gpu, CUstream foreign) : gpu_(gpu), stream_(foreign), is_foreign_(true) {}
+
 CudaQueue::~CudaQueue() {
   if (is_foreign_) {
     return;
   }
   blas_.reset();
+  solver_.reset();
   gpu_.launches().clear(stream_, gpu_.launches().position());
   ignoring_failure([this] {
     const Gpu::Current current(gpu_);
@@ -92,6 +96,14 @@ Blas& CudaQueue::blas() {
     blas_ = std::make_unique<Blas>(gpu_, stream_);
   }
   return *blas_;
+}
+
+Solver& CudaQueue::solver() {
+  const std::lock_guard lock(making_mutex_);
+  if (!solver_) {
+    solver_ = std::make_unique<Solver>(gpu_, stream_);
+  }
+  return *solver_;
 }
 
 void CudaQueue::make_side_streams() {

@@ -13,13 +13,15 @@
 
 namespace belay::cuda {
 
+class Solver;
+
 // A CUDA stream that does not synchronise with the default one.
 class CudaQueue final : public Queue {
  public:
   explicit CudaQueue(Gpu& gpu);
 
   // Or any stream of another library's, which stays that library's.
-  CudaQueue(Gpu& gpu, CUstream foreign) : gpu_(gpu), stream_(foreign), is_foreign_(true) {}
+  CudaQueue(Gpu& gpu, CUstream foreign);
 
   ~CudaQueue() override;
 
@@ -33,6 +35,7 @@ class CudaQueue final : public Queue {
 
   // Slow the first time; see call_blas.
   Blas& blas();
+  Solver& solver();
 
   void launch(const std::shared_ptr<const Graph>& graph);
 
@@ -57,8 +60,9 @@ class CudaQueue final : public Queue {
   Gpu& gpu_;
   CUstream stream_ = nullptr;
   bool is_foreign_ = false;
-  std::mutex making_mutex_;  // for these two
+  std::mutex making_mutex_;  // for these three
   std::unique_ptr<Blas> blas_;
+  std::unique_ptr<Solver> solver_;
   std::vector<CUstream> side_streams_;  // all or, until that succeeds, some
 };
 

@@ -249,7 +249,8 @@ void sweep_every_call(const char* device, const Shortage& shortage) {
   for (const Case& own : cases) {
     // The fake finds no matches to read, and counts nothing.
     if (!testing::Test::HasFailure() &&
-        (std::string_view(device) == "cpu" || !own.call.mentions({"match_list_read", "hit_list_read", "_where"}))) {
+        (std::string_view(device) == "cpu" ||
+         (!own.call.needs_cusolver() && !own.call.mentions({"match_list_read", "hit_list_read", "_where"})))) {
       SCOPED_TRACE(testing::Message() << own.call.function << (own.sizes == Objects::kMixed ? ", mixed sizes" : ""));
       cases_that_failed += Sweep(device, own, shortage).run() > 0 ? 1U : 0U;
     }

@@ -8,6 +8,7 @@
 #include <list>
 
 #include "support/device_test.h"
+#include "support/environment.h"
 #include "support/scratch_folder.h"
 
 namespace belay {
@@ -165,6 +166,18 @@ TEST_P(CppTest, MatricesAreFilledAndRearranged) {
   EXPECT_EQ(floats(gather_rows(s_, reshape(flatten(a_), 3, 2), buffer(s_, {2, 0}))), (Floats{5, 6, 1, 2}));
   EXPECT_EQ(reshape(a_, 6, 1).rows(), 6U);
   EXPECT_EQ(floats(matrix(s_, ElementType::kF16, 1, 1, {2049.0F})), (Floats{2048}));
+}
+
+TEST_P(CppTest, SystemsAreSolved) {
+  const Matrix gram = matmul(s_, a_, a_.transpose());
+  const Matrix sums = matmul(s_, gram, column(s_, {1.0F, 2.0F}));
+  EXPECT_EQ(floats(solve(s_, gram, sums)), (Floats{1, 2}));
+  EXPECT_EQ(floats(solve(s_, MatrixBatch(gram, 1), MatrixBatch(sums, 1), Factorization::kCholesky)), (Floats{1, 2}));
+  if (!test::is_gpu_simulated()) {
+    EXPECT_EQ(floats(least_squares(s_, gram, sums)), (Floats{1, 2}));
+    EXPECT_NEAR(eigen_symmetric(s_, gram).values.get(0, 1), 90.40267, 1e-4);
+    EXPECT_NEAR(svd(s_, a_).singular_values.get(0, 0), 9.508032, 1e-5);
+  }
 }
 
 TEST_P(CppTest, MatricesAreOrderedAndIndexed) {

@@ -34,6 +34,9 @@ const belay_matmul_options* options_in(CallArguments& a) {
 
 belay_batch batch_of(belay_view stack) { return {stack, 1, 0}; }
 
+// Whatever a test writes into the matrix, this is not singular.
+belay_view first_element_of(belay_view view) { return {view.matrix, BELAY_VIEW_SLICED, 0, 1, 0, 1}; }
+
 belay_error* find_rows(CallArguments& a) {
   const belay_node node{a.enumerator(BELAY_OP_OPERAND), {0}, 0, 0};
   const belay_view mask = a.index_view();
@@ -76,6 +79,14 @@ constexpr Call kMatrixCalls[] = {
     CALL(belay_matmul_batch, a.stream(), batch_of(a.view()), batch_of(a.other_view()), a.out<belay_matrix>()),
     CALL(belay_matmul_batch_into, a.stream(), batch_of(a.target()), batch_of(a.view()), batch_of(a.other_view()),
          options_in(a)),
+
+    CALL(belay_solve, a.stream(), first_element_of(a.view()), first_row_of(a.other_view()),
+         a.enumerator(BELAY_FACTORIZATION_LU), a.out<belay_matrix>()),
+    CALL(belay_solve_batch, a.stream(), batch_of(first_element_of(a.view())), batch_of(first_row_of(a.other_view())),
+         a.enumerator(BELAY_FACTORIZATION_LU), a.out<belay_matrix>()),
+    CALL(belay_least_squares, a.stream(), first_column_of(a.view()), a.other_view(), a.out<belay_matrix>()),
+    CALL(belay_eigen_symmetric, a.stream(), a.view(), a.out<belay_eigensystem>()),
+    CALL(belay_svd, a.stream(), a.view(), a.out<belay_svd_factors>()),
 
     CALL(belay_evaluate, a.stream(), SumExpression(a).get(a), a.out<belay_matrix>()),
     CALL(belay_evaluate_into, a.stream(), a.target(), SumExpression(a).get(a)),

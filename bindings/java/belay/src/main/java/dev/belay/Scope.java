@@ -32,6 +32,7 @@ public final class Scope
         RearrangeOperations,
         RecordOperations,
         RecordingOperations,
+        SolverOperations,
         StringOperations {
   static {
     ExchangeBridge.install(new NativeExchange());

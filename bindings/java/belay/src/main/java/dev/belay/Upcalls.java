@@ -54,6 +54,7 @@ final class Upcalls {
       case Constants.ERROR_IO -> new UncheckedIOException(message, new IOException(message));
       case Constants.ERROR_FORMAT -> new FileFormatException(message);
       case Constants.ERROR_INTERRUPTED -> new CancellationException(message);
+      case Constants.ERROR_UNSOLVABLE -> new UnsolvableException(message);
       default -> new BelayException(message);
     };
   }
