@@ -5,11 +5,13 @@ reader does not see:
 
     <!-- given: Matrix a, int n -->
 
-A Java example also has a `Scope s`, unless it declares one. Its import lines move to the top of the file.
+A Java example also has a `Scope s`, unless it declares one. Its import lines move to the top of the file. One with a public
+class is a whole program: it is run, and must print the block in the language "output" that follows it.
 """
 
 import argparse
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -34,17 +36,28 @@ class Example:
     language: str
     given: str
     code: str
+    output: str = ""  # what a whole program prints: the next block in the language "output"
+
+    @property
+    def main_class(self) -> str | None:
+        found = re.search(r"^public class (\w+)", self.code, re.M)
+        return found[1] if found else None
 
     @property
     def name(self) -> str:
         return f"{self.page.stem.replace('-', '_')}_line_{self.line}"
 
 
-def examples_in(page: Path) -> Iterator[Example]:
+def examples_in(page: Path) -> list[Example]:
     text = page.read_text()
+    examples: list[Example] = []
     for found in EXAMPLE.finditer(text):
         line = text.count("\n", 0, found.start("code")) + 1
-        yield Example(page, line, found["language"], found["given"] or "", found["code"])
+        if found["language"] == "output":
+            examples[-1].output = found["code"]
+        else:
+            examples.append(Example(page, line, found["language"], found["given"] or "", found["code"]))
+    return examples
 
 
 def broken_links_in(page: Path) -> Iterator[str]:
@@ -60,6 +73,8 @@ def anchors_in(page: Path) -> set[str]:
 
 
 def java_source(example: Example) -> str:
+    if example.main_class:
+        return example.code
     parameters = [example.given] if example.given else []
     if not re.search(r"\bScope s\b", example.code):
         parameters.append("Scope s")
@@ -90,7 +105,7 @@ def compile_all(examples: list[Example], folder: Path, class_path: str) -> Itera
     def succeeds(*command: str | Path) -> bool:
         return subprocess.run(command, check=False).returncode == 0
 
-    if java := [written(f"{e.name}.java", java_source(e)) for e in examples if e.language == "java"]:
+    if java := [written(f"{e.main_class or e.name}.java", java_source(e)) for e in examples if e.language == "java"]:
         yield succeeds("javac", "-proc:none", "-d", folder, "-cp", class_path, *java)
     for language, compiler, standard, headers in [
         ("c", "cc", "c99", ["belay.h", "stdio.h"]),
@@ -99,6 +114,15 @@ def compile_all(examples: list[Example], folder: Path, class_path: str) -> Itera
         if own := [e for e in examples if e.language == language]:
             source = written(f"examples.{language}", native_source(own, headers))
             yield succeeds(compiler, f"-std={standard}", "-fsyntax-only", "-Werror", f"-I{ROOT}/include/capi", source)
+
+
+def wrong_outputs(examples: list[Example], class_path: str) -> Iterator[str]:
+    for example in examples:
+        if example.main_class:
+            command = ["java", "-cp", class_path, example.main_class]
+            printed = subprocess.run(command, capture_output=True, text=True, check=False)
+            if printed.stdout != example.output:
+                yield f"{example.name} prints this instead:\n{printed.stdout}{printed.stderr}"
 
 
 def main() -> int:
@@ -116,6 +140,7 @@ def main() -> int:
             problems.append(f"{example.name}: nothing checks code in the language '{example.language}'")
     with tempfile.TemporaryDirectory() as folder:
         results = list(compile_all(examples, Path(folder), arguments.class_path))
+        problems += wrong_outputs(examples, os.pathsep.join([folder, arguments.class_path]))
     if not results or not all(results):
         problems.append("an example does not compile" if results else "no example was found")
 
