@@ -1,9 +1,9 @@
-# The tools that compare the C and Java interfaces with their baselines.
+# The tools that compare the C, C++ and Java interfaces with their baselines.
 
 readonly SIGTEST_VERSION=2.6
 
 require_abi_tools() {
-  set_up abigail-tools python3
+  set_up abigail-tools doxygen python3
   require_sigtest
   with_lock build build_native belay_jni # It writes some of the Java sources.
 }

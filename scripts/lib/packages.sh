@@ -4,6 +4,7 @@ declare -rA PACKAGE_PROBES=(
   ['abigail-tools']='has_command abidiff'
   ['cmake']='has_command cmake'
   ['default-jdk-headless']='find_jdk'
+  ['doxygen']='has_command doxygen'
   ['dpkg-dev']='has_command dpkg-shlibdeps'
   ['file']='has_command file'
   ['g++']='has_command g++'

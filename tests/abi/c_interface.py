@@ -12,7 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 HEADERS = Path(__file__).resolve().parents[2] / "include" / "capi"
-BASELINE = Path(__file__).with_name("baseline") / "libbelay.abi"
+BASELINE = "libbelay.abi"
 
 # The bits of abidiff's exit status that mean it could not compare.
 ABIDIFF_FAILED = 0b11

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BASELINE = Path(__file__).with_name("baseline") / "belay.sig"
+BASELINE = "belay.sig"
 
 RELEASE = "17"
 QUICK_START = "-XX:TieredStopAtLevel=1"

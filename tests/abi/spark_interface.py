@@ -1,4 +1,4 @@
-"""Checks the API of belay-spark against its baseline, or records it.
+"""Checks the API of belay-spark against its baselines, or records it.
 
 That takes Spark's jars, so scripts/test spark and scripts/record-abi --spark run it, and scripts/test abi does not.
 """
@@ -8,10 +8,11 @@ import os
 import sys
 from pathlib import Path
 
+import baselines
 from java_interface import Api, breaks, describe
 
 SOURCES = Path(__file__).resolve().parents[2] / "bindings" / "java" / "spark" / "src" / "main" / "java"
-BASELINE = Path(__file__).with_name("baseline") / "belay-spark.sig"
+BASELINE = "belay-spark.sig"
 
 
 def main() -> None:
@@ -22,11 +23,12 @@ def main() -> None:
 
     api = Api(SOURCES, "dev.belay.spark", tuple(arguments.class_path.split(os.pathsep)))
     if arguments.action == "record":
-        BASELINE.write_text(describe(api))
-    elif report := breaks(BASELINE.read_text(), api):
-        sys.exit(f"this would break programs that were built against the baseline:\n{report}")
-    else:
-        print(f"{api.package} is compatible with its baseline")
+        baselines.record(BASELINE, describe(api))
+        return
+    for baseline in baselines.of_every_version(BASELINE):
+        if report := breaks(baseline.read_text(), api):
+            sys.exit(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
+    print(f"{api.package} is compatible with its baselines")
 
 
 if __name__ == "__main__":

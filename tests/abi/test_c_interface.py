@@ -1,10 +1,11 @@
-"""The C interface has only grown since its baseline, and the guard can tell growth from a break."""
+"""The C interface has only grown since its baselines, and the guard can tell growth from a break."""
 
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
+import baselines
 from c_interface import BASELINE, HEADERS, breaks, describe
 
 ALPHA = "  double alpha;"
@@ -41,8 +42,9 @@ BREAKS: dict[str, tuple[str, list[Edit]]] = {
 
 class CInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        if report := breaks(BASELINE.read_text(), describe(HEADERS)):
-            self.fail(f"this would break programs that were built against the baseline:\n{report}")
+        for baseline in baselines.of_every_version(BASELINE):
+            if report := breaks(baseline.read_text(), describe(HEADERS)):
+                self.fail(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
 
     def test_guard_allows_additions(self) -> None:
         present = describe(HEADERS)

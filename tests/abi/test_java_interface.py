@@ -1,9 +1,10 @@
-"""The Java API has only grown since its baseline, and the guard can tell growth from a break."""
+"""The Java API has only grown since its baselines, and the guard can tell growth from a break."""
 
 import tempfile
 import unittest
 from pathlib import Path
 
+import baselines
 from java_interface import BASELINE, LIBRARY, Api, breaks, describe
 
 OLD = """
@@ -31,8 +32,9 @@ BROKEN = """
 
 class JavaInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        if report := breaks(BASELINE.read_text(), LIBRARY):
-            self.fail(f"this would break programs that were built against the baseline:\n{report}")
+        for baseline in baselines.of_every_version(BASELINE):
+            if report := breaks(baseline.read_text(), LIBRARY):
+                self.fail(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
 
     def test_guard_allows_additions_and_names_each_break(self) -> None:
         old = describe(self.api_with(OLD))
