@@ -113,6 +113,14 @@ struct StepArguments {
   float* output;
 };
 
+// A short input travels in the launch's parameters, which saves a round trip over the bus. `step.input` is then null.
+inline constexpr u32 kMaxCarriedInputs = 800;
+
+struct StepLaunch {
+  StepArguments step;
+  float carried_input[kMaxCarriedInputs];
+};
+
 inline constexpr u32 kStepThreads = 256;
 
 }  // namespace belay::kernels

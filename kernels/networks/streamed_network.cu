@@ -191,14 +191,15 @@ __device__ inline bool is_last_block(u32* finished_blocks) {
   return is_last;
 }
 
-// One step of one network, with a warp for every neuron, since latency is what counts. The input crosses the bus, so a
-// block fetches it only once. The block that finishes last publishes the new h and computes the output.
+// One step of one network, with a warp for every neuron, since latency is what counts. A long input crosses the bus, so
+// a block fetches it only once. The block that finishes last publishes the new h and computes the output.
 template <Cell Kind>
-__global__ void __launch_bounds__(kStepThreads) step_network(const StepArguments step) {
+__global__ void __launch_bounds__(kStepThreads) step_network(const BELAY_IN_PLACE StepLaunch launch) {
   constexpr u32 kWarps = kStepThreads / kWarpThreads;
   constexpr u32 kInputTile = 4096;
   __shared__ float tile[kInputTile];
 
+  const StepArguments step = launch.step;
   const NetworkLayout& layout = step.layout;
   float* const hidden = step.network + layout.hidden_state();
   float* const next_hidden = step.network + layout.next_hidden_state();
@@ -208,9 +209,19 @@ __global__ void __launch_bounds__(kStepThreads) step_network(const StepArguments
   Neuron<Kind> neuron(layout, step.network, own);
   for (u32 first = 0; first < layout.inputs; first += kInputTile) {
     const u32 count = lesser(kInputTile, layout.inputs - first);
+    if (step.input == nullptr) {
 #pragma unroll 4
-    for (u32 index = threadIdx.x; index < count; index += kStepThreads) {
-      tile[index] = step.input[first + index];
+      for (u32 index = threadIdx.x; index < count; index += kStepThreads) {
+        tile[index] = launch.carried_input[index];
+      }
+    } else {
+#pragma unroll 4
+      for (u32 index = threadIdx.x; index < count; index += kStepThreads) {
+        tile[index] = step.input[first + index];
+      }
+    }
+    if (has_neuron && first == 0) {
+      neuron.add_hidden(hidden);  // while the input is on its way
     }
     __syncthreads();
     if (has_neuron) {
@@ -219,7 +230,6 @@ __global__ void __launch_bounds__(kStepThreads) step_network(const StepArguments
     __syncthreads();
   }
   if (has_neuron) {
-    neuron.add_hidden(hidden);
     neuron.advance(next_hidden);
   }
 

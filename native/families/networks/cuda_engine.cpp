@@ -190,17 +190,21 @@ kernels::SmallPass small_pass(const FusedPass& pass, const View& inputs) {
 class CudaEngine final : public Engine {
  public:
   void step(Work& work, const Step& step) const override {
-    kernels::StepArguments arguments = step.arguments();
+    kernels::StepLaunch launch{step.arguments(), {}};
+    kernels::StepArguments& arguments = launch.step;
     const kernels::NetworkLayout& layout = arguments.layout;
     const cuda::LaunchShape shape{divide_up(layout.neurons, kernels::kStepThreads / kernels::kWarpThreads),
                                   kernels::kStepThreads};
-    if (const size_t input_bytes = layout.inputs * sizeof(float); shape.blocks * input_bytes > kMaxInputBytesOverBus) {
+    if (layout.inputs <= kernels::kMaxCarriedInputs) {
+      std::copy_n(std::exchange(arguments.input, nullptr), layout.inputs, std::begin(launch.carried_input));
+    } else if (const size_t input_bytes = layout.inputs * sizeof(float);
+               shape.blocks * input_bytes > kMaxInputBytesOverBus) {
       Allocation& input = work.temporary(input_bytes);
       work.add({step.staging.whole(Access::kRead)},
                commands::Copy{input.address(), step.staging.address(), input_bytes});
       arguments.input = input.as<float>();
     }
-    cuda::launch(work, step.accesses(), step_kernel(layout.cell), shape, arguments);
+    cuda::launch(work, step.accesses(), step_kernel(layout.cell), shape, launch);
   }
 
   void run(Work& work, const Run& run) const override {

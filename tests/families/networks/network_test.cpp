@@ -87,7 +87,7 @@ TEST_P(NetworkTest, StepsSmallShapesAroundEveryVectorWidth) {
 }
 
 TEST_P(NetworkTest, StepsInputsOfAnyLength) {
-  for (const size_t inputs : {800U, 1023U, 1024U, 1025U, 4095U, 4096U, 4097U, 8192U}) {
+  for (const size_t inputs : {800U, 801U, 1023U, 1024U, 1025U, 4095U, 4096U, 4097U, 8192U}) {
     expect_shape_works(inputs < 4000 ? 17 : 5, inputs, 4, inputs % 2 == 0 ? BELAY_ROW_MAJOR : BELAY_COLUMN_MAJOR);
   }
   expect_shape_works(1, 70'001, 2);

@@ -38,7 +38,7 @@ void enqueue_step(CUstream stream, const kernels::StepArguments& step) {
   const uint64_t output_bytes = step.layout.outputs * sizeof(float);
   machine().enqueue(stream, "a network step",
                     {{{id_of(step.output), output_bytes}, Mode::kWrite},
-                     {{id_of(step.input), step.layout.inputs * sizeof(float)}, Mode::kRead},
+                     {{id_of(step.input), step.input == nullptr ? 0 : step.layout.inputs * sizeof(float)}, Mode::kRead},
                      {{id_of(step.network), step.layout.size() * sizeof(float)}, Mode::kWrite}},
                     [output_bytes](const std::vector<std::byte*>& bytes) { std::memset(bytes[0], 0, output_bytes); });
 }

@@ -31,7 +31,7 @@ class LibraryKernelsTest extends WithKernels {
       template __global__ void copy_transposing(CopyArguments<u32>);
       template __global__ void generate(GenerateArguments<Normal<float>>);
       template __global__ void multiply_batch<float, float, 2>(BatchArguments<float, float>);
-      template __global__ void step_network<Cell::kSummedGate>(StepArguments);
+      template __global__ void step_network<Cell::kSummedGate>(StepLaunch);
       }
       """;
 
@@ -106,6 +106,9 @@ class LibraryKernelsTest extends WithKernels {
           Argument.StructBuilder step = Argument.struct().addByte((byte) Cell.SUMMED_GATE.code);
           step.addInt(neurons).addInt(inputs).addInt(outputs);
           step.addPointer(network).addPointer(input(inputs)).addPointer(output);
+          for (int carried = 0; carried < 800; carried++) {
+            step.addFloat(0);
+          }
           for (int i = 0; i < 3; i++) {
             launch(kernel, Grid.of((neurons + warps - 1) / warps, 32 * warps), step.build());
           }
