@@ -422,7 +422,7 @@ void RandomCall::draw(belay_match_query& query) {
   query.max_edits = (query.flags & BELAY_MATCH_WITHIN_EDITS) != 0 || one_in(64) ? static_cast<uint32_t>(extent()) : 0;
 }
 
-void RandomCall::draw(belay_field& field) {
+void RandomCall::draw(belay_record_field& field) {
   const belay_string_set left{handle("belay_string_set")};
   field = {left, one_in(4) ? belay_string_set{handle("belay_string_set")} : left, one_in(4) ? number() : 1,
            one_in(2) ? enumerator("belay_similarity") : 0, one_in(128) ? 1U : 0U};

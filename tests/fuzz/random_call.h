@@ -130,7 +130,7 @@ class RandomCall {
   void draw(belay_offspring& offspring);
   void draw(belay_part_source& part);
   void draw(belay_string& string);
-  void draw(belay_field& field);
+  void draw(belay_record_field& field);
   void draw(belay_match& match);
   void draw(belay_argument& argument);
   void draw(belay_layer& layer);

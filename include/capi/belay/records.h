@@ -14,29 +14,30 @@
 BELAY_BEGIN_DECLS
 
 /* The sets of one side have one size, and the same group keys if they have any. */
-typedef struct belay_field {
+typedef struct belay_record_field {
   belay_string_set left;
   belay_string_set right;
   double weight;           /* from 1e-9 to 1e9 */
   belay_similarity metric; /* 0 for the query's */
   uint32_t reserved;       /* 0 */
-} belay_field;
+} belay_record_field;
 
 /* There are from 1 to 64 fields. The query may not limit edits. */
-BELAY_FALLIBLE belay_error* belay_find_record_matches(belay_stream stream, const belay_field* fields, uint64_t count,
-                                                      const belay_match_query* query, belay_match_list* matches);
+BELAY_FALLIBLE belay_error* belay_find_record_matches(belay_stream stream, const belay_record_field* fields,
+                                                      uint64_t count, const belay_match_query* query,
+                                                      belay_match_list* matches);
 
 /* Records against themselves, as belay_find_matches_within. Each field has one set as both `left` and `right`. */
-BELAY_FALLIBLE belay_error* belay_find_record_matches_within(belay_stream stream, const belay_field* fields,
+BELAY_FALLIBLE belay_error* belay_find_record_matches_within(belay_stream stream, const belay_record_field* fields,
                                                              uint64_t count, const belay_match_query* query,
                                                              belay_match_list* matches);
 
 /* The same two in batches. The join's progress counts records as its strings. */
-BELAY_FALLIBLE belay_error* belay_join_create_records(belay_stream stream, const belay_field* fields, uint64_t count,
-                                                      const belay_match_query* query, belay_join* join);
-BELAY_FALLIBLE belay_error* belay_join_create_records_within(belay_stream stream, const belay_field* fields,
-                                                             uint64_t count, const belay_match_query* query,
-                                                             belay_join* join);
+BELAY_FALLIBLE belay_error* belay_record_join_create(belay_stream stream, const belay_record_field* fields,
+                                                     uint64_t count, const belay_match_query* query, belay_join* join);
+BELAY_FALLIBLE belay_error* belay_record_join_create_within(belay_stream stream, const belay_record_field* fields,
+                                                            uint64_t count, const belay_match_query* query,
+                                                            belay_join* join);
 
 BELAY_END_DECLS
 

@@ -11,34 +11,34 @@ namespace belay::inline v1 {
 
 // A string for each record of either side. An immutable value, which does not keep its sets alive. At first it weighs
 // 1, and has the query's metric unless it is given its own.
-class [[nodiscard]] Field {
+class [[nodiscard]] RecordField {
  public:
-  Field(const StringSet& left, const StringSet& right) : field_{left.raw(), right.raw(), 1, 0, 0} {}
-  Field(const StringSet& left, const StringSet& right, Similarity metric) : Field(left, right) {
+  RecordField(const StringSet& left, const StringSet& right) : field_{left.raw(), right.raw(), 1, 0, 0} {}
+  RecordField(const StringSet& left, const StringSet& right, Similarity metric) : RecordField(left, right) {
     field_.metric = detail::raw(metric);
   }
 
   // For records against themselves.
-  explicit Field(const StringSet& set) : Field(set, set) {}
-  Field(const StringSet& set, Similarity metric) : Field(set, set, metric) {}
+  explicit RecordField(const StringSet& set) : RecordField(set, set) {}
+  RecordField(const StringSet& set, Similarity metric) : RecordField(set, set, metric) {}
 
-  Field weighted(double weight) const {
-    Field changed = *this;
+  RecordField weighted(double weight) const {
+    RecordField changed = *this;
     changed.field_.weight = weight;
     return changed;
   }
 
-  const belay_field& raw() const { return field_; }
+  const belay_record_field& raw() const { return field_; }
 
  private:
-  belay_field field_;
+  belay_record_field field_;
 };
 
 namespace detail {
 
-inline std::vector<belay_field> raw_fields(List<Field> fields) {
-  std::vector<belay_field> all;
-  for (const Field& field : fields) {
+inline std::vector<belay_record_field> raw_fields(List<RecordField> fields) {
+  std::vector<belay_record_field> all;
+  for (const RecordField& field : fields) {
     all.push_back(field.raw());
   }
   return all;
@@ -46,24 +46,25 @@ inline std::vector<belay_field> raw_fields(List<Field> fields) {
 
 }  // namespace detail
 
-inline std::vector<Match> match_records(const Stream& stream, List<Field> fields, const MatchQuery& query) {
+inline std::vector<Match> match_records(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
   return detail::get_matches(belay_find_record_matches, stream.raw(), detail::raw_fields(fields).data(), fields.size(),
                              &query.raw());
 }
 
 // Each pair comes once, with left < right.
-inline std::vector<Match> match_records_within(const Stream& stream, List<Field> fields, const MatchQuery& query) {
+inline std::vector<Match> match_records_within(const Stream& stream, List<RecordField> fields,
+                                               const MatchQuery& query) {
   return detail::get_matches(belay_find_record_matches_within, stream.raw(), detail::raw_fields(fields).data(),
                              fields.size(), &query.raw());
 }
 
-inline Join join_records(const Stream& stream, List<Field> fields, const MatchQuery& query) {
-  return detail::make<Join>(belay_join_create_records, stream.raw(), detail::raw_fields(fields).data(), fields.size(),
+inline Join join_records(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
+  return detail::make<Join>(belay_record_join_create, stream.raw(), detail::raw_fields(fields).data(), fields.size(),
                             &query.raw());
 }
 
-inline Join join_records_within(const Stream& stream, List<Field> fields, const MatchQuery& query) {
-  return detail::make<Join>(belay_join_create_records_within, stream.raw(), detail::raw_fields(fields).data(),
+inline Join join_records_within(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
+  return detail::make<Join>(belay_record_join_create_within, stream.raw(), detail::raw_fields(fields).data(),
                             fields.size(), &query.raw());
 }
 

@@ -398,12 +398,12 @@ TEST_P(CppTest, QueriesLimitEditsAndIgnoreBlanksAndIndexPairsAreScored) {
 TEST_P(CppTest, RecordsAreMatchedAndClustered) {
   const StringSet names = strings(s_, {"anna", "bert", "anne"}, Normalization::none());
   const StringSet towns = strings(s_, {"york", "york", ""}, Normalization::none());
-  const std::vector fields{Field(names).weighted(3), Field(towns, Similarity::kJaro)};
+  const std::vector fields{RecordField(names).weighted(3), RecordField(towns, Similarity::kJaro)};
   const MatchQuery close = MatchQuery(Similarity::kLevenshtein).at_least(0.7);
   EXPECT_EQ(clusters(match_records_within(s_, fields, close), 3), (std::vector<uint32_t>{0, 1, 0}));
   EXPECT_EQ(pairs(join_records_within(s_, fields, close).next_batch()), (Pairs{{0, 2}}));
   EXPECT_EQ(pairs(match_records(s_, fields, close.best(1))), (Pairs{{0, 0}, {1, 1}, {2, 2}}));
-  EXPECT_EQ(join_records(s_, {Field(names, towns)}, close).next_batch().size(), 0U);
+  EXPECT_EQ(join_records(s_, {RecordField(names, towns)}, close).next_batch().size(), 0U);
 }
 
 TEST_P(CppTest, ASearchIndexChanges) {

@@ -47,11 +47,11 @@ class RecordFixture : public StringTest {
     }
   }
 
-  std::vector<belay_field> fields_on(belay_stream own, bool is_within, const Groups& groups = {}) const {
+  std::vector<belay_record_field> fields_on(belay_stream own, bool is_within, const Groups& groups = {}) const {
     const auto set_of = [&](const Texts& texts) {
       return groups.empty() ? new_set(own, texts) : new_grouped_set(own, texts, groups);
     };
-    std::vector<belay_field> fields;
+    std::vector<belay_record_field> fields;
     for (const Column& column : columns) {
       const belay_string_set left = set_of(column.left);
       fields.push_back({left, is_within ? left : set_of(column.right), column.weight, column.metric, 0});
@@ -62,7 +62,7 @@ class RecordFixture : public StringTest {
   // -1 for records with no field in common.
   Matrix mean_scores(bool is_within) {
     const belay_stream cpu = open_context("cpu").stream;
-    const std::vector<belay_field> fields = fields_on(cpu, is_within);
+    const std::vector<belay_record_field> fields = fields_on(cpu, is_within);
     Matrix sums(columns.front().left.size(), columns.front().left.size());
     Matrix weights = sums;
     for (size_t field = 0; field < fields.size(); ++field) {
@@ -87,20 +87,21 @@ class RecordFixture : public StringTest {
 
   void expect_right_matches(belay_stream own, const Groups& groups = {}) {
     for (const bool is_within : {false, true}) {
-      const std::vector<belay_field> fields = fields_on(own, is_within, groups);
+      const std::vector<belay_record_field> fields = fields_on(own, is_within, groups);
       const Matrix scores = mean_scores(is_within);
       for (const belay_match_query& query : {query_for(kOsa, 0.5), query_for(kOsa, 0.85), query_for(kOsa, 1),
                                              query_for_best(kOsa, 2), query_for_best(kOsa, 2, 0.9)}) {
         const Matches expected = (is_within ? matches_within : matches_among)(pairs_of(scores, groups, groups), query);
         belay_join join{};
-        check((is_within ? belay_join_create_records_within : belay_join_create_records)(own, fields.data(),
-                                                                                         fields.size(), &query, &join));
+        check((is_within ? belay_record_join_create_within : belay_record_join_create)(own, fields.data(),
+                                                                                       fields.size(), &query, &join));
         EXPECT_THAT(finish(join), AreMatches(expected)) << describe(query) << (is_within ? ", within" : "");
       }
     }
   }
 
-  belay_error* refusal_of(const std::vector<belay_field>& fields, const belay_match_query& query = query_for(kOsa, 0)) {
+  belay_error* refusal_of(const std::vector<belay_record_field>& fields,
+                          const belay_match_query& query = query_for(kOsa, 0)) {
     belay_match_list list{};
     return belay_find_record_matches(stream, fields.data(), fields.size(), &query, &list);
   }
@@ -117,9 +118,10 @@ BELAY_DEVICE_SUITE(RecordTest, RecordFixture);
 BELAY_DEVICE_SUITE(ScaleRecordTest, RecordFixture);
 
 TEST_P(RecordTest, AScoreIsTheWeightedMeanOfTheFieldsThatBothHave) {
-  const belay_field fields[] = {{new_set(stream, {U"anna", U""}), new_set(stream, {U"anne", U"anna", U""}), 3, 0, 0},
-                                {new_set(stream, {U"bath road", U""}), new_set(stream, {U"road", U" ", U"road bath"}),
-                                 1, BELAY_SIMILARITY_TOKEN_JACCARD, 0}};
+  const belay_record_field fields[] = {
+      {new_set(stream, {U"anna", U""}), new_set(stream, {U"anne", U"anna", U""}), 3, 0, 0},
+      {new_set(stream, {U"bath road", U""}), new_set(stream, {U"road", U" ", U"road bath"}), 1,
+       BELAY_SIMILARITY_TOKEN_JACCARD, 0}};
   const belay_match_query query = query_for(BELAY_SIMILARITY_LEVENSHTEIN, 0);
   belay_match_list list{};
   check(belay_find_record_matches(stream, fields, 2, &query, &list));
@@ -142,7 +144,8 @@ TEST_P(RecordTest, ASideMayHaveNoRecords) {
   const belay_string_set none = new_set(stream, {});
   const belay_string_set some = new_set(stream, {U"a"});
   const belay_match_query query = query_for(kOsa, 0.5);
-  for (const belay_field& field : {belay_field{none, some, 1, 0, 0}, belay_field{some, none, 1, 0, 0}}) {
+  for (const belay_record_field& field :
+       {belay_record_field{none, some, 1, 0, 0}, belay_record_field{some, none, 1, 0, 0}}) {
     belay_match_list list{};
     check(belay_find_record_matches(stream, &field, 1, &query, &list));
     EXPECT_THAT(download(list), AreMatches({}));
@@ -151,7 +154,7 @@ TEST_P(RecordTest, ASideMayHaveNoRecords) {
 
 TEST_P(RecordTest, RefusesFieldsThatMakeNoRecords) {
   const belay_string_set two = new_set(stream, {U"a", U"b"});
-  const belay_field plain{two, two, 1, 0, 0};
+  const belay_record_field plain{two, two, 1, 0, 0};
   EXPECT_THAT(refusal_of({}), FailsWith(BELAY_ERROR_ARGUMENT, "there are 0 fields"));
   EXPECT_THAT(refusal_of(std::vector(64, plain)), Succeeds());
   EXPECT_THAT(refusal_of(std::vector(65, plain)), FailsWith(BELAY_ERROR_LIMIT, "there are 65 fields"));
@@ -166,7 +169,7 @@ TEST_P(RecordTest, RefusesFieldsThatMakeNoRecords) {
   EXPECT_THAT(refusal_of({plain}, query_for(kOsa, 0, 3)), FailsWith(BELAY_ERROR_LIMIT, "the limit of 3"));
 
   belay_match_query query = query_for(kOsa, 0);
-  const belay_field across{two, new_set(stream, {U"a", U"b"}), 1, 0, 0};
+  const belay_record_field across{two, new_set(stream, {U"a", U"b"}), 1, 0, 0};
   belay_match_list list{};
   EXPECT_THAT(belay_find_record_matches_within(stream, &across, 1, &query, &list),
               FailsWith(BELAY_ERROR_ARGUMENT, "field 0 has two different sets"));

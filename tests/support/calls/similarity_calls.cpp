@@ -26,11 +26,12 @@ belay_error* search_string_set(CallArguments& a) {
 }
 
 template <class Result>
-using RecordFunction = belay_error*(belay_stream, const belay_field*, uint64_t, const belay_match_query*, Result*);
+using RecordFunction = belay_error*(belay_stream, const belay_record_field*, uint64_t, const belay_match_query*,
+                                    Result*);
 
 template <class Result, RecordFunction<Result>& Function, bool IsWithin>
 belay_error* match_records(CallArguments& a) {
-  const belay_field fields[] = {
+  const belay_record_field fields[] = {
       {a.set(), IsWithin ? a.set() : a.other_set(), 2, a.enumerator(BELAY_SIMILARITY_NGRAM_COSINE), 0},
       {a.other_set(), IsWithin ? a.other_set() : a.set(), 1, 0, 0}};
   return Function(a.stream(), a.required(fields), 2, query_in(a), a.out<Result>());
@@ -84,8 +85,8 @@ constexpr Call kSimilarityCalls[] = {
 
     {"belay_find_record_matches", match_records<belay_match_list, belay_find_record_matches, false>},
     {"belay_find_record_matches_within", match_records<belay_match_list, belay_find_record_matches_within, true>},
-    {"belay_join_create_records", match_records<belay_join, belay_join_create_records, false>},
-    {"belay_join_create_records_within", match_records<belay_join, belay_join_create_records_within, true>},
+    {"belay_record_join_create", match_records<belay_join, belay_record_join_create, false>},
+    {"belay_record_join_create_within", match_records<belay_join, belay_record_join_create_within, true>},
 
     CALL(belay_search_index_create, a.stream(), a.enumerator(BELAY_NORMALIZE_WORDS), a.out<belay_search_index>()),
     {"belay_search_index_add", add_to_index},

@@ -56,7 +56,7 @@ record Input(String javaType, List<Value> values, String local, String arguments
           entry("belay_argument[]", counted("FlatArguments", "Arguments", "long[] .words, int .count, byte[] .data")),
           entry("belay_part_source[]", counted("PackedParts", "Parts", "Object[] .arrays, long[] .words")),
           entry("belay_string[]", counted("PackedStrings", "Strings", "char[] .text, int[] .lengths")),
-          entry("belay_field[]", packed("belay_field", "Field", "Field.pack")),
+          entry("belay_record_field[]", packed("belay_record_field", "RecordField", "RecordField.pack")),
           entry("belay_hit_list", id("belay_hit_list")),
           entry("belay_match_list", id("belay_match_list")),
           entry("belay_profile", id("belay_profile")),

@@ -97,7 +97,7 @@ class NullArgumentsTest extends OnEachDevice {
         strings,
         scope.joinWithin(strings, Similarity.jaro().best(1)),
         scope.searchIndex(Normalization.none()),
-        Field.of(strings),
+        RecordField.of(strings),
         Normalization.none(),
         Distance.levenshtein(),
         Similarity.levenshtein(),

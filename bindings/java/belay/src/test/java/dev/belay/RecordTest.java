@@ -15,10 +15,10 @@ class RecordTest extends OnEachDevice {
 
   @Test
   void aFieldHasItsOwnMetricOrTheQuerys() {
-    List<Field> fields =
+    List<RecordField> fields =
         List.of(
-            Field.of(words("Anna"), words("Anne", "Anna", "?")).weighted(3),
-            Field.of(words("Bath Road"), words("Road", "", ""), Similarity.tokenJaccard()));
+            RecordField.of(words("Anna"), words("Anne", "Anna", "?")).weighted(3),
+            RecordField.of(words("Bath Road"), words("Road", "", ""), Similarity.tokenJaccard()));
     List<Match> expected = List.of(new Match(0, 1, 1), new Match(0, 0, (3 * 0.75f + 0.5f) / 4));
     assertThat(scope.matchRecords(fields, ANY)).isEqualTo(expected);
     assertThat(scope.joinRecords(fields, ANY).nextBatch()).isEqualTo(expected);
@@ -26,10 +26,10 @@ class RecordTest extends OnEachDevice {
 
   @Test
   void matchesWithinRecordsMakeClusters() {
-    List<Field> fields =
+    List<RecordField> fields =
         List.of(
-            Field.of(words("Anna", "Bert", "Anne", "Arne")),
-            Field.of(words("York", "York", "", "Bath"), Similarity.jaro()));
+            RecordField.of(words("Anna", "Bert", "Anne", "Arne")),
+            RecordField.of(words("York", "York", "", "Bath"), Similarity.jaro()));
     List<Match> matches = scope.matchRecordsWithin(fields, ANY.atLeast(0.75));
     assertThat(matches).containsExactly(new Match(0, 2, 0.75f), new Match(2, 3, 0.75f));
     assertThat(scope.joinRecordsWithin(fields, ANY.atLeast(0.75)).nextBatch()).isEqualTo(matches);
@@ -40,8 +40,8 @@ class RecordTest extends OnEachDevice {
 
   @Test
   void mistakesNameTheirField() {
-    Field one = Field.of(words("a"));
-    assertThatThrownBy(() -> scope.matchRecords(List.of(one, Field.of(words("a", "b"))), ANY))
+    RecordField one = RecordField.of(words("a"));
+    assertThatThrownBy(() -> scope.matchRecords(List.of(one, RecordField.of(words("a", "b"))), ANY))
         .isInstanceOf(ShapeException.class)
         .hasMessageContaining("field 1 has 2 strings");
     assertThatIllegalArgumentException()
@@ -53,7 +53,7 @@ class RecordTest extends OnEachDevice {
 
     StringSet closed = words("a");
     closed.close();
-    assertThatThrownBy(() -> scope.matchRecords(List.of(one, Field.of(closed)), ANY))
+    assertThatThrownBy(() -> scope.matchRecords(List.of(one, RecordField.of(closed)), ANY))
         .isInstanceOf(ClosedException.class)
         .hasMessageContaining("the left string set of field 1");
   }

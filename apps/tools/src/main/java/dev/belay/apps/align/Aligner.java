@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.belay.Context;
-import dev.belay.Field;
 import dev.belay.Join;
 import dev.belay.Match;
 import dev.belay.MatchQuery;
 import dev.belay.Normalization;
+import dev.belay.RecordField;
 import dev.belay.Scope;
 import dev.belay.StringSet;
 import dev.belay.apps.align.Labels.Label;
@@ -96,9 +96,10 @@ final class Aligner {
     if (weights.length == 1) {
       return scope.join(upload(scope, left, 0, groupKeys), upload(scope, right, 0, groupKeys), query);
     }
-    List<Field> fields = new ArrayList<>();
+    List<RecordField> fields = new ArrayList<>();
     for (int i = 0; i < weights.length; i++) {
-      fields.add(Field.of(upload(scope, left, i, groupKeys), upload(scope, right, i, groupKeys)).weighted(weights[i]));
+      RecordField field = RecordField.of(upload(scope, left, i, groupKeys), upload(scope, right, i, groupKeys));
+      fields.add(field.weighted(weights[i]));
     }
     return scope.joinRecords(fields, query);
   }

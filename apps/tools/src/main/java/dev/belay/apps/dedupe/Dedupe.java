@@ -2,8 +2,8 @@ package dev.belay.apps.dedupe;
 
 import dev.belay.Context;
 import dev.belay.Device;
-import dev.belay.Field;
 import dev.belay.Join;
+import dev.belay.RecordField;
 import dev.belay.Scope;
 import dev.belay.apps.align.ColumnChoice;
 import dev.belay.apps.align.Comparison;
@@ -60,9 +60,11 @@ public final class Dedupe implements Program {
         Scope scope = context.scope()) {
       console.note("device: %s", device);
       long start = System.nanoTime();
-      List<Field> fields =
+      List<RecordField> fields =
           records.fields().stream()
-              .map(field -> Field.of(scope.strings(field.texts(), comparison.normalization())).weighted(field.weight()))
+              .map(
+                  field ->
+                      RecordField.of(scope.strings(field.texts(), comparison.normalization())).weighted(field.weight()))
               .toList();
       Join join = scope.joinRecordsWithin(fields, comparison.query());
       Links links = new Links(records.ids().size());

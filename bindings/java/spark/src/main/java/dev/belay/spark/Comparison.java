@@ -1,9 +1,9 @@
 package dev.belay.spark;
 
-import dev.belay.Field;
 import dev.belay.Join;
 import dev.belay.MatchQuery;
 import dev.belay.Normalization;
+import dev.belay.RecordField;
 import dev.belay.Scope;
 import dev.belay.StringSet;
 import java.io.Serializable;
@@ -20,7 +20,7 @@ record Comparison(MatchQuery query, Normalization normalization, List<JoinField>
     if (fields.isEmpty()) {
       return scope.join(strings(scope, left, 0), strings(scope, right, 0), query);
     }
-    List<Field> sets =
+    List<RecordField> sets =
         IntStream.range(0, fields.size())
             .mapToObj(i -> fields.get(i).between(strings(scope, left, i), strings(scope, right, i)))
             .toList();

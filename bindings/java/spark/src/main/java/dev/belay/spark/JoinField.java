@@ -1,6 +1,6 @@
 package dev.belay.spark;
 
-import dev.belay.Field;
+import dev.belay.RecordField;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
 import java.io.Serializable;
@@ -46,7 +46,7 @@ public final class JoinField implements Serializable {
     return new JoinField(leftColumn, rightColumn, metric, newWeight);
   }
 
-  Field between(StringSet left, StringSet right) {
-    return (metric == null ? Field.of(left, right) : Field.of(left, right, metric)).weighted(weight);
+  RecordField between(StringSet left, StringSet right) {
+    return (metric == null ? RecordField.of(left, right) : RecordField.of(left, right, metric)).weighted(weight);
   }
 }

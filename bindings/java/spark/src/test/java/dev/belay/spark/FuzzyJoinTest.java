@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belay.Context;
 import dev.belay.Device;
-import dev.belay.Field;
 import dev.belay.Join;
 import dev.belay.Match;
 import dev.belay.MatchQuery;
 import dev.belay.Normalization;
+import dev.belay.RecordField;
 import dev.belay.Scope;
 import dev.belay.Similarity;
 import java.io.IOException;
@@ -110,10 +110,10 @@ class FuzzyJoinTest {
 
     try (Context context = Context.open(Device.cpu())) {
       Scope scope = context.scope();
-      List<Field> sets =
+      List<RecordField> sets =
           List.of(
-              Field.of(scope.strings(LEFT, WORDS), scope.strings(others(RIGHT), WORDS)),
-              Field.of(scope.strings(others(LEFT), WORDS), scope.strings(RIGHT, WORDS), Similarity.indel())
+              RecordField.of(scope.strings(LEFT, WORDS), scope.strings(others(RIGHT), WORDS)),
+              RecordField.of(scope.strings(others(LEFT), WORDS), scope.strings(RIGHT, WORDS), Similarity.indel())
                   .weighted(2));
       assertThat(matches(pairs)).isNotEmpty().isEqualTo(scope.matchRecords(sets, query));
     }

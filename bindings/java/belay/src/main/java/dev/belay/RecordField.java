@@ -7,7 +7,7 @@ import java.util.Objects;
  * One field of the records that {@link Scope#matchRecords} compares: a string for each record of either side, with a
  * metric and a weight. A string with no tokens means that the record lacks the field. Immutable.
  */
-public final class Field {
+public final class RecordField {
   /** The code that C takes for the query's metric. */
   private static final int OF_QUERY = 0;
 
@@ -16,7 +16,7 @@ public final class Field {
   private final int metric;
   private final double weight;
 
-  private Field(StringSet left, StringSet right, int metric, double weight) {
+  private RecordField(StringSet left, StringSet right, int metric, double weight) {
     this.left = Objects.requireNonNull(left, "left");
     this.right = Objects.requireNonNull(right, "right");
     this.metric = metric;
@@ -24,35 +24,35 @@ public final class Field {
   }
 
   /** Returns a field of weight 1 that is compared by the query's metric. */
-  public static Field of(StringSet left, StringSet right) {
-    return new Field(left, right, OF_QUERY, 1);
+  public static RecordField of(StringSet left, StringSet right) {
+    return new RecordField(left, right, OF_QUERY, 1);
   }
 
   /** Returns a field of weight 1 with a metric of its own. */
-  public static Field of(StringSet left, StringSet right, Similarity metric) {
-    return new Field(left, right, Objects.requireNonNull(metric, "metric").code, 1);
+  public static RecordField of(StringSet left, StringSet right, Similarity metric) {
+    return new RecordField(left, right, Objects.requireNonNull(metric, "metric").code, 1);
   }
 
   /** As {@link #of(StringSet, StringSet)}, for records against themselves. */
-  public static Field of(StringSet set) {
+  public static RecordField of(StringSet set) {
     return of(Objects.requireNonNull(set, "set"), set);
   }
 
   /** As {@link #of(StringSet, StringSet, Similarity)}, for records against themselves. */
-  public static Field of(StringSet set, Similarity metric) {
+  public static RecordField of(StringSet set, Similarity metric) {
     return of(Objects.requireNonNull(set, "set"), set, metric);
   }
 
   /** Returns a copy with this weight, which matching refuses unless it is from 1e-9 to 1e9. */
-  public Field weighted(double newWeight) {
-    return new Field(left, right, metric, newWeight);
+  public RecordField weighted(double newWeight) {
+    return new RecordField(left, right, metric, newWeight);
   }
 
-  static long[] pack(Field[] fields) {
-    return Structs.Field.pack(Arrays.stream(fields).map(Field::struct).toArray(Structs.Field[]::new));
+  static long[] pack(RecordField[] fields) {
+    return Structs.RecordField.pack(Arrays.stream(fields).map(RecordField::struct).toArray(Structs.RecordField[]::new));
   }
 
-  private Structs.Field struct() {
-    return new Structs.Field(left.id, right.id, weight, metric);
+  private Structs.RecordField struct() {
+    return new Structs.RecordField(left.id, right.id, weight, metric);
   }
 }
