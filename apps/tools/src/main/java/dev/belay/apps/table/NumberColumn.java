@@ -1,11 +1,10 @@
 package dev.belay.apps.table;
 
 import dev.belay.cli.InputException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads columns of numbers, which may have decimal points or decimal commas but not both. */
 public final class NumberColumn {
@@ -13,22 +12,27 @@ public final class NumberColumn {
   private static final Pattern NUMBER =
       Pattern.compile("[-+" + MINUS_SIGN + "]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?");
 
-  /** The mark in "1,234" or "1.234" may as well separate thousands. */
+  /** The mark in "1,234" or "1.234" may as well separate thousands, unless another cell is like "3,5". */
   private static final Pattern MAY_BE_THOUSANDS = Pattern.compile("[^0-9.,]?[1-9][0-9]{0,2}[.,][0-9]{3}");
 
-  private record Cell(long line, String text) {}
+  private record Cell(Table table, Row row, String what, String text) {
+    InputException error(String cause) {
+      return table.source().error(row.line(), what + " " + Source.quote(text) + " " + cause);
+    }
 
-  private final Table table;
-  private final List<Row> rows;
-  private final int[] columns;
-  private final String what;
-
-  private NumberColumn(Table table, List<Row> rows, int[] columns, String what) {
-    this.table = table;
-    this.rows = rows;
-    this.columns = columns;
-    this.what = what;
+    double value() {
+      if (!isNumber(text)) {
+        throw error("is not a plain number such as 4 or 3.5");
+      }
+      double value = Double.parseDouble(text.replace(',', '.').replace(MINUS_SIGN, '-'));
+      if (Double.isInfinite(value)) {
+        throw error("is too large");
+      }
+      return value;
+    }
   }
+
+  private NumberColumn() {}
 
   /** Returns whether the cell is written as a number, with either decimal mark. */
   public static boolean isNumber(String cell) {
@@ -42,68 +46,32 @@ public final class NumberColumn {
    * @throws InputException if a cell is no number, or could be either of two
    */
   public static double[] read(Table table, List<Row> rows, int column, String what) {
-    NumberColumn numbers = new NumberColumn(table, rows, new int[] {column}, what);
-    double[] values = numbers.cells().mapToDouble(numbers::parse).toArray();
-    numbers.requireOneMeaning();
-    return values;
+    return values(table, rows.stream().map(row -> new Cell(table, row, what, row.cell(column))).toList());
   }
 
-  /** As {@link #read}, for every cell of a table, row by row. All columns share one decimal mark. */
+  /** As {@link #read}, for every cell of a table of numbers, row by row. All columns share one decimal mark. */
   public static double[][] readAll(Table table, String what) {
-    NumberColumn numbers = new NumberColumn(table, table.rows(), IntStream.range(0, table.columns()).toArray(), what);
-    double[][] values =
-        table.rows().stream()
-            .map(row -> numbers.cellsOf(row).mapToDouble(numbers::parse).toArray())
-            .toArray(double[][]::new);
-    numbers.requireOneMeaning();
-    return values;
+    List<Cell> cells = new ArrayList<>();
+    table.rows().forEach(row -> row.cells().forEach(text -> cells.add(new Cell(table, row, what, text))));
+    double[] all = values(table, cells);
+    double[][] rows = new double[table.rows().size()][];
+    Arrays.setAll(rows, i -> Arrays.copyOfRange(all, i * table.columns(), (i + 1) * table.columns()));
+    return rows;
   }
 
-  private double parse(Cell cell) {
-    if (!isNumber(cell.text())) {
-      throw error(cell, "is not a plain number such as 4 or 3.5");
+  private static double[] values(Table table, List<Cell> cells) {
+    double[] values = cells.stream().mapToDouble(Cell::value).toArray();
+    List<Cell> points = cells.stream().filter(cell -> cell.text.contains(".")).toList();
+    List<Cell> commas = cells.stream().filter(cell -> cell.text.contains(",")).toList();
+    if (!points.isEmpty() && !commas.isEmpty()) {
+      throw commas.get(0).error("has a comma, but line " + points.get(0).row.line() + " has a point; use only one");
     }
-    double value = Double.parseDouble(cell.text().replace(',', '.').replace(MINUS_SIGN, '-'));
-    if (Double.isInfinite(value)) {
-      throw error(cell, "is too large");
-    }
-    return value;
-  }
-
-  private void requireOneMeaning() {
-    Optional<Cell> withPoint = cellsWith(".").findFirst();
-    Optional<Cell> withComma = cellsWith(",").findFirst();
-    if (withPoint.isPresent() && withComma.isPresent()) {
-      throw error(withComma.get(), "has a comma, but line " + withPoint.get().line() + " has a point; use only one");
-    }
-    withComma.ifPresent(cell -> requireDecimalMark(cell, ","));
     // Tables get semicolons where the comma is the decimal mark, and there a point separates thousands.
-    if (table.separator() == Separator.SEMICOLON) {
-      withPoint.ifPresent(cell -> requireDecimalMark(cell, "."));
+    List<Cell> doubtful = commas.isEmpty() && table.separator() == Separator.SEMICOLON ? points : commas;
+    if (!doubtful.isEmpty() && doubtful.stream().allMatch(cell -> MAY_BE_THOUSANDS.matcher(cell.text).matches())) {
+      String text = doubtful.get(0).text;
+      throw doubtful.get(0).error("could mean two things; write " + text.replaceAll("[.,]", "") + " or " + text + "0");
     }
-  }
-
-  /** One cell such as "3,5" settles what the mark means in all of them. */
-  private void requireDecimalMark(Cell first, String mark) {
-    if (cellsWith(mark).map(Cell::text).allMatch(MAY_BE_THOUSANDS.asMatchPredicate())) {
-      String text = first.text();
-      throw error(first, "could mean two things; write " + text.replace(mark, "") + " or " + text + "0");
-    }
-  }
-
-  private Stream<Cell> cellsWith(String mark) {
-    return cells().filter(cell -> cell.text().contains(mark));
-  }
-
-  private Stream<Cell> cells() {
-    return rows.stream().flatMap(this::cellsOf);
-  }
-
-  private Stream<Cell> cellsOf(Row row) {
-    return IntStream.of(columns).mapToObj(column -> new Cell(row.line(), row.cell(column)));
-  }
-
-  private InputException error(Cell cell, String cause) {
-    return table.source().error(cell.line(), what + " " + Source.quote(cell.text()) + " " + cause);
+    return values;
   }
 }

@@ -1,6 +1,13 @@
 package dev.belay.apps.table;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * One row of a table.
@@ -9,9 +16,12 @@ import java.util.List;
  * @param cells the cells, without enclosing quotes or white space
  */
 public record Row(long line, List<String> cells) {
-  /** Copies the cells. */
+  /** Unlike {@link String#strip}, this knows the no-break spaces of web pages. */
+  private static final Pattern PADDING = Pattern.compile("^[\\h\\v]++|(?<![\\h\\v])[\\h\\v]++\\z");
+
+  /** Copies the cells, and strips them. */
   public Row {
-    cells = List.copyOf(cells);
+    cells = List.of(cells.stream().map(Row::strip).toArray(String[]::new));
   }
 
   /** Returns a cell, or the empty string past the row's end. */
@@ -19,9 +29,9 @@ public record Row(long line, List<String> cells) {
     return column < cells.size() ? cells.get(column) : "";
   }
 
-  /** Returns the cells much as the file has them, for a message. */
-  String text(Separator separator) {
-    return String.join(String.valueOf(separator.symbol), cells.subList(0, usedWidth()));
+  /** Returns the cells much as the file has them, in quotes, for a message. */
+  String quote(Separator separator) {
+    return Source.quote(String.join(String.valueOf(separator.symbol), cells.subList(0, usedWidth())));
   }
 
   /** Returns the number of cells without the empty ones at the end, which spreadsheets add. */
@@ -31,5 +41,20 @@ public record Row(long line, List<String> cells) {
       width--;
     }
     return width;
+  }
+
+  static String strip(String text) {
+    return PADDING.matcher(text).replaceAll("");
+  }
+
+  /** Returns the commonest number of cells; of two that are as common, the one that comes first. */
+  static int usualWidth(List<Row> rows) {
+    var counts = rows.stream().collect(groupingBy(row -> row.cells.size(), LinkedHashMap::new, counting()));
+    return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(0);
+  }
+
+  /** Returns whether more than half of some rows or lines pass the test. */
+  static <T> boolean most(List<T> rows, Predicate<T> test) {
+    return 2 * rows.stream().filter(test).count() > rows.size();
   }
 }

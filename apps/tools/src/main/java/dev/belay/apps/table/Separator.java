@@ -1,6 +1,5 @@
 package dev.belay.apps.table;
 
-import java.util.List;
 import java.util.Locale;
 
 /** What stands between the cells of a row. */
@@ -11,13 +10,14 @@ public enum Separator {
   /** Any run of spaces and tabs, which only a table of numbers can afford. */
   SPACE(' ');
 
-  /** Those that a table with text in it may use. */
-  static final List<Separator> OF_TEXT = List.of(TAB, COMMA, SEMICOLON);
-
   final char symbol;
 
   Separator(char symbol) {
     this.symbol = symbol;
+  }
+
+  boolean isIn(String line) {
+    return line.indexOf(symbol) >= 0;
   }
 
   @Override

@@ -19,8 +19,11 @@ import java.util.stream.IntStream;
 public record Table(
     Source source, Separator separator, List<Row> title, Optional<Row> header, List<Row> rows, int columns) {
 
-  /** Returns the table with its first row, which must not be its only one, taken as its header. */
+  /** Returns the table with its first row taken as its header. Refuses a table of one row. */
   public Table withFirstRowAsHeader() {
+    if (rows.size() == 1) {
+      throw source.error(rows.get(0).line(), "there is a header, but no row below it");
+    }
     return new Table(source, separator, title, Optional.of(rows.get(0)), rows.subList(1, rows.size()), columns);
   }
 

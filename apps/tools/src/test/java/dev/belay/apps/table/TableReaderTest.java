@@ -153,7 +153,7 @@ class TableReaderTest {
   @ValueSource(strings = {"a\tb", "a\nb", "a\n\nb", "a, b", "a; b", "\"Alpine\" butterfly", "5\""})
   void quotedCellsAreUnderstoodWithEverySeparator(String value) throws IOException {
     String quoted = '"' + value.replace("\"", "\"\"") + '"';
-    for (Separator separator : Separator.OF_TEXT) {
+    for (Separator separator : List.of(Separator.TAB, Separator.COMMA, Separator.SEMICOLON)) {
       String text = "k1|bend\nk2|".replace('|', separator.symbol) + quoted + "\n";
       assertThat(cells(text)).as("%s", separator).containsExactly(List.of("k1", "bend"), List.of("k2", value));
     }
@@ -198,6 +198,7 @@ class TableReaderTest {
         arguments("k1,bend\nk2,\"hitch\nk3,loop\n", "line 2: a quoted cell"),
         arguments("k1,bend\nk2,\"Alpine\" butterfly\n", "line 2: a quoted cell"),
         arguments("k1;bend, sheet\nk2;hitch, clove\n", "line 1: the separator could be the comma or the semicolon"),
+        arguments("Knots, all\nk1;bend, sheet\nk2;hitch, clove\n", "line 2: the separator could be"),
         arguments("k1,bend\nkey,value\nk2,hitch\n", "line 2: this looks like a header, but line 1 looks like data"),
         arguments("PK\3\4\24\0\6\0", "workbook"),
         arguments("<?xml version=\"1.0\"?>\n<a>b, c</a>\n", "this is XML"));
