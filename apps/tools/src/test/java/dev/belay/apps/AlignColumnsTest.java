@@ -59,6 +59,8 @@ class AlignColumnsTest extends AlignFixture {
         "--id=number | line 1: no column is named 'number'",
         "--columns=family:0 | must be above 0",
         "--columns=family:-1 | must be above 0",
+        "--columns=family= | name is missing",
+        "--id=a=b=c | write NAME or LEFT=RIGHT",
         "--columns=family,,hut | name is missing"
       })
   void aBadChoiceIsRefused(String flag, String cause) {
@@ -87,6 +89,12 @@ class AlignColumnsTest extends AlignFixture {
         "Name,Address,Zip Code\nCrag,4 Ridge Way,10115\nTarn,9 Col Street,80331\n",
         "Name,Area Code,Town\nCrag,030,Berlin\nTarn,030,Berlin\n",
         "Laden;Ort;PLZ\nCrag;Berlin;10115\nTarn;Bonn;53111\n",
+        "Firma,Ort\nAcme,Leeds\nBolt,York\n",
+        "Yritys\tPaikka\nAcme\tOulu\nBolt\tTurku\n",
+        "Acme,Leeds\nBolt,York\n",
+        "O'Neill;Cork\nSMITH-JONES;York\n",
+        "anna\tsmith\nbert\tjones\n",
+        "山田,東京\n佐藤,大阪\n",
         "Laden;Ort\nCrag Supply;Berlin\nTarn Sports;Bonn\n",
         "Crag Supply,4 Ridge Way\nTarn Sports,9 Col Street\n"
       })
@@ -95,9 +103,22 @@ class AlignColumnsTest extends AlignFixture {
   }
 
   @Test
-  void aFirstColumnOfSingleWordsMayHoldIdsAndIsPointedOut() {
-    String table = "Firma,Ort\nAcme,Leeds\nBolt,York\n";
-    assertThat(align(table, table).succeeded().err()).contains("left, line 1", "the first column holds only words");
+  void idsThatAreWordsAreTakenOnlyWhenTheUserSaysSo() {
+    String left = "heart\tcardiac organ\nlung\tpulmonary organ\n";
+    align(left, "R1\tcardiac organ").assertMistake("left, line 1", "--no-header");
+    Run run = align(left, "id,label\nR1,cardiac organ", "--no-header").succeeded();
+    assertThat(run.out()).isEqualTo("heart\tR1\t1.0000\n");
+    assertThat(run.err()).doesNotContain("warning");
+  }
+
+  @Test
+  void eachTableMayHaveItsOwnNameForAColumn() {
+    String papers = "ref,title,\"a=b\",venue\np,Knots,x,Alpine Journal\nq,Slings,x,Summit\n";
+    String books = "venue,isbn,name\nSummit,r,Slings\nAlpine Journal,s,Knot\n";
+    assertThat(align(papers, books, "--id=ref=isbn", "--columns", "title = name:3,venue").succeeded().out())
+        .isEqualTo("p\ts\t0.8500\nq\tr\t1.0000\n");
+    assertThat(align(papers, papers, "--id=ref", "--columns=\"a=b\"").succeeded().out()).startsWith("p\tp\t1.0000");
+    align(papers, books, "--columns=name=title").assertMistake("left, line 1", "no column is named 'name'");
   }
 
   @Test
@@ -132,7 +153,11 @@ class AlignColumnsTest extends AlignFixture {
         "a\tnut\nb\tname tag\n",
         "row 1\tnut\nrow 2\tcam\n",
         "Author\tauthor\nTitle\theading\n",
-        "ice axe\tice axe\n"
+        "ice axe\tice axe\n",
+        "femur\tleft femur\ntibia\tleft tibia\n",
+        "iceAxe\tpiolet\nice_screw\tbroche\n",
+        "CHE\tSwitzerland\nNPL\tNepal\n",
+        "a\tnut\nb\tM8 bolt\nc\tM6 bolt\n"
       })
   void idsWithoutAHeaderNeedNoOneForm(String left) {
     String[] first = left.split("[\t\n]");

@@ -76,6 +76,50 @@ class DedupeTest extends AlignFixture {
     assertThat(run.err()).contains(note, "2 in 1 clusters");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Vorname;Nachname | Anna;Roth | Bert;Vogel",
+        "Kunde;Saldo | Anna;1,5 | Bert;20,75",
+        "氏名,住所 | 山田,東京 | 佐藤,大阪",
+        "Név,Utca | Anna,Fő utca 4 | Béla,Kert utca 19",
+        "Jina,Barua pepe | Amani,amani@example.org | Zuri,zuri@example.net",
+        "Név,Város,Telefon | Anna,Pécs,72 555 | Béla,Győr,"
+      })
+  void aHeaderMayBeInAnyLanguage(String header, String twice, String once) {
+    assertThat(clusters(String.join("\n", header, twice, once, twice))).isEqualTo("1 2 1");
+  }
+
+  @Test
+  void aFlagSettlesAFirstRowThatCouldBeAHeaderOrARecord() {
+    String table = "Név,Város\nAnna,Pécs\nAnna,Pécs\n";
+    dedupe(table).assertMistake("line 1", "--header or --no-header");
+    assertThat(clusters(table, "--header")).isEqualTo("1 1");
+    assertThat(dedupe(table, "--no-header").succeeded().out()).isEqualTo("1\t1\n2\t2\n3\t2\n");
+    dedupe("Név,Város\n", "--header").assertMistake("no row below it");
+  }
+
+  /** All their pairs would be five billion matches. */
+  @Test
+  void equalRecordsAreComparedOnce() {
+    List<String> records = List.of("Anna Smith,York", "ANNA  SMITH,york", ",", "Anna Smyth,York");
+    String table =
+        IntStream.range(0, 140_000)
+            .mapToObj(i -> i + "," + records.get(i % 4))
+            .collect(joining("\n", "id,name,town\n", ""));
+    Run run = dedupe(table).succeeded();
+    assertThat(run.err()).contains("1 matched, of 2 distinct records", "in 35001 clusters", "largest has 105000");
+    assertThat(run.out()).startsWith("0\t1\n1\t1\n2\t2\n3\t1\n4\t1\n5\t1\n6\t3\n");
+    assertThat(clusters("id,name\n1,\n2,-\n")).isEqualTo("1 2");
+  }
+
+  @Test
+  void aRowOfTotalsIsPointedOut() {
+    assertThat(dedupe("id,name,town,sum\n1,Anna,York,3\n2,Bert,,4\nTotal,,,7\n").succeeded().err())
+        .contains("line 4: most cells are empty");
+  }
+
   @Test
   void rowsThatShareAnIdStayApart() {
     Run run = dedupe("id,name\n7,Anna\n7,Bert\n").succeeded();
@@ -86,6 +130,7 @@ class DedupeTest extends AlignFixture {
   @Test
   void mistakesAreNamed() {
     dedupe(PEOPLE, "--columns=street").assertMistake("no column is named 'street'");
+    dedupe(PEOPLE, "--columns=name=town").assertMistake("is for two tables");
     dedupe("name\nAcme\n").assertMistake("or one that --columns names");
     dedupe("name,id\nAcme,\n").assertMistake("the id is missing from 'id'");
     String names = IntStream.range(0, 65).mapToObj(i -> ",c" + i).collect(joining());
@@ -94,9 +139,9 @@ class DedupeTest extends AlignFixture {
 
   @Test
   void largeClustersSurviveTheDroppingOfTheirSpareMatches() {
-    List<String> names = List.of("Anna", "Bert", "Carl");
+    List<String> names = List.of("Annabel Ashworth ", "Bertram Kingsley ", "Cornelius Duffy ");
     String table =
-        IntStream.range(0, 600).mapToObj(i -> i + "," + names.get(i % 3)).collect(joining("\n", "id,name\n", ""));
+        IntStream.range(0, 600).mapToObj(i -> i + "," + names.get(i % 3) + i).collect(joining("\n", "id,name\n", ""));
     assertThat(clusters(table)).isEqualTo("1 2 3 ".repeat(200).strip());
   }
 

@@ -86,11 +86,11 @@ public final class Align implements Program {
       throw new InputException("--all and --best exclude each other");
     }
     Optional<OutputFile> output = Optional.ofNullable(outputFile).map(this::checkedOutput);
-    LabelReader reader = new LabelReader(pairing.synonyms(), groups, comparison.wordsOnly(), properties, columns);
+    LabelReader reader = new LabelReader(pairing.synonyms(), groups, comparison.wordsOnly(), properties);
     Source leftSource = new Source(pairing.leftFile(), console::warning);
     Source rightSource = new Source(pairing.rightFile(), console::warning);
-    Labels left = reader.read(leftSource);
-    Labels right = reader.read(rightSource);
+    Labels left = reader.read(leftSource, columns.left());
+    Labels right = reader.read(rightSource, columns.right());
     if (groups) {
       pointOutLoneGroups(leftSource, left.groupsNotIn(right));
       pointOutLoneGroups(rightSource, right.groupsNotIn(left));

@@ -1,44 +1,59 @@
 package dev.belay.apps.align;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belay.cli.InputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The flags that name a table's columns: a mixin. What they leave open, the table's header decides. */
+/** The flags that name the columns of one table, or of two: a mixin. */
 public final class ColumnChoice {
   /** The fields of a record in Belay. */
   static final int MAX_COLUMNS = 64;
 
-  private static final Pattern WORD_BREAK = Pattern.compile("[\\h\\v_-]");
-
-  @Option(names = "--id", paramLabel = "COLUMN", description = "The name of the column that holds a table's ids.")
-  private String id;
+  @Option(
+      names = "--id",
+      paramLabel = "COLUMN",
+      converter = NameConverter.class,
+      description = "The name of the column that holds a table's ids.")
+  private Name id;
 
   @Option(
       names = "--columns",
-      paramLabel = "NAME[:WEIGHT]",
+      paramLabel = "COLUMN[:WEIGHT]",
       split = ",",
       converter = ColumnConverter.class,
       description = "The columns to compare, as in name,address:2. The score is the weighted mean over those that both"
-          + " rows have.")
+          + " rows have. Where two tables name a column differently, write LEFT=RIGHT, here and in --id.")
   private List<Column> fields = new ArrayList<>();
 
-  /** A column to compare, and its share of the score. */
-  record Column(String name, double weight) {}
+  @Option(
+      names = "--header",
+      negatable = true,
+      description = "Says whether a table's first row is a header or data, where its words do not.")
+  private Boolean hasHeader;
 
-  Optional<String> id() {
-    return Optional.ofNullable(id).map(String::strip);
+  /** What the left table and the right one call a column. */
+  record Name(String left, String right) {}
+
+  /** A column to compare, and its share of the score. */
+  record Column(Name name, double weight) {}
+
+  /** Returns the names for the left table. */
+  public NamedColumns left() {
+    return namesOf(Name::left);
   }
 
-  List<Column> fields() {
-    return fields;
+  /** Returns the names for the right table. */
+  public NamedColumns right() {
+    return namesOf(Name::right);
   }
 
   /** Returns a weight for each text that a row or a class is compared by. */
@@ -49,33 +64,45 @@ public final class ColumnChoice {
     return fields.isEmpty() ? new double[] {1} : fields.stream().mapToDouble(Column::weight).toArray();
   }
 
-  /** Returns every name that the flags give. */
-  List<String> names() {
-    return Stream.concat(id().stream(), fields.stream().map(Column::name)).distinct().toList();
+  private NamedColumns namesOf(Function<Name, String> side) {
+    List<String> names = fields.stream().map(Column::name).map(side).toList();
+    return new NamedColumns(Optional.ofNullable(id).map(side), names, Optional.ofNullable(hasHeader));
   }
 
-  /** Two tables may spell one name as "First Name" and first_name. */
-  static boolean isSameName(String name, String cell) {
-    return WORD_BREAK.matcher(name).replaceAll("").equalsIgnoreCase(WORD_BREAK.matcher(cell).replaceAll(""));
+  static final class NameConverter implements ITypeConverter<Name> {
+    /** In double quotes, a name may hold a comma or an equals sign. */
+    private static final String ONE = " *(\"[^\"]+\"|[^=]*[^= ]) *";
+
+    private static final Pattern NAMES = Pattern.compile(ONE + "(?:=" + ONE + ")?");
+
+    @Override
+    public Name convert(String text) {
+      Matcher names = NAMES.matcher(text);
+      if (!names.matches()) {
+        throw new TypeConversionException("a column's name is missing; write NAME or LEFT=RIGHT, not '" + text + "'");
+      }
+      return new Name(unquoted(names.group(1)), unquoted(requireNonNullElse(names.group(2), names.group(1))));
+    }
+
+    private static String unquoted(String name) {
+      return name.replaceAll("(?s)^\"(.+)\"$", "$1");
+    }
   }
 
   static final class ColumnConverter implements ITypeConverter<Column> {
     private static final double MAX_WEIGHT = 1e9;
 
-    /** A name may hold a colon, as rdfs:label does, and in double quotes a comma. */
-    private static final Pattern FIELD = Pattern.compile("(?s)(\"?)(.*?)\\1(?: *: *([-+]?[0-9]*\\.?[0-9]+))?");
+    /** A name may hold a colon too, as rdfs:label does. */
+    private static final Pattern WEIGHT = Pattern.compile(": *([-+]?[0-9]*\\.?[0-9]+) *$");
 
     @Override
     public Column convert(String text) {
-      Matcher field = FIELD.matcher(text.strip());
-      if (!field.matches() || field.group(2).isEmpty()) {
-        throw new TypeConversionException("a column's name is missing");
-      }
-      double weight = field.group(3) == null ? 1 : Double.parseDouble(field.group(3));
+      Matcher suffix = WEIGHT.matcher(text);
+      double weight = suffix.find() ? Double.parseDouble(suffix.group(1)) : 1;
       if (weight < 1 / MAX_WEIGHT || weight > MAX_WEIGHT) {
         throw new TypeConversionException("the weight in '" + text + "' must be above 0: from 1e-9 to 1e9");
       }
-      return new Column(field.group(2), weight);
+      return new Column(new NameConverter().convert(suffix.replaceFirst("")), weight);
     }
   }
 }

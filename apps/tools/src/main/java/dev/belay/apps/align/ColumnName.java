@@ -19,6 +19,16 @@ enum ColumnName {
       "address", "author", "brand", "category", "city", "company", "country", "customer", "description", "email",
       "firm", "organisation", "organization", "phone", "price", "product", "street", "supplier", "surname", "vendor");
 
+  /** The commonest names in other languages. These count only as a whole cell, since some are words of data too. */
+  private static final Pattern FOREIGN =
+      Pattern.compile(
+          "(?iu)(vor|nach|familien|firmen|kunden)name|firma|stra(ß|ss)e|ort|stadt|bezeichnung|adres(se|s)?"
+              + "|nom|pr[ée]nom|ville|société|libellé|nombre|apellidos?|direcci[óo]n|ciudad|empresa"
+              + "|nome|cognome|sobrenome|indirizzo|città|endereço|cidade|(voor|achter)?naam|(woon)?plaats"
+              + "|namn|navn|nimi|imię|nazwisko|nazwa|miasto|jméno|příjmení|soyadı?|şehir"
+              + "|имя|фамилия|фио|название|адрес|город|όνομα|नाम"
+              + "|名前|氏名|住所|会社名|姓名|名称|地址|城市|이름|성명|주소");
+
   private static final int MAX_WORDS = 3;
   private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
   private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
@@ -46,7 +56,7 @@ enum ColumnName {
 
   /** Whether a table of labels or records often has a column of this name. */
   static boolean isUsual(String cell) {
-    return ID.matches(cell) || LABEL.matches(cell) || FIELD.matches(cell);
+    return ID.matches(cell) || LABEL.matches(cell) || FIELD.matches(cell) || FOREIGN.matcher(cell).matches();
   }
 
   boolean matches(String cell) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Judges the first row of a table in which no row names both an id and a label. It may be a header in other words, or
@@ -22,42 +23,22 @@ final class FirstRow {
   /** Two words, as in "Acme Tools" or "12 Mill Road", but not in "row 7". */
   private static final Pattern PHRASE = Pattern.compile("\\p{L}\\S*\\s+\\p{L}");
 
-  /** Such as an IRI, which is data even without a digit. */
-  private static final Pattern NOT_A_NAME = Pattern.compile("\\p{Nd}|:\\S");
+  /** Such as "Acme" or "O'Neill", but no code such as "b", "USA", "iceAxe", "ice_axe" or "C7". */
+  private static final Pattern WORD =
+      Pattern.compile("(?!\\p{Alpha}{1,2}$|\\p{Upper}{3}$|\\p{Ll}+\\p{Lu})\\p{L}[\\p{L}\\p{M}\\p{Pd}'’&.+!]*");
+
+  /** Such as an IRI or a mail address, which is data even without a digit. */
+  private static final Pattern NOT_A_NAME = Pattern.compile("\\p{Nd}|[:@]\\S");
 
   private FirstRow() {}
 
-  /** Returns the table, with that row as its header if it is one. With none, ids and labels are the first columns. */
-  static Table settle(Table table) {
-    Row first = table.rows().get(0);
-    if (isHeader(table)) {
-      return table.withFirstRowAsHeader();
-    }
-    List<Row> rows = table.rows();
-    if (count(rows, row -> looksLikeId(row.cell(1))) == rows.size() && !most(rows, row -> looksLikeId(row.cell(0)))) {
-      String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
-      throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
-    }
-    if (most(rows, row -> PHRASE.matcher(row.cell(0)).find() && !ColumnChoice.isSameName(row.cell(0), row.cell(1)))) {
-      throw noIdColumn(table.source(), first);
-    }
-    return table;
-  }
-
-  static InputException noIdColumn(Source source, Row first) {
-    return source.error(
-        first.line(),
-        ("no column seems to hold ids, and the first starts with " + Source.quote(first.cell(0)) + ";")
-            + " choose by the header's names with --columns and --id, or " + ADD_A_HEADER);
-  }
-
-  /** A header has usual names of columns, or has words above a column of ids or numbers. */
-  private static boolean isHeader(Table table) {
+  /** A header has usual names of columns, or has words above a column of ids, numbers or the like. */
+  static boolean isHeader(Table table) {
     Row first = table.rows().get(0);
     List<Row> rest = table.rows().subList(1, table.rows().size());
     boolean startsRecord = table.columns() > 2 && ColumnName.isUsual(first.cell(0)); // as in Name, Address 1, City
     boolean hasTwoNames =
-        !ColumnChoice.isSameName(first.cell(0), first.cell(1))
+        !NamedColumns.isSameName(first.cell(0), first.cell(1))
             && looksLikeName(first.cell(0))
             && (startsRecord || looksLikeName(first.cell(1)));
     if (rest.isEmpty() || !hasTwoNames) {
@@ -67,26 +48,55 @@ final class FirstRow {
     if (usualNames > 1 || ColumnName.isUsual(first.cell(0))) {
       return true;
     }
-    return rest.size() + usualNames >= ROWS_THAT_SHOW_A_FORM
-        && IntStream.range(0, table.columns())
-            .filter(column -> column == 0 || !first.cell(column).isEmpty())
-            .filter(column -> !ColumnName.hasDigit(first.cell(column)))
-            .anyMatch(column -> rest.stream().allMatch(row -> looksLikeId(row.cell(column))));
+    // Labels such as "M8 bolt" have digits too, so any digit counts only in records that have no id.
+    Predicate<String> isValue = startsWithText(table) ? NOT_A_NAME.asPredicate() : FirstRow::looksLikeId;
+    return IntStream.range(0, table.columns())
+        .filter(column -> (column == 0 || !first.cell(column).isEmpty()) && looksLikeName(first.cell(column)))
+        .mapToObj(column -> rest.stream().map(row -> row.cell(column)).filter(cell -> !cell.isEmpty()).toList())
+        .filter(cells -> !cells.isEmpty() && cells.size() + usualNames >= ROWS_THAT_SHOW_A_FORM)
+        .anyMatch(cells -> 2 * cells.size() > rest.size() && cells.stream().allMatch(isValue));
+  }
+
+  /** Refuses a table with no header unless it seems to be ids, and then labels. */
+  static void requireIdsFirst(Table table) {
+    List<Row> rows = table.rows();
+    Row first = rows.get(0);
+    if (rows.stream().allMatch(row -> looksLikeId(row.cell(1))) && !most(rows, row -> looksLikeId(row.cell(0)))) {
+      String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
+      throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
+    }
+    if (startsWithText(table)) {
+      throw noIdColumn(table.source(), first, "pass --no-header if each row is an id and a label");
+    }
+  }
+
+  static InputException noIdColumn(Source source, Row first, String otherRemedy) {
+    return source.error(
+        first.line(),
+        ("no column seems to hold ids, and the first starts with " + Source.quote(first.cell(0)) + ";")
+            + " choose by the header's names with --columns and --id, or " + otherRemedy);
   }
 
   static boolean looksLikeId(String cell) {
     return ColumnName.hasDigit(cell) && !cell.contains(" ");
   }
 
-  static boolean looksLikeName(String cell) {
+  /** Ids may be words too, but then they mostly recur in their labels. */
+  private static boolean startsWithText(Table table) {
+    Predicate<Row> isText = row -> PHRASE.matcher(row.cell(0)).find() || WORD.matcher(row.cell(0)).matches();
+    return most(table.rows(), isText) && !most(table.rows(), FirstRow::repeatsItsId);
+  }
+
+  private static boolean repeatsItsId(Row row) {
+    return Stream.concat(Stream.of(row.cell(1)), Stream.of(row.cell(1).split(" ")))
+        .anyMatch(text -> NamedColumns.isSameName(row.cell(0), text));
+  }
+
+  private static boolean looksLikeName(String cell) {
     return !NOT_A_NAME.matcher(cell).find();
   }
 
   private static boolean most(List<Row> rows, Predicate<Row> test) {
-    return 2 * count(rows, test) >= rows.size();
-  }
-
-  private static long count(List<Row> rows, Predicate<Row> test) {
-    return rows.stream().filter(test).count();
+    return 2 * rows.stream().filter(test).count() >= rows.size();
   }
 }

@@ -26,11 +26,14 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
   private static final String NUMBERED = "no column is taken as the ids, so rows are numbered from 1; --id names one";
   private static final Pattern POSTAL = Pattern.compile("(?i)zip|post");
 
-  static LabelColumns choose(Table table, ColumnChoice choice, boolean groups) {
+  static LabelColumns choose(Table table, NamedColumns choice, boolean groups) {
     List<Integer> named = namedFields(table, choice);
     OptionalInt id = chooseIds(table, choice, named, named.isEmpty() || table.columns() == 2);
     if (id.isEmpty() && named.isEmpty()) {
-      throw FirstRow.noIdColumn(table.source(), table.header().orElseThrow());
+      throw FirstRow.noIdColumn(table.source(), table.header().orElseThrow(), FirstRow.ADD_A_HEADER);
+    }
+    if (table.header().isEmpty() && choice.hasHeader().isEmpty()) {
+      FirstRow.requireIdsFirst(table);
     }
     List<Integer> fields = named.isEmpty() ? List.of(findLabels(table, id.getAsInt())) : named;
 
@@ -43,21 +46,19 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     } else if (named.isEmpty() && used.size() < table.columns()) {
       pointOutUnusedColumns(table, used);
     }
-    if (table.header().isEmpty() && table.rows().stream().allMatch(row -> FirstRow.looksLikeName(row.cell(0)))) {
-      String doubt = "taken as an id and a label, though the first column holds only words; if it is a header or a";
-      table.source().warn(table.rows().get(0).line(), doubt + " record, choose the columns with --columns and --id");
-    }
     return new LabelColumns(id, fields, group);
   }
 
   /** As {@link #choose}, but where the flags name no fields, those are all the columns but the ids. */
-  static LabelColumns chooseAll(Table table, ColumnChoice choice) {
+  static LabelColumns chooseAll(Table table, NamedColumns choice) {
     List<Integer> named = namedFields(table, choice);
-    OptionalInt id = chooseIds(table, choice, named, false);
-    // With no header, nothing else tells a record's first field from an id, or unusual names from a record.
-    if (table.header().isEmpty() && !table.rows().stream().allMatch(row -> FirstRow.looksLikeId(row.cell(0)))) {
-      throw FirstRow.noIdColumn(table.source(), table.rows().get(0));
+    boolean lacksIds = table.header().isEmpty() && !startsWithIds(table);
+    boolean isInDoubt = table.header().isEmpty() && choice.hasHeader().isEmpty();
+    if (lacksIds && isInDoubt) {
+      String remedy = "say with --header or --no-header whether this row names the columns";
+      throw FirstRow.noIdColumn(table.source(), table.rows().get(0), remedy);
     }
+    OptionalInt id = lacksIds ? OptionalInt.empty() : chooseIds(table, choice, named, false);
     // A data frame's row numbers are saved as a first column with no name.
     int first = table.header().filter(names -> names.cell(0).isEmpty()).isPresent() ? 1 : 0;
     List<Integer> others = columnsOf(table).skip(first).filter(column -> column != id.orElse(-1)).boxed().toList();
@@ -68,8 +69,8 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     }
     if (id.isEmpty()) {
       table.source().warn(NUMBERED);
-    } else if (table.header().isEmpty()) {
-      table.source().warn(table.rows().get(0).line(), "taken as a record; if it is a header, name its ids with --id");
+    } else if (isInDoubt) {
+      table.source().warn(table.rows().get(0).line(), "taken as a record; if it is a header, pass --header");
     }
     return new LabelColumns(id, fields, OptionalInt.empty());
   }
@@ -100,12 +101,12 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     return name.map(Source::quote).orElse("column " + (column + 1));
   }
 
-  private static List<Integer> namedFields(Table table, ColumnChoice choice) {
-    return choice.fields().stream().map(field -> requireNamed(table, field.name())).toList();
+  private static List<Integer> namedFields(Table table, NamedColumns choice) {
+    return choice.fields().stream().map(name -> requireNamed(table, name)).toList();
   }
 
   /** Where rows may be synonyms, an id may be on several. */
-  private static OptionalInt chooseIds(Table table, ColumnChoice choice, List<Integer> fields, boolean synonyms) {
+  private static OptionalInt chooseIds(Table table, NamedColumns choice, List<Integer> fields, boolean synonyms) {
     return choice
         .id()
         .map(name -> OptionalInt.of(requireNamed(table, name)))
@@ -114,7 +115,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
 
   private static int requireNamed(Table table, String name) {
     Row names = table.header().orElse(table.rows().get(0));
-    BiPredicate<String, String> same = names.cells().contains(name) ? String::equals : ColumnChoice::isSameName;
+    BiPredicate<String, String> same = names.cells().contains(name) ? String::equals : NamedColumns::isSameName;
     int[] found = columnsOf(table).filter(column -> same.test(name, names.cell(column))).toArray();
     if (found.length == 1) {
       return found[0];
@@ -127,7 +128,6 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
   /** Tries the surest sign first. A name such as "country_id" or "Tax ID" is often that of an ordinary field. */
   private static OptionalInt findIds(Table table, List<Integer> fields, boolean synonyms) {
     Row names = table.header().orElseThrow();
-    boolean startsWithIds = table.rows().stream().allMatch(row -> FirstRow.looksLikeId(row.cell(0)));
     IntPredicate isNamed = column -> ColumnName.namesIds(names.cell(column));
     boolean mayRepeat = synonyms && table.columns() == 2;
     IntPredicate identifies =
@@ -137,9 +137,13 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
             isNamed.and(column -> synonyms && column == 0),
             isNamed.and(identifies),
             isNamed.and(column -> synonyms && !ColumnName.CODE.matches(names.cell(column))),
-            column -> column == 0 && startsWithIds && identifies.test(0))
+            column -> column == 0 && startsWithIds(table) && identifies.test(0))
         .flatMapToInt(sign -> columnsOf(table).filter(column -> !fields.contains(column)).filter(sign).limit(1))
         .findFirst();
+  }
+
+  private static boolean startsWithIds(Table table) {
+    return table.rows().stream().allMatch(row -> FirstRow.looksLikeId(row.cell(0)));
   }
 
   private static boolean isKey(Table table, int column) {

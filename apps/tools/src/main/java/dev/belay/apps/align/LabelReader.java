@@ -13,21 +13,19 @@ import java.util.regex.Pattern;
  * @param groups whether a table has a column of groups
  * @param wordsOnly whether only the words of a label will be compared
  * @param properties whether an ontology's properties are read too, as a group apart from its classes
- * @param columns the columns of a table that the user named
  */
-public record LabelReader(
-    boolean synonyms, boolean groups, boolean wordsOnly, boolean properties, ColumnChoice columns) {
+public record LabelReader(boolean synonyms, boolean groups, boolean wordsOnly, boolean properties) {
   private static final Pattern WORD_CHARACTER = Pattern.compile("[\\p{L}\\p{M}\\p{N}]");
 
   /** Returns at least one label, or throws an {@link dev.belay.cli.InputException}. */
-  public Labels read(Source source) {
-    return source.readWith(this::readEitherKind);
+  public Labels read(Source source, NamedColumns columns) {
+    return source.readWith(file -> readEitherKind(file, columns));
   }
 
-  private Labels readEitherKind(Source source) {
+  private Labels readEitherKind(Source source, NamedColumns columns) {
     Optional<OntologyFile> ontology = OntologyFile.detect(source);
     if (ontology.isEmpty()) {
-      return LabelTable.read(source, this);
+      return LabelTable.read(source, columns, this);
     }
     if (groups) {
       throw source.error("--groups needs a table with a third column, and this is an ontology");

@@ -1,6 +1,6 @@
 package dev.belay.apps.align;
 
-import static dev.belay.apps.align.ColumnChoice.isSameName;
+import static dev.belay.apps.align.NamedColumns.isSameName;
 
 import dev.belay.apps.table.Row;
 import dev.belay.apps.table.Schema;
@@ -13,10 +13,10 @@ import java.util.function.Function;
 
 /** Reads a table in which each row gives an id one label, or one record of several fields. */
 final class LabelTable implements Schema {
-  private final ColumnChoice choice;
+  private final NamedColumns choice;
   private final String usualContents;
 
-  private LabelTable(ColumnChoice choice, String usualContents) {
+  private LabelTable(NamedColumns choice, String usualContents) {
     this.choice = choice;
     this.usualContents = usualContents;
   }
@@ -26,18 +26,19 @@ final class LabelTable implements Schema {
 
   /** The contents are what a row holds if no flag names its columns. */
   static Layout layoutOf(
-      Source source, ColumnChoice choice, String contents, Function<Table, LabelColumns> chooseColumns) {
+      Source source, NamedColumns choice, String contents, Function<Table, LabelColumns> chooseColumns) {
     Table found = TableReader.read(source, new LabelTable(choice, contents));
-    Table table = found.header().isEmpty() && choice.names().isEmpty() ? FirstRow.settle(found) : found;
+    boolean isOpen = found.header().isEmpty() && choice.names().isEmpty();
+    boolean takesFirstRow = isOpen && choice.hasHeader().orElseGet(() -> FirstRow.isHeader(found));
+    Table table = takesFirstRow ? found.withFirstRowAsHeader() : found;
     LabelColumns columns = chooseColumns.apply(table);
-    if (found.header().isEmpty() && table.header().isPresent()) {
-      source.warn(found.rows().get(0).line(), "taken as a header; if it is data, " + FirstRow.ADD_A_HEADER);
+    if (takesFirstRow && choice.hasHeader().isEmpty()) {
+      source.warn(found.rows().get(0).line(), "taken as a header; if it is data, pass --no-header");
     }
     return new Layout(table, columns);
   }
 
-  static Labels read(Source source, LabelReader options) {
-    ColumnChoice choice = options.columns();
+  static Labels read(Source source, NamedColumns choice, LabelReader options) {
     Layout layout =
         layoutOf(source, choice, "an id and a label", found -> LabelColumns.choose(found, choice, options.groups()));
     Table table = layout.table();

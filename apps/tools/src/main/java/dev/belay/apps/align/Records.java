@@ -3,6 +3,7 @@ package dev.belay.apps.align;
 import dev.belay.apps.table.Row;
 import dev.belay.apps.table.Source;
 import dev.belay.apps.table.Table;
+import dev.belay.cli.InputException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,11 +26,15 @@ public record Records(List<String> ids, List<Column> fields, String description)
    */
   public record Column(List<String> texts, double weight) {}
 
-  /** Reads the columns that the flags name, or else all but the ids. Throws an {@link dev.belay.cli.InputException}. */
+  /** Reads the columns that the flags name, or else all but the ids. Throws an {@link InputException}. */
   public static Records read(Source source, ColumnChoice choice) {
+    NamedColumns names = choice.left();
+    if (!names.equals(choice.right())) {
+      throw new InputException("a name such as LEFT=RIGHT is for two tables; put one with a '=' in double quotes");
+    }
     String contents = "two or more columns (or one that --columns names)";
-    Function<Table, LabelColumns> all = table -> LabelColumns.chooseAll(table, choice);
-    return source.readWith(file -> of(LabelTable.layoutOf(file, choice, contents, all), choice));
+    Function<Table, LabelColumns> all = table -> LabelColumns.chooseAll(table, names);
+    return source.readWith(file -> of(LabelTable.layoutOf(file, names, contents, all), choice));
   }
 
   private static Records of(LabelTable.Layout layout, ColumnChoice choice) {
@@ -40,6 +45,8 @@ public record Records(List<String> ids, List<Column> fields, String description)
     Set<String> seen = new HashSet<>();
     List<Row> repeated = IntStream.range(0, ids.size()).filter(i -> !seen.add(ids.get(i))).mapToObj(rows::get).toList();
     table.source().warn(repeated, "the id is on an earlier row too; each row is a record of its own");
+    List<Row> scant = rows.stream().filter(row -> isScant(row, columns.fields())).toList();
+    table.source().warn(scant, "most cells are empty, so the row is compared by the few others; remove any totals");
 
     List<Column> fields =
         IntStream.range(0, columns.fields().size())
@@ -47,8 +54,14 @@ public record Records(List<String> ids, List<Column> fields, String description)
                 field ->
                     new Column(
                         rows.stream().map(row -> row.cell(columns.fields().get(field))).toList(),
-                        choice.fields().isEmpty() ? 1 : choice.fields().get(field).weight()))
+                        choice.left().fields().isEmpty() ? 1 : choice.weights()[field]))
             .toList();
     return new Records(ids, fields, columns.describe(table));
+  }
+
+  /** Such a row matches easily, and so can join clusters that are unlike. */
+  private static boolean isScant(Row row, List<Integer> fields) {
+    long filled = fields.stream().filter(column -> !row.cell(column).isEmpty()).count();
+    return filled > 0 && 2 * filled < fields.size();
   }
 }

@@ -5,6 +5,7 @@ import dev.belay.Device;
 import dev.belay.Join;
 import dev.belay.RecordField;
 import dev.belay.Scope;
+import dev.belay.StringSet;
 import dev.belay.apps.align.ColumnChoice;
 import dev.belay.apps.align.Comparison;
 import dev.belay.apps.align.Metric;
@@ -16,6 +17,7 @@ import dev.belay.cli.Console;
 import dev.belay.cli.Converters;
 import dev.belay.cli.Program;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -60,18 +62,18 @@ public final class Dedupe implements Program {
         Scope scope = context.scope()) {
       console.note("device: %s", device);
       long start = System.nanoTime();
-      List<RecordField> fields =
-          records.fields().stream()
-              .map(
-                  field ->
-                      RecordField.of(scope.strings(field.texts(), comparison.normalization())).weighted(field.weight()))
-              .toList();
+      DistinctRecords distinct = new DistinctRecords(context, records, comparison.normalization());
+      List<RecordField> fields = new ArrayList<>();
+      for (Records.Column column : records.fields()) {
+        StringSet texts = scope.strings(distinct.textsIn(column), comparison.normalization());
+        fields.add(RecordField.of(texts).weighted(column.weight()));
+      }
       Join join = scope.joinRecordsWithin(fields, comparison.query());
-      Links links = new Links(records.ids().size());
+      Links links = new Links(distinct.size());
       new Progress(console, System::nanoTime).follow(join, links::add);
       console.note("time: %.3f s", (System.nanoTime() - start) / 1e9);
-      console.note("pairs: %d matched", join.matchCount());
-      return links.clusters();
+      console.note("pairs: %d matched, of %d distinct records", join.matchCount(), distinct.size());
+      return distinct.clustersOfRows(links.clusters());
     }
   }
 }

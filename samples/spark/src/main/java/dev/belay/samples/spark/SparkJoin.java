@@ -119,9 +119,9 @@ public final class SparkJoin {
       throw new InputException("--metric: ngram-cosine needs all the labels in one process; use align");
     }
     double[] weights = columns.weights();
-    LabelReader reader = new LabelReader(pairing.synonyms(), false, comparison.wordsOnly(), false, columns);
-    Labels left = reader.read(new Source(pairing.leftFile(), console::warning));
-    Labels right = reader.read(new Source(pairing.rightFile(), console::warning));
+    LabelReader reader = new LabelReader(pairing.synonyms(), false, comparison.wordsOnly(), false);
+    Labels left = reader.read(new Source(pairing.leftFile(), console::warning), columns.left());
+    Labels right = reader.read(new Source(pairing.rightFile(), console::warning), columns.right());
 
     SparkSession spark = start(chosenDevice);
     try {
