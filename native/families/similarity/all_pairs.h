@@ -21,6 +21,9 @@ class AllPairs : Immovable {
   // Of comparing a left one with so many right ones, in pairs of short strings.
   [[nodiscard]] virtual uint64_t work_of(uint32_t left, uint64_t pairs) const = 0;
 
+  // Each tile builds the masks of all the right strings, which this many left ones repay.
+  [[nodiscard]] virtual uint64_t least_tile_rows() const { return 128; }
+
   // Scores some left ones, with temporaries that do not grow with the number of pairs.
   virtual void run(Work& work, Rows rows, const Output& output) = 0;
 

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "families/similarity/engine.h"
 #include "families/similarity/indexes/planner.h"
+#include "families/similarity/sieve.h"
 #include "families/similarity/unicode.h"
 
 namespace belay::similarity {
@@ -51,6 +52,16 @@ uint64_t Comparison::work_of(uint32_t left, uint64_t pairs) const {
       64;  // a string is compared with a whole group of patterns, however few it is paired with
   const uint64_t weight = std::max<uint64_t>(left_.table().profile(left).length / kShortLength, 1);
   return std::max(pairs, kLeastPairs) * weight * right_weight_;
+}
+
+bool Comparison::is_sieved() const {
+  return right_.context().is_host() && metric_.unit == Metric::kSymbols && right_weight_ == 1 &&
+         Sieve::suits(metric_.symbols, selection_);
+}
+
+uint64_t Comparison::least_tile_rows() const {
+  constexpr uint64_t kSieveGain = 32;  // it makes comparing cheaper, and preparing dearer
+  return AllPairs::least_tile_rows() * (is_sieved() ? kSieveGain : 1);
 }
 
 std::vector<Rows> Comparison::rows_of_launches(Context& context) const {

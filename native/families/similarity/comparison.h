@@ -26,6 +26,9 @@ class Comparison final : public AllPairs {
   [[nodiscard]] const kernels::Selection& selection() const { return selection_; }
   [[nodiscard]] Use use() const { return use_; }
 
+  // Whether comparing all pairs is mostly a Sieve's work.
+  [[nodiscard]] bool is_sieved() const;
+
   // Makes the tokens, if the metric needs them and they are not there yet.
   void prepare(Stream& stream);
   [[nodiscard]] const TokenSides& tokens() const { return *tokens_; }
@@ -34,6 +37,7 @@ class Comparison final : public AllPairs {
   [[nodiscard]] static uint64_t weight_of(const StringSet& set);  // of its mean string
   [[nodiscard]] static uint64_t work_per_launch(Context& context);
   [[nodiscard]] uint64_t work_of(uint32_t left, uint64_t pairs) const override;
+  [[nodiscard]] uint64_t least_tile_rows() const override;
 
   // All the left strings, in parts that keep a GPU's launches short when each is compared with all the right ones.
   [[nodiscard]] std::vector<Rows> rows_of_launches(Context& context) const;

@@ -1,13 +1,19 @@
-// A task takes one group of patterns, builds its match masks, and walks a run of texts over them.
+// A task takes one group of patterns, builds its match masks, and walks a run of texts over them. Where few pairs are
+// wanted, it takes several groups, with a sieve in front.
 #include "families/similarity/cpu_bit_parallel.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <memory>
+#include <ranges>
+#include <span>
 #include <vector>
 
 #include "core/interruption.h"
 #include "families/similarity/heap_sink.h"
 #include "families/similarity/lanes.h"
+#include "families/similarity/sieve.h"
 
 namespace belay::similarity {
 namespace {
@@ -23,6 +29,7 @@ constexpr uint64_t kWordsPerCheck = uint64_t{1} << 16;
 template <class Word, size_t Lanes>
 class PatternGroup {
  public:
+  static constexpr size_t kPatterns = Lanes;
   using EditFunction = uint32_t (*)(const EditJob<Word>&);
   using JaroFunction = void (*)(const JaroJob<Word>&);
 
@@ -58,10 +65,16 @@ class PatternGroup {
       return;
     }
     if (metric_.family == SymbolMetric::kEdits) {
-      take_distances<Sink::kSelects>(text, row, edits);
+      take_distances<Sink::kSelects>(text, row, edits, std::views::iota(0U, size_));
     } else if constexpr (kBits >= 32) {
       take_jaro_scores<Sink::kSelects>(text, row, jaro);
     }
+  }
+
+  // Under an edit distance, for some of the patterns alone.
+  template <class Row>
+  void compare_lanes(const Profile& text, const Row& row, EditFunction edits, std::span<const uint8_t> lanes) {
+    take_distances<true>(text, row, edits, lanes);
   }
 
  private:
@@ -106,8 +119,8 @@ class PatternGroup {
   }
 
   // The row is a copy, and so are the loop's other constants, so that the row's stores cannot alias them.
-  template <bool Selects, class Row>
-  void take_distances(const Profile text, const Row row, EditFunction edits) {
+  template <bool Selects, class Row, class LaneList>
+  void take_distances(const Profile text, const Row row, EditFunction edits, const LaneList lanes) {
     LaneWords distances;  // NOLINT(*-member-init): the next call sets it
     const kernels::Edits kind = metric_.edits;
     const uint32_t least = edits(
@@ -117,7 +130,8 @@ class PatternGroup {
                                                     least, kernels::greatest_distance(kind, text.length, longest_))))) {
       return;
     }
-    row.take_distances(size_, [&](uint32_t lane) {
+    row.take_distances(static_cast<uint32_t>(lanes.size()), [&](uint32_t index) {
+      const uint32_t lane = lanes[index];
       const Profile& pattern = profiles_[lane];
       const auto distance = static_cast<uint32_t>(distances.lanes[lane]);
       return kernels::Edited{!Selects || (selection.allows(distance) && selection.pairs(text, pattern)), pattern.index,
@@ -173,31 +187,88 @@ class PatternGroup {
   std::vector<LaneWords> masks_;
 };
 
-template <class Word, size_t Lanes>
-void compare_class(ThreadPool& threads, const SymbolPass& pass, typename PatternGroup<Word, Lanes>::EditFunction edits,
-                   typename PatternGroup<Word, Lanes>::JaroFunction jaro) {
+// A group is walked only if some pattern of it passes the sieve, and its masks are built at the first such.
+template <class Group>
+class SievedGroups {
+ public:
+  static constexpr size_t kPatterns = kSieveLanes;
+
+  SievedGroups(const SymbolPass& pass, kernels::Range own)
+      : pass_(pass), own_(own), sieve_(pass.patterns, own, pass.metric.edits), groups_(divide_up(own.size(), kEach)) {}
+
+  [[nodiscard]] size_t words() const { return groups_.size(); }
+
+  template <class Sink>
+  void compare(const Profile& text, const Sink& sink, Group::EditFunction edits, Group::JaroFunction /*jaro*/) {
+    if (pass_.selection.mirror == kernels::Mirror::kLeftFirst && text.index >= sieve_.last_index()) {
+      return;
+    }
+    const auto row = sink.row(text.index);
+    const Sieve::Survivors survivors = sieve_.sift(pass_.texts.symbols(text), row.least_shared(pass_.selection));
+    for (uint32_t index = 0; index < groups_.size(); ++index) {
+      if (const std::span lanes = lanes_of(survivors, index); !lanes.empty()) {
+        group(index).compare_lanes(text, row, edits, lanes);
+      }
+    }
+  }
+
+ private:
+  static constexpr uint32_t kEach = Group::kPatterns;
+
+  // Those of one group that survive. The result lasts until the next call.
+  std::span<const uint8_t> lanes_of(const Sieve::Survivors& survivors, uint32_t index) {
+    constexpr uint32_t kStep = std::min(kEach, 64U);
+    size_t count = 0;
+    for (uint32_t lane = 0; lane < kEach; lane += kStep) {
+      const uint32_t bit = index * kEach + lane;
+      for (uint64_t bits = survivors[bit / 64] >> bit % 64 & UINT64_MAX >> (64 - kStep); bits != 0; bits &= bits - 1) {
+        lanes_[count++] = static_cast<uint8_t>(lane + static_cast<uint32_t>(std::countr_zero(bits)));
+      }
+    }
+    return std::span(lanes_).first(count);
+  }
+
+  Group& group(uint32_t index) {
+    std::unique_ptr<Group>& own = groups_[index];
+    if (!own) {
+      const uint32_t first = own_.first + index * kEach;
+      own = std::make_unique<Group>(pass_, kernels::Range{first, std::min(first + kEach, own_.end)});
+    }
+    return *own;
+  }
+
+  const SymbolPass& pass_;
+  kernels::Range own_;
+  Sieve sieve_;
+  std::vector<std::unique_ptr<Group>> groups_;
+  std::array<uint8_t, kEach> lanes_{};
+};
+
+template <class Group, class Sink, class EditFunction, class JaroFunction>
+void compare_groups(ThreadPool& threads, const SymbolPass& pass, const Sink& sink, EditFunction edits,
+                    JaroFunction jaro) {
   const kernels::Patterns& patterns = pass.patterns;
   const kernels::StringList& texts = pass.texts.strings;
-  const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, Lanes));
+  const auto groups = static_cast<uint32_t>(divide_up(patterns.strings.count, Group::kPatterns));
   if (groups == 0) {
     return;
   }
   const auto splits = static_cast<uint32_t>(
       std::min(divide_up(kTasksPerThread * threads.threads(), groups), divide_up(texts.count, kMinTaskTexts)));
 
-  const auto run_task = [&]<class Sink>(size_t task, const Sink& sink) {
+  threads.for_each(size_t{groups} * splits, [&](size_t task) {
     // Tasks that run together take different texts or distant patterns, so that they write different cache lines. That
     // also finds a string's best matches early, whatever their length.
     constexpr uint64_t kPrime = 2654435761;
     const kernels::Range own = kernels::Range{0, patterns.strings.count}.part(
-        static_cast<uint32_t>(task / splits * kPrime % groups), groups, Lanes);
+        static_cast<uint32_t>(task / splits * kPrime % groups), groups, Group::kPatterns);
     const kernels::Range range =
         pass.selection.candidates(patterns.strings[own.first], patterns.strings[own.end - 1], texts)
             .part(static_cast<uint32_t>(task % splits), splits, kMinTaskTexts);
     if (range.empty() || sink.has_given_up()) {
       return;
     }
-    PatternGroup<Word, Lanes> group(pass, own);
+    Group group(pass, own);
     uint64_t unchecked_words = 0;
     for (uint32_t position = range.first; position < range.end; ++position) {
       group.compare(texts[position], sink, edits, jaro);
@@ -207,11 +278,23 @@ void compare_class(ThreadPool& threads, const SymbolPass& pass, typename Pattern
         Interruption::check();
       }
     }
+  });
+}
+
+template <class Word, size_t Lanes>
+void compare_class(ThreadPool& threads, const SymbolPass& pass, typename PatternGroup<Word, Lanes>::EditFunction edits,
+                   typename PatternGroup<Word, Lanes>::JaroFunction jaro) {
+  using Group = PatternGroup<Word, Lanes>;
+  const auto compare = [&]<class Sink>(const Sink& sink) {
+    if constexpr (Sink::kHasCutoff && Lanes != kLongGroupLanes) {
+      if (Sieve::suits(pass.metric, pass.selection)) {
+        compare_groups<SievedGroups<Group>>(threads, pass, sink, edits, jaro);
+        return;
+      }
+    }
+    compare_groups<Group>(threads, pass, sink, edits, jaro);
   };
-  const auto run_tasks = [&](const auto& sink) {
-    threads.for_each(size_t{groups} * splits, [&](size_t task) { run_task(task, sink); });
-  };
-  std::visit([&](const auto& sink) { with_cpu_sink(sink, run_tasks); }, pass.sink);
+  std::visit([&](const auto& sink) { with_cpu_sink(sink, compare); }, pass.sink);
 }
 
 // How many of the first patterns can go in 16-bit lanes, which hold the distances too. Matching without keys has

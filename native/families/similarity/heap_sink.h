@@ -15,6 +15,7 @@ namespace belay::similarity {
 // heap is laid out backwards: its root, the k-th best so far, is the last slot, where MatchSink::row looks for it.
 struct HeapSink {
   static constexpr bool kSelects = true;
+  static constexpr bool kHasCutoff = true;
 
   // A string's heap is changed under one of these. Its root may be read without.
   using Locks = std::array<std::mutex, 256>;

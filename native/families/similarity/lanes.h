@@ -48,6 +48,30 @@ struct JaroJob {
   Word* differing;
 };
 
+inline constexpr size_t kSieveLanes = 1024;
+inline constexpr size_t kSieveWords = kSieveLanes / 64;
+inline constexpr size_t kMostSievePositions = 128;
+inline constexpr size_t kSieveClasses = 128;
+inline constexpr size_t kSieveCounterBits = 5;
+inline constexpr uint32_t kMostSieveMisses = (1U << kSieveCounterBits) - 1;
+
+// Keeps the letters of one alphabet apart, and all others apart from ASCII's.
+[[gnu::always_inline]] inline size_t sieve_class(uint32_t code_point) {
+  return code_point % (kSieveClasses / 2) + (code_point < 128 ? 0 : kSieveClasses / 2);
+}
+
+// See Sieve. The text's symbol i may match one of its class at i + some move. Those that match none are misses.
+struct SieveJob {
+  const uint64_t* planes;  // [class][position][word]
+  size_t positions;
+  const uint32_t* text;
+  int64_t length;
+  int64_t least_move;
+  int64_t most_move;
+  uint32_t most_misses;
+  uint64_t* survivors;  // [word]
+};
+
 struct LaneFunctions {
   // These return the least of the distances.
   uint32_t (*edits_up_to_16)(const EditJob<uint16_t>&);
@@ -58,6 +82,8 @@ struct LaneFunctions {
 
   void (*jaro_up_to_32)(const JaroJob<uint32_t>&);
   void (*jaro_up_to_64)(const JaroJob<uint64_t>&);
+
+  void (*sift)(const SieveJob&);
 };
 
 BELAY_SIMD_TABLE(LaneFunctions, lane_functions)

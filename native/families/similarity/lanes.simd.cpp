@@ -208,6 +208,68 @@ __attribute__((flatten)) void jaro(const JaroJob<Word>& job) {
   }
 }
 
+// Bit-sliced counters, one for each bit of a vector.
+class MissCounters {
+ public:
+  using Vector = Lanes<uint64_t>;
+
+  // They start so high that one miss too many overflows them.
+  explicit MissCounters(uint32_t most_misses) : overflowed_(0) {
+    for (size_t bit = 0; bit < kSieveCounterBits; ++bit) {
+      bits_[bit] = Vector(uint64_t{most_misses >> bit & 1} - 1);
+    }
+  }
+
+  void add(Vector carry) {
+#pragma GCC unroll 8
+    for (Vector& bit : bits_) {
+      const Vector before = bit;
+      bit = before ^ carry;
+      carry = before & carry;
+    }
+    overflowed_ = overflowed_ | carry;
+  }
+
+  [[nodiscard]] Vector survivors() const { return ~overflowed_; }
+
+ private:
+  Vector bits_[kSieveCounterBits];
+  Vector overflowed_;
+};
+
+// The step of Edits::kIndel, with a plane for each bit of its word. The addition's carry passes along the band, and
+// comes out set if the text's symbol has lengthened the common subsequence.
+__attribute__((flatten)) void sift(const SieveJob& job) {
+  using Vector = Lanes<uint64_t>;
+  constexpr size_t kBoth = 2;
+  for (size_t word = 0; word < kSieveWords; word += kBoth * Vector::kCount) {
+    MissCounters misses[kBoth] = {MissCounters(job.most_misses), MissCounters(job.most_misses)};
+    Vector unmatched[kMostSievePositions][kBoth];
+    for (size_t position = 0; position < job.positions; ++position) {
+      unmatched[position][0] = unmatched[position][1] = Vector(UINT64_MAX);
+    }
+    for (int64_t at = 0; at < job.length; ++at) {
+      const uint64_t* const planes = job.planes + sieve_class(job.text[at]) * job.positions * kSieveWords + word;
+      const auto first = static_cast<size_t>(kernels::greater<int64_t>(at + job.least_move, 0));
+      const auto end = static_cast<size_t>(kernels::greater<int64_t>(at + job.most_move + 1, 0));
+      Vector carries[kBoth] = {Vector(0), Vector(0)};
+      for (size_t position = first; position < kernels::lesser(end, job.positions); ++position) {
+#pragma GCC unroll 2
+        for (size_t i = 0; i < kBoth; ++i) {
+          const Vector matches = Vector::load(planes + position * kSieveWords + i * Vector::kCount);
+          const Vector before = unmatched[position][i];
+          unmatched[position][i] = carries[i] | (before & ~matches);
+          carries[i] = before & (matches | carries[i]);
+        }
+      }
+      misses[0].add(~carries[0]);
+      misses[1].add(~carries[1]);
+    }
+    misses[0].survivors().store(job.survivors + word);
+    misses[1].survivors().store(job.survivors + word + Vector::kCount);
+  }
+}
+
 }  // namespace
 
 const LaneFunctions lane_functions{edits_of_few_words<uint16_t, 1>,
@@ -216,7 +278,8 @@ const LaneFunctions lane_functions{edits_of_few_words<uint16_t, 1>,
                                    edits_of_few_words<uint64_t, 2>,
                                    edits_of_several_words,
                                    jaro<uint32_t>,
-                                   jaro<uint64_t>};
+                                   jaro<uint64_t>,
+                                   sift};
 
 }  // namespace belay::similarity::BELAY_ISA
 // NOLINTEND(*-avoid-c-arrays)

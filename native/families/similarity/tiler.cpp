@@ -15,10 +15,8 @@ constexpr double kMaxGrowth = 4;
 constexpr uint64_t kFirstCapacity = uint64_t{1} << 16;
 constexpr uint64_t kMaxTileMatches = uint64_t{1} << 22;  // unless one string has more
 
-// Each tile builds the masks of all the right strings, which costs about as much as comparing them with this many.
-uint64_t least_tile_work(const StringSet& right) {
-  constexpr uint64_t kLeastRows = 128;
-  return kLeastRows * right.size() * Comparison::weight_of(right);
+uint64_t least_tile_work(const AllPairs& pairs) {
+  return pairs.least_tile_rows() * pairs.right().size() * Comparison::weight_of(pairs.right());
 }
 
 uint64_t max_tile_matches(Context& context) {
@@ -34,7 +32,7 @@ Tiler::Tiler(Stream& stream, std::shared_ptr<AllPairs> pairs, const Request& req
       stream_(stream),
       work_per_tile_(
           std::max(stream.context().is_host() ? kFirstCpuPairs : Comparison::work_per_launch(stream.context()),
-                   least_tile_work(pairs_.right()))),
+                   least_tile_work(pairs_))),
       capacity_(std::min(kFirstCapacity, max_tile_matches(stream.context()))) {}
 
 Matcher::Batch Tiler::next(uint32_t first, uint64_t before) {
@@ -153,7 +151,7 @@ void Tiler::adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> 
   const double fitting = static_cast<double>(plan.work) * kTileTime / std::max(time, kTileTime / kMaxGrowth);
   // A tile that stopped short of its budget for another reason, and was quick, says nothing against that budget.
   const double next = time < kTileTime ? std::max(fitting, budget) : std::max(fitting, budget / kMaxGrowth);
-  work_per_tile_ = std::max(static_cast<uint64_t>(next), least_tile_work(pairs_.right()));
+  work_per_tile_ = std::max(static_cast<uint64_t>(next), least_tile_work(pairs_));
 }
 
 // After an overflow either the room is enough for the same rows, or there are fewer rows; so retries come to an end.

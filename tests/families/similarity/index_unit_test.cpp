@@ -256,7 +256,7 @@ TEST_F(PlannerTest, BuildsAnIndexOnlyForEnoughLeftStrings) {
   for (const belay_similarity metric : kIndexed) {
     EXPECT_FALSE(is_indexed(set_of(variants(5, originals)), right, {metric, 0.95})) << metric;
     const bool is_over_tokens = similarity_metric(metric).unit != Metric::kSymbols;
-    EXPECT_TRUE(is_indexed(set_of(variants(is_over_tokens ? 800 : 5000, originals)), right, {metric, 0.95})) << metric;
+    EXPECT_TRUE(is_indexed(set_of(variants(is_over_tokens ? 800 : 12000, originals)), right, {metric, 0.95})) << metric;
   }
 }
 
@@ -328,10 +328,10 @@ TEST_F(PlannerTest, BuildsNoIndexForSmallGroups) {
 }
 
 TEST_F(PlannerTest, TurnsDownAnIndexThatRulesOutTooLittle) {
-  const Set varied = set_of(words(5000, kLatin, 15, 20));
+  const Set varied = set_of(words(12000, kLatin, 15, 20));
   EXPECT_TRUE(is_indexed(varied, varied, {BELAY_SIMILARITY_LEVENSHTEIN, 0.85}));
   EXPECT_FALSE(is_indexed(varied, varied, {BELAY_SIMILARITY_LEVENSHTEIN, 0.4}));
-  const Set alike = set_of(words(5000, U"ab", 15, 20));
+  const Set alike = set_of(words(12000, U"ab", 15, 20));
   EXPECT_FALSE(is_indexed(alike, alike, {BELAY_SIMILARITY_LEVENSHTEIN, 0.85}));
 }
 

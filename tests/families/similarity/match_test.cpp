@@ -1,6 +1,7 @@
 // Queries for the pairs that reach a threshold or are a string's best, between two sets and within one.
 #include <algorithm>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -292,6 +293,45 @@ TEST_P(PruningTest, LosesNoPairWhoseSymbolsShareACountOrOverflowIt) {
     for (const belay_similarity metric : kSymbolSimilarities) {
       expect_no_pair_lost(left, relatives_of(random, alphabet, left), metric);
     }
+  }
+}
+
+// With one right string, of distinct symbols, no other pair and no chance repeat can get a pair past the CPU's sieve.
+TEST_P(PruningTest, LosesNoPairWhoseSymbolsMoveAsFarAsItsEditsAllow) {
+  for (const size_t length : {15U, 31U, 62U}) {
+    const Text right = alphabet_of(length, U'\u0400');
+    Texts left;
+    for (size_t dropped = 0; dropped < length * 2 / 3; dropped += 1 + dropped / 3) {
+      for (size_t added = 0; added < length * 2 / 3; added += 1 + added / 2) {
+        for (Text text :
+             {right.substr(dropped) + Text(added, U'x'), Text(added, U'x') + right.substr(0, length - dropped)}) {
+          left.push_back(text);
+          std::swap(text[text.size() / 2], text[text.size() / 2 + 1]);
+          left.push_back(text);
+        }
+      }
+    }
+    for (const belay_similarity metric : std::span(kSimilarities).first(std::size(kDistances))) {
+      expect_no_pair_lost(left, {right}, metric);
+    }
+  }
+}
+
+TEST_P(PruningTest, FindsALoneMatchAtAnyPlaceAmongAThousandOfOneLength) {
+  constexpr uint32_t kRights = 1100;
+  for (const size_t length : {16U, 20U, 40U, 70U}) {
+    const Texts right = random_texts(random, kLetters, kRights, length, length);
+    Texts left;
+    Matches expected;
+    for (uint32_t index = 0; index < kRights; index += 31) {
+      expected.push_back(
+          {static_cast<uint32_t>(left.size()), index, static_cast<float>(length - 2) / static_cast<float>(length)});
+      left.push_back(right[index].substr(1) + U'!');
+    }
+    EXPECT_THAT(find_matches(stream, new_set(stream, left), new_set(stream, right),
+                             query_for(BELAY_SIMILARITY_LEVENSHTEIN, 0.8)),
+                AreMatches(expected))
+        << length;
   }
 }
 
