@@ -140,6 +140,15 @@ enum class Keeping : u8 {
   kBetter  // those that rank at least as high as the one slot are listed
 };
 
+// Right strings that match nothing.
+struct Excluded {
+  const u32* bits = nullptr;  // one for each right string, or null for none
+
+  [[nodiscard]] BELAY_SHARED bool has(u32 right) const {
+    return bits != nullptr && (bits[right / 32] >> right % 32 & 1) != 0;
+  }
+};
+
 struct MatchSink {
   static constexpr const char* kName = "MatchSink";
   static constexpr bool kSelects = true;
@@ -157,6 +166,8 @@ struct MatchSink {
   u64* ranks;  // the slots of each left string from `first_left` on
   u32 slots;
   u32 first_left;
+
+  Excluded excluded{};
 
   struct Row {
     // Far more than the rounding of a quick estimate, which therefore never rejects a match.
@@ -176,7 +187,7 @@ struct MatchSink {
     }
 
     BELAY_SHARED void take_score(u32 right, float score) const {
-      if (score >= cutoff) {
+      if (score >= cutoff && !sink.excluded.has(right)) {
         sink.keep(left, right, score);
       }
     }

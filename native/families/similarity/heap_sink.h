@@ -32,7 +32,7 @@ struct HeapSink {
 
     void take_score(uint32_t right, float score) const {
       const kernels::u64 rank = kernels::Rank::of(right, score).value;
-      if (score >= base.cutoff && rank > node(0).load(std::memory_order_relaxed)) {
+      if (score >= base.cutoff && rank > node(0).load(std::memory_order_relaxed) && !base.sink.excluded.has(right)) {
         const std::lock_guard lock(locks[base.left % locks.size()]);
         replace_root(rank);
       }

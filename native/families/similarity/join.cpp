@@ -59,9 +59,10 @@ MatchList Join::finish() {
 }
 
 std::unique_ptr<Join> join_strings(Stream& stream, const SharedSet& left, const SharedSet& right,
-                                   const belay_match_query& query, Use use) {
+                                   const belay_match_query& query, Use use, ExcludedBits excluded) {
   const SharedSet& other = right ? right : left;
-  const Request request = Request::of(query, other->size(), !right);
+  Request request = Request::of(query, other->size(), !right);
+  request.excluded = excluded;
   const kernels::Pairing pairing = Comparison::pairing_of(*left, *other);
   const Metric metric = similarity_metric(query.metric);
   auto comparison = std::make_shared<Comparison>(*left, *other, metric, request.selection(metric, pairing), use);
@@ -70,8 +71,8 @@ std::unique_ptr<Join> join_strings(Stream& stream, const SharedSet& left, const 
 }
 
 MatchList find_matches(Stream& stream, const SharedSet& left, const SharedSet& right, const belay_match_query& query,
-                       Use use) {
-  return join_strings(stream, left, right, Request::limited(query), use)->finish();
+                       Use use, ExcludedBits excluded) {
+  return join_strings(stream, left, right, Request::limited(query), use, excluded)->finish();
 }
 
 }  // namespace belay::similarity

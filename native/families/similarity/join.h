@@ -39,12 +39,12 @@ class Join : Immovable {
   belay_join_progress progress_;  // changed under both locks
 };
 
-// With no `right`, the left set against itself.
+// With no `right`, the left set against itself. The bits of the excluded right strings must outlive the join.
 std::unique_ptr<Join> join_strings(Stream& stream, const SharedSet& left, const SharedSet& right,
-                                   const belay_match_query& query, Use use = Use::kJoin);
+                                   const belay_match_query& query, Use use = Use::kJoin, ExcludedBits excluded = {});
 
 // All of such a join's matches, within the default limit if the query has none.
 MatchList find_matches(Stream& stream, const SharedSet& left, const SharedSet& right, const belay_match_query& query,
-                       Use use = Use::kJoin);
+                       Use use = Use::kJoin, ExcludedBits excluded = {});
 
 }  // namespace belay::similarity

@@ -5,12 +5,17 @@
 #include <vector>
 
 #include "belay/match.h"
+#include "belay/search_index.h"
 #include "core/thread_pool.h"
 #include "families/similarity/strings.h"
 
 namespace belay::similarity {
 
 using MatchList = std::vector<belay_match>;
+using HitList = std::vector<belay_hit>;
+
+// The bits of a kernels::Excluded, on the host; empty for none.
+using ExcludedBits = std::span<const uint32_t>;
 
 // The next two give matches by left index, then best score, then right index.
 

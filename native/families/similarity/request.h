@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "belay/match.h"
+#include "families/similarity/match_list.h"
 #include "families/similarity/metric.h"
 
 namespace belay::similarity {
@@ -30,6 +31,7 @@ struct Request {
   bool ignores_blanks;
   bool limits_edits;
   uint32_t most_edits;
+  ExcludedBits excluded{};
 };
 
 }  // namespace belay::similarity

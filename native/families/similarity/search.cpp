@@ -4,14 +4,13 @@
 
 #include "base/limits.h"
 #include "core/context.h"
-#include "families/similarity/join.h"
 
 namespace belay::similarity {
-namespace {
 
-// One join for all the searches, with its matches then dealt back to them.
-std::vector<std::optional<MatchList>> search_together(const std::shared_ptr<const StringSet>& set,
-                                                      std::span<const Search* const> searches) {
+SearchBatch::SearchBatch(Context& context, belay_normalization normalization, std::span<const Search* const> searches)
+    : searches_(searches),
+      request_(Request::of(Request::limited(searches.front()->query), UINT32_MAX, false)),
+      lease_(context.work_streams()) {
   const bool has_groups = searches.front()->groups != nullptr;
   Strings strings;
   std::vector<uint64_t> groups;
@@ -22,40 +21,41 @@ std::vector<std::optional<MatchList>> search_together(const std::shared_ptr<cons
       groups.push_back(has_groups ? search->groups[index] : 0);
     }
   }
+  left_ = std::make_shared<const StringSet>(lease_.stream(), std::move(strings), has_groups ? groups.data() : nullptr,
+                                            normalization);
+}
 
-  const StreamPool::Lease lease(set->context().work_streams());
-  const auto left = std::make_shared<const StringSet>(lease.stream(), std::move(strings),
-                                                      has_groups ? groups.data() : nullptr, set->normalization());
-  belay_match_query query = searches.front()->query;
-  const uint64_t own_limit = query.max_matches == 0 ? limits::kDefaultMatches : query.max_matches;
-  if (searches.size() > 1) {
+std::vector<MatchList> SearchBatch::matches_in(const SharedSet& set, ExcludedBits excluded) const {
+  belay_match_query query = searches_.front()->query;
+  if (searches_.size() > 1) {
     query.max_matches =
-        std::min(std::min(own_limit, limits::kDefaultMatches) * searches.size(), limits::kDefaultMatches);
+        std::min(std::min(request_.max_matches, limits::kDefaultMatches) * searches_.size(), limits::kDefaultMatches);
   }
-  const MatchList all = find_matches(lease.stream(), left, set, query, Use::kSearch);
+  const MatchList all = find_matches(lease_.stream(), left_, set, query, Use::kSearch, excluded);
 
-  std::vector<std::optional<MatchList>> results;
+  std::vector<MatchList> lists;
   auto match = all.begin();
   uint32_t first = 0;
-  for (const Search* search : searches) {
-    MatchList own;
+  for (const Search* search : searches_) {
+    MatchList& own = lists.emplace_back();
     const auto end = static_cast<uint32_t>(first + search->strings.size());
     for (; match != all.end() && match->left < end; ++match) {
       own.push_back({match->left - first, match->right, match->score});
     }
-    results.push_back(own.size() <= own_limit ? std::optional(std::move(own)) : std::nullopt);
     first = end;
   }
-  return results;
+  return lists;
 }
 
-}  // namespace
-
-MatchList search(const std::shared_ptr<const StringSet>& set, const Search& search) {
-  // A second pass keeps a GPU busy while the first one's callers are woken. On a CPU one pass has all the cores.
-  const size_t turns = set->context().is_host() ? 1 : 2;
-  return set->searches().run(search, turns,
-                             [&](std::span<const Search* const> searches) { return search_together(set, searches); });
+MatchList search(const SharedSet& set, const Search& search) {
+  return set->searches().run(search, set->context(), [&](std::span<const Search* const> searches) {
+    const SearchBatch batch(set->context(), set->normalization(), searches);
+    std::vector<std::optional<MatchList>> results;
+    for (MatchList& matches : batch.matches_in(set)) {
+      results.push_back(batch.within_limit(std::move(matches)));
+    }
+    return results;
+  });
 }
 
 }  // namespace belay::similarity

@@ -1,7 +1,6 @@
 #include "families/similarity/search_index.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -22,9 +21,6 @@ constexpr uint64_t kLeastSegmentWeight = 2048;
 // A segment is rebuilt once this part of it has been removed.
 constexpr uint64_t kMostRemovedPart = 8;
 
-// A search that lost too many of its best matches to removals is made again, with this many times as many to spare.
-constexpr uint64_t kSpareGrowth = 64;
-
 constexpr uint64_t kNoId = UINT64_MAX;
 
 // What it costs to copy strings.
@@ -37,42 +33,41 @@ class SearchIndex::Segment : Immovable {
   Segment(Stream& stream, Strings strings, std::vector<uint64_t> own_ids, belay_normalization normalization)
       : set(std::make_shared<const StringSet>(stream, std::move(strings), nullptr, normalization)),
         ids(std::move(own_ids)),
-        removed_by_(ids.size()) {}
+        removed_bits_(divide_up(ids.size(), 32)) {}
 
   [[nodiscard]] const Strings& strings() const { return set->table().strings(); }
   [[nodiscard]] uint64_t weight() const { return weight_of_strings(ids.size(), strings().code_points()); }
 
-  // Removals are numbered from 1, so a snapshot can tell those that came after it.
-  void mark(size_t string, uint64_t removal) { removed_by_[string].store(removal, std::memory_order_relaxed); }
-  [[nodiscard]] bool has(size_t string, const Snapshot& snapshot) const {
-    const uint64_t removal = removed_by_[string].load(std::memory_order_relaxed);
-    return removal == 0 || removal > snapshot.removals;
+  // These two are for the change whose turn it is.
+  [[nodiscard]] bool has(uint32_t string) const { return !kernels::Excluded{removed_bits_.data()}.has(string); }
+  void remove(uint32_t string) {
+    const std::lock_guard lock(mutex_);
+    removals_.push_back(string);
+    flip(removed_bits_, string);
   }
 
-  // The set knows nothing of removals, so this asks it for more matches until enough of them are left.
-  void search(const Strings& wanted, belay_match_query query, const Snapshot& snapshot, uint32_t removed,
-              HitList& hits) const {
-    const uint64_t best = query.best < ids.size() ? query.best : 0;
-    query.max_matches = Request::kNoLimit;  // the limit is on those that are left
-    for (uint64_t spare = best + 2;; spare *= kSpareGrowth) {
-      query.best = best == 0 ? 0 : best + std::min<uint64_t>(spare, removed);
-      MatchList matches = similarity::search(set, {wanted, nullptr, query});
-      const bool is_all = best == 0 || matches.size() < query.best;
-      std::erase_if(matches, [&](const belay_match& match) { return !has(match.right, snapshot); });
-      if (is_all || matches.size() >= best) {
-        for (const belay_match& match : matches) {
-          hits.push_back({ids[match.right], match.score, 0});
-        }
-        return;
-      }
+  // The ExcludedBits of the first so many removals.
+  [[nodiscard]] std::vector<uint32_t> removed_bits(uint32_t count) const {
+    if (count == 0) {
+      return {};
     }
+    const std::lock_guard lock(mutex_);
+    std::vector<uint32_t> bits = removed_bits_;
+    for (const uint32_t later : std::span(removals_).subspan(count)) {
+      flip(bits, later);
+    }
+    return bits;
   }
 
   const std::shared_ptr<const StringSet> set;
   const std::vector<uint64_t> ids;  // ascending
 
  private:
-  std::vector<std::atomic<uint64_t>> removed_by_;  // 0 for none
+  static void flip(std::vector<uint32_t>& bits, uint32_t string) { bits[string / 32] ^= 1U << string % 32; }
+
+  mutable std::mutex mutex_;
+  std::vector<uint32_t> removals_;  // in order, so that a search can undo those that came after its snapshot
+  std::vector<uint32_t> removed_bits_;
 };
 
 uint64_t SearchIndex::Part::live_weight() const { return segment->weight() - removed_weight; }
@@ -122,8 +117,8 @@ bool SearchIndex::remove(uint64_t id) {
     return false;
   }
   const std::shared_ptr<Segment> segment = part->segment;
-  const auto string = static_cast<size_t>(std::ranges::lower_bound(segment->ids, id) - segment->ids.begin());
-  if (segment->ids[string] != id || !segment->has(string, *next)) {
+  const auto string = static_cast<uint32_t>(std::ranges::lower_bound(segment->ids, id) - segment->ids.begin());
+  if (segment->ids[string] != id || !segment->has(string)) {
     return false;
   }
 
@@ -132,8 +127,9 @@ bool SearchIndex::remove(uint64_t id) {
   if (part->removed_weight * kMostRemovedPart > segment->weight()) {
     const auto index = static_cast<size_t>(part - next->parts.begin());
     rebuild(*next, index, index + 1, {}, id);
+  } else {
+    segment->remove(string);  // last, so that a failure changes nothing
   }
-  segment->mark(string, ++next->removals);  // only now, when nothing can fail
   --next->size;
   publish(std::move(next));
   return true;
@@ -153,8 +149,8 @@ void SearchIndex::rebuild(Snapshot& snapshot, size_t first, size_t end, const St
   std::vector<uint64_t> ids;
   for (size_t part = first; part < end; ++part) {
     const Segment& segment = *parts[part].segment;
-    for (size_t string = 0; string < segment.ids.size(); ++string) {
-      if (segment.has(string, snapshot) && segment.ids[string] != dropped) {
+    for (uint32_t string = 0; string < segment.ids.size(); ++string) {
+      if (segment.has(string) && segment.ids[string] != dropped) {
         strings.push_back(segment.strings()[string]);
         ids.push_back(segment.ids[string]);
       }
@@ -174,28 +170,44 @@ void SearchIndex::rebuild(Snapshot& snapshot, size_t first, size_t end, const St
   }
 }
 
-HitList SearchIndex::search(const Strings& wanted, belay_match_query query) const {
-  query = Request::limited(query);
+HitList SearchIndex::search(const Strings& wanted, const belay_match_query& query) const {
   const Metric metric = similarity_metric(query.metric);
   if (metric.unit == Metric::kNgrams) {
     fail(BELAY_ERROR_ARGUMENT,
          "an index cannot be searched by n-gram cosine, since each change would alter every string's weights; "
          "search a string set");
   }
-  const Request request = Request::of(query, UINT32_MAX, false);
-  static_cast<void>(request.selection(metric, kernels::Pairing::kAll));  // so that an empty index refuses it too
+  // So that an empty index refuses a bad query too.
+  static_cast<void>(Request::of(query, UINT32_MAX, false).selection(metric, kernels::Pairing::kAll));
+  return searches_.run({wanted, nullptr, query}, *context_,
+                       [this](std::span<const Search* const> searches) { return search_together(searches); });
+}
 
+// The snapshot is taken while all these searches are under way, so it is of a moment during each.
+std::vector<std::optional<HitList>> SearchIndex::search_together(std::span<const Search* const> searches) const {
   const std::shared_ptr<const Snapshot> snapshot = current();
-  HitList hits;
+  const SearchBatch batch(*context_, normalization_, searches);
+  std::vector<HitList> lists(searches.size());
   for (const Part& part : snapshot->parts) {
-    part.segment->search(wanted, query, *snapshot, part.removed, hits);
+    auto hits = lists.begin();
+    for (const MatchList& matches : batch.matches_in(part.segment->set, part.segment->removed_bits(part.removed))) {
+      for (const belay_match& match : matches) {
+        hits->push_back({part.segment->ids[match.right], match.score, 0});
+      }
+      ++hits;
+    }
   }
-  std::ranges::sort(hits, {}, [](const belay_hit& hit) { return std::pair(-hit.score, hit.id); });
-  if (request.best > 0 && hits.size() > request.best) {
-    hits.resize(request.best);
+
+  const uint64_t best = searches.front()->query.best;
+  std::vector<std::optional<HitList>> results;
+  for (HitList& hits : lists) {
+    std::ranges::sort(hits, {}, [](const belay_hit& hit) { return std::pair(-hit.score, hit.id); });
+    if (best > 0 && hits.size() > best) {
+      hits.resize(best);
+    }
+    results.push_back(batch.within_limit(std::move(hits)));
   }
-  request.require_within_limit(hits.size());
-  return hits;
+  return results;
 }
 
 }  // namespace belay::similarity

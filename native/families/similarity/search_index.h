@@ -9,15 +9,13 @@
 
 namespace belay::similarity {
 
-using HitList = std::vector<belay_hit>;
-
 // A list of strings that changes while it is searched, as the logarithmic method has it: Bentley and Saxe,
 // "Decomposable searching problems I: static-to-dynamic transformation" (1980).
 //
 // The strings lie in a few immutable sets, the segments, each several times as large as the next. New strings make a
-// new last segment, together with those that would otherwise be too small. A removal only marks its string, until
-// enough of a segment is marked to repay rebuilding it. A search takes the segments as they are when it starts, and so
-// never waits for a change.
+// new last segment, together with those that would otherwise be too small. A removal only marks its string, which
+// matching then passes over, until enough of a segment is marked to repay rebuilding it. A pass of searches takes the
+// segments as they are when it starts, and so never waits for a change.
 class SearchIndex : Immovable {
  public:
   // Refuses an unknown normalisation.
@@ -34,7 +32,7 @@ class SearchIndex : Immovable {
   bool remove(uint64_t id);
 
   // For one normalised string. Ordered by best score, then id.
-  [[nodiscard]] HitList search(const Strings& wanted, belay_match_query query) const;
+  [[nodiscard]] HitList search(const Strings& wanted, const belay_match_query& query) const;
 
  private:
   class Segment;
@@ -52,11 +50,12 @@ class SearchIndex : Immovable {
     std::vector<Part> parts;  // in order of id
     uint64_t size = 0;
     uint64_t next_id = 0;
-    uint64_t removals = 0;  // ever
   };
 
   [[nodiscard]] std::shared_ptr<const Snapshot> current() const;
   void publish(std::shared_ptr<const Snapshot> snapshot);
+
+  [[nodiscard]] std::vector<std::optional<HitList>> search_together(std::span<const Search* const> searches) const;
 
   // Makes one segment of parts [first, end), as many before them as are too small beside it, and `added`. It leaves out
   // the removed strings, and the one with the id `dropped`.
@@ -68,6 +67,7 @@ class SearchIndex : Immovable {
   std::mutex change_mutex_;  // held across a whole change
   mutable std::mutex snapshot_mutex_;
   std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<const Snapshot>();
+  mutable SearchQueue<HitList> searches_;
 };
 
 }  // namespace belay::similarity

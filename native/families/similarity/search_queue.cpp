@@ -23,17 +23,21 @@ auto kind_of(const Search& search) {
 
 }  // namespace
 
-struct SearchQueue::Waiter {
+template <class Result>
+struct SearchQueue<Result>::Waiter {
   enum State : uint8_t { kWaiting, kTaken, kServed };
 
   const Search& search;
   std::list<Waiter*>::iterator place{};
   State state = kWaiting;
-  std::optional<MatchList> matches{};  // none if the shared pass failed
-  std::condition_variable changed{};   // its own, so that the end of a pass wakes only those that it concerns
+  std::optional<Result> matches{};    // none if the shared pass failed
+  std::condition_variable changed{};  // its own, so that the end of a pass wakes only those that it concerns
 };
 
-MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
+template <class Result>
+Result SearchQueue<Result>::run(const Search& search, const Context& context, Pass pass) {
+  // A second pass keeps a GPU busy while the first one's callers are woken. On a CPU one pass has all the cores.
+  const size_t turns = context.is_host() ? 1 : 2;
   const auto alone = [&] { return std::move(pass(std::array{&search}).front()).value(); };
   if (search.strings.size() >= kMaxBatchStrings) {
     return alone();
@@ -78,7 +82,8 @@ MatchList SearchQueue::run(const Search& search, size_t turns, Pass pass) {
   return own.matches ? std::move(*own.matches) : alone();
 }
 
-void SearchQueue::wait_for_turn(Waiter& own, size_t turns, std::unique_lock<std::mutex>& lock) {
+template <class Result>
+void SearchQueue<Result>::wait_for_turn(Waiter& own, size_t turns, std::unique_lock<std::mutex>& lock) {
   try {
     Interruption::wait(own.changed, lock, [&] {
       return own.state == Waiter::kServed ||
@@ -97,7 +102,8 @@ void SearchQueue::wait_for_turn(Waiter& own, size_t turns, std::unique_lock<std:
 }
 
 // Moving list nodes cannot fail, so no waiter is ever lost between the queue and a batch.
-std::list<SearchQueue::Waiter*> SearchQueue::take_batch(Waiter& leader) {
+template <class Result>
+auto SearchQueue<Result>::take_batch(Waiter& leader) -> std::list<Waiter*> {
   std::list<Waiter*> batch;
   size_t strings = 0;
   const auto take = [&](Waiter& waiter) {
@@ -115,10 +121,14 @@ std::list<SearchQueue::Waiter*> SearchQueue::take_batch(Waiter& leader) {
   return batch;
 }
 
-void SearchQueue::offer_turn() {
+template <class Result>
+void SearchQueue<Result>::offer_turn() {
   if (!waiting_.empty()) {
     waiting_.front()->changed.notify_one();
   }
 }
+
+template class SearchQueue<MatchList>;
+template class SearchQueue<HitList>;
 
 }  // namespace belay::similarity

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/basics.h"
+#include "core/context.h"
 #include "families/similarity/match_list.h"
 #include "families/similarity/strings.h"
 
@@ -18,18 +19,19 @@ struct Search {
   belay_match_query query;
 };
 
-// Lets searches of one set share passes over it, since a pass for a hundred strings costs little more than for one.
+// Lets searches of one set or index share passes over it, since a pass for a hundred strings costs little more than for
+// one.
 //
 // It has no thread and no delay. A caller that finds a free turn runs its own search, with all the like ones that have
 // gathered while the turns were taken. So a lone search starts at once, and batches grow with the load.
+template <class Result>  // a MatchList or a HitList
 class SearchQueue : Immovable {
  public:
   // Gives the matches of searches that have equal queries. It may give none for one that fails, unless that one is
   // alone.
-  using Pass = FunctionRef<std::vector<std::optional<MatchList>>(std::span<const Search* const>)>;
+  using Pass = FunctionRef<std::vector<std::optional<Result>>(std::span<const Search* const>)>;
 
-  // `turns` is how many passes may run at once.
-  MatchList run(const Search& search, size_t turns, Pass pass);
+  Result run(const Search& search, const Context& context, Pass pass);
 
  private:
   struct Waiter;

@@ -45,7 +45,7 @@ class StringSet {
     return is_grouped_ ? kernels::Pairing::kByGroup : kernels::Pairing::kAll;
   }
 
-  [[nodiscard]] SearchQueue& searches() const { return searches_; }
+  [[nodiscard]] SearchQueue<MatchList>& searches() const { return searches_; }
   [[nodiscard]] KeptIndexes& indexes() const { return indexes_; }
 
  private:
@@ -56,7 +56,7 @@ class StringSet {
   Lazy<const Tokens> words_;
   Lazy<const Tokens> ngrams_;
   Lazy<const NgramWeights> own_weights_;
-  mutable SearchQueue searches_;
+  mutable SearchQueue<MatchList> searches_;
   mutable KeptIndexes indexes_;  // last, since they refer to the rest
 };
 

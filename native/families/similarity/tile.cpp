@@ -16,6 +16,9 @@ size_t listed_bytes(uint64_t matches) { return sizeof(uint64_t) + matches * size
 }  // namespace
 
 Tile::Tile(Stream& stream, AllPairs& pairs, const Plan& plan) : stream_(stream), pairs_(pairs), plan_(plan) {
+  if (!plan.excluded.empty()) {
+    excluded_ = uploaded(stream, plan.excluded, purposes::kTemporary);
+  }
   if (uses_floors()) {
     run(kernels::Keeping::kSome, kSlotsPerBest * plan.best, 0);
   } else if (plan.is_ranked) {
@@ -42,10 +45,13 @@ void Tile::run(kernels::Keeping keeping, uint64_t slots, uint64_t capacity) {
                                    .limit = plan_.limit,
                                    .ranks = (floors_ ? floors_ : memory_)->as<uint64_t>(),
                                    .slots = static_cast<uint32_t>(slots),
-                                   .first_left = plan_.rows.first},
+                                   .first_left = plan_.rows.first,
+                                   .excluded = {excluded_ ? excluded_->as<const uint32_t>() : nullptr}},
                 {memory_->whole(Access::kWrite)}};
-  if (floors_) {
-    output.accesses.push_back(floors_->whole(Access::kRead));
+  for (Allocation* const input : {floors_.get(), excluded_.get()}) {
+    if (input != nullptr) {
+      output.accesses.push_back(input->whole(Access::kRead));
+    }
   }
   Work work(stream_);
   work.zero(*memory_, {0, memory_->bytes()});

@@ -27,6 +27,7 @@ class Tile {
     uint64_t limit;
 
     bool is_timed;
+    ExcludedBits excluded{};
   };
 
   Tile(Stream& stream, AllPairs& pairs, const Plan& plan);
@@ -60,6 +61,7 @@ class Tile {
   Plan plan_;
   std::shared_ptr<Allocation> memory_;  // the slots; or the count, and then the matches
   std::shared_ptr<Allocation> floors_;
+  std::shared_ptr<Allocation> excluded_;
   std::unique_ptr<Marker> started_;
   std::unique_ptr<Marker> ended_;
 };

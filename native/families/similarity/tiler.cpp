@@ -60,8 +60,9 @@ Matcher::Batch Tiler::finish_tile() {
   while (true) {
     Interruption::check();
     const Tile::Plan plan = next_plan();
-    Tile::Result result = index_ ? index_->match(plan.rows, request_.best, max_tile_matches(stream_.context()))
-                                 : running_.front().finish();
+    Tile::Result result =
+        index_ ? index_->match(plan.rows, request_.best, max_tile_matches(stream_.context()), request_.excluded)
+               : running_.front().finish();
     if (!index_) {
       running_.pop_front();
     }
@@ -143,7 +144,8 @@ Tile::Plan Tiler::plan_from(uint32_t first) const {
           .is_ranked = is_ranked,
           .capacity = std::min({capacity_, pairs, request_.best == 0 ? Request::kNoLimit : listing_limit}),
           .limit = request_.best == 0 ? request_.max_matches - before_ : listing_limit,
-          .is_timed = rows.end() < pairs_.left().size()};
+          .is_timed = rows.end() < pairs_.left().size(),
+          .excluded = request_.excluded};
 }
 
 void Tiler::adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> time) {

@@ -248,6 +248,27 @@ TEST_F(IndexTest, EndsOnAnInterruptInTheMiddleOfAPair) {
   }
 }
 
+TEST_F(IndexTest, ExcludedStringsTakeNoPlaceAmongTheBest) {
+  const Texts originals = labels(60, words(40, kLatin, 4, 8), 4);
+  const Set left = set_of(variants(40, originals));
+  const Set right = set_of(variants(640, originals));
+  std::vector<uint32_t> bits(right->size() / 32);
+  std::ranges::generate(bits, [&] { return static_cast<uint32_t>(below(UINT32_MAX) | below(UINT32_MAX)); });
+  for (const belay_similarity metric : kIndexed) {
+    const Metric::Unit unit = similarity_metric(metric).unit;
+    const double threshold = unit == Metric::kTokenSets || unit == Metric::kNgrams ? 0 : 0.5;
+    MatchList kept = all_pairs(left, right, {metric, threshold});
+    std::erase_if(kept, [&](const belay_match& match) { return kernels::Excluded{bits.data()}.has(match.right); });
+    for (const uint64_t best : {1U, 4U, 100U}) {
+      const Query query{metric, threshold, best};
+      Comparison comparison = query.between(left, right);
+      const Rows rows{0, left->size()};
+      expect_same(matches_of(indexed(comparison, query.cutoff()).match(rows, best, UINT32_MAX, bits)),
+                  best_in_order(stream().context().threads(), kept, rows, best), query);
+    }
+  }
+}
+
 using PlannerTest = IndexTest;
 
 TEST_F(PlannerTest, BuildsAnIndexOnlyForEnoughLeftStrings) {

@@ -53,9 +53,9 @@ TEST_P(SearchIndexTest, TheBestAreFoundBehindManyRemovedOnes) {
   }
   EXPECT_THAT(search(index, U"abcd", query_for_best(kEditSimilarity, 2)), AreMatches({{0, 400, 0.75F}, {0, 30, 0}}));
   EXPECT_THAT(search(index, U"abcd", query_for(kEditSimilarity, 0.5, 1)), AreMatches({{0, 400, 0.75F}}));
-  EXPECT_THAT([&] { search(index, U"abcd", query_for(kEditSimilarity, 0, 10)); },
-              testing::ThrowsMessage<std::exception>(
-                  testing::HasSubstr("371 pairs match, which is more than the limit of 10;")));
+  EXPECT_THAT(
+      [&] { search(index, U"abcd", query_for(kEditSimilarity, 0, 10)); },
+      testing::ThrowsMessage<std::exception>(testing::HasSubstr("pairs match, which is more than the limit of 10;")));
 }
 
 TEST_P(SearchIndexTest, RefusesWhatItCannotDoAndStaysAsItWas) {
@@ -99,6 +99,31 @@ TEST_P(ScaleSearchIndexTest, FindsWhatAPlainListDoesAfterAnyChanges) {
                                            query_for_best(BELAY_SIMILARITY_TOKEN_JACCARD, 3, 0.3)}) {
       ASSERT_THAT(search(index, wanted, query), AreMatches(expected_hits(strings, wanted, query))) << describe(query);
     }
+  }
+}
+
+TEST_P(ScaleSearchIndexTest, RemovedStringsTakeNoPlaceAmongTheBestUnderAnyMetric) {
+  const Text wanted = U"north ridge hut";
+  Texts texts = random_labels(random, distinct_words(random, 500), 3000, 3);
+  for (size_t id = 0; id < 300; ++id) {
+    texts[id] = id % 3 == 0 ? wanted : wanted + U' ' + texts[id].substr(0, 1 + id % 2);
+  }
+  const belay_search_index index = new_search_index(stream);
+  add_to(index, texts);
+  std::map<uint64_t, Text> strings;
+  for (uint64_t id = 0; id < texts.size(); ++id) {
+    if (id < 297 && id != 150) {
+      remove_from(index, id);
+    } else {
+      strings[id] = texts[id];
+    }
+  }
+  for (const belay_match_query& query :
+       {query_for_best(kEditSimilarity, 3), query_for_best(kEditSimilarity, 40),
+        query_for_best(kEditSimilarity, 3, 0.8), query_for(kEditSimilarity, 0.8, 4),
+        query_for_best(BELAY_SIMILARITY_JARO, 3), query_for_best(BELAY_SIMILARITY_TOKEN_JACCARD, 3),
+        query_for_best(BELAY_SIMILARITY_TOKEN_JACCARD, 6), query_for_best(BELAY_SIMILARITY_MONGE_ELKAN, 3, 0.8)}) {
+    EXPECT_THAT(search(index, wanted, query), AreMatches(expected_hits(strings, wanted, query))) << describe(query);
   }
 }
 

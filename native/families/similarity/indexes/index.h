@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -47,6 +48,12 @@ struct Hit {
   float score;
 };
 
+// How many of a string's best hits are wanted.
+struct Best {
+  uint64_t count = UINT64_MAX;
+  std::function<bool(Hit)> is_excluded;  // may be empty; such a hit does not count
+};
+
 // One thread's use of an index, with its working memory.
 class Lookup : Immovable {
  public:
@@ -54,17 +61,17 @@ class Lookup : Immovable {
   virtual ~Lookup() = default;
 
   // The indexed strings of the left one's group that reach the cutoff, in no order, and perhaps some that do so in
-  // other groups. It may leave out those that score less than `most` others. The result lasts until the next call.
-  std::span<const Hit> find(uint32_t left, uint64_t most = UINT64_MAX) {
+  // other groups. It may leave out those that are not among the best. The result lasts until the next call.
+  std::span<const Hit> find(uint32_t left, const Best& best = {}) {
     candidates_.clear();
     hits_.clear();
-    search(left, most, candidates_, hits_);
+    search(left, best, candidates_, hits_);
     return hits_;
   }
 
  private:
   // Both start empty. The hits have the very bits that comparing all pairs gives them.
-  virtual void search(uint32_t left, uint64_t most, Candidates& candidates, std::vector<Hit>& hits) = 0;
+  virtual void search(uint32_t left, const Best& best, Candidates& candidates, std::vector<Hit>& hits) = 0;
 
   Candidates candidates_;
   std::vector<Hit> hits_;

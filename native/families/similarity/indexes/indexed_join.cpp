@@ -40,8 +40,11 @@ Lefts lefts_of(const Comparison& comparison) {
 // One thread's state.
 class IndexedJoin::Worker {
  public:
-  Worker(const IndexedJoin& join, Effort::Budget& budget)
-      : effort(budget), join_(join), lookup_(join.rights_->index->new_lookup(lefts_of(join.comparison_), effort)) {}
+  Worker(const IndexedJoin& join, Effort::Budget& budget, ExcludedBits excluded)
+      : effort(budget),
+        join_(join),
+        excluded_{excluded.empty() ? nullptr : excluded.data()},
+        lookup_(join.rights_->index->new_lookup(lefts_of(join.comparison_), effort)) {}
 
   // The right strings of the left one's group that reach the cutoff, equal ones included; but only the best `most`.
   std::span<const Hit> hits_of(uint32_t left, uint64_t most) {
@@ -51,12 +54,16 @@ class IndexedJoin::Worker {
     if (ignores_blanks && own.is_blank()) {
       return hits_;
     }
-    for (const Hit hit : lookup_->find(left, most)) {
+    Best best{most, {}};
+    if (excluded_.bits != nullptr) {
+      best.is_excluded = [this](Hit hit) { return first_kept(hit.right) == EqualStrings::kNone; };
+    }
+    for (const Hit hit : lookup_->find(left, best)) {
       const kernels::Profile& other = join_.comparison_.right().table().profile(hit.right);
       if (other.group == own.group && !(ignores_blanks && other.is_blank())) {
-        uint32_t right = hit.right;
+        uint32_t right = first_kept(hit.right);
         for (uint64_t taken = 0; taken < most && right != EqualStrings::kNone; ++taken) {
-          hits_.push_back({std::exchange(right, join_.rights_->strings.next(right)), hit.score});
+          hits_.push_back({std::exchange(right, first_kept(join_.rights_->strings.next(right))), hit.score});
         }
       }
     }
@@ -75,6 +82,14 @@ class IndexedJoin::Worker {
   MatchList matches;
 
  private:
+  // Of a string, or kNone, and the equal ones after it.
+  [[nodiscard]] uint32_t first_kept(uint32_t right) const {
+    while (right != EqualStrings::kNone && excluded_.has(right)) {
+      right = join_.rights_->strings.next(right);
+    }
+    return right;
+  }
+
   // The strings that share no token all score 0, so the first of them are the best.
   void add_unrelated(uint64_t most) {
     std::ranges::sort(hits_, {}, &Hit::right);
@@ -85,13 +100,15 @@ class IndexedJoin::Worker {
       effort.spend(1);
       if (next_related < related && hits_[next_related].right == right) {
         ++next_related;
-      } else if (!join_.comparison_.selection().ignores_blanks || !rights.profile(right).is_blank()) {
+      } else if (!excluded_.has(right) &&
+                 !(join_.comparison_.selection().ignores_blanks && rights.profile(right).is_blank())) {
         hits_.push_back({right, 0});
       }
     }
   }
 
   const IndexedJoin& join_;
+  const kernels::Excluded excluded_;
   std::unique_ptr<Lookup> lookup_;
   std::vector<Hit> hits_;
 };
@@ -118,14 +135,15 @@ IndexedJoin::IndexedJoin(const Comparison& comparison, std::shared_ptr<const Rig
       rights_(std::move(rights)),
       budget_(static_cast<int64_t>(std::min(nanoseconds, kEndless))) {}
 
-MatchList IndexedJoin::for_each(size_t count, Effort::Budget& budget, FunctionRef<void(Worker&, size_t)> task) const {
+MatchList IndexedJoin::for_each(size_t count, Effort::Budget& budget, ExcludedBits excluded,
+                                FunctionRef<void(Worker&, size_t)> task) const {
   constexpr size_t kTurnsPerThread = 64;
   const size_t grain = count / (kTurnsPerThread * threads_.threads()) + 1;
 
   std::atomic<size_t> next = 0;
   std::vector<MatchList> lists(std::min(threads_.threads(), count));
   threads_.for_each(lists.size(), [&](size_t own) {
-    Worker worker(*this, budget);
+    Worker worker(*this, budget, excluded);
     for (size_t first = next.fetch_add(grain); first < count; first = next.fetch_add(grain)) {
       for (size_t position = first; position < std::min(first + grain, count); ++position) {
         task(worker, position);
@@ -141,7 +159,7 @@ MatchList IndexedJoin::for_each(size_t count, Effort::Budget& budget, FunctionRe
   return all;
 }
 
-Tile::Result IndexedJoin::match(Rows rows, uint64_t best, uint64_t capacity) const {
+Tile::Result IndexedJoin::match(Rows rows, uint64_t best, uint64_t capacity, ExcludedBits excluded) const {
   constexpr uint64_t kRowCost = 100;
   constexpr uint64_t kMatchCost = 5;
   const auto started = std::chrono::steady_clock::now();
@@ -157,7 +175,7 @@ Tile::Result IndexedJoin::match(Rows rows, uint64_t best, uint64_t capacity) con
     return false;
   };
 
-  const MatchList listed = for_each(lefts.firsts().size(), budget_, [&](Worker& worker, size_t position) {
+  const MatchList listed = for_each(lefts.firsts().size(), budget_, excluded, [&](Worker& worker, size_t position) {
     if (!may_go_on()) {
       return;
     }
@@ -185,7 +203,7 @@ Tile::Result IndexedJoin::match(Rows rows, uint64_t best, uint64_t capacity) con
 bool IndexedJoin::costs_at_most(std::span<const uint32_t> lefts, uint64_t best, double nanoseconds) const {
   try {
     Effort::Budget budget = static_cast<int64_t>(std::min(nanoseconds, kEndless));
-    for_each(lefts.size(), budget,
+    for_each(lefts.size(), budget, {},
              [&](Worker& worker, size_t position) { worker.hits_of(lefts[position], hits_for(best)); });
     return true;
   } catch (const Effort::Exhausted&) {

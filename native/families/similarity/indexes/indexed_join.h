@@ -32,7 +32,7 @@ class IndexedJoin : Immovable {
 
   // What a Tile gives: each string's `best` matches, or all for 0. Once it has found more than `capacity` it starts on
   // no further string, so `found` may then be too low.
-  [[nodiscard]] Tile::Result match(Rows rows, uint64_t best, uint64_t capacity) const;
+  [[nodiscard]] Tile::Result match(Rows rows, uint64_t best, uint64_t capacity, ExcludedBits excluded = {}) const;
 
   // Whether looking these left strings up takes no more Effort than that. Finding out takes no more either.
   [[nodiscard]] bool costs_at_most(std::span<const uint32_t> lefts, uint64_t best, double nanoseconds) const;
@@ -41,7 +41,8 @@ class IndexedJoin : Immovable {
   class Worker;
 
   // Deals out the positions below `count`, to a Worker on each thread, and returns the Workers' matches.
-  MatchList for_each(size_t count, Effort::Budget& budget, FunctionRef<void(Worker&, size_t)> task) const;
+  MatchList for_each(size_t count, Effort::Budget& budget, ExcludedBits excluded,
+                     FunctionRef<void(Worker&, size_t)> task) const;
 
   ThreadPool& threads_;
   const Comparison& comparison_;

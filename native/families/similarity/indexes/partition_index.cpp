@@ -138,7 +138,7 @@ class PartitionLookup final : public Lookup {
         pattern_({SymbolMetric::kEdits, index.bound.edits}, effort) {}
 
  private:
-  void search(uint32_t left, uint64_t /*most*/, Candidates& candidates, std::vector<Hit>& hits) override {
+  void search(uint32_t left, const Best& /*best*/, Candidates& candidates, std::vector<Hit>& hits) override {
     add_candidates(left, candidates);
     if (!candidates.list().empty()) {
       verify(left, candidates.list(), hits);

@@ -4,7 +4,7 @@
 
 namespace belay::similarity {
 
-void PrefixLookup::search(uint32_t left, uint64_t most, Candidates& candidates, std::vector<Hit>& hits) {
+void PrefixLookup::search(uint32_t left, const Best& best, Candidates& candidates, std::vector<Hit>& hits) {
   constexpr uint64_t kTokenCost = 30;
   constexpr float kFirstCutoff = 0.7F;
   constexpr float kStep = 0.15F;
@@ -16,15 +16,18 @@ void PrefixLookup::search(uint32_t left, uint64_t most, Candidates& candidates, 
   }
   rank_known_by_rarity(sides_, own, known_);
 
-  float cutoff = most == UINT64_MAX ? cutoff_ : std::max(cutoff_, kFirstCutoff);
+  float cutoff = best.count == UINT64_MAX ? cutoff_ : std::max(cutoff_, kFirstCutoff);
   while (true) {
     effort_.spend(kTokenCost * own.length);
     const size_t verified = candidates.list().size();
     add_candidates(own, known_, least_positive_score(cutoff), candidates);
     verify(own, candidates.list().subspan(verified), hits);
+    if (best.is_excluded) {
+      std::erase_if(hits, best.is_excluded);
+    }
     float needed = cutoff_;  // by a string that is among the best
-    if (hits.size() >= most) {
-      const auto last = hits.begin() + static_cast<ptrdiff_t>(most - 1);
+    if (hits.size() >= best.count) {
+      const auto last = hits.begin() + static_cast<ptrdiff_t>(best.count - 1);
       std::ranges::nth_element(hits, last, std::greater(), &Hit::score);
       needed = last->score;
     }

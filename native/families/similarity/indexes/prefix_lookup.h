@@ -23,7 +23,7 @@ class PrefixLookup : public Lookup {
   }
 
  private:
-  void search(uint32_t left, uint64_t most, Candidates& candidates, std::vector<Hit>& hits) final;
+  void search(uint32_t left, const Best& best, Candidates& candidates, std::vector<Hit>& hits) final;
   void verify(const kernels::Profile& left, std::span<const uint32_t> candidates, std::vector<Hit>& hits) const;
 
   // Adds at least the strings whose exact score reaches `least`. `known` is as rank_known_by_rarity gives it.

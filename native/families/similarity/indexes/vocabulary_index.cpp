@@ -108,7 +108,7 @@ class VocabularyLookup final : public Lookup {
     uint64_t sum;
   };
 
-  void search(uint32_t left, uint64_t /*most*/, Candidates& candidates, std::vector<Hit>& hits) override {
+  void search(uint32_t left, const Best& /*best*/, Candidates& candidates, std::vector<Hit>& hits) override {
     add_candidates(left, candidates);
     if (!candidates.list().empty()) {
       verify(left, candidates.list(), hits);
