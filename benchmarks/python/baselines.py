@@ -11,7 +11,7 @@ SKIPPED_STATUS = 77
 
 # A library's matrix_job function runs any of these.
 MATRIX_JOBS = [
-    *["sort", "top-k", "cumulative-sum", "select", "distribution", "softmax", "variance", "k-means"],
+    *["sort", "top-k", "cumulative-sum", "select", "distribution", "softmax", "variance", "k-means", "pca", "ridge"],
     *(f"nearest-{kind}-{queries}" for kind in ("f32", "f16") for queries in (1, 100, 1000)),
 ]
 

@@ -19,6 +19,8 @@ CENTRES = 256
 ROUNDS = 10
 ITEM_COLUMNS = 384
 NEIGHBORS = 10
+COMPONENTS = 16
+PENALTY = 10.0
 
 # NumPy repeats each job on this many rows, to check it.
 CHECKED_ROWS = 4_000
@@ -32,6 +34,9 @@ class Library(ABC):
 
     @abstractmethod
     def normal(self, shape: tuple[int, ...], dtype: str) -> Array: ...
+
+    @abstractmethod
+    def from_host(self, array: Array) -> Array: ...
 
     @abstractmethod
     def to_host(self, array: Array) -> Array: ...
@@ -49,6 +54,15 @@ def k_means_on_host(points: Array) -> Array:
     return centres
 
 
+def pca_on_host(features: Array) -> Array:
+    centred = features - features.mean(0)
+    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:COMPONENTS].T
+
+
+def ridge_on_host(features: Array, targets: Array) -> Array:
+    return np.linalg.solve(features.T @ features + PENALTY * np.eye(ITEM_COLUMNS), features.T @ targets)
+
+
 REFERENCES: dict[str, Job] = {
     "sort": np.sort,
     "top-k": lambda x: np.argsort(-x)[:TOP],
@@ -58,6 +72,8 @@ REFERENCES: dict[str, Job] = {
     "softmax": lambda x: np.exp(x) / np.exp(x).sum(1, keepdims=True),
     "variance": lambda x: x.var(1),
     "k-means": k_means_on_host,
+    "pca": pca_on_host,
+    "ridge": ridge_on_host,
     "nearest": lambda items, queries: np.argsort(-queries @ items.T)[:, :NEIGHBORS],
 }
 
@@ -67,6 +83,10 @@ def inputs_of(library: Library, name: str) -> list[Array]:
         _, kind, count = name.split("-")
         dtype = {"f32": "float32", "f16": "float16"}[kind]
         return [library.normal((rows, ITEM_COLUMNS), dtype) for rows in (ROWS, int(count))]
+    if name in {"pca", "ridge"}:
+        spreads = library.from_host(8 / np.arange(8, 8 + ITEM_COLUMNS, dtype=np.float32))
+        features = library.normal((ROWS, ITEM_COLUMNS), "float32") * spreads
+        return [features] if name == "pca" else [features, library.normal((ROWS,), "float32")]
     shape = (ROWS, POINT_COLUMNS) if name in {"softmax", "variance", "k-means"} else (DRAWS,)
     return [library.normal(shape, "float32")]
 
@@ -82,6 +102,8 @@ def milliseconds(library: Library, name: str, settings: Settings) -> float:
     small = [array[:CHECKED_ROWS] for array in inputs]
     expected = REFERENCES[kind](*(library.to_host(array).astype(np.float64) for array in small))
     actual = library.to_host(job(*small))
+    if kind == "pca":  # an axis may point either way
+        actual, expected = np.abs(actual), np.abs(expected)
     if actual.shape != expected.shape or np.isclose(actual, expected, atol=1e-3).mean() < least_share:
         raise WrongResultError("it disagrees with NumPy")
 

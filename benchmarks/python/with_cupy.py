@@ -37,6 +37,17 @@ def k_means(points: Array) -> Array:
     return centres
 
 
+def pca(features: Array) -> Array:
+    centred = features - features.mean(0)
+    _, vectors = cp.linalg.eigh(-(centred.T @ centred))
+    return centred @ vectors[:, : jobs.COMPONENTS]
+
+
+def ridge(features: Array, targets: Array) -> Array:
+    gram = features.T @ features + jobs.PENALTY * cp.eye(jobs.ITEM_COLUMNS, dtype=features.dtype)
+    return cp.linalg.solve(gram, features.T @ targets)
+
+
 def nearest_items(items: Array, queries: Array) -> Array:
     """A hundred queries at a time, since a sort needs several times the memory of its scores."""
     parts = (queries[first : first + 100] for first in range(0, len(queries), 100))
@@ -46,6 +57,9 @@ def nearest_items(items: Array, queries: Array) -> Array:
 class CuPy(jobs.Library):
     def normal(self, shape: tuple[int, ...], dtype: str) -> Array:
         return cp.random.standard_normal(shape, dtype=cp.float32).astype(dtype, copy=False)
+
+    def from_host(self, array: Array) -> Array:
+        return cp.asarray(array)
 
     def to_host(self, array: Array) -> Array:
         return cp.asnumpy(array)
@@ -60,6 +74,8 @@ class CuPy(jobs.Library):
             "softmax": softmax,
             "variance": lambda x: x.var(1),
             "k-means": k_means,
+            "pca": pca,
+            "ridge": ridge,
             "nearest": nearest_items,
         }
         return by_name[name]

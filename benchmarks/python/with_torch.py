@@ -153,9 +153,23 @@ def k_means(points: Array) -> Array:
     return centres
 
 
+def pca(features: Array) -> Array:
+    centred = features - features.mean(0)
+    _, vectors = torch.linalg.eigh(-(centred.T @ centred))
+    return centred @ vectors[:, : jobs.COMPONENTS]
+
+
+def ridge(features: Array, targets: Array) -> Array:
+    gram = torch.addmm(torch.eye(jobs.ITEM_COLUMNS, device="cuda"), features.T, features, beta=jobs.PENALTY)
+    return torch.cholesky_solve((features.T @ targets)[:, None], torch.linalg.cholesky(gram))[:, 0]
+
+
 class PyTorch(jobs.Library):
     def normal(self, shape: tuple[int, ...], dtype: str) -> Array:
         return torch.randn(shape, dtype=getattr(torch, dtype), device="cuda")
+
+    def from_host(self, array: Array) -> Array:
+        return torch.from_numpy(array).cuda()
 
     def to_host(self, array: Array) -> Array:
         return array.cpu().numpy()
@@ -170,6 +184,8 @@ class PyTorch(jobs.Library):
             "softmax": lambda x: x.softmax(1),
             "variance": lambda x: x.var(1, correction=0),
             "k-means": k_means,
+            "pca": pca,
+            "ridge": ridge,
             "nearest": lambda items, queries: (queries @ items.T).topk(jobs.NEIGHBORS).indices,
         }
         return by_name[name]

@@ -36,6 +36,7 @@ import dev.belay.benchmarks.kernels.LaunchCost;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.CartPoles;
 import dev.belay.benchmarks.workloads.Draws;
+import dev.belay.benchmarks.workloads.Features;
 import dev.belay.benchmarks.workloads.FusedExpression;
 import dev.belay.benchmarks.workloads.FuzzyJoin;
 import dev.belay.benchmarks.workloads.InterpretedProduct;
@@ -115,6 +116,8 @@ final class Catalogue {
           job("softmax", "of each row, 1M x 64", new Points.Softmax()),
           job("variance", "of each row, 1M x 64", new Points.Variance()),
           job("k-means", "1M x 64, 256 centres, 10 rounds", new Points.Clusters()),
+          job("pca", "16 components of 1M x 384", new Features.Pca()),
+          job("ridge", "regression on 1M x 384", new Features.Ridge()),
           job("nearest-f32-1", "best 10 of 1M x 384, 1 query", new VectorSearch.OneInFloats()),
           job("nearest-f32-100", "best 10 of 1M x 384, 100 queries", new VectorSearch.HundredInFloats()),
           job("nearest-f32-1000", "best 10 of 1M x 384, 1,000 queries", new VectorSearch.ThousandInFloats()),

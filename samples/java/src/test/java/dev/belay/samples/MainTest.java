@@ -27,7 +27,8 @@ class MainTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tour", "devices", "churn", "streams", "scratch", "mistakes", "k-means", "balance"})
+  @ValueSource(
+      strings = {"tour", "devices", "churn", "streams", "scratch", "mistakes", "k-means", "pca", "ridge", "balance"})
   void everySampleHasHelp(String sample) {
     Run.assertHasHelp(sample);
   }

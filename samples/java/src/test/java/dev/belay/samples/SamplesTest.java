@@ -1,6 +1,7 @@
 package dev.belay.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belay.Device;
 import dev.belay.cli.Run;
@@ -38,6 +39,17 @@ class SamplesTest {
   @Test
   void kMeansFindsTheTrueCentres() {
     assertThat(Run.on(device, "k-means").succeeded().out()).hasLineCount(4).contains("true centres are within 0.0");
+  }
+
+  @Test
+  void pcaFindsThePlane() {
+    assumeTrue(System.getenv("BELAY_FAKE_CARD") == null, "a simulated card has no cuSOLVER");
+    assertThat(Run.on(device, "pca").succeeded().out()).containsSubsequence("axis: 6.0", "axis: 3.0", "keep 99.9");
+  }
+
+  @Test
+  void ridgeFindsTheTrueWeights() {
+    assertThat(Run.on(device, "ridge").succeeded().out()).hasLineCount(5).contains("true weights are within 0.0");
   }
 
   @Test
