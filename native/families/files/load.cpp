@@ -1,5 +1,6 @@
 // A file is checked whole before memory is taken, and its elements then go straight into the transfer's pieces.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/error.h"
@@ -15,6 +16,27 @@ using safetensors::excerpt;
 using safetensors::refuse;
 using system::InputFile;
 
+// For what people are apt to have in place of a matrix file.
+std::string_view likely_contents(std::string_view start) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kSignatures{{
+      {"PK\3\4",
+       "it is a ZIP archive, such as numpy.savez and torch.save write; use numpy.save or safetensors' "
+       "save_file instead"},
+      {"\x1F\x8B", "it is compressed with gzip; unpack it first"},
+      {"\x89HDF", "it is an HDF5 file; write the array with numpy.save instead"},
+      {"MATLAB ", "it is a MAT file; write the array with numpy.save instead"},
+      {"\x80", "it looks like a Python pickle; write the array with numpy.save instead"},
+      {"version h", "it looks like a Git LFS pointer; fetch the file itself with `git lfs pull`"},
+      {"<", "it looks like a web page; download the file itself"},
+  }};
+  for (const auto& [signature, contents] : kSignatures) {
+    if (start.starts_with(signature)) {
+      return contents;
+    }
+  }
+  return "it starts neither with \\x93NUMPY nor with a length and a JSON header";
+}
+
 // Else it is safetensors.
 bool is_npy(const InputFile& file) {
   std::string start(std::min<uint64_t>(file.size(), safetensors::kLengthBytes + 1), '\0');
@@ -26,11 +48,7 @@ bool is_npy(const InputFile& file) {
     refuse(file, "truncated, or neither .npy nor safetensors", format_text("it has only {} bytes", file.size()));
   }
   if (start.back() != '{') {
-    refuse(file, "neither .npy nor safetensors",
-           start.starts_with("PK\3\4")
-               ? "it is a ZIP archive, such as numpy.savez and torch.save write; use numpy.save "
-                 "or safetensors' save_file instead"
-               : "it starts neither with \\x93NUMPY nor with a length and a JSON header");
+    refuse(file, "neither .npy nor safetensors", likely_contents(start));
   }
   return false;
 }
