@@ -199,21 +199,34 @@ class SievedGroups {
   [[nodiscard]] size_t words() const { return groups_.size(); }
 
   template <class Sink>
-  void compare(const Profile& text, const Sink& sink, Group::EditFunction edits, Group::JaroFunction /*jaro*/) {
+  void compare(const Profile& text, const Sink& sink, Group::EditFunction edits, Group::JaroFunction jaro) {
     if (pass_.selection.mirror == kernels::Mirror::kLeftFirst && text.index >= sieve_.last_index()) {
+      return;
+    }
+    // On small alphabets and at low scores sifting saves nothing, so it is then only tried now and again.
+    if (futile_texts_ >= kPatience && futile_texts_ % kTrialPeriod != 0) {
+      ++futile_texts_;
+      for (uint32_t index = 0; index < groups_.size(); ++index) {
+        group(index).compare(text, sink, edits, jaro);
+      }
       return;
     }
     const auto row = sink.row(text.index);
     const Sieve::Survivors survivors = sieve_.sift(pass_.texts.symbols(text), row.least_shared(pass_.selection));
+    size_t walked = 0;
     for (uint32_t index = 0; index < groups_.size(); ++index) {
       if (const std::span lanes = lanes_of(survivors, index); !lanes.empty()) {
         group(index).compare_lanes(text, row, edits, lanes);
+        ++walked;
       }
     }
+    futile_texts_ = 4 * walked > 3 * groups_.size() ? futile_texts_ + 1 : 0;
   }
 
  private:
   static constexpr uint32_t kEach = Group::kPatterns;
+  static constexpr uint32_t kPatience = 6;
+  static constexpr uint32_t kTrialPeriod = 32;
 
   // Those of one group that survive. The result lasts until the next call.
   std::span<const uint8_t> lanes_of(const Sieve::Survivors& survivors, uint32_t index) {
@@ -242,6 +255,7 @@ class SievedGroups {
   Sieve sieve_;
   std::vector<std::unique_ptr<Group>> groups_;
   std::array<uint8_t, kEach> lanes_{};
+  uint32_t futile_texts_ = 0;  // in a row
 };
 
 template <class Group, class Sink, class EditFunction, class JaroFunction>
@@ -271,6 +285,9 @@ void compare_groups(ThreadPool& threads, const SymbolPass& pass, const Sink& sin
     Group group(pass, own);
     uint64_t unchecked_words = 0;
     for (uint32_t position = range.first; position < range.end; ++position) {
+      if constexpr (std::is_same_v<Sink, HeapSink>) {
+        sink.prefetch(texts[std::min(position + 2, range.end - 1)].index);
+      }
       group.compare(texts[position], sink, edits, jaro);
       unchecked_words += (texts[position].length + uint64_t{1}) * group.words();
       if (unchecked_words > kWordsPerCheck) {

@@ -72,6 +72,9 @@ struct HeapSink {
     }
   };
 
+  // Other threads keep taking a heap's root out of this one's cache.
+  void prefetch(uint32_t left) const { __builtin_prefetch(ranked.ranks_of(left) + ranked.slots - 1); }
+
   static bool has_given_up() { return false; }
   [[nodiscard]] Row row(uint32_t left) const { return {ranked.row(left), locks}; }
 

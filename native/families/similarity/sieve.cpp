@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/basics.h"
+
 namespace belay::similarity {
 
 Sieve::Sieve(const kernels::Patterns& patterns, kernels::Range own, kernels::Edits edits) : edits_(edits) {
@@ -23,14 +25,23 @@ Sieve::Sieve(const kernels::Patterns& patterns, kernels::Range own, kernels::Edi
   }
 }
 
+// A quota for the Indel score s is the part f = s / (2 - s) of the longer string, which allows for any other length.
+// With both known, the strings share s / 2 = f / (1 + f) of their sum.
+uint32_t Sieve::least_shared(kernels::Quota least, uint32_t a_length, uint32_t b_length) const {
+  const uint64_t of_sum =
+      divide_up(uint64_t{least.parts} * (a_length + b_length), kernels::Quota::kWhole + least.parts);
+  return std::max(least.shortest_for(std::max(a_length, b_length)),
+                  edits_ == kernels::Edits::kIndel ? static_cast<uint32_t>(of_sum) : 0);
+}
+
 // Both the symbols that must be shared and the edits that are allowed grow with a pattern's length, so the shortest
 // pattern bounds the one and the longest the other.
 Sieve::Survivors Sieve::sift(kernels::Symbols text, kernels::Quota least) const {
   Survivors survivors{};
   const uint32_t shortest = std::max(shortest_, least.shortest_for(text.length));
   const uint32_t longest = std::min(longest_, least.longest_for(text.length));
-  const uint32_t shared = least.shortest_for(std::max(text.length, shortest));
-  if (shortest > longest || shared > text.length) {
+  const uint32_t shared = least_shared(least, text.length, shortest);
+  if (shortest > longest || shared > std::min(text.length, longest)) {
     return survivors;
   }
   if (shared == 0 || text.length - shared > kMostSieveMisses) {

@@ -38,6 +38,8 @@ class Sieve {
     Survivors bits;
   };
 
+  [[nodiscard]] uint32_t least_shared(kernels::Quota least, uint32_t a_length, uint32_t b_length) const;
+
   void (*count_misses_)(const SieveJob&) = lane_functions().sift;
   kernels::Edits edits_;
   uint32_t shortest_ = UINT32_MAX;

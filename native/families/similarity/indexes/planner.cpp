@@ -55,8 +55,8 @@ class Costs {
       // Only strings of like length are compared, in SIMD lanes of 32 symbols or more.
       const double mean = static_cast<double>(comparison_.right().table().strings().code_points()) / rights;
       const double length = std::min<double>(comparison_.left().table().profile(left).length, 2 * mean);
-      if (comparison_.is_sieved() && comparison_.metric().symbols.edits != kernels::Edits::kIndel) {
-        return 0.1 + 0.015 * length;  // Indel's quota is too low to rule out much
+      if (comparison_.is_sieved()) {
+        return 0.1 + 0.015 * length;
       }
       return 0.1 + 0.04 * length * std::ceil(length / 32) * comparison_.right().table().alphabet().digits;
     }
