@@ -17,7 +17,9 @@ struct SortKey {
     constexpr auto kSign = static_cast<Word>(Word{1} << (8 * sizeof(Word) - 1));
     const auto flipped = static_cast<Word>(bits ^ static_cast<Word>(flip));
     const auto size = static_cast<Word>(bits & (kSign - 1));
-    const auto of_number = static_cast<Word>(flipped >= kSign ? kSign - size : kSign + size);
+    // kSign - size or kSign + size, with no branch for the host to mispredict.
+    const auto is_negative = static_cast<Word>(0 - (flipped >> (8 * sizeof(Word) - 1)));
+    const auto of_number = static_cast<Word>(kSign + ((size ^ is_negative) - is_negative));
     const auto of_float = static_cast<Word>(size > static_cast<Word>(infinity) ? ~Word{0} : of_number);
     return static_cast<Word>(infinity) == 0 ? flipped : of_float;
   }
