@@ -3,7 +3,8 @@
  * Shapes     As in NumPy, the inputs of a node must agree in each extent, except that an extent of 1 is repeated.
  * Types      The inputs of a node all have one type, and nothing is converted unasked. A scalar takes the type of the
  *            inputs beside it; a node made of scalars alone is computed in f64, unless it is beside integers.
- * f16, bf16  These are computed in f32, and rounded only at the result and at a cast to them.
+ * f16, bf16  These are computed in f32, and rounded only at the result and at a cast to them. A scalar that is
+ *            compared with them is rounded too.
  * Integers   Arithmetic wraps, and dividing by 0 gives 0. They have the arithmetic, the comparisons, ABS, RELU, FMOD,
  *            MAX, MIN, POW, CLAMP, SELECT and all from FLOOR_DIV on. A scalar must be a value of their type; one of
  *            magnitude 2^53 or more must be a BELAY_OP_INTEGER, since a double may have rounded it.

@@ -168,9 +168,7 @@ class Planner {
       return add_step({node.op, operand.type(), {add_input({operand, {}})}});
     }
     if (Scalar::is_one(node)) {
-      kernels::Input scalar{};
-      scalar.scalar = Scalar(node).bits_as(type);
-      return add_step({BELAY_OP_SCALAR, type, {add_input({std::nullopt, scalar})}});
+      return add_scalar(Scalar(node), type);
     }
     if (node.op == BELAY_OP_CAST) {
       const belay_node& input = nodes_[node.inputs[0]];
@@ -184,9 +182,25 @@ class Planner {
     require_defined(node.op, type);
     Step step{node.op, type, {}};
     for (size_t argument = 0; argument < find_function(node.op)->arity; ++argument) {
-      step.arguments[argument] = emit(node.inputs[argument], type);
+      step.arguments[argument] = emit_argument(index, node.inputs[argument], type);
     }
     return add_step(step);
+  }
+
+  // A scalar that is compared with short floats is rounded as they were, so that a stored 0.1 equals 0.1.
+  uint32_t emit_argument(size_t user, size_t index, ElementType type) {
+    const std::optional<ElementType> stored = facts_[user].type;
+    const bool compares = nodes_[user].op >= BELAY_OP_LESS && nodes_[user].op <= BELAY_OP_GREATER_EQUAL;
+    if (compares && stored && stored->is_short_float() && Scalar::is_one(nodes_[index])) {
+      return add_scalar(Scalar(nodes_[index]).rounded_to(*stored), type);
+    }
+    return emit(index, type);
+  }
+
+  uint32_t add_scalar(const Scalar& scalar, ElementType type) {
+    kernels::Input input{};
+    input.scalar = scalar.bits_as(type);
+    return add_step({BELAY_OP_SCALAR, type, {add_input({std::nullopt, input})}});
   }
 
   uint32_t converted(uint32_t step, ElementType type) {

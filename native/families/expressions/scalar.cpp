@@ -23,6 +23,11 @@ bool Scalar::is_beyond_doubles() const { return std::fabs(value_) >= 0x1p53; }
 
 ElementType Scalar::exact_type() const { return is_beyond_doubles() ? given_type_ : ElementType(BELAY_F64); }
 
+Scalar Scalar::rounded_to(ElementType type) const {
+  const float nearest = with_one_of<kernels::f16, kernels::bf16>(type, [&]<class T>(T) -> float { return T(value_); });
+  return Scalar({BELAY_OP_SCALAR, {}, 0, nearest});
+}
+
 uint64_t Scalar::bits_as(ElementType type) const {
   if (!type.is_floating() && type.bytes() == sizeof(uint64_t)) {
     if (!given_type_.is_floating()) {

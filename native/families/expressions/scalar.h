@@ -17,6 +17,9 @@ class Scalar {
   // f64, unless only a 64-bit integer holds it.
   [[nodiscard]] ElementType exact_type() const;
 
+  // The nearest f16 or bf16.
+  [[nodiscard]] Scalar rounded_to(ElementType type) const;
+
   // The element's bytes, at the start of the result. Refuses a number that an integer type lacks.
   [[nodiscard]] uint64_t bits_as(ElementType type) const;
 

@@ -93,6 +93,15 @@ TEST_P(ShortFloatTest, AnExpressionIsComputedInF32AndRoundedAtItsEndAndItsCasts)
   }
 }
 
+TEST_P(ShortFloatTest, AStoredNumberEqualsTheScalarThatItCameFrom) {
+  for (const belay_type type : kShortFloatTypes) {
+    const belay_view x = upload(stream, type, rounded(type, row_of({0.09, 0.1, 0.11})));
+    EXPECT_THAT(download(evaluate(stream, call(BELAY_OP_EQUAL, {x, 0.1}))), Equals(row_of({0, 1, 0})));
+    EXPECT_THAT(download(evaluate(stream, call(BELAY_OP_LESS, {x, 0.1}))), Equals(row_of({1, 0, 0})));
+    EXPECT_THAT(download(evaluate(stream, call(BELAY_OP_GREATER_EQUAL, {0.1, x}))), Equals(row_of({1, 1, 0})));
+  }
+}
+
 TEST_P(ShortFloatTest, SumsDoNotStallAtTheTypesPrecision) {
   for (const belay_type type : kShortFloatTypes) {
     const belay_view ones = upload(stream, type, Matrix(1, 8192, 1));
