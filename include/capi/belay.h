@@ -48,6 +48,7 @@
 #include "belay/search_index.h"
 #include "belay/similarity.h"
 #include "belay/solvers.h"
+#include "belay/sparse.h"
 #include "belay/stream.h"
 #include "belay/string_set.h"
 #include "belay/transfer.h"

@@ -48,6 +48,7 @@
 #include "belay/search_index.hpp"
 #include "belay/similarity.hpp"
 #include "belay/solvers.hpp"
+#include "belay/sparse.hpp"
 #include "belay/stream.hpp"
 #include "belay/string_set.hpp"
 #include "belay/texts.hpp"

@@ -27,6 +27,9 @@ inline constexpr uint64_t kNeighbors = 4096;
 // The values that are sorted together, and the indices of one scatter. Positions among them have 32 bits.
 inline constexpr uint64_t kSortedValues = 4'000'000'000;
 
+// The rows, columns or triples of a sparse matrix. Its indices have 32 bits, and so do sums of two.
+inline constexpr uint64_t kSparseExtent = INT32_MAX;
+
 inline constexpr uint64_t kHistogramBins = uint64_t{1} << 30;
 
 // The arguments of a launch, with the members of its tables and structs.

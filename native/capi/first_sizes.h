@@ -34,6 +34,7 @@ BELAY_FIRST_SIZE(belay_profile_row, 48);
 BELAY_FIRST_SIZE(belay_selection, 32);
 BELAY_FIRST_SIZE(belay_sequence_options, 16);
 BELAY_FIRST_SIZE(belay_span_info, 24);
+BELAY_FIRST_SIZE(belay_sparse_matrix_info, 40);
 BELAY_FIRST_SIZE(belay_string_set_options, 24);
 BELAY_FIRST_SIZE(belay_view_info, 32);
 #undef BELAY_FIRST_SIZE

@@ -27,6 +27,9 @@ class Join;
 class SearchIndex;
 class StringSet;
 }  // namespace belay::similarity
+namespace belay::sparse {
+class Matrix;
+}
 
 namespace belay::capi {
 
@@ -66,6 +69,7 @@ BELAY_HANDLE(belay_recording, 15, "a recording", Recording);
 BELAY_HANDLE(belay_profile, 16, "a profile", profiling::Profiler);
 BELAY_HANDLE(belay_search_index, 20, "a search index", similarity::SearchIndex);
 BELAY_HANDLE(belay_hit_list, 21, "a hit list", std::vector<belay_hit>);
+BELAY_HANDLE(belay_sparse_matrix, 22, "a sparse matrix", sparse::Matrix);
 #undef BELAY_HANDLE
 
 template <class Handle>

@@ -41,6 +41,8 @@ constexpr Kind kKinds[] = {
      share_id<belay_buffer, belay_buffer_share>},
     {"matrix", Objects::kMatrix, destroy_id<belay_matrix, belay_matrix_destroy>,
      share_id<belay_matrix, belay_matrix_share>},
+    {"sparse matrix", Objects::kSparseMatrix, destroy_id<belay_sparse_matrix, belay_sparse_matrix_destroy>,
+     share_id<belay_sparse_matrix, belay_sparse_matrix_share>},
     {"network", Objects::kNetwork, destroy_id<belay_network, belay_network_destroy>,
      share_id<belay_network, belay_network_share>},
     {"population", Objects::kPopulation, destroy_id<belay_population, belay_population_destroy>,

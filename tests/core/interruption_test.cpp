@@ -10,6 +10,7 @@
 
 #include "support/arrays.h"
 #include "support/networks.h"
+#include "support/sparse.h"
 #include "support/string_sets.h"
 
 namespace belay::test {
@@ -64,6 +65,18 @@ class InterruptionTest : public testing::Test {
     };
   }
 
+  LongCall sparse_product(bool is_sampled) {
+    constexpr size_t kEdge = 700;
+    constexpr size_t kWidth = 50'000;
+    const belay_sparse_view full =
+        upload(stream_, BELAY_F32, rows_of_lengths(random_, std::vector(kEdge, kEdge), kEdge));
+    const belay_view wide = new_matrix(stream_, BELAY_F32, kEdge, kWidth);
+    return [this, full, wide, is_sampled] {
+      return is_sampled ? belay_sampled_matmul(stream_, full, wide, transposed(wide), &matrix_)
+                        : belay_sparse_matmul(stream_, full, wide, &matrix_);
+    };
+  }
+
   LongCall sequence(belay_population population) {
     const belay_view steps = new_matrix(stream_, BELAY_F32, 20'000'000, 1);
     return [this, population, steps] {
@@ -112,6 +125,8 @@ class InterruptionTest : public testing::Test {
     return {{"a product", [this] { return product(); }},
             {"a sort", [this] { return sort(); }},
             {"singular values", [this] { return singular_values(); }},
+            {"a sparse product", [this] { return sparse_product(false); }},
+            {"a sampled product", [this] { return sparse_product(true); }},
             {"a sequence", [this] { return sequence(new_population(stream_, {3, network_shape(100, 1, 1)})); }},
             {"a perceptron", [this] { return perceptron(); }},
             {"millions of tiles", [this] { return nearest_in_many_tiles(); }},

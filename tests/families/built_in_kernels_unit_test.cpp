@@ -17,6 +17,7 @@
 #include "families/ordering/engine.h"
 #include "families/similarity/engine.h"
 #include "families/solvers/engine.h"
+#include "families/sparse/engine.h"
 #include "families/vectors/engine.h"
 #include "kernels/expressions/reducers.h"
 #include "system/system.h"
@@ -121,6 +122,10 @@ TEST(BuiltInKernelsTest, IndexingKernelsCompile) {
 
 TEST(BuiltInKernelsTest, SolverKernelsCompile) {
   expect_to_compile_for_the_oldest_and_newest_cards(in_batches(solvers::cuda_kernels()));
+}
+
+TEST(BuiltInKernelsTest, SparseKernelsCompile) {
+  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(sparse::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, NetworkKernelsCompile) {

@@ -33,11 +33,11 @@ constexpr Function kFunctions[] = {
 
 // In the order of Objects::Role.
 constexpr std::array<std::string_view, Objects::kRoles> kKindsOfRoles{
-    "belay_context",    "belay_stream",       "belay_event",      "belay_event",      "belay_buffer",
-    "belay_buffer",     "belay_buffer",       "belay_matrix",     "belay_matrix",     "belay_matrix",
-    "belay_matrix",     "belay_matrix",       "belay_matrix",     "belay_matrix",     "belay_network",
-    "belay_population", "belay_population",   "belay_string_set", "belay_string_set", "belay_match_list",
-    "belay_join",       "belay_search_index", "belay_hit_list",   "belay_module"};
+    "belay_context",    "belay_stream",     "belay_event",        "belay_event",      "belay_buffer",
+    "belay_buffer",     "belay_buffer",     "belay_matrix",       "belay_matrix",     "belay_matrix",
+    "belay_matrix",     "belay_matrix",     "belay_matrix",       "belay_matrix",     "belay_sparse_matrix",
+    "belay_network",    "belay_population", "belay_population",   "belay_string_set", "belay_string_set",
+    "belay_match_list", "belay_join",       "belay_search_index", "belay_hit_list",   "belay_module"};
 
 uint64_t setting(const char* name, uint64_t usual) {
   const std::string text = environment(name);
@@ -50,14 +50,12 @@ belay_error* destroy(const HandleModel::Record& record) {
   {                                                         \
     #kind, [](uint64_t id) { return kind##_destroy({id}); } \
   }
-      BELAY_KIND(belay_context),    BELAY_KIND(belay_stream),
-      BELAY_KIND(belay_event),      BELAY_KIND(belay_buffer),
-      BELAY_KIND(belay_matrix),     BELAY_KIND(belay_network),
-      BELAY_KIND(belay_population), BELAY_KIND(belay_join),
-      BELAY_KIND(belay_module),     BELAY_KIND(belay_string_set),
-      BELAY_KIND(belay_match_list), BELAY_KIND(belay_search_index),
-      BELAY_KIND(belay_hit_list),   BELAY_KIND(belay_profile),
-      BELAY_KIND(belay_recording)
+      BELAY_KIND(belay_context),      BELAY_KIND(belay_stream),     BELAY_KIND(belay_event),
+      BELAY_KIND(belay_buffer),       BELAY_KIND(belay_matrix),     BELAY_KIND(belay_network),
+      BELAY_KIND(belay_population),   BELAY_KIND(belay_join),       BELAY_KIND(belay_module),
+      BELAY_KIND(belay_string_set),   BELAY_KIND(belay_match_list), BELAY_KIND(belay_search_index),
+      BELAY_KIND(belay_hit_list),     BELAY_KIND(belay_profile),    BELAY_KIND(belay_recording),
+      BELAY_KIND(belay_sparse_matrix)
 #undef BELAY_KIND
   };
   return kDestroyers.at(record.kind)(record.id);

@@ -203,7 +203,8 @@ void RandomCall::draw(belay_view& view) {
     element_type_ = info.type;
     element_count_ = info.rows * info.columns;
   }
-  if (name_ == "indices" && is_floating(element_type_) && !one_in(16)) {  // else few would get past their type
+  const bool holds_indices = name_ == "indices" || name_ == "row_indices" || name_ == "column_indices";
+  if (holds_indices && is_floating(element_type_) && !one_in(16)) {  // else few would get past their type
     handles_.pop_back();
     draw(view);
   }

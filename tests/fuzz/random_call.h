@@ -122,6 +122,7 @@ class RandomCall {
   void draw(DLManagedTensorVersioned*& managed);
   void draw(DLManagedTensor*& managed);
   void draw(belay_batch& batch);
+  void draw(belay_sparse_view& view) { view = {{handle("belay_sparse_matrix")}, flags(BELAY_SPARSE_TRANSPOSED)}; }
   void draw(belay_kernel& kernel);
   void draw(belay_source& source);
   void draw(belay_sink& sink);

@@ -5,6 +5,7 @@
 
 #include "support/errors.h"
 #include "support/networks.h"
+#include "support/sparse.h"
 #include "support/string_sets.h"
 
 namespace belay::test {
@@ -63,6 +64,8 @@ Objects::Objects(belay_context context, belay_stream stream, Extras extras, Size
   }
   ids[kIndexMatrix] = upload(stream, BELAY_I32, row_of({2, 0, 1}).transposed()).matrix.id;
   ids[kIntegerTarget] = upload(stream, BELAY_I32, Matrix(kExtent, kExtent, -1.0)).matrix.id;
+  ids[kSparseMatrix] =
+      upload(stream, BELAY_F32, Triples{kExtent, kExtent, {{2, 1, 3}, {0, 1, 5}, {1, 0, 7}}}).matrix.id;
   ids[kNetwork] = upload(stream, random_network(random, kExtent, kExtent, kExtent)).id;
   Networks members;
   for (const Cell cell : kCells) {
@@ -121,6 +124,8 @@ Objects::Objects(belay_context context, belay_stream stream, Extras extras, Size
 
 std::vector<double> values_of(belay_buffer buffer) { return elements_of(download(belay_span_of(buffer))); }
 std::vector<double> values_of(belay_matrix matrix) { return elements_of(download(belay_view_of(matrix))); }
+
+std::vector<double> values_of(belay_sparse_matrix matrix) { return elements_of(download_values({matrix, 0})); }
 
 std::vector<double> values_of(belay_neighbors neighbors) {
   std::vector<double> values = values_of(neighbors.indices);
@@ -183,6 +188,7 @@ void Objects::destroy_all_but_context() const {
     check(belay_string_set_destroy({ids[role]}));
   }
   check(belay_module_destroy({ids[kModule]}));
+  check(belay_sparse_matrix_destroy({ids[kSparseMatrix]}));
   check(belay_network_destroy({ids[kNetwork]}));
   check(belay_population_destroy({ids[kPopulation]}));
   check(belay_population_destroy({ids[kKin]}));

@@ -41,6 +41,7 @@ struct Objects {
     kIntegerTarget,
     kWeights,        // a matrix that fits the population
     kParentIndices,  // an i32 matrix of two columns
+    kSparseMatrix,   // with an entry in each row
     kNetwork,
     kPopulation,
     kKin,  // a population of one shape
@@ -113,6 +114,7 @@ enum class Fault {
 
 std::vector<double> values_of(belay_buffer buffer);
 std::vector<double> values_of(belay_matrix matrix);
+std::vector<double> values_of(belay_sparse_matrix matrix);
 std::vector<double> values_of(belay_neighbors neighbors);
 std::vector<double> values_of(belay_top top);
 std::vector<double> values_of(belay_eigensystem eigensystem);
@@ -155,6 +157,7 @@ class CallArguments {
   belay_view integer_target() { return belay_view_of({handle(Objects::kIntegerTarget)}); }
   belay_view weights() { return belay_view_of({handle(Objects::kWeights)}); }
   belay_view parent_indices() { return belay_view_of({handle(Objects::kParentIndices)}); }
+  belay_sparse_view sparse_view() { return {{handle(Objects::kSparseMatrix)}, 0}; }
   belay_population kin() { return {handle(Objects::kKin)}; }
   belay_network network() { return {handle(Objects::kNetwork)}; }
   belay_population population() { return {handle(Objects::kPopulation)}; }

@@ -24,7 +24,8 @@ Objects::Extras Call::extras() const {
 std::span<const Call> every_call() {
   static const std::vector<Call> calls = [] {
     std::vector<Call> all;
-    for (const auto family : {core_calls(), matrix_calls(), network_calls(), similarity_calls(), kernel_calls()}) {
+    for (const auto family :
+         {core_calls(), matrix_calls(), sparse_calls(), network_calls(), similarity_calls(), kernel_calls()}) {
       all.insert(all.end(), family.begin(), family.end());
     }
     std::erase_if(all, [](const Call& call) { return is_gpu_simulated() && call.needs_cusolver(); });

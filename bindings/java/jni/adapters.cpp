@@ -101,6 +101,14 @@ belay_error* matrix_get_info(uint64_t id, belay_view_info* info) {
   return belay_view_get_info(belay_view_of({id}), info);
 }
 
+belay_error* sparse_matrix_get_info(uint64_t id, belay_sparse_matrix_info* info) {
+  return belay_sparse_matrix_get_info({id}, info);
+}
+
+belay_error* sparse_matrix_values(uint64_t id, belay_matrix* values) {
+  return belay_sparse_matrix_values({id}, values);
+}
+
 belay_error* matrices_load(JNIEnv* env, belay_stream stream, const char* path, jbyteArray* entries) {
   struct Received {
     std::string packed;

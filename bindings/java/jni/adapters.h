@@ -39,6 +39,8 @@ belay_error* matrix_borrow(belay_stream stream, int32_t ordinal, uint64_t addres
 
 // For a new matrix, which has no wrapper yet.
 belay_error* matrix_get_info(uint64_t id, belay_view_info* info);
+belay_error* sparse_matrix_get_info(uint64_t id, belay_sparse_matrix_info* info);
+belay_error* sparse_matrix_values(uint64_t id, belay_matrix* values);
 
 // For each matrix: its id in the native byte order, and its name with a NUL at its end.
 belay_error* matrices_load(JNIEnv* env, belay_stream stream, const char* path, jbyteArray* entries);

@@ -74,12 +74,7 @@ void multiply_into(Work& work, const Batch& target, const Batch& left, const Bat
   if (target.stack().type() != type.compute_type()) {
     require_same_type("the target", target.stack(), "the product", left.stack());
   }
-  if (options.precision != BELAY_PRODUCT_FULL && options.precision != BELAY_PRODUCT_TF32) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a product's precision", options.precision);
-  }
-  if (options.precision == BELAY_PRODUCT_TF32 && type.code() != BELAY_F32) {
-    fail(BELAY_ERROR_TYPE, "left and right hold {}, but TF32 is only for f32", type.name());
-  }
+  require_precision(options.precision, type);
   if (target.rows() != left.rows() || target.columns() != right.columns() || target.count() != count) {
     fail(BELAY_ERROR_SHAPE, "left is {} and right is {}, so the product is {}{}x{}, but the target is {}", left.shape(),
          right.shape(), count == 1 ? "" : format_text("{} of ", count), left.rows(), right.columns(), target.shape());
@@ -88,6 +83,15 @@ void multiply_into(Work& work, const Batch& target, const Batch& left, const Bat
 }
 
 }  // namespace
+
+void require_precision(belay_product_precision precision, ElementType type) {
+  if (precision != BELAY_PRODUCT_FULL && precision != BELAY_PRODUCT_TF32) {
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a product's precision", precision);
+  }
+  if (precision == BELAY_PRODUCT_TF32 && type.code() != BELAY_F32) {
+    fail(BELAY_ERROR_TYPE, "left and right hold {}, but TF32 is only for f32", type.name());
+  }
+}
 
 View matmul(Work& work, const View& left, const View& right) {
   return multiply_into_new(work, Batch(left), Batch(right), false);

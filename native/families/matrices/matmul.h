@@ -13,6 +13,9 @@ struct ProductOptions {
   belay_product_precision precision = BELAY_PRODUCT_FULL;
 };
 
+// Refuses one that is unknown, or not for operands of that type.
+void require_precision(belay_product_precision precision, ElementType type);
+
 View matmul(Work& work, const View& left, const View& right);
 void matmul_into(Work& work, const View& target, const View& left, const View& right, ProductOptions options);
 

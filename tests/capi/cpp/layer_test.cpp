@@ -197,6 +197,24 @@ TEST_P(CppTest, MatricesAreOrderedAndIndexed) {
   EXPECT_EQ(floats(concatenate_columns(s_, {last, a_})), (Floats{12, 6, 9, 12, 9, 4, 5, 9}));
 }
 
+TEST_P(CppTest, SparseMatricesAreMadeAndMultiplied) {
+  const SparseMatrix sparse = sparse_matrix(s_, 3, 2, buffer(s_, {2, 0}), buffer(s_, {0, 1}), column(s_, {3.0F, 2.0F}));
+  EXPECT_EQ(sparse.transpose().columns(), 3U);
+  EXPECT_EQ(sparse.share().entry_count(), 2U);
+  EXPECT_EQ(row_indices(s_, sparse).get(1, 0), 2);
+  EXPECT_EQ(column_indices(s_, sparse).get(1, 0), 0);
+  EXPECT_EQ(floats(sparse.values()), (Floats{2, 3}));
+  EXPECT_EQ(floats(to_dense(s_, sparse.with_values(column(s_, {7.0F, 8.0F})))), (Floats{0, 7, 0, 0, 8, 0}));
+  EXPECT_EQ(floats(matmul(s_, sparse, a_)), (Floats{8, 10, 12, 0, 0, 0, 3, 6, 9}));
+
+  const Matrix product = matmul(s_, a_, sparse);
+  EXPECT_EQ(floats(product), (Floats{9, 2, 18, 8}));
+  EXPECT_EQ(floats(sampled_matmul(s_, sparse, a_.transpose(), product)), (Floats{34, 135}));
+  matmul_into(s_, product, a_, sparse, 1, 1);
+  matmul_into(s_, product, sparse.transpose(), a_.transpose(), -1, 1);
+  EXPECT_EQ(floats(product), (Floats{9, -14, 34, 8}));
+}
+
 TEST_P(CppTest, MatricesAreSavedAndLoaded) {
   const test::ScratchFolder folder;
   save_matrix(folder.path() / "a.npy", a_);

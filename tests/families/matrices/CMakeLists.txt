@@ -1,6 +1,7 @@
 # The conformance suite for expressions, reductions and the other matrix operations, through the C API alone.
 belay_add_test_program(belay_matrix_tests
-  SOURCES *.cpp ../expressions/*.cpp ../files/*.cpp ../indexing/*.cpp ../ordering/*.cpp ../solvers/*.cpp ../vectors/*.cpp
+  SOURCES *.cpp ../expressions/*.cpp ../files/*.cpp ../indexing/*.cpp ../ordering/*.cpp ../solvers/*.cpp
+    ../sparse/*.cpp ../vectors/*.cpp
   LIBRARIES belay_test_support belay_function_reference)
 
 # These use no code that is built for each instruction set.

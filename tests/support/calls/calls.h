@@ -19,6 +19,7 @@ inline belay_view first_column_of(belay_view view) { return {view.matrix, BELAY_
 
 std::span<const Call> core_calls();
 std::span<const Call> matrix_calls();
+std::span<const Call> sparse_calls();
 std::span<const Call> network_calls();
 std::span<const Call> similarity_calls();
 std::span<const Call> kernel_calls();

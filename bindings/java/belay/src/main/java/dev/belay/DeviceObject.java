@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Something that lives in a {@link Context}, or a view of such a thing. It keeps its context reachable. */
 public abstract sealed class DeviceObject
     permits DeviceArray, DeviceStream, Event, Join, KernelModule, Network, Population, Recording, SearchIndex,
-        StringSet {
+        SparseView, StringSet {
   final Handle handle;
   final long id;
 

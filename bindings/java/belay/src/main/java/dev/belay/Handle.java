@@ -8,9 +8,21 @@ final class Handle {
   final long id;
   final Cleanup cleanup;
 
+  /** Null unless this is a part of another, which it then keeps reachable. */
+  private final Handle whole;
+
   Handle(Context context, long id, LongConsumer destroy) {
     this.context = context;
     this.id = id;
     this.cleanup = Cleanup.ofMember(context.cleanup, this, id, destroy);
+    this.whole = null;
+  }
+
+  /** For an id that the whole's cleanup destroys too. */
+  Handle(Handle whole, long id) {
+    this.context = whole.context;
+    this.id = id;
+    this.cleanup = whole.cleanup;
+    this.whole = whole;
   }
 }

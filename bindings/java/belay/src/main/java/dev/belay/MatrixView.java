@@ -4,7 +4,7 @@ package dev.belay;
  * A matrix, or a rectangle of one, perhaps transposed. A view copies nothing, has nothing to close, and works while its
  * matrix is open. Writing to a view writes to the matrix.
  */
-public sealed class MatrixView extends DeviceArray implements Expr permits Matrix {
+public sealed class MatrixView extends DeviceArray implements Expr, MatrixOperand permits Matrix {
   /** A rectangle of the matrix, and whether it is then transposed. */
   final Structs.View struct;
 
@@ -14,11 +14,13 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
   }
 
   /** Returns the number of rows. */
+  @Override
   public final long rows() {
     return isTransposed() ? struct.columns() : struct.rows();
   }
 
   /** Returns the number of columns. */
+  @Override
   public final long columns() {
     return isTransposed() ? struct.rows() : struct.columns();
   }
@@ -29,6 +31,7 @@ public sealed class MatrixView extends DeviceArray implements Expr permits Matri
   }
 
   /** Returns a view with rows and columns exchanged. */
+  @Override
   public final MatrixView transpose() {
     long flags = struct.flags() ^ Constants.VIEW_TRANSPOSED;
     return with(new Structs.View(id, flags, struct.firstRow(), struct.rows(), struct.firstColumn(), struct.columns()));

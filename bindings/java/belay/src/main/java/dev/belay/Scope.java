@@ -33,6 +33,7 @@ public final class Scope
         RecordOperations,
         RecordingOperations,
         SolverOperations,
+        SparseOperations,
         StringOperations {
   static {
     ExchangeBridge.install(new NativeExchange());
@@ -222,7 +223,7 @@ public final class Scope
     return pair.apply(adopted, adoptMatrix(second));
   }
 
-  private Handle adopt(long id, LongConsumer destroy) {
+  Handle adopt(long id, LongConsumer destroy) {
     Handle handle = new Handle(context(), id, destroy);
     contents.add(handle.cleanup);
     return handle;
