@@ -110,6 +110,13 @@ class RecommendTest {
   }
 
   @Test
+  void anAccentMayBeComposedOrNot() {
+    String composed = SMALL.replace("cam", "caf\u00e9");
+    assertThat(recommend(composed.replace("di,caf\u00e9", "di,cafe\u0301")).succeeded().out())
+        .isEqualTo(recommend(composed).out());
+  }
+
+  @Test
   void anEmptyRatingIsSkippedWithAWarning() {
     Run run = recommend(HEADER + SMALL + "ann,nut,\n").succeeded();
     assertThat(run.out()).isEqualTo(recommend(SMALL).out());
@@ -159,10 +166,13 @@ class RecommendTest {
   }
 
   @Test
-  void aTableTooLargeForMemoryIsRefusedWithItsSize() {
-    int count = (int) Math.sqrt(Device.cpu().memoryBytes() / 16.0);
-    String diagonal = IntStream.range(0, count).mapToObj(i -> i + "," + i + ",3\n").collect(joining());
-    recommend(diagonal).assertMistake(count + " users by " + count + " items need", "GiB");
+  void memoryFollowsTheRatingsAndNotThePairs() {
+    // Dense, each table of 200,000 by 50,000 would take 80 GB. An item's rating is the same from all of its users.
+    String ratings =
+        IntStream.range(0, 200_000).mapToObj(i -> i + "," + i / 4 + "," + (1 + i / 4 % 5) + "\n").collect(joining());
+    Run run = recommend(ratings, "--steps=15");
+    assertThat(rmse(run)).as("where the mean gives 1.41").isLessThan(1);
+    assertThat(run.err()).contains("200000 by 200000 users of 50000 items");
   }
 
   /** Even users like even items and odd users odd ones, so that every user and every item has the same mean. */

@@ -5,13 +5,16 @@ import static dev.belay.ElementType.F64;
 import dev.belay.Expr;
 import dev.belay.Matrix;
 import dev.belay.MatrixView;
-import dev.belay.Per;
 import dev.belay.Scope;
 import dev.belay.apps.optimise.Adam;
 
-/** What is learnt about all users, or all items: a row of factors and a bias for each. */
+/**
+ * What is learnt about all users, or all items: a row of weights for each, which are its factors, its bias and a fixed
+ * 1. The 1 stands where the other side has its bias, so one dot product of two rows is a whole prediction.
+ */
 final class Profiles {
   private static final int RANK = 16;
+  private static final int WIDTH = RANK + 2;
   private static final double INITIAL_DEVIATION = 0.1;
 
   // L2 penalties, for ratings of deviation 1. They are what keeps a profile with few ratings near zero.
@@ -21,33 +24,42 @@ final class Profiles {
   private static final double RATE = 0.1;
   private static final Adam.Constants ADAM = new Adam.Constants(0.8, 0.99, 1e-8);
 
-  private final Matrix factors;
-  private final Matrix biases;
-  private final Adam factorAdam;
-  private final Adam biasAdam;
+  private final Matrix weights;
+  private final Adam adam;
   private int steps;
 
-  Profiles(Scope scope, long count, long seed) {
-    factors = scope.normal(F64, count, RANK, 0, INITIAL_DEVIATION, seed);
-    biases = scope.zeros(F64, count, 1);
-    factorAdam = Adam.of(scope, factors, ADAM);
-    biasAdam = Adam.of(scope, biases, ADAM);
+  // These have an element for each column of the weights.
+  private final Matrix penalties;
+  private final Matrix rates;
+
+  private Profiles(Scope scope, long count, long seed, int biasColumn, int fixedColumn) {
+    weights = scope.zeros(F64, count, WIDTH);
+    scope.fillNormal(weights.sliceColumns(0, RANK), 0, INITIAL_DEVIATION, seed);
+    scope.fill(weights.sliceColumns(fixedColumn, 1), 1);
+    adam = Adam.of(scope, weights, ADAM);
+
+    penalties = scope.constant(F64, 1, WIDTH, FACTOR_PENALTY);
+    scope.set(penalties, 0, biasColumn, BIAS_PENALTY);
+    rates = scope.constant(F64, 1, WIDTH, RATE);
+    scope.set(rates, 0, fixedColumn, 0);
   }
 
-  Matrix factors() {
-    return factors;
+  static Profiles ofUsers(Scope scope, long count, long seed) {
+    return new Profiles(scope, count, seed, RANK, RANK + 1);
   }
 
-  Matrix biases() {
-    return biases;
+  static Profiles ofItems(Scope scope, long count, long seed) {
+    return new Profiles(scope, count, seed, RANK + 1, RANK);
   }
 
-  /** Takes one step down the squared errors, which have a row for each of these profiles. */
-  void learn(Scope scope, MatrixView errors, MatrixView otherFactors) {
-    Expr factorGradient = scope.matmul(errors, otherFactors).plus(factors.times(FACTOR_PENALTY));
-    Expr biasGradient = scope.sum(errors, Per.ROW).plus(biases.times(BIAS_PENALTY));
+  Matrix weights() {
+    return weights;
+  }
+
+  /** Takes one step down the squared errors, of which this is the gradient, and down the penalties. */
+  void learn(Scope scope, MatrixView errorGradient) {
+    Expr gradient = errorGradient.plus(weights.times(penalties));
     steps++;
-    scope.assign(factors, factors.minus(factorAdam.update(scope, factorGradient, steps).times(RATE)));
-    scope.assign(biases, biases.minus(biasAdam.update(scope, biasGradient, steps).times(RATE)));
+    scope.assign(weights, weights.minus(adam.update(scope, gradient, steps).times(rates)));
   }
 }

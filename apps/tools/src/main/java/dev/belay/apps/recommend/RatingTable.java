@@ -8,7 +8,6 @@ import dev.belay.apps.table.Table;
 import dev.belay.apps.table.TableReader;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -94,16 +93,16 @@ final class RatingTable implements Schema {
   }
 
   private static Ratings collect(Source source, List<Row> rows, Columns columns, double[] values) {
-    Map<String, Integer> users = new LinkedHashMap<>();
-    Map<String, Integer> items = new LinkedHashMap<>();
+    Ids users = new Ids();
+    Ids items = new Ids();
     Map<Long, Row> rowOfPair = new HashMap<>();
     List<Rating> ratings = new ArrayList<>();
     for (int i = 0; i < values.length; i++) {
       Row row = rows.get(i);
       String userId = checkedId(source, row, columns.user(), "user");
       String itemId = checkedId(source, row, columns.item(), "item");
-      int user = users.computeIfAbsent(userId, unused -> users.size());
-      int item = items.computeIfAbsent(itemId, unused -> items.size());
+      int user = users.numberOf(userId);
+      int item = items.numberOf(itemId);
       // A pair that fell on both sides of the split would flatter the test.
       Row earlier = rowOfPair.putIfAbsent((long) user * values.length + item, row);
       if (earlier != null) {
@@ -112,7 +111,7 @@ final class RatingTable implements Schema {
       }
       ratings.add(new Rating(user, item, values[i]));
     }
-    return new Ratings(List.copyOf(users.keySet()), List.copyOf(items.keySet()), ratings);
+    return new Ratings(users.all(), items.all(), ratings);
   }
 
   /** Ids are printed as they are, so one with a tab or a line break would forge cells or rows of the results. */

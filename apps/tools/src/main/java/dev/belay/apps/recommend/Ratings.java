@@ -1,5 +1,7 @@
 package dev.belay.apps.recommend;
 
+import dev.belay.Scope;
+import dev.belay.SparseMatrix;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,12 +12,23 @@ record Ratings(List<String> users, List<String> items, List<Rating> all) {
   /** One rating in this many is held out. */
   static final int HOLD_OUT_ONE_IN = 10;
 
-  record Split(List<Rating> training, List<Rating> test) {}
+  /** Each has a row for each user and a column for each item. */
+  record Split(SparseMatrix training, SparseMatrix test) {}
 
-  Split split(long seed) {
+  Split split(Scope scope, long seed) {
     List<Rating> shuffled = new ArrayList<>(all);
     Collections.shuffle(shuffled, new Random(seed));
     int heldOut = shuffled.size() / HOLD_OUT_ONE_IN;
-    return new Split(shuffled.subList(heldOut, shuffled.size()), shuffled.subList(0, heldOut));
+    return new Split(
+        toMatrix(scope, shuffled.subList(heldOut, shuffled.size())), toMatrix(scope, shuffled.subList(0, heldOut)));
+  }
+
+  private SparseMatrix toMatrix(Scope scope, List<Rating> ratings) {
+    return scope.sparse(
+        users.size(),
+        items.size(),
+        ratings.stream().mapToInt(Rating::user).toArray(),
+        ratings.stream().mapToInt(Rating::item).toArray(),
+        ratings.stream().mapToDouble(Rating::value).toArray());
   }
 }

@@ -10,7 +10,6 @@ import dev.belay.cli.Console;
 import dev.belay.cli.Converters;
 import dev.belay.cli.Program;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,13 +25,12 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "The table may use tabs, commas or semicolons, and decimal points or commas. A header that names the columns"
-          + " (user, item and rating) is optional. The device needs 16 bytes for each pair of a user and an item."
+          + " (user, item and rating) is optional."
     })
 public final class Recommend implements Program {
   private static final int STEPS_PER_NOTE = 10;
   private static final int USERS_SHOWN = 3;
   private static final int ITEMS_SHOWN = 5;
-  private static final double GIB = 1 << 30;
 
   @Parameters(
       paramLabel = "RATINGS",
@@ -57,18 +55,17 @@ public final class Recommend implements Program {
   public boolean run(Device device, Console console) {
     Source source = new Source(file, console::warning);
     Ratings ratings = read(source);
-    Ratings.Split split = ratings.split(seed);
     int users = ratings.users().size();
     int items = ratings.items().size();
 
     try (Context context = Context.open(device);
         Scope scope = context.scope()) {
-      requireRoom(source, device, users, items);
       console.note("device: %s", device);
-      console.note(
-          "ratings: %d by %d users of %d items, %d held out", ratings.all().size(), users, items, split.test().size());
       long start = System.nanoTime();
-      Model model = new Model(scope, users, items, split.training(), seed);
+      Ratings.Split split = ratings.split(scope, seed);
+      long heldOut = split.test().entryCount();
+      console.note("ratings: %d by %d users of %d items, %d held out", ratings.all().size(), users, items, heldOut);
+      Model model = new Model(scope, split.training(), seed);
       train(model, console);
       double error = model.errorOn(split.test());
       if (!Double.isFinite(error)) {
@@ -90,23 +87,6 @@ public final class Recommend implements Program {
       return RatingTable.read(source);
     } catch (OutOfMemoryError e) {
       throw source.error("the table does not fit Java's heap; use fewer rows, or set JDK_JAVA_OPTIONS=-Xmx<size>");
-    }
-  }
-
-  /** Linux grants memory that it does not have, and kills the program that uses it; so leave the host half. */
-  private static void requireRoom(Source source, Device device, int users, int items) {
-    double needed = Model.denseBytes(users, items);
-    double available = device.isGpu() ? device.memoryBytes() : device.memoryBytes() / 2.0;
-    if (needed > available) {
-      throw source.error(
-          String.format(
-              Locale.ROOT,
-              "%d users by %d items need %.1f GiB of memory, but %s can spare %.1f; use fewer users or items",
-              users,
-              items,
-              needed / GIB,
-              device.id(),
-              available / GIB));
     }
   }
 
