@@ -30,7 +30,7 @@ UNITS = {
     "sklearn-cosine-join": "s",
     "torch-cart-poles": "ms",
     "torch-population-step": "us",
-    **{f"{library}-{job}": "ms" for library in ("cupy", "torch") for job in MATRIX_JOBS},
+    **{f"{library}-{job}": "ms" for library in ("cupy", "torch") for job in [*MATRIX_JOBS, "als"]},
 }
 
 

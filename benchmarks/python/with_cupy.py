@@ -2,7 +2,9 @@
 
 import cupy as cp
 import cupyx
+import cupyx.scipy.sparse
 import matrix_jobs as jobs
+import ratings
 from harness import Settings, SkippedError
 from matrix_jobs import Array, Job
 
@@ -81,9 +83,31 @@ class CuPy(jobs.Library):
         return by_name[name]
 
 
-def matrix_job(name: str, settings: Settings) -> float:
+def use_gpu(settings: Settings) -> None:
     if not cp.is_available() or settings.gpu_ordinal >= cp.cuda.runtime.getDeviceCount():
         raise SkippedError(f"CuPy finds no GPU {settings.gpu_ordinal}")
     cp.cuda.Device(settings.gpu_ordinal).use()
     cp.random.seed(1)
+
+
+def matrix_job(name: str, settings: Settings) -> float:
+    use_gpu(settings)
     return jobs.milliseconds(CuPy(), name, settings)
+
+
+def fitter(table: Array) -> Job:
+    stars = cupyx.scipy.sparse.csr_matrix(cp.asarray(table))
+    ones = stars.sign()
+    penalty = ratings.PENALTY * cp.eye(ratings.RANK, dtype=cp.float32)
+
+    def fit(others: Array) -> Array:
+        squares = (others[:, :, None] * others[:, None, :]).reshape(len(others), -1)
+        grams = (ones @ squares).reshape(-1, *penalty.shape) + penalty
+        return cp.linalg.solve(grams, (stars @ others)[:, :, None])[:, :, 0]
+
+    return fit
+
+
+def als(settings: Settings) -> float:
+    use_gpu(settings)
+    return ratings.milliseconds(CuPy(), fitter, settings)

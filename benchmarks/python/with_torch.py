@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import matrix_jobs as jobs
+import ratings
 import torch
 from cart_poles import CART_VALUES, MOST_ANGLE, MOST_X, NEURONS, STEPS, verify_episode
 from harness import Settings, SkippedError, spread_over
@@ -195,6 +196,25 @@ def matrix_job(name: str, settings: Settings) -> float:
     use_gpu(settings)
     torch.manual_seed(1)
     return jobs.milliseconds(PyTorch(), name, settings)
+
+
+def fitter(table: Array) -> Job:
+    dense = torch.from_numpy(table).cuda().contiguous()
+    stars, ones = dense.to_sparse_csr(), dense.sign().to_sparse_csr()
+    penalty = ratings.PENALTY * torch.eye(ratings.RANK, device="cuda")
+
+    def fit(others: Array) -> Array:
+        squares = (others[:, :, None] * others[:, None, :]).flatten(1)
+        grams = (ones @ squares).view(-1, *penalty.shape) + penalty
+        return torch.linalg.solve(grams, stars @ others)
+
+    return fit
+
+
+def als(settings: Settings) -> float:
+    use_gpu(settings)
+    torch.manual_seed(1)
+    return ratings.milliseconds(PyTorch(), fitter, settings)
 
 
 def cart_poles(settings: Settings) -> float:

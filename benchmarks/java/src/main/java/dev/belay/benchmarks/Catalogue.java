@@ -33,6 +33,7 @@ import dev.belay.benchmarks.harness.Unit;
 import dev.belay.benchmarks.kernels.CompileTime;
 import dev.belay.benchmarks.kernels.KernelSpeed;
 import dev.belay.benchmarks.kernels.LaunchCost;
+import dev.belay.benchmarks.workloads.AlternatingLeastSquares;
 import dev.belay.benchmarks.workloads.AnatomyMatch;
 import dev.belay.benchmarks.workloads.CartPoles;
 import dev.belay.benchmarks.workloads.Draws;
@@ -118,6 +119,7 @@ final class Catalogue {
           job("k-means", "1M x 64, 256 centres, 10 rounds", new Points.Clusters()),
           job("pca", "16 components of 1M x 384", new Features.Pca()),
           job("ridge", "regression on 1M x 384", new Features.Ridge()),
+          job("als", "alternating least squares on MovieLens", new AlternatingLeastSquares()),
           job("nearest-f32-1", "best 10 of 1M x 384, 1 query", new VectorSearch.OneInFloats()),
           job("nearest-f32-100", "best 10 of 1M x 384, 100 queries", new VectorSearch.HundredInFloats()),
           job("nearest-f32-1000", "best 10 of 1M x 384, 1,000 queries", new VectorSearch.ThousandInFloats()),
