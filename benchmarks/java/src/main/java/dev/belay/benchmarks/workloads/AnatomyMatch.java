@@ -10,7 +10,6 @@ import dev.belay.benchmarks.harness.SkippedException;
 import dev.belay.benchmarks.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -20,9 +19,8 @@ import org.openjdk.jmh.annotations.Benchmark;
  * uploading and freeing the labels are all timed.
  */
 public class AnatomyMatch extends Workload {
-  private static final String DATA_VARIABLE = "BELAY_DATA_DIR";
-  private static final String MOUSE = "anatomy/mouse.tsv";
-  private static final String HUMAN = "anatomy/human.tsv";
+  private static final DataFile MOUSE = new DataFile("anatomy/mouse.tsv");
+  private static final DataFile HUMAN = new DataFile("anatomy/human.tsv");
   private static final double THRESHOLD = 0.8;
 
   private List<String> mouse;
@@ -31,9 +29,8 @@ public class AnatomyMatch extends Workload {
 
   @Override
   protected void requireAvailable() throws SkippedException {
-    if (System.getenv(DATA_VARIABLE) == null || !Files.exists(dataFile(MOUSE)) || !Files.exists(dataFile(HUMAN))) {
-      throw new SkippedException("set %s to a folder that holds %s and %s".formatted(DATA_VARIABLE, MOUSE, HUMAN));
-    }
+    MOUSE.requireAvailable();
+    HUMAN.requireAvailable();
   }
 
   @Override
@@ -58,11 +55,7 @@ public class AnatomyMatch extends Workload {
   }
 
   /** Each line is an id, a tab and a label. */
-  private static List<String> labels(String file) throws IOException {
-    return Files.readAllLines(dataFile(file)).stream().map(line -> line.substring(line.indexOf('\t') + 1)).toList();
-  }
-
-  private static Path dataFile(String file) {
-    return Path.of(System.getenv(DATA_VARIABLE), file);
+  private static List<String> labels(DataFile file) throws IOException {
+    return Files.readAllLines(file.path()).stream().map(line -> line.substring(line.indexOf('\t') + 1)).toList();
   }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,15 +16,11 @@ import java.util.zip.GZIPInputStream;
 
 /** A million real place names in many scripts, shuffled. */
 record PlaceNames(List<String> all) {
-  private static final String DATA_VARIABLE = "BELAY_DATA_DIR";
-  private static final String FILE = "places/places.txt.gz";
+  private static final DataFile FILE = new DataFile("places/places.txt.gz");
 
   static PlaceNames read() throws IOException, SkippedException {
-    String folder = System.getenv(DATA_VARIABLE);
-    if (folder == null || !Files.exists(Path.of(folder, FILE))) {
-      throw new SkippedException("set %s to a folder that holds %s".formatted(DATA_VARIABLE, FILE));
-    }
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(Path.of(folder, FILE)))) {
+    FILE.requireAvailable();
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(FILE.path()))) {
       List<String> names = new ArrayList<>(new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList());
       Collections.shuffle(names, new Random(1));
       return new PlaceNames(names);
