@@ -80,6 +80,7 @@ class NullArgumentsTest extends OnEachDevice {
         Per.ROW,
         Order.ASCENDING,
         ProductPrecision.FULL,
+        Factorization.LU,
         VectorMetric.DOT,
         ElementType.F32,
         HostArray.of(new float[1]),
