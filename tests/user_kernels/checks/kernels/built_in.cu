@@ -13,6 +13,6 @@ template __global__ void edit_distances<Edits::kLevenshtein, u64, true>(
 template __global__ void striped_edit_distances<Edits::kOsa, 32, false>(
     const __grid_constant__ BitParallelArguments<MatchSink>);
 template __global__ void score_pairs(const __grid_constant__ PairPass<MongeElkan, MatrixSink>);
-template __global__ void step_network<Cell::kLstm>(StepLaunch);
+template __global__ void step_network<Cell::kLstm>(const BELAY_IN_PLACE StepLaunch);
 
 }  // namespace belay::kernels

@@ -31,7 +31,7 @@ class LibraryKernelsTest extends WithKernels {
       template __global__ void copy_transposing(CopyArguments<u32>);
       template __global__ void generate(GenerateArguments<Normal<float>>);
       template __global__ void multiply_batch<float, float, 2>(BatchArguments<float, float>);
-      template __global__ void step_network<Cell::kSummedGate>(StepLaunch);
+      template __global__ void step_network<Cell::kSummedGate>(const BELAY_IN_PLACE StepLaunch);
       }
       """;
 
