@@ -1,4 +1,4 @@
-// Gaussian elimination of one small system by one team, with the same bits on both back ends.
+// One small system, solved by one team, with the same bits on both back ends.
 #pragma once
 
 #include "kernels/matrices/batched_product.h"
@@ -25,8 +25,8 @@ struct SmallSystems {
   [[nodiscard]] BELAY_SHARED u32 words_needed() const { return 3 * order; }
 };
 
-// The factors are kept as A = L inverse(D) U, where L and U both have the pivots D on their diagonal. With symmetry U
-// is L's transpose and no rows are exchanged, which is Cholesky's method without its square roots.
+// By Crout's method, in panels: A = L U, where L has the pivots on its diagonal and U has ones. With symmetry no rows
+// are exchanged and each row of U is a multiple of L's column, which is Cholesky's method without its square roots.
 template <class T>
 class SmallSystem {
  public:
@@ -58,11 +58,13 @@ class SmallSystem {
     const Strided<T> solutions = all_.solutions[failures_.item];
     team_.each_element(n_, end_ - n_ - 1, [&](u32 row, u32 side) {
       solutions(row, first_side_ + side) =
-          failures_.narrowed<T>(a_[n_ + 1 + side][row] / a_[row][row] * matrix_.columns[row], first_side_ + side);
+          failures_.narrowed<T>(a_[n_ + 1 + side][row] * matrix_.columns[row], first_side_ + side);
     });
   }
 
  private:
+  static constexpr u32 kPanel = 8;
+
   template <class Element>
   [[nodiscard]] BELAY_SHARED u64 largest_of(Element element) const {
     u64 largest = 0;
@@ -119,38 +121,54 @@ class SmallSystem {
     team_.sync();
   }
 
-  BELAY_SHARED void eliminate() const {
-    for (u32 k = 0; k < n_; ++k) {
-      const f64* const column = a_[k];
-      if (!all_.is_symmetric) {
-        exchange_rows(k, team_.index_of_largest(column, {k, n_}));
-      }
-      const f64 inverse = 1 / column[k];
-      team_.each({0, 1}, [&](u32) {
-        inverse_pivots_[k] = inverse;
-        if (all_.is_symmetric ? !(column[k] > 0) : column[k] == 0) {
-          failures_.report(Unsolvable::kBadPivot, k);
-        }
-      });
-      const Interval below{k + 1, n_};
-      const auto multiplier = [&](u32 row) { return column[row] * inverse; };
-      if (all_.is_symmetric) {
-        team_.subtract_products<true>(a_, below, below, multiplier, [&](u32 j) { return column[j]; });
-      }
-      team_.subtract_products<false>(a_, below, {all_.is_symmetric ? n_ : k + 1, end_}, multiplier,
-                                     [&](u32 j) { return a_[j][k]; });
-      team_.sync();
+  // What an element is after the panel's steps so far.
+  [[nodiscard]] BELAY_SHARED f64 reduced(u32 row, u32 column, Interval steps) const {
+    f64 result = a_[column][row];
+    for (u32 k = steps.begin; k < steps.end; ++k) {
+      result -= a_[k][row] * a_[column][k];
     }
+    return result;
   }
 
-  [[nodiscard]] BELAY_SHARED f64 upper(u32 i, u32 j) const { return all_.is_symmetric ? a_[i][j] : a_[j][i]; }
+  // Finds column k of L and row k of U, which runs on through the right sides.
+  BELAY_SHARED void take_step(u32 k, Interval earlier) const {
+    team_.each({k, n_}, [&](u32 row) { a_[k][row] = reduced(row, k, earlier); });
+    team_.sync();
+    if (!all_.is_symmetric) {
+      exchange_rows(k, team_.index_of_largest(a_[k], {k, n_}));
+    }
+    const f64 pivot = a_[k][k];
+    team_.each({k + 1, end_}, [&](u32 column) {
+      a_[column][k] = (all_.is_symmetric && column < n_ ? a_[k][column] : reduced(k, column, earlier)) / pivot;
+    });
+    team_.sync();
+  }
 
-  // Each solution is left multiplied by its pivot.
+  BELAY_SHARED void eliminate() const {
+    for (u32 first = 0; first < n_; first += kPanel) {
+      const Interval rest{lesser(first + kPanel, n_), n_};
+      for (u32 k = first; k < rest.begin; ++k) {
+        take_step(k, {first, k});
+      }
+      if (all_.is_symmetric) {
+        team_.subtract_product<kPanel, true>(a_, rest, rest, first);
+      }
+      if (rest.begin < n_) {
+        team_.subtract_product<kPanel, false>(a_, rest, {all_.is_symmetric ? n_ : rest.begin, end_}, first);
+      }
+      team_.sync();
+    }
+    team_.each({0, n_}, [&](u32 k) {
+      inverse_pivots_[k] = 1 / a_[k][k];
+      if (all_.is_symmetric ? !(a_[k][k] > 0) : a_[k][k] == 0) {
+        failures_.report(Unsolvable::kBadPivot, k);
+      }
+    });
+  }
+
   BELAY_SHARED void substitute_back() const {
     for (u32 k = n_ - 1; k > 0; --k) {
-      const f64 inverse = inverse_pivots_[k];
-      team_.subtract_products<false>(
-          a_, {0, k}, {n_, end_}, [&](u32 row) { return upper(row, k) * inverse; }, [&](u32 j) { return a_[j][k]; });
+      team_.subtract_product<1, false>(a_, {0, k}, {n_, end_}, k);
       team_.sync();
     }
   }
@@ -161,7 +179,7 @@ class SmallSystem {
     team_.each({0, n_}, [&](u32 i) { y[i] = i == row ? 1 : 0; });
     team_.sync();
     for (u32 k = 0; k + 1 < n_; ++k) {
-      team_.each({k + 1, n_}, [&](u32 i) { y[i] -= upper(k, i) * (y[k] * inverse_pivots_[k]); });
+      team_.each({k + 1, n_}, [&](u32 i) { y[i] -= a_[i][k] * y[k]; });
       team_.sync();
     }
     for (u32 k = n_ - 1; k > 0; --k) {
@@ -172,9 +190,7 @@ class SmallSystem {
 
   // See conditioning.h.
   BELAY_SHARED void test_for_singularity() const {
-    f64* const z = a_[n_];
-    team_.each({0, n_}, [&](u32 i) { z[i] *= inverse_pivots_[i]; });
-    team_.sync();
+    const f64* const z = a_[n_];
     const u32 largest = team_.index_of_largest(z, {0, n_});
     find_row_of_inverse(largest);
     team_.each({0, n_}, [&](u32 i) {

@@ -224,6 +224,35 @@ struct FindLeaders {
   BELAY_SHARED static bool is_negative(u64 leader) { return leader % 2 == 0; }
 };
 
+// Where each value belongs among the sorted ones. cuSOLVER's own order can be out by a rounding error.
+struct FindPlaces {
+  static constexpr const char* kName = "FindPlaces";
+  static constexpr const char* kFile = "solvers/tasks.h";
+  const f64* values;
+  u64 count;
+  f64 direction;  // 1 ascends, and -1 descends
+  u64* places;
+
+  BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
+    share.each(count, [&](u64 own) {
+      u64 place = 0;
+      for (u64 other = 0; other < count; ++other) {
+        const f64 gap = direction * (values[own] - values[other]);
+        place += gap > 0 || (gap == 0 && other < own) ? 1 : 0;
+      }
+      places[own] = place;
+    });
+  }
+};
+
+// How a result differs from what was computed. By default it does not.
+struct Finishing {
+  Scales factors = {};  // of the rows
+  Scales divisors = {};
+  const u64* leaders = nullptr;  // of the columns, which are negated where theirs is negative
+  const u64* places = nullptr;   // of the columns
+};
+
 template <class T>
 struct StoreResult {
   using Element = T;
@@ -232,16 +261,15 @@ struct StoreResult {
   Strided<const f64> source;
   Strips strips;
   Strided<T> target;
-  Scales factors;      // of the rows
-  Scales divisors;     // of the rows
-  const u64* leaders;  // of the columns, or null
+  Finishing how;
   ItemFailures failures;
 
   BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
     strips.each(share, [&](u64 row, u64 column) {
-      const f64 value = source(row, column) * factors[row] * divisors.inverse(row);
-      const bool flips = leaders != nullptr && FindLeaders::is_negative(leaders[column]);
-      target(row, column) = failures.narrowed<T>(flips ? 0 - value : value, column);  // which makes no -0
+      const f64 value = source(row, column) * how.factors[row] * how.divisors.inverse(row);
+      const bool flips = how.leaders != nullptr && FindLeaders::is_negative(how.leaders[column]);
+      const u64 place = how.places == nullptr ? column : how.places[column];
+      target(row, place) = failures.narrowed<T>(flips ? 0 - value : value, place);  // which makes no -0
     });
   }
 };

@@ -5,6 +5,11 @@
 
 #include "kernels/solvers/conditioning.h"
 
+#ifndef __CUDACC__
+#include <algorithm>
+#include <array>
+#endif
+
 namespace belay::kernels {
 
 struct Interval {
@@ -62,26 +67,34 @@ class Team {
     return best;
   }
 
-  // target(row, column) -= left(row) right(column). If Lower, only where column <= row.
-  template <bool Lower, class Left, class Right>
-  __device__ void subtract_products(Columns target, Interval rows, Interval columns, Left left, Right right) const {
-    constexpr u32 kInFlight = 4;  // the compiler cannot tell that a store leaves the next loads alone
+  // Subtracts from a block of `a` the product of the Depth columns and the Depth rows that start at `first`, term by
+  // term. If Lower, the block is square and only its lower triangle need be right.
+  template <u32 Depth, bool Lower>
+  __device__ void subtract_product(Columns a, Interval rows, Interval columns, u32 first) const {
+    constexpr u32 kInFlight = 2;  // the compiler cannot tell that a store leaves the next loads alone
     const u32 warps = (size_ + kWarpThreads - 1) / kWarpThreads;
     for (u32 row = rows.begin + lane(); row < rows.end; row += lanes()) {
-      const f64 multiplier = left(row);
+      f64 left[Depth];
+#pragma unroll
+      for (u32 k = 0; k < Depth; ++k) {
+        left[k] = a[first + k][row];
+      }
       const u32 end = Lower ? row + 1 : columns.end;
-      for (u32 first = columns.begin + rank_ / kWarpThreads * kInFlight; first < end; first += warps * kInFlight) {
+      for (u32 start = columns.begin + rank_ / kWarpThreads * kInFlight; start < end; start += warps * kInFlight) {
         f64 results[kInFlight];
 #pragma unroll
         for (u32 i = 0; i < kInFlight; ++i) {
-          if (first + i < end) {
-            results[i] = target[first + i][row] - multiplier * right(first + i);
+          const f64* const column = a[start + i < end ? start + i : start];
+          results[i] = column[row];
+#pragma unroll
+          for (u32 k = 0; k < Depth; ++k) {
+            results[i] -= left[k] * column[first + k];
           }
         }
 #pragma unroll
         for (u32 i = 0; i < kInFlight; ++i) {
-          if (first + i < end) {
-            target[first + i][row] = results[i];
+          if (start + i < end) {
+            a[start + i][row] = results[i];
           }
         }
       }
@@ -119,12 +132,19 @@ class Team {
            static_cast<u32>(kernels::index_of_largest(values + indices.begin, indices.end - indices.begin));
   }
 
-  template <bool Lower, class Left, class Right>
-  void subtract_products(Columns target, Interval rows, Interval columns, Left left, Right right) const {
+  template <u32 Depth, bool Lower>
+  void subtract_product(Columns a, Interval rows, Interval columns, u32 first) const {
     each(columns, [&](u32 column) {
-      f64* const elements = target[column];
-      const f64 factor = right(column);
-      each({Lower ? column : rows.begin, rows.end}, [&](u32 row) { elements[row] -= left(row) * factor; });
+      f64* const target = a[column];
+      std::array<f64, Depth> right{};
+      std::copy_n(target + first, Depth, right.begin());
+      for (u64 row = Lower ? column : rows.begin; row < rows.end; ++row) {
+        f64 result = target[row];
+        for (u32 k = 0; k < Depth; ++k) {
+          result -= a[first + k][row] * right[k];
+        }
+        target[row] = result;
+      }
     });
   }
 };

@@ -63,8 +63,9 @@ Eigensystem eigen_symmetric(Work& call, const View& matrix) {
   const kernels::Scales scale = load_whole(steps, vectors, {.source = matrix, .is_symmetric = true});
   engine_for<Engine>(call).find_eigensystem(solving.work(), vectors, values, status);
   steps.report_status(status, kernels::Unsolvable::kNoConvergence);
-  steps.store(result.values, values, {.divisors = scale});
-  steps.store(result.vectors, vectors, {.leaders = steps.leaders_of_columns(vectors)});
+  const uint64_t* const places = steps.places_of(values, BELAY_ORDER_ASCENDING);
+  steps.store(result.values, values, {.divisors = scale, .places = places});
+  steps.store(result.vectors, vectors, {.leaders = steps.leaders_of_columns(vectors), .places = places});
   solving.finish();
   return result;
 }
@@ -87,9 +88,10 @@ Svd svd(Work& call, const View& matrix) {
   const View left = is_wide ? found.vt.transposed() : found.u;
   const View right = is_wide ? found.u : found.vt.transposed();
   const uint64_t* const leaders = steps.leaders_of_columns(right);
-  steps.store(result.u, left, {.leaders = leaders});
-  steps.store(result.singular_values, found.singular_values, {.divisors = scale});
-  steps.store(result.vt.transposed(), right, {.leaders = leaders});
+  const uint64_t* const places = steps.places_of(found.singular_values, BELAY_ORDER_DESCENDING);
+  steps.store(result.u, left, {.leaders = leaders, .places = places});
+  steps.store(result.singular_values, found.singular_values, {.divisors = scale, .places = places});
+  steps.store(result.vt.transposed(), right, {.leaders = leaders, .places = places});
   solving.finish();
   return result;
 }

@@ -47,7 +47,7 @@ struct Qr {
 // A = U diag(values) Vt, all square.
 struct SquareSvd {
   View u;
-  View values;  // a row, descending
+  View values;  // a row
   View vt;
 };
 
@@ -74,7 +74,8 @@ class Engine : Immovable {
   virtual Qr factor_qr(Work& work, const View& matrix) const = 0;
   virtual void multiply_by_q(Work& work, const Qr& qr, Transpose transpose, const View& target) const = 0;
 
-  // These two count on a largest element of about 1. The first leaves the vectors in place of the matrix.
+  // These two count on a largest element of about 1. The values come in any order. The first leaves the vectors in
+  // place of the matrix.
   virtual void find_eigensystem(Work& work, const View& matrix, const View& values, const View& status) const = 0;
   virtual void find_svd(Work& work, const View& matrix, const SquareSvd& svd, const View& status) const = 0;
 };

@@ -4,7 +4,6 @@
 
 #include "backends/tasks.h"
 #include "base/error.h"
-#include "kernels/solvers/tasks.h"
 
 namespace belay::solvers {
 namespace {
@@ -81,12 +80,11 @@ void Steps::load(const View& target, const Operand& operand, kernels::Unsolvable
   });
 }
 
-void Steps::store(const View& target, const View& source, const Unscaling& unscaling) const {
+void Steps::store(const View& target, const View& source, const kernels::Finishing& how) const {
   const kernels::Strips strips = strips_of(target);
   with_floating(target.type(), [&]<class T>(T) {
     tasks::run(work_,
-               kernels::StoreResult<T>{source.strided<const double>(), strips, target.strided<T>(), unscaling.factors,
-                                       unscaling.divisors, unscaling.leaders, failures_},
+               kernels::StoreResult<T>{source.strided<const double>(), strips, target.strided<T>(), how, failures_},
                {1, strips.count()}, {target.overwrite()});
   });
 }
@@ -120,6 +118,13 @@ const uint64_t* Steps::leaders_of_columns(const View& vectors) const {
   return find.leaders;
 }
 
+const uint64_t* Steps::places_of(const View& values, belay_order order) const {
+  const kernels::FindPlaces find{values.data<double>(), values.count(), order == BELAY_ORDER_ASCENDING ? 1.0 : -1.0,
+                                 zeroed_words(work_, values.count())};
+  tasks::run(work_, find, {1, values.count()}, {});
+  return find.places;
+}
+
 void copy_upper_triangle(Work& work, const View& target, const View& source) {
   const kernels::Strips strips = strips_of(target);
   tasks::run(work, kernels::CopyUpperTriangle{source.strided<const double>(), strips, target.strided<double>()},
@@ -133,7 +138,8 @@ std::vector<cuda::KernelName> task_kernels() {
           kernel_of<kernels::CopyUpperTriangle>(),  kernel_of<kernels::ReportStatus>(),
           kernel_of<kernels::ChooseRowOfInverse>(), kernel_of<kernels::FindErrorTerms<double>>(),
           kernel_of<kernels::FindRankErrorTerms>(), kernel_of<kernels::JudgeError>(),
-          kernel_of<kernels::FindLeaders>(),        kernel_of<kernels::StoreResult<double>>()};
+          kernel_of<kernels::FindLeaders>(),        kernel_of<kernels::FindPlaces>(),
+          kernel_of<kernels::StoreResult<double>>()};
 }
 
 }  // namespace belay::solvers

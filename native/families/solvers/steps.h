@@ -3,10 +3,11 @@
 
 #include <vector>
 
+#include "belay/ordering.h"
 #include "belay/reduction.h"
 #include "core/view.h"
 #include "families/solvers/engine.h"
-#include "kernels/solvers/conditioning.h"
+#include "kernels/solvers/tasks.h"
 
 namespace belay::solvers {
 
@@ -21,12 +22,6 @@ struct Operand {
 // For one item. No view that it is given is empty.
 class Steps {
  public:
-  struct Unscaling {
-    kernels::Scales factors = {};  // of the rows
-    kernels::Scales divisors = {};
-    const uint64_t* leaders = nullptr;  // of the columns, which are negated where theirs is negative
-  };
-
   // Solves with a matrix or its transpose, in place.
   using Solve = FunctionRef<void(Transpose, const View& sides)>;
 
@@ -45,7 +40,7 @@ class Steps {
 
   // `cause` is reported for a NaN or an infinity.
   void load(const View& target, const Operand& operand, kernels::Unsolvable cause) const;
-  void store(const View& target, const View& source, const Unscaling& unscaling) const;
+  void store(const View& target, const View& source, const kernels::Finishing& how) const;
 
   void report_status(const View& status, kernels::Unsolvable cause) const;
 
@@ -55,6 +50,7 @@ class Steps {
   void test_rank(const View& r, ElementType type, uint64_t rows, Solve solve) const;
 
   [[nodiscard]] const uint64_t* leaders_of_columns(const View& vectors) const;
+  [[nodiscard]] const uint64_t* places_of(const View& values, belay_order order) const;
 
  private:
   Work& work_;

@@ -1,5 +1,7 @@
 // Reflections to a tridiagonal matrix, and then the implicit QR iteration: Golub and Van Loan, "Matrix Computations",
 // section 8.3.
+#include <algorithm>
+
 #include "families/solvers/host/reflections.h"
 #include "families/solvers/host/rotations.h"
 #include "families/solvers/host/spectra.h"
@@ -66,11 +68,8 @@ bool find_eigensystem(ThreadPool& threads, Dense matrix, double* values) {
   Band band = tridiagonalize(threads, matrix, basis.start());
   const bool has_converged =
       band.iterate([&](uint64_t first, uint64_t last) { sweep_tridiagonal(band, first, last, basis); });
-  const std::vector<uint64_t> order = ascending_order(band.diagonal);
-  basis.finish(matrix, order);
-  for (uint64_t index = 0; index < order.size(); ++index) {
-    values[index] = band.diagonal[order[index]];
-  }
+  basis.finish(matrix);
+  std::ranges::copy(band.diagonal, values);
   return has_converged;
 }
 

@@ -1,8 +1,5 @@
 #include "families/solvers/host/rotations.h"
 
-#include <algorithm>
-#include <numeric>
-
 namespace belay::solvers::host {
 
 bool Band::iterate(FunctionRef<void(uint64_t, uint64_t)> sweep) {
@@ -53,18 +50,9 @@ void Basis::apply_pending() {
   pending_.clear();
 }
 
-void Basis::finish(Dense target, std::span<const uint64_t> sources) {
+void Basis::finish(Dense target) {
   apply_pending();
-  for (uint64_t column = 0; column < sources.size(); ++column) {
-    assign(target.column(column), vectors_.view.column(sources[column]));
-  }
-}
-
-std::vector<uint64_t> ascending_order(std::span<const double> values) {
-  std::vector<uint64_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](uint64_t index) { return std::pair(values[index], index); });
-  return order;
+  assign(target, vectors_.view);
 }
 
 }  // namespace belay::solvers::host

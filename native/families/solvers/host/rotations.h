@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <vector>
 
 #include "families/solvers/host/dense.h"
@@ -71,8 +70,7 @@ class Basis : Immovable {
 
   void rotate(uint64_t x, uint64_t y, Rotation rotation);
 
-  // Column i of the target gets column sources[i].
-  void finish(Dense target, std::span<const uint64_t> sources);
+  void finish(Dense target);
 
  private:
   struct Pending {
@@ -87,7 +85,5 @@ class Basis : Immovable {
   Scratch vectors_;
   std::vector<Pending> pending_;
 };
-
-std::vector<uint64_t> ascending_order(std::span<const double> values);
 
 }  // namespace belay::solvers::host

@@ -1,6 +1,5 @@
 // Reflections to an upper bidiagonal matrix, and then the Golub-Kahan iteration: Golub and Van Loan, "Matrix
 // Computations", section 8.6.
-#include <algorithm>
 #include <utility>
 
 #include "families/solvers/host/reflections.h"
@@ -112,14 +111,10 @@ bool find_svd(ThreadPool& threads, Dense matrix, Dense u, double* values, Dense 
   Band band = bidiagonalize(threads, matrix, left.start(), right.start());
   BidiagonalIteration iteration(band, left, right);
   const bool has_converged = band.iterate([&](uint64_t first, uint64_t last) { iteration.sweep(first, last); });
-
-  std::vector<double> keys(matrix.rows);
-  std::ranges::transform(band.diagonal, keys.begin(), [](double value) { return -std::abs(value); });
-  const std::vector<uint64_t> order = ascending_order(keys);
-  left.finish(u, order);
-  right.finish(v, order);
-  for (uint64_t index = 0; index < order.size(); ++index) {
-    const double value = band.diagonal[order[index]];
+  left.finish(u);
+  right.finish(v);
+  for (uint64_t index = 0; index < matrix.rows; ++index) {
+    const double value = band.diagonal[index];
     values[index] = std::abs(value);
     scale(u.column(index), value < 0 ? -1 : 1);
   }
