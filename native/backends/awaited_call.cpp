@@ -16,11 +16,12 @@ uint64_t download_word(Stream& stream, const View& element) {
 }  // namespace
 
 kernels::FirstFailure AwaitedCall::failure() {
-  if (!word_) {
-    word_ = View::temporary(work(), ElementType(BELAY_U64), 1, 1);
-    work().zero(word_->allocation(), word_->byte_range());
+  if (word_) {
+    return {word_->data<uint64_t>()};
   }
-  return {word_->data<uint64_t>()};
+  const View& word = word_.emplace(View::temporary(work(), ElementType(BELAY_U64), 1, 1));
+  work().zero(word.allocation(), word.byte_range());
+  return {word.data<uint64_t>()};
 }
 
 void AwaitedCall::finish(const Outcome& outcome) {

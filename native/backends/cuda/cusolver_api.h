@@ -9,7 +9,7 @@
 
 namespace belay::cusolver {
 
-using Handle = struct HandleState*;
+using Handle = struct SolverState*;
 using cublas::Operation;
 
 enum class Status : int32_t { kSuccess = 0, kNotInitialized = 1, kAllocFailed = 2, kInvalidValue = 3 };
