@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "compiler/compile_cache.h"
 #include "compiler/compile_error.h"
+#include "compiler/file_aliases.h"
 #include "compiler/fork_guard.h"
 #include "compiler/kernel_sources.h"
 #include "compiler/libraries.h"
@@ -23,10 +24,6 @@ constexpr size_t kCompilerStackBytes = 256 * kMiB;
 
 // Changes with the layout of a cache entry, or with what is done to the compilers' output.
 constexpr std::string_view kEncodingVersion = "2";
-
-// NVRTC looks for headers beside a program, which for a bare name means in the working folder. So every program gets
-// this name, and its own through #line.
-constexpr const char* kPlacelessName = "/nonexistent/belay/source.cu";
 
 enum class Output { kPtx, kCubin };
 
@@ -46,12 +43,6 @@ std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
     pointers.push_back(string.c_str());
   }
   return pointers;
-}
-
-void replace_all(std::string& text, std::string_view old_part, std::string_view new_part) {
-  for (size_t at = text.find(old_part); at != std::string::npos; at = text.find(old_part, at + new_part.size())) {
-    text.replace(at, old_part.size(), new_part);
-  }
 }
 
 std::string without_terminator(std::string text) {
@@ -91,19 +82,15 @@ Compiled decode(std::string_view encoded, size_t symbol_count) {
 
 class Compilation : Immovable {
  public:
-  Compilation(const Nvrtc& nvrtc, const Unit& unit) : nvrtc_(nvrtc), unit_(unit) {
+  Compilation(const Nvrtc& nvrtc, const Unit& unit) : nvrtc_(nvrtc), unit_(unit), aliases_(unit) {
     std::vector<const char*> names;
     std::vector<const char*> texts;
     for (const Header& header : unit.headers) {
       names.push_back(header.name.c_str());
       texts.push_back(header.text.c_str());
     }
-    std::string quotable_name = unit.name;
-    replace_all(quotable_name, "\\", "\\\\");
-    replace_all(quotable_name, "\"", "\\\"");
-    const std::string text = format_text("#line 1 \"{}\"\n{}", quotable_name, unit.text);
-    check(nvrtc_.create_program(&program_, text.c_str(), kPlacelessName, static_cast<int>(names.size()), texts.data(),
-                                names.data()));
+    check(nvrtc_.create_program(&program_, aliases_.text().c_str(), FileAliases::placeless_name(),
+                                static_cast<int>(names.size()), texts.data(), names.data()));
   }
   ~Compilation() { nvrtc_.destroy_program(&program_); }
 
@@ -111,7 +98,7 @@ class Compilation : Immovable {
     for (const std::string& expression : unit_.expressions) {
       check(nvrtc_.add_name_expression(program_, expression.c_str()));
     }
-    std::vector<const char*> options = c_strings(unit_.options);
+    std::vector<const char*> options = c_strings(aliases_.options());
     if (nvrtc_.is_at_least(12, 4)) {
       options.push_back("--modify-stack-limit=false");  // else it changes the whole process's limit
     }
@@ -120,8 +107,7 @@ class Compilation : Immovable {
     }
     const nvrtcResult result = nvrtc_.compile_program(program_, static_cast<int>(options.size()), options.data());
 
-    Compiled compiled{{}, {}, without_terminator(fetch(nvrtc_.get_log_size, nvrtc_.get_log))};
-    replace_all(compiled.log, kPlacelessName, unit_.name);
+    Compiled compiled{{}, {}, aliases_.restore_log(without_terminator(fetch(nvrtc_.get_log_size, nvrtc_.get_log)))};
     if (result != NVRTC_SUCCESS && result != NVRTC_ERROR_OUT_OF_MEMORY && !compiled.log.empty()) {
       throw error_from_nvrtc(format_text("NVRTC {}.{}", nvrtc_.major, nvrtc_.minor), compiled.log,
                              [this](std::string_view file) { return text_of(file); });
@@ -164,23 +150,13 @@ class Compilation : Immovable {
     return bytes;
   }
 
-  // Line information puts the working folder before each relative name, where no such file is.
   [[nodiscard]] std::string fetch_ptx() const {
-    std::string ptx = without_terminator(fetch(nvrtc_.get_ptx_size, nvrtc_.get_ptx));
-    std::error_code unreadable;
-    const std::filesystem::path here = std::filesystem::current_path(unreadable);
-    const auto restore = [&](const std::string& name) {
-      replace_all(ptx, format_text("\"{}\"", (here / name).string()), format_text("\"{}\"", name));
-    };
-    restore(unit_.name);
-    for (const Header& header : unit_.headers) {
-      restore(header.name);
-    }
-    return ptx;
+    return aliases_.restore_ptx(without_terminator(fetch(nvrtc_.get_ptx_size, nvrtc_.get_ptx)));
   }
 
   const Nvrtc& nvrtc_;
   const Unit& unit_;
+  FileAliases aliases_;
   nvrtcProgram program_ = nullptr;
 };
 

@@ -27,6 +27,10 @@ inline constexpr char kPathListSeparator = kIsWindows ? ';' : ':';
 inline constexpr std::string_view kPythonCommand = kIsWindows ? "py" : "python3";
 std::string quoted_for_shell(std::string_view word);
 
+// The path in a form that a library can open with the C library's fopen, as far as there is one. On Windows that takes
+// the system's code page, so a path that is not ASCII becomes its short form, such as C:\Users\ZO8C1F~1.
+std::string narrow_path(const std::string& path);
+
 // Where this user's caches belong, if there is such a place.
 std::optional<std::filesystem::path> user_cache_folder();
 

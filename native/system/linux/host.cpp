@@ -12,6 +12,8 @@ std::string quoted_for_shell(std::string_view word) {
   return quoted + "'";
 }
 
+std::string narrow_path(const std::string& path) { return path; }
+
 std::optional<std::filesystem::path> user_cache_folder() {
   if (const auto cache = environment("XDG_CACHE_HOME")) {
     return *cache;

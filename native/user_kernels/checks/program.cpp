@@ -24,7 +24,10 @@ bool is_toolkit_file(std::string_view path) {
                                                 "/include/cuda_",
                                                 "/include/sm_",
                                                 "/include/device_"};
-  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) {
+    const auto alike = [](char own, char marks) { return own == marks || (own == '\\' && marks == '/'); };
+    return !std::ranges::search(path, mark, alike).empty();
+  });
 }
 
 std::vector<ptx::Variable> variables_of(const ptx::Function& caller, const Operand* list) {

@@ -6,6 +6,7 @@
 
 #include "compiler/compile_error.h"
 #include "compiler/nvrtc.h"
+#include "system/host.h"
 #include "user_kernels/images/advice.h"
 #include "user_kernels/images/contents.h"
 #include "user_kernels/images/declarations.h"
@@ -105,11 +106,12 @@ void add_marked_headers(const IncludedFiles& files, compiler::Unit& unit) {
   for (const auto& [name, key] : files.own_names) {
     const std::string& text = files.own_texts.at(key);
     if (text.starts_with(kByteOrderMark) && std::ranges::count(unit.headers, name, &compiler::Header::name) == 0) {
+      const std::string path = system::narrow_path(key);
       if (added.insert(key).second) {
-        unit.headers.push_back({key, without_byte_order_mark(text)});
+        unit.headers.push_back({path, without_byte_order_mark(text)});
       }
-      if (name != key) {
-        unit.headers.push_back({name, format_text("#include \"{}\"\n", key)});
+      if (name != path) {
+        unit.headers.push_back({name, format_text("#include \"{}\"\n", path)});
       }
     }
   }

@@ -147,7 +147,7 @@ size_t Image::find_variable(std::string_view name) const { return look_up_variab
 
 std::string_view Image::source_text(const std::string& file) const {
   const auto& texts = contents_->texts;
-  const auto text = texts.find(texts.contains(file) ? file : file_key(file));
+  const auto text = texts.find(texts.empty() || texts.contains(file) ? file : file_key(file));
   return text == texts.end() ? std::string_view() : text->second;
 }
 

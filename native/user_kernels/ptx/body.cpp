@@ -324,6 +324,24 @@ class BodyParser {
   uint32_t location_ = kNone;
 };
 
+// Compilers double a backslash in a file's name, and write a byte that is not ASCII as one with three octal digits.
+std::string unescaped(std::string_view text) {
+  std::string name;
+  while (!text.empty()) {
+    const std::string_view digits = text.substr(1, 3);
+    uint8_t byte = 0;
+    if (text.front() == '\\' && digits.size() == 3 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 8).ptr == digits.end() && byte >= 0x80) {
+      name += static_cast<char>(byte);
+      text.remove_prefix(1 + digits.size());
+    } else {
+      name += text.front();
+      text.remove_prefix(text.starts_with("\\\\") ? 2 : 1);
+    }
+  }
+  return name;
+}
+
 }  // namespace
 
 void parse_body(Tokenizer& tokens, ModuleScope& scope, Module& module, Function& function) {
@@ -333,7 +351,7 @@ void parse_body(Tokenizer& tokens, ModuleScope& scope, Module& module, Function&
 void parse_file(Tokenizer& tokens, Module& module) {
   const auto number = static_cast<uint32_t>(tokens.expect_integer(kNone));
   const std::string_view quoted = tokens.expect(Token::Kind::kString, "a file's name");
-  module.files[number] = quoted.substr(1, quoted.size() - 2);
+  module.files[number] = unescaped(quoted.substr(1, quoted.size() - 2));
   while (tokens.accept(",")) {  // its time and its size
     tokens.expect(Token::Kind::kNumber, "a number");
   }

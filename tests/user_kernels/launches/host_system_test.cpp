@@ -93,6 +93,7 @@ TEST_P(HostSystemTest, AHeaderIsFoundAndNamedInAFolderOfAnyScript) {
   const std::string name = folder.string();
   const char* const folders = name.c_str();
   belay_module_options options = BELAY_MODULE_OPTIONS_INIT;
+  options.name = "r\u00e9seau.cu";
   options.include_folders = &folders;
   options.include_folder_count = 1;
   const belay_kernel kernel =
@@ -104,7 +105,8 @@ TEST_P(HostSystemTest, AHeaderIsFoundAndNamedInAFolderOfAnyScript) {
   belay_error* fault = launch_once(kernel, {belay_argument_span(out), belay_argument_integer(1)});
   EXPECT_THAT(fault != nullptr ? fault : belay_stream_wait(stream),
               FailsWith(BELAY_ERROR_KERNEL_FAULT,
-                        testing::AllOf(testing::HasSubstr("line 2 of "), testing::HasSubstr("réseau 网"))));
+                        testing::AllOf(testing::HasSubstr("line 2 of "), testing::HasSubstr("réseau 网"),
+                                       testing::HasSubstr("out[at] = 7;"), testing::HasSubstr("out has 1 element"))));
 }
 
 }  // namespace

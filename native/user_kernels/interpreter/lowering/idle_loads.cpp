@@ -76,8 +76,9 @@ class Uses {
 bool is_toolkit_algorithm(const ptx::Module& module, const ptx::Statement& statement) {
   const auto file = statement.location == ptx::kNone ? module.files.end()
                                                      : module.files.find(module.locations[statement.location].file);
-  return file != module.files.end() && (file->second.find("/cub/") != std::string::npos ||
-                                        file->second.find("cooperative_groups") != std::string::npos);
+  return file != module.files.end() &&
+         (file->second.find("/cub/") != std::string::npos || file->second.find("\\cub/") != std::string::npos ||
+          file->second.find("cooperative_groups") != std::string::npos);
 }
 
 }  // namespace
