@@ -3,6 +3,9 @@
 
 namespace belay::system {
 
+// Calls a function whose long double arithmetic needs at least 64 bits of precision.
+double with_full_long_double(double (*function)(double), double x);
+
 double exp10(double x);
 double log_gamma(double x);
 

@@ -100,9 +100,13 @@ void fill_range(Work& work, const View& target, double start, double step) {
     with_any_floating(type, [&]<class T>(T) { generate(work, target, kernels::Progression<T>{start, step}); });
     return;
   }
-  const long double last = start + static_cast<long double>(std::max<uint64_t>(target.count(), 1) - 1) * step;
+  // In integers, since Windows rounds long double arithmetic to a double's precision.
+  const auto last = [&] {
+    return static_cast<long double>(static_cast<__int128_t>(start) +
+                                    (target.count() - 1) * static_cast<__int128_t>(step));
+  };
   if (std::trunc(start) != start || std::trunc(step) != step || std::fabs(step) >= 0x1p63 ||
-      (!target.empty() && (!holds(type, start) || !holds(type, last)))) {
+      (!target.empty() && (!holds(type, start) || !holds(type, last())))) {
     fail(BELAY_ERROR_ARGUMENT, "the target holds {}, which lacks some of the {} numbers from {} in steps of {}",
          type.name(), target.count(), start, step);
   }

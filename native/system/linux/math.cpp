@@ -4,6 +4,8 @@
 
 namespace belay::system {
 
+double with_full_long_double(double (*function)(double), double x) { return function(x); }
+
 double exp10(double x) { return ::exp10(x); }
 
 double log_gamma(double x) {

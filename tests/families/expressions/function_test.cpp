@@ -1,6 +1,7 @@
 // The accuracy of each element-wise function. BELAY_PRINT_ERRORS=1 prints the largest errors that were seen.
 #include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -127,8 +128,9 @@ class Judge {
   }
 
   void print(const char* device) const {
-    std::printf("%-7s %-16s %s  %2lu ulp of %2lu allowed; beyond that, %.2g absolute of %.2g\n", device, function_.name,
-                name_of(type_), largest_ulps_, allowed_ulps_, largest_absolute_, function_.absolute.error.of(type_));
+    std::printf("%-7s %-16s %s  %2" PRIu64 " ulp of %2" PRIu64 " allowed; beyond that, %.2g absolute of %.2g\n", device,
+                function_.name, name_of(type_), largest_ulps_, allowed_ulps_, largest_absolute_,
+                function_.absolute.error.of(type_));
   }
 
  private:
