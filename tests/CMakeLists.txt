@@ -3,7 +3,6 @@ if(CMAKE_CROSSCOMPILING)
   add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL) # Debian's libgtest-dev brings it.
   target_compile_options(gtest PRIVATE -O0)
   target_compile_options(gmock PRIVATE -O0)
-  add_library(GTest::gmock ALIAS gmock)
 else()
   find_package(GTest 1.12 CONFIG REQUIRED)
 endif()

@@ -82,13 +82,13 @@ Objects::Objects(belay_context context, belay_stream stream, Extras extras, Size
                   .id;
   if ((extras & kWithFiles) != 0) {
     folder = std::make_shared<ScratchFolder>();
-    matrix_file = folder->path() / "matrix.safetensors";
+    matrix_file = (folder->path() / "matrix.safetensors").string();
     check(belay_matrix_save(belay_view_of({ids[kMatrix]}), matrix_file.c_str()));
-    network_file = folder->path() / "network.safetensors";
-    population_file = folder->path() / "population.safetensors";
+    network_file = (folder->path() / "network.safetensors").string();
+    population_file = (folder->path() / "population.safetensors").string();
     check(belay_network_save({ids[kNetwork]}, network_file.c_str()));
     check(belay_population_save({ids[kPopulation]}, population_file.c_str()));
-    mlp_file = folder->path() / "mlp.safetensors";
+    mlp_file = (folder->path() / "mlp.safetensors").string();
     const belay_layer layer{1, BELAY_ACTIVATION_TANH, 0, 0};
     const belay_mlp mlp{sizeof mlp, kExtent, &layer, 1, BELAY_PRECISION_FINE, 0};
     check(belay_mlp_save(&mlp, sliced(belay_view_of({ids[kMatrix]}), {0, 1, 0, kExtent}), mlp_file.c_str()));

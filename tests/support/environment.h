@@ -8,8 +8,13 @@ namespace belay::test {
 
 // "" if the variable is not set.
 inline std::string environment(const char* name) {
+#ifdef _WIN32
+  const wchar_t* value = _wgetenv(std::filesystem::path(name).c_str());
+  return value == nullptr ? "" : std::filesystem::path(value).string();
+#else
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no test changes the environment
   return value == nullptr ? "" : value;
+#endif
 }
 
 // Sets a variable while it lives. No other thread may be using the environment.

@@ -1,6 +1,7 @@
 # The fake libraries that a simulated card needs, for CUDA 13 on Windows.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 set_target_properties(belay_fake_gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_options(belay_fake_gpu PRIVATE LINKER:--exclude-libs=ALL)
 
 add_fake_library(belay_fake_cuda nvcuda.dll cuda.cpp modules.cpp stand_ins.cpp)
 target_link_libraries(belay_fake_cuda PRIVATE belay_internal)

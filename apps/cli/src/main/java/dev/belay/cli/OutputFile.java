@@ -91,7 +91,7 @@ public final class OutputFile {
 
   private void writePartial(Bytes contents) throws IOException {
     try (FileChannel channel = FileChannel.open(partial, CREATE_NEW, WRITE)) {
-      if (Files.exists(target)) {
+      if (Files.exists(target) && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
         Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
       }
       contents.writeTo(Channels.newOutputStream(channel));

@@ -57,12 +57,17 @@ record ChildJvm(int exitStatus, String output) {
     Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-        throw new AssertionError(command + " hangs, having printed: " + Files.readString(log));
+        throw new AssertionError(command + " hangs, having printed: " + textOf(log));
       }
-      return new ChildJvm(process.exitValue(), Files.readString(log).replace(System.lineSeparator(), "\n"));
+      return new ChildJvm(process.exitValue(), textOf(log));
     } finally {
       process.destroyForcibly();
     }
+  }
+
+  private static String textOf(Path log) throws IOException {
+    String text = new String(Files.readAllBytes(log), System.getProperty("native.encoding"));
+    return text.replace(System.lineSeparator(), "\n");
   }
 
   /** For a child, which has no assertion library. */

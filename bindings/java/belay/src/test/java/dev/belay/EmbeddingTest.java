@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.belay.reference.Plain;
+import java.io.File;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -38,7 +40,7 @@ class EmbeddingTest extends OnEachDevice {
   void aDiscardedClassLoaderIsCollectedAndItsCopyOfTheLibraryIsReused() throws Exception {
     String library = ChildJvm.locationOf(Device.class).toString();
     String tests = ChildJvm.locationOf(Undeployed.class).toString();
-    assertThat(ChildJvm.run(folder, List.of(), Redeploys.class, deviceId, library, tests))
+    assertThat(ChildJvm.run(folder, List.of("-Dbelay.tmpdir=" + folder), Redeploys.class, deviceId, library, tests))
         .isEqualTo(new ChildJvm(0, "9.0 refused\n".repeat(Redeploys.ROUNDS)));
   }
 
@@ -84,11 +86,18 @@ class EmbeddingTest extends OnEachDevice {
         }
       }
       // The JVM frees a library's name on a thread of its own, so a round may come too soon for the last one's copy.
-      List<String> copies =
-          Files.readAllLines(Path.of("/proc/self/maps")).stream()
-              .filter(line -> line.contains(" r-xp ") && line.matches(".*/belay[^/]*\\.so \\(deleted\\)"))
-              .toList();
+      List<String> copies = mappedCopies();
       ChildJvm.require(!copies.isEmpty() && copies.size() <= ROUNDS / 2, copies);
+    }
+
+    /** On Windows a copy's file cannot be deleted while it is mapped, and every other one has been. */
+    private static List<String> mappedCopies() throws IOException {
+      if (File.separatorChar == '\\') {
+        return List.of(new File(".").list((folder, name) -> name.endsWith(".spent")));
+      }
+      return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+          .filter(line -> line.contains(" r-xp ") && line.matches(".*/belay[^/]*\\.so \\(deleted\\)"))
+          .toList();
     }
 
     private static WeakReference<ClassLoader> deploy(URL[] path, String deviceId) throws Exception {

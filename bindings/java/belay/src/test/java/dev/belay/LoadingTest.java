@@ -15,6 +15,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,15 +36,18 @@ class LoadingTest {
   }
 
   @Test
-  void followingThatAdviceWorksAndLeavesNoFile() throws Exception {
+  void followingThatAdviceWorksAndCleansUp() throws Exception {
     Path notAFolder = Files.createFile(folder.resolve("file"));
     Path usable = Files.createDirectory(folder.resolve("a folder"));
-    assertThat(ChildJvm.run(folder, List.of("-Dbelay.tmpdir=" + usable), LoadsTwice.class, notAFolder.toString()))
-        .isEqualTo(new ChildJvm(0, "cpu\ncpu\n"));
-    assertThat(usable).isEmptyDirectory();
+    for (int start = 0; start < 2; start++) {
+      assertThat(ChildJvm.run(folder, List.of("-Dbelay.tmpdir=" + usable), LoadsTwice.class, notAFolder.toString()))
+          .isEqualTo(new ChildJvm(0, "cpu\ncpu\n"));
+    }
+    assertLeftOver(usable, 1);
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
   void aTempFolderThatIsMountedNoexecIsNamedWithTheSettingToChange() throws Exception {
     Path noexec = Files.createDirectory(folder.resolve("mounted"));
     ChildJvm probe = withNoexecMount(noexec, List.of("true"));
@@ -66,7 +71,7 @@ class LoadingTest {
     } finally {
       pool.shutdownNow();
     }
-    assertThat(temp).isEmptyDirectory();
+    assertLeftOver(temp, 8);
   }
 
   @Test
@@ -91,7 +96,7 @@ class LoadingTest {
   @Test
   void anotherPlatformIsNamed() throws Exception {
     ChildJvm child = ChildJvm.run(folder, List.of("-Dos.arch=riscv64"), LoadsTwice.class, folder.toString());
-    assertThat(child.output()).contains("UnavailableException", "linux-riscv64", "linux-x86_64");
+    assertThat(child.output()).contains("UnavailableException", "-riscv64", "linux-x86_64");
   }
 
   @ParameterizedTest
@@ -105,6 +110,13 @@ class LoadingTest {
   void withNoGpuVisibleTheListSaysWhyAndTheBestDeviceIsTheCpu() throws Exception {
     assertThat(ChildJvm.run(folder, Map.of("CUDA_VISIBLE_DEVICES", ""), List.of(), OpensTheGpu.class))
         .isEqualTo(new ChildJvm(0, "usable: false\nrefused with the reason: true\nbest: cpu\n"));
+  }
+
+  /** Only Windows keeps copies of the library, one for each JVM, until the next start. */
+  private static void assertLeftOver(Path temp, int lastJvms) {
+    assertThat(temp.toFile().list())
+        .hasSizeLessThanOrEqualTo(OS.WINDOWS.isCurrentOs() ? lastJvms : 0)
+        .allMatch(name -> name.endsWith(".spent"));
   }
 
   private ChildJvm runOnModulePath(String option) throws Exception {

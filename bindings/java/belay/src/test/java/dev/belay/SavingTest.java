@@ -2,6 +2,7 @@ package dev.belay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,6 +67,7 @@ class SavingTest extends OnEachDevice {
   @ParameterizedTest
   @ValueSource(strings = {"r%C3%A9seau", "%F0%9F%A7%97", "r%E9seau", "a%20b%2541%23%3F+%5C%0A"})
   void aFileHasTheNameThatTheJvmKnowsItBy(String escapedName) throws IOException {
+    assumeFalse(OS.WINDOWS.isCurrentOs() && escapedName.contains("%3F"), "Windows allows no such name");
     Path file = Path.of(URI.create(folder.toUri() + escapedName));
     scope.network(SHAPE).save(file);
     assertThat(contents()).containsExactly(file);
