@@ -14,10 +14,18 @@
 #define UCHAR_MAX 255
 #endif
 #ifndef CHAR_MIN
-#define CHAR_MIN (CHAR_MAX == SCHAR_MAX ? SCHAR_MIN : 0)
+#if '\xff' > 0
+#define CHAR_MIN 0
+#else
+#define CHAR_MIN SCHAR_MIN
+#endif
 #endif
 #ifndef CHAR_MAX
-#define CHAR_MAX ('\xff' < 0 ? SCHAR_MAX : UCHAR_MAX)
+#if '\xff' > 0
+#define CHAR_MAX UCHAR_MAX
+#else
+#define CHAR_MAX SCHAR_MAX
+#endif
 #endif
 #ifndef SHRT_MIN
 #define SHRT_MIN (-SHRT_MAX - 1)
@@ -42,13 +50,17 @@
 #endif
 #ifndef LONG_MAX
 #ifdef __LP64__
-#define LONG_MAX 0x7fffffffffffffffL
+#define LONG_MAX LLONG_MAX
 #else
-#define LONG_MAX 0x7fffffffL
+#define LONG_MAX INT_MAX
 #endif
 #endif
 #ifndef ULONG_MAX
-#define ULONG_MAX (LONG_MAX * 2UL + 1)
+#ifdef __LP64__
+#define ULONG_MAX ULLONG_MAX
+#else
+#define ULONG_MAX UINT_MAX
+#endif
 #endif
 #ifndef LLONG_MIN
 #define LLONG_MIN (-LLONG_MAX - 1)
@@ -57,7 +69,7 @@
 #define LLONG_MAX 0x7fffffffffffffffLL
 #endif
 #ifndef ULLONG_MAX
-#define ULLONG_MAX 0xffffffffffffffffULL
+#define ULLONG_MAX 0xffffffffffffffffUL
 #endif
 
 #endif
