@@ -2,11 +2,13 @@ package dev.belay.soak;
 
 import dev.belay.DeviceBuffer;
 import dev.belay.ElementType;
+import dev.belay.Factorization;
 import dev.belay.HostArray;
 import dev.belay.Matrix;
 import dev.belay.Neighbors;
 import dev.belay.Per;
 import dev.belay.Scope;
+import dev.belay.SparseMatrix;
 import dev.belay.VectorMetric;
 import dev.belay.reference.Plain;
 import dev.belay.soak.Family.Exercise;
@@ -24,7 +26,11 @@ final class MatrixFamilies {
           new Family("products", MatrixFamilies::products),
           new Family("expressions", MatrixFamilies::expressions),
           new Family("reductions", MatrixFamilies::reductions),
-          new Family("vectors", MatrixFamilies::vectors));
+          new Family("vectors", MatrixFamilies::vectors),
+          new Family("sorts", MatrixFamilies::sorts),
+          new Family("indices", MatrixFamilies::indices),
+          new Family("solvers", MatrixFamilies::solvers),
+          new Family("sparse products", MatrixFamilies::sparseProducts));
 
   private static final int MAX_ELEMENTS = 2000;
   private static final int MAX_EXTENT = 24;
@@ -110,6 +116,64 @@ final class MatrixFamilies {
       int[] indices = Arrays.stream(nearest.indices().toLongArray()).mapToInt(Math::toIntExact).toArray();
       Expect.exactly("the nearest rows", indices, order);
       Expect.exactly("their scores", nearest.scores().toFloatArray(), Plain.fill(count, i -> dots[order[i]]));
+    };
+  }
+
+  private static Exercise sorts(Scope owner, RandomGenerator seed) {
+    Table table = Table.wholeNumbers(seed, 1, 1 + seed.nextInt(MAX_ELEMENTS));
+    Matrix matrix = table.upload(owner);
+    return (scope, random) -> {
+      int length = 1 + random.nextInt(table.columns());
+      double[] expected = Arrays.stream(table.values(), 0, length).sorted().toArray();
+      Arrays.parallelPrefix(expected, Double::sum);
+      Matrix sums = scope.cumulativeSum(scope.sort(matrix.sliceColumns(0, length)));
+      Expect.exactly("the running sums of the sorted values", sums.toFloatArray(), expected);
+    };
+  }
+
+  private static Exercise indices(Scope owner, RandomGenerator seed) {
+    Table table = Table.wholeNumbers(seed, extent(seed), extent(seed));
+    Matrix matrix = table.upload(owner);
+    return (scope, random) -> {
+      int[] rows = random.ints(extent(random), 0, table.rows()).toArray();
+      DeviceBuffer indices = scope.buffer(HostArray.of(rows));
+      Matrix sums = scope.zeros(ElementType.F32, table.rows(), table.columns());
+      scope.scatterAddRows(sums, indices, scope.gatherRows(matrix, indices));
+      Table.Formula plain = (i, j) -> table.at(i, j) * Arrays.stream(rows).filter(row -> row == i).count();
+      Expect.exactly("the sums", sums.toFloatArray(), Table.of(table.rows(), table.columns(), plain).values());
+    };
+  }
+
+  /** A product with its own transpose, and a heavy diagonal, is positive definite and well conditioned. */
+  private static Exercise solvers(Scope owner, RandomGenerator seed) {
+    int size = extent(seed);
+    Table root = Table.fractions(seed, size, size);
+    Table square = root.dots(root);
+    Table system = Table.of(size, size, (i, j) -> square.at(i, j) + (i == j ? size : 0));
+    Matrix coefficients = system.upload(owner);
+    return (scope, random) -> {
+      Table solution = Table.wholeNumbers(random, 1, size);
+      Factorization how = random.nextBoolean() ? Factorization.LU : Factorization.CHOLESKY;
+      Matrix found = scope.solve(coefficients, system.dots(solution).upload(scope), how);
+      Expect.nearly("the solution", found.toFloatArray(), solution.values());
+    };
+  }
+
+  private static Exercise sparseProducts(Scope owner, RandomGenerator seed) {
+    int rows = extent(seed);
+    int columns = extent(seed);
+    Table entries = Table.wholeNumbers(seed, 1, extent(seed) * 3);
+    int[] rowOf = seed.ints(entries.columns(), 0, rows).toArray();
+    int[] columnOf = seed.ints(entries.columns(), 0, columns).toArray();
+    Table dense = new Table(rows, columns, new double[rows * columns]);
+    for (int entry = 0; entry < entries.columns(); entry++) {
+      dense.values()[rowOf[entry] * columns + columnOf[entry]] += entries.at(0, entry);
+    }
+    SparseMatrix matrix = owner.sparse(rows, columns, rowOf, columnOf, entries.floats());
+    return (scope, random) -> {
+      Table right = Table.wholeNumbers(random, extent(random), columns);
+      Matrix product = scope.matmul(matrix, right.upload(scope).transpose());
+      Expect.exactly("the product", product.toFloatArray(), dense.dots(right).values());
     };
   }
 

@@ -61,6 +61,7 @@ public final class Soak implements Program {
       List<Family> families = new ArrayList<>(MatrixFamilies.ALL);
       families.addAll(NetworkFamilies.ALL);
       families.addAll(StringFamilies.ALL);
+      families.addAll(ServiceFamilies.ALL);
       families.add(KernelFamily.in(scope));
       return soak(context, families, console);
     }

@@ -4,7 +4,9 @@ import dev.belay.Distance;
 import dev.belay.Join;
 import dev.belay.Match;
 import dev.belay.Normalization;
+import dev.belay.RecordField;
 import dev.belay.Scope;
+import dev.belay.SearchIndex;
 import dev.belay.Similarity;
 import dev.belay.StringSet;
 import dev.belay.reference.PlainStrings;
@@ -21,7 +23,9 @@ final class StringFamilies {
       List.of(
           new Family("string matrices", StringFamilies::matrices),
           new Family("joins", StringFamilies::joins),
-          new Family("searches", StringFamilies::searches));
+          new Family("searches", StringFamilies::searches),
+          new Family("records", StringFamilies::records),
+          new Family("search indexes", StringFamilies::searchIndexes));
 
   /** Few symbols, so that matches and ties are common. The last takes two chars. */
   private static final int[] ALPHABET = "aabé🧗".codePoints().toArray();
@@ -79,6 +83,37 @@ final class StringFamilies {
           "the search",
           set.search(sought, Similarity.levenshtein().best(best)),
           PlainStrings.matches(List.of(sought), table, 0, Match::new).stream().limit(best).toList());
+    };
+  }
+
+  /** The mean of two equal fields is the score of one. */
+  private static Exercise records(Scope owner, RandomGenerator seed) {
+    List<String> right = labels(seed);
+    StringSet rightSet = owner.strings(right, Normalization.none());
+    return (scope, random) -> {
+      List<String> left = labels(random);
+      RecordField field = RecordField.of(scope.strings(left, Normalization.none()), rightSet);
+      Expect.matches(
+          "the records",
+          scope.matchRecords(List.of(field, field), Similarity.levenshtein().atLeast(THRESHOLD)),
+          PlainStrings.matches(left, right, THRESHOLD, Match::new));
+    };
+  }
+
+  /** The strings that come and go meanwhile match nothing that is sought. */
+  private static Exercise searchIndexes(Scope owner, RandomGenerator seed) {
+    List<String> table = labels(seed);
+    SearchIndex index = owner.searchIndex(Normalization.none());
+    long first = index.add(table);
+    return (scope, random) -> {
+      long passing = index.add("z".repeat(1 + random.nextInt(MAX_WORD_LENGTH)));
+      String sought = label(random);
+      List<SearchIndex.Hit> hits = index.search(sought, Similarity.levenshtein().atLeast(THRESHOLD));
+      index.remove(passing);
+      Expect.matches(
+          "the hits",
+          hits.stream().map(hit -> new Match(0, (int) (hit.id() - first), hit.score())).toList(),
+          PlainStrings.matches(List.of(sought), table, THRESHOLD, Match::new));
     };
   }
 
