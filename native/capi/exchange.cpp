@@ -29,12 +29,17 @@ struct LentTensor : Immovable {
   Managed managed;
 };
 
+void* their_stream(const belay_exchange_options* options) {
+  return read_optional<belay_exchange_options>(options, BELAY_EXCHANGE_OPTIONS_INIT, "options").their_stream;
+}
+
 template <class Managed, class Opaque>
-belay_error* lend_as(const char* name, belay_stream stream, belay_view view, void* their_stream, Opaque** tensor) {
+belay_error* lend_as(const char* name, belay_stream stream, belay_view view, const belay_exchange_options* options,
+                     Opaque** tensor) {
   return guarded(name, [&] {
     Opaque*& result = required(tensor, "tensor");
     const OnStream on(stream);
-    auto* const lent = new LentTensor<Managed>(on.stream(), on.view(view, "the matrix"), their_stream);
+    auto* const lent = new LentTensor<Managed>(on.stream(), on.view(view, "the matrix"), their_stream(options));
     result = reinterpret_cast<Opaque*>(&lent->managed);
   });
 }
@@ -53,40 +58,41 @@ const dlpack::Tensor& writable_tensor(const dlpack::Managed& managed) {
 }
 
 template <class Managed>
-belay_error* borrow_as(const char* name, belay_stream stream, void* tensor, void* their_stream, belay_matrix* matrix) {
+belay_error* borrow_as(const char* name, belay_stream stream, void* tensor, const belay_exchange_options* options,
+                       belay_matrix* matrix) {
   return guarded(name, [&] {
     belay_matrix& result = required(matrix, "matrix");
     Managed& managed = required(static_cast<Managed*>(tensor), "tensor");
     const OnStream on(stream);
-    const exchange::Borrowed borrowed = exchange::borrow(on.stream().context(), writable_tensor(managed), their_stream);
+    const exchange::Borrowed borrowed = exchange::borrow(on.context(), writable_tensor(managed), their_stream(options));
     std::function<void()> give_back = [&managed] {
       if (managed.deleter != nullptr) {
         managed.deleter(&managed);
       }
     };
     result = on.publish_matrix(borrowed.view);
-    borrowed.lender->give_back.swap(give_back);  // only now, when nothing can fail
+    borrowed.lender->give_back_by(give_back);  // only now, when nothing can fail
   });
 }
 
 }  // namespace
 
-belay_error* belay_matrix_lend(belay_stream stream, belay_view view, void* their_stream,
+belay_error* belay_matrix_lend(belay_stream stream, belay_view view, const belay_exchange_options* options,
                                DLManagedTensorVersioned** tensor) {
-  return lend_as<dlpack::Managed>("matrix_lend", stream, view, their_stream, tensor);
+  return lend_as<dlpack::Managed>("matrix_lend", stream, view, options, tensor);
 }
 
-belay_error* belay_matrix_lend_unversioned(belay_stream stream, belay_view view, void* their_stream,
+belay_error* belay_matrix_lend_unversioned(belay_stream stream, belay_view view, const belay_exchange_options* options,
                                            DLManagedTensor** tensor) {
-  return lend_as<dlpack::Unversioned>("matrix_lend_unversioned", stream, view, their_stream, tensor);
+  return lend_as<dlpack::Unversioned>("matrix_lend_unversioned", stream, view, options, tensor);
 }
 
-belay_error* belay_matrix_borrow(belay_stream stream, DLManagedTensorVersioned* tensor, void* their_stream,
-                                 belay_matrix* matrix) {
-  return borrow_as<dlpack::Managed>("matrix_borrow", stream, tensor, their_stream, matrix);
+belay_error* belay_matrix_borrow(belay_stream stream, DLManagedTensorVersioned* tensor,
+                                 const belay_exchange_options* options, belay_matrix* matrix) {
+  return borrow_as<dlpack::Managed>("matrix_borrow", stream, tensor, options, matrix);
 }
 
-belay_error* belay_matrix_borrow_unversioned(belay_stream stream, DLManagedTensor* tensor, void* their_stream,
-                                             belay_matrix* matrix) {
-  return borrow_as<dlpack::Unversioned>("matrix_borrow_unversioned", stream, tensor, their_stream, matrix);
+belay_error* belay_matrix_borrow_unversioned(belay_stream stream, DLManagedTensor* tensor,
+                                             const belay_exchange_options* options, belay_matrix* matrix) {
+  return borrow_as<dlpack::Unversioned>("matrix_borrow_unversioned", stream, tensor, options, matrix);
 }

@@ -20,6 +20,7 @@ struct FirstSize;
   }
 BELAY_FIRST_SIZE(belay_context_options, 24);
 BELAY_FIRST_SIZE(belay_device_info, 64);
+BELAY_FIRST_SIZE(belay_exchange_options, 16);
 BELAY_FIRST_SIZE(belay_grid, 72);
 BELAY_FIRST_SIZE(belay_join_progress, 32);
 BELAY_FIRST_SIZE(belay_kernel_info, 40);

@@ -97,6 +97,8 @@ class Resolved {
   ObjectOf<Handle>& operator*() const { return *static_cast<ObjectOf<Handle>*>(entry_.object.get()); }
   ObjectOf<Handle>* operator->() const { return &**this; }
 
+  [[nodiscard]] Context& context() const { return *entry_.context; }
+
   // For a call that may compute on the host for long.
   [[nodiscard]] Interruption interruptible() const {
     profiling::CallSpan::join(*entry_.context);
@@ -138,7 +140,7 @@ class OnStream : public Resolved<belay_stream> {
     if ((*this)->recorder) {
       Recorder::refuse_host_call();
     }
-    profiling::CallSpan::join(this->stream().context());
+    profiling::CallSpan::join(context());
   }
 
   [[nodiscard]] Stream& stream() const { return (*this)->stream(); }

@@ -34,7 +34,8 @@ belay_error* belay_stream_when_done(belay_stream stream, belay_done_fn done, voi
       fail(BELAY_ERROR_ARGUMENT, "done is NULL");
     }
     const OnStream on(stream);
-    on.stream().context().notifier().add(on.stream(), on->id(), [done, user](Notifier::Outcome outcome) {
+    Recorder::refuse_on_recording_thread();
+    on.context().notifier().add(on.stream(), on->id(), [done, user](Notifier::Outcome outcome) {
       done(user, guarded(kName, [&] { throw_if_fault(outcome()); }));
     });
   });
@@ -74,6 +75,7 @@ belay_error* belay_event_wait(belay_event event) {
   return guarded("event_wait", [&] {
     const Resolved own(event, "the event");
     Recorder::refuse_on_recording_thread();
+    profiling::CallSpan::join(own.context());
     own->wait();
   });
 }
@@ -84,6 +86,7 @@ belay_error* belay_event_get_elapsed(belay_event start, belay_event end, int64_t
     const Resolved first(start, "the start event");
     const Resolved last(end, "the end event", first);
     Recorder::refuse_on_recording_thread();
+    profiling::CallSpan::join(first.context());
     first->wait();
     last->wait();
     result = last->since(*first).count();

@@ -15,7 +15,7 @@ Allocation::Allocation(Stream& stream, MemoryPool& pool, size_t bytes, const Pur
       purpose_(purpose),
       block_(pool.take(bytes, purpose, stream)) {}
 
-Allocation::Allocation(Context& context, std::byte* address, size_t bytes, std::shared_ptr<const Sharer> owner)
+Allocation::Allocation(Context& context, std::byte* address, size_t bytes, std::shared_ptr<Sharer> owner)
     : context_(context.shared_from_this()),
       pool_(nullptr),
       bytes_(bytes),
@@ -58,12 +58,12 @@ RangeSet Allocation::unwritten() {
   return never_written_;
 }
 
-void Allocation::add_sharer(std::shared_ptr<const Sharer> sharer) {
+void Allocation::add_sharer(std::shared_ptr<Sharer> sharer) {
   const std::lock_guard ordering(context_->ordering_mutex());
   sharers_.push_back(std::move(sharer));
 }
 
-void Allocation::remove_sharer(const std::shared_ptr<const Sharer>& sharer) {
+void Allocation::remove_sharer(const std::shared_ptr<Sharer>& sharer) {
   const std::lock_guard ordering(context_->ordering_mutex());
   std::erase(sharers_, sharer);
 }

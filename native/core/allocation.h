@@ -1,24 +1,17 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "base/basics.h"
 #include "core/memory_pool.h"
 #include "core/provenance.h"
+#include "core/sharer.h"
 #include "core/stream.h"
 
 namespace belay {
 
-// Another library that uses an allocation. Every submission that touches the allocation is ordered with its queue.
-struct Sharer {
-  std::unique_ptr<Queue> queue;
-
-  // If the memory is that library's own: throws once it has been freed.
-  std::function<void()> require_memory{};
-};
-using Sharers = std::vector<std::shared_ptr<const Sharer>>;
+using Sharers = std::vector<std::shared_ptr<Sharer>>;
 
 // A block of a context's memory, for as long as anything on the host refers to it. It may be dropped as soon as the
 // work that uses it is submitted. It keeps its context alive.
@@ -29,7 +22,7 @@ class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
   ~Allocation();
 
   // Over another library's memory. `owner` is dropped after all the work on it has finished.
-  Allocation(Context& context, std::byte* address, size_t bytes, std::shared_ptr<const Sharer> owner);
+  Allocation(Context& context, std::byte* address, size_t bytes, std::shared_ptr<Sharer> owner);
 
   // Device memory that reads as zeros until written. `stream` is the one likely to use it first.
   static std::shared_ptr<Allocation> on_device(Stream& stream, size_t bytes, const Purpose& purpose);
@@ -62,8 +55,8 @@ class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
   // poison. If it succeeds, the poison that was there before is cleared.
   void overwrite_in_parts(ByteRange range, FunctionRef<void()> write);
 
-  void add_sharer(std::shared_ptr<const Sharer> sharer);
-  void remove_sharer(const std::shared_ptr<const Sharer>& sharer);
+  void add_sharer(std::shared_ptr<Sharer> sharer);
+  void remove_sharer(const std::shared_ptr<Sharer>& sharer);
 
  private:
   [[nodiscard]] LaunchSet launches_behind(ByteRange range);

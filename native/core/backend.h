@@ -67,6 +67,11 @@ class Queue : Immovable {
   virtual void wait() = 0;
 };
 
+struct ForeignMemory {
+  uint64_t identity = 0;   // tells its allocation from any other that has had or will have the address
+  bool is_belays = false;  // the allocation is one of Belay's own, in this or another context
+};
+
 class Backend : Immovable {
  public:
   struct Traits {
@@ -96,9 +101,8 @@ class Backend : Immovable {
   // A queue that stands for another library's stream, and does not own it. Refuses one that it cannot be ordered with.
   virtual std::unique_ptr<Queue> foreign_queue(void* stream) = 0;
 
-  // Refuses another library's memory, which is not empty, unless the device can use all of it. The number tells its
-  // allocation from any other that has had or will have the address.
-  virtual uint64_t identify_foreign_memory(const std::byte* address, size_t bytes) = 0;
+  // Refuses another library's memory, which is not empty, unless the device can use all of it.
+  virtual ForeignMemory inspect_foreign_memory(const std::byte* address, size_t bytes) = 0;
 
   // Throws if a fault has been seen. Costs one load.
   virtual void require_alive() const = 0;

@@ -61,7 +61,11 @@ Context::Context(std::unique_ptr<Backend> backend, Options options)
 
 Context::~Context() {
   ignoring_failure([this] { wait(); });
-  notifier_->close();
+}
+
+void Context::close() noexcept {
+  ignoring_failure([this] { wait(); });
+  notifier_.close(shared_from_this());
 }
 
 void Context::wait() {

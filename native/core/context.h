@@ -43,7 +43,7 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   Interruption::Signals& interruption_signals() { return interruption_signals_; }
   ThreadPool& threads() { return threads_; }
-  Notifier& notifier() { return *notifier_; }
+  Notifier& notifier() { return notifier_; }
   profiling::Profiler::Slot& profiler() { return profiler_; }
   AllocationSites& allocation_sites() { return allocation_sites_; }
   MemoryPool& device_pool() { return device_pool_; }
@@ -57,6 +57,10 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   // Guards the history of every allocation; see Stream.
   std::mutex& ordering_mutex() { return ordering_mutex_; }
+
+  // For when its handle has been destroyed: waits for the queued work, and makes the callbacks that remain. A loan, or
+  // a call on another thread, may keep the context itself for longer.
+  void close() noexcept;
 
   // These concern the work queued so far on all streams.
   void wait();
@@ -86,7 +90,7 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   const uint64_t fork_generation_ = system::fork_generation();
   Interruption::Signals interruption_signals_;
   ThreadPool threads_;
-  const std::shared_ptr<Notifier> notifier_ = std::make_shared<Notifier>();
+  Notifier notifier_;
   profiling::Profiler::Slot profiler_;
   AllocationSites allocation_sites_;
   std::mutex ordering_mutex_;

@@ -48,6 +48,10 @@ void FaultLog::record(const Pending& faulted, std::string fault) {
     std::string().swap(faults_[with_text_.front()]);
     with_text_.pop_front();
   }
+  if (Heir* const heir = faulted.heir.get()) {
+    heir->first_fault = heir->first_fault == 0 ? ticket : heir->first_fault;
+    return;
+  }
   // Once there are many, a reporter's first stands for its later ones.
   const uint64_t reporter = faulted.check.reporter;
   const auto first = std::ranges::find(unreported_, reporter, &Unreported::reporter);
@@ -92,20 +96,23 @@ void FaultLog::stop_through(Ticket ticket) {
   }
 }
 
-uint64_t FaultLog::hand_over(uint64_t reporter, Ticket ticket) noexcept {
+void FaultLog::hand_over(uint64_t reporter, Ticket ticket, const std::shared_ptr<Heir>& heir) noexcept {
   const std::lock_guard lock(mutex_);
-  const uint64_t heir = next_heir_++;
   for (Pending& pending : pending_) {
-    if (pending.check.reporter == reporter && pending.ticket <= ticket) {
-      pending.check.reporter = heir;
+    if (pending.check.reporter == reporter && pending.ticket <= ticket && !pending.heir) {
+      pending.heir = heir;
     }
   }
-  for (Unreported& fault : unreported_) {
-    if (fault.reporter == reporter && fault.ticket <= ticket) {
-      fault.reporter = heir;
-    }
+  const auto is_inherited = [&](const Unreported& own) { return own.reporter == reporter && own.ticket <= ticket; };
+  if (const auto first = std::ranges::find_if(unreported_, is_inherited); first != unreported_.end()) {
+    heir->first_fault = first->ticket;
+    std::erase_if(unreported_, is_inherited);
   }
-  return heir;
+}
+
+std::optional<std::string> FaultLog::report_to(const Heir& heir) const {
+  const std::lock_guard lock(mutex_);
+  return heir.first_fault == 0 ? std::nullopt : std::optional(describe(heir.first_fault));
 }
 
 void FaultLog::dismiss(uint64_t reporter) {
@@ -133,9 +140,7 @@ std::optional<std::string> FaultLog::take_unreported(std::optional<uint64_t> rep
   const std::lock_guard lock(mutex_);
   std::erase_if(unreported_,
                 [](const Unreported& fault) { return fault.was_read && fault.is_dismissed && !fault.stands_for_more; });
-  const auto first = std::ranges::find_if(unreported_, [&](const Unreported& fault) {
-    return reporter ? fault.reporter == *reporter : fault.reporter < kFirstHeir;
-  });
+  const auto first = reporter ? std::ranges::find(unreported_, *reporter, &Unreported::reporter) : unreported_.begin();
   if (first == unreported_.end()) {
     return std::nullopt;
   }

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -48,9 +49,14 @@ class FaultLog : Immovable {
   // Calls `stop` of the checks up to that ticket.
   void stop_through(Ticket ticket);
 
-  // Gives the reporter's checks and unreported faults, up to that ticket, to a new reporter, which it returns. Only a
-  // call that names the new one takes them.
-  uint64_t hand_over(uint64_t reporter, Ticket ticket) noexcept;
+  // Takes over a reporter's duty for some of its checks. Only the log reads and writes it.
+  struct Heir {
+    Ticket first_fault = 0;
+  };
+
+  // The reporter's checks and unreported faults up to that ticket are from now on reported to the heir alone.
+  void hand_over(uint64_t reporter, Ticket ticket, const std::shared_ptr<Heir>& heir) noexcept;
+  [[nodiscard]] std::optional<std::string> report_to(const Heir& heir) const;
 
   // That reporter will wait no more.
   void dismiss(uint64_t reporter);
@@ -60,12 +66,11 @@ class FaultLog : Immovable {
   std::optional<std::string> take_unreported(std::optional<uint64_t> reporter);
 
  private:
-  static constexpr uint64_t kFirstHeir = uint64_t{1} << 63;
-
   struct Pending {
     Ticket ticket;
     FaultCheck check;
     bool is_dismissed = false;
+    std::shared_ptr<Heir> heir{};
   };
 
   struct Unreported {
@@ -94,7 +99,6 @@ class FaultLog : Immovable {
   std::map<Ticket, std::string> faults_;
   std::deque<Ticket> with_text_;
   std::deque<Unreported> unreported_;
-  uint64_t next_heir_ = kFirstHeir;  // the reporters that hand_over() makes
 };
 
 }  // namespace belay

@@ -101,9 +101,9 @@ void HandleTable::erase(const HandleKind& kind, uint64_t handle, std::string_vie
     ++slots_[own].generation;
     slots_[own].next_free = std::exchange(first_closed, own);
   };
-  Context& context = *slots_[index].entry.context;
+  const std::shared_ptr<Context> context = slots_[index].entry.context;
   if (&kind == &kContextKind) {
-    context.interruption_signals().is_closed = true;
+    context->interruption_signals().is_closed = true;
     for (uint32_t other = 0; other < slots_.size(); ++other) {
       if (slots_[other].kind != nullptr && slots_[other].entry.context_handle == handle) {
         close(other);
@@ -112,7 +112,7 @@ void HandleTable::erase(const HandleKind& kind, uint64_t handle, std::string_vie
   } else {
     close(index);
   }
-  if (context.is_inherited()) {
+  if (context->is_inherited()) {
     return;  // the entries stay in their closed slots for good
   }
   while (first_closed != kNoSlot) {
@@ -121,6 +121,9 @@ void HandleTable::erase(const HandleKind& kind, uint64_t handle, std::string_vie
     }
     const Entry dying = vacate(std::exchange(first_closed, slots_[first_closed].next_free));
     lock.unlock();
+  }
+  if (&kind == &kContextKind) {
+    context->close();
   }
 }
 

@@ -12,34 +12,37 @@ namespace belay {
 void Notifier::add(Stream& stream, uint64_t reporter, Callback callback) {
   const Ticket ticket = stream.last_queued();
   Waits added;
-  added.push_back({&stream, ticket, stream.mark(Timing::kUntimed), 0, std::move(callback)});
+  added.push_back({&stream, ticket, stream.has_finished(ticket) ? nullptr : stream.mark(Timing::kUntimed),
+                   std::make_shared<FaultLog::Heir>(), std::move(callback)});
 
   const std::lock_guard lock(mutex_);
+  if (is_closed_) {
+    fail(BELAY_ERROR_HANDLE, "the context is closed");
+  }
   if (!thread_.joinable()) {
-    thread_ = std::thread([self = shared_from_this()] { self->run(); });
+    thread_ = std::thread([this] { run(); });
   }
   Waits& waits = waiting_[&stream];
-  added.front().reporter = stream.faults().hand_over(reporter, ticket);
+  stream.faults().hand_over(reporter, ticket, added.front().heir);
   waits.splice(waits.end(), added);
   last_change_ = Clock::now();
   changed_.notify_one();
 }
 
-void Notifier::close() noexcept {
-  {
-    const std::lock_guard lock(mutex_);
-    is_closed_ = true;
-  }
-  changed_.notify_one();
+void Notifier::close(std::shared_ptr<Context> context) noexcept {
+  std::unique_lock lock(mutex_);
+  is_closed_ = true;
   if (thread_.get_id() == std::this_thread::get_id()) {
-    run();  // within a callback, after which the streams will be gone
+    closed_context_ = std::move(context);
     thread_.detach();
   } else if (thread_.joinable()) {
+    lock.unlock();
+    changed_.notify_one();
     thread_.join();
   }
 }
 
-void Notifier::run() noexcept {
+std::shared_ptr<Context> Notifier::run() noexcept {
   using namespace std::chrono_literals;
   system::name_this_thread("belay-notifier");
   std::unique_lock lock(mutex_);
@@ -56,7 +59,7 @@ void Notifier::run() noexcept {
       lock.lock();
       last_change_ = Clock::now();
     } else if (is_closed_) {
-      return;
+      return std::move(closed_context_);
     } else if (waiting_.empty()) {
       changed_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions): it is in a loop
     } else {
@@ -68,7 +71,7 @@ void Notifier::run() noexcept {
 void Notifier::find_due() noexcept {
   const auto is_due = [this](const Wait& wait) {
     bool is_running = false;  // nor is it if the device has failed
-    ignoring_failure([&] { is_running = !is_closed_ && !wait.marker->is_done(); });
+    ignoring_failure([&] { is_running = !is_closed_ && wait.marker && !wait.marker->is_done(); });
     return !is_running;
   };
   for (auto& [stream, waits] : waiting_) {
@@ -79,9 +82,12 @@ void Notifier::find_due() noexcept {
 
 void Notifier::deliver(Wait& wait) noexcept {
   wait.callback([&] {
-    std::exchange(wait.marker, nullptr)->wait();
+    if (wait.marker) {
+      wait.marker->wait();
+    }
     wait.stream->note_finished(wait.ticket);
-    return wait.stream->take_unreported_fault(wait.reporter);
+    wait.stream->inspect_finished();
+    return wait.stream->faults().report_to(*wait.heir);
   });
 }
 

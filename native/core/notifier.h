@@ -13,27 +13,31 @@
 
 #include "base/basics.h"
 #include "core/backend.h"
+#include "core/fault_log.h"
 #include "core/history.h"
 
 namespace belay {
+
+class Context;
 
 // Tells callers when their work is done, from one thread for all of a context's waits.
 //
 // That thread polls. A callback in the stream would hold up the work behind it, and would never come if the device
 // were lost.
-class Notifier : public std::enable_shared_from_this<Notifier>, Immovable {
+class Notifier : Immovable {
  public:
   // Gives the fault of the work, if any, or throws if the device has failed.
   using Outcome = FunctionRef<std::optional<std::string>()>;
 
-  // It must not throw. It may close the context, once it has asked for the outcome.
+  // It must not throw. It may close the context.
   using Callback = std::function<void(Outcome)>;
 
   // For the work queued so far. This counts as a wait by `reporter`, whose faults go to the callback alone.
   void add(Stream& stream, uint64_t reporter, Callback callback);
 
-  // Makes the calls that remain, and ends the thread.
-  void close() noexcept;
+  // Has the calls that remain made, and refuses more. It waits for them, unless it is called from one: then the thread
+  // keeps the context until it has made the last.
+  void close(std::shared_ptr<Context> context) noexcept;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -41,13 +45,14 @@ class Notifier : public std::enable_shared_from_this<Notifier>, Immovable {
   struct Wait {
     Stream* stream;
     Ticket ticket;
-    std::unique_ptr<Marker> marker;
-    uint64_t reporter;
+    std::unique_ptr<Marker> marker;  // null if the work is known to be done
+    std::shared_ptr<FaultLog::Heir> heir;
     Callback callback;
   };
   using Waits = std::list<Wait>;
 
-  void run() noexcept;
+  // Returns what close() has left it.
+  std::shared_ptr<Context> run() noexcept;
   static void deliver(Wait& wait) noexcept;
 
   // Moves waits to `due_`. It needs the lock.
@@ -59,6 +64,7 @@ class Notifier : public std::enable_shared_from_this<Notifier>, Immovable {
   Waits due_;
   Clock::time_point last_change_;
   bool is_closed_ = false;
+  std::shared_ptr<Context> closed_context_;
   std::thread thread_;
 };
 

@@ -119,7 +119,7 @@ void Stream::claim(const Access& access, Ticket ticket, Claims& claims) {
   }
   note(access.range, access.mode != Access::kRead);
 
-  for (const std::shared_ptr<const Sharer>& sharer : allocation.sharers()) {
+  for (const std::shared_ptr<Sharer>& sharer : allocation.sharers()) {
     if (std::ranges::count(claims.sharers, sharer) == 0) {
       claims.sharers.push_back(sharer);
     }
@@ -164,11 +164,9 @@ void Stream::propagate_provenance(const Work& work, std::optional<Ticket> own_ch
 }
 
 void Stream::prepare(const Claims& claims, const CommandRunner& runner) {
-  for (const std::shared_ptr<const Sharer>& sharer : claims.sharers) {
-    if (sharer->require_memory) {
-      sharer->require_memory();
-    }
-    queue_->run_after(*sharer->queue);
+  for (const std::shared_ptr<Sharer>& sharer : claims.sharers) {
+    sharer->require_memory();
+    sharer->precede(*queue_);
   }
   for (const Submission& earlier : claims.conflicts) {
     // On the host, work is done by the time it counts as queued, so this may be a long wait.
@@ -207,8 +205,8 @@ void Stream::run_all(const Work& work, const CommandRunner& runner, Ticket ticke
 }
 
 void Stream::hold_back_sharers(const Claims& claims) {
-  for (const std::shared_ptr<const Sharer>& sharer : claims.sharers) {
-    sharer->queue->run_after(*queue_);
+  for (const std::shared_ptr<Sharer>& sharer : claims.sharers) {
+    sharer->follow(*queue_);
   }
 }
 

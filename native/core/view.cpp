@@ -90,13 +90,10 @@ ByteRange View::byte_range() const {
   return {offset_ * type_.bytes(), (last + 1) * type_.bytes()};
 }
 
-// By address, since the same memory can be borrowed twice.
-bool View::may_overlap(const View& other) const {
-  const auto addresses = [](const View& view) {
-    const auto first = reinterpret_cast<size_t>(view.data());
-    return ByteRange{first, first + view.byte_range().size()};
-  };
-  return addresses(*this).overlaps(addresses(other));
+ByteRange View::addresses() const {
+  const ByteRange range = byte_range();
+  const auto start = reinterpret_cast<size_t>(allocation_->address());
+  return {start + range.begin, start + range.end};
 }
 
 Access View::overwrite() const {

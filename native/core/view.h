@@ -66,8 +66,11 @@ class View {
   // From the first element to the last, gaps included.
   [[nodiscard]] ByteRange byte_range() const;
 
-  // Errs toward true when the two interleave.
-  [[nodiscard]] bool may_overlap(const View& other) const;
+  // The same, as addresses.
+  [[nodiscard]] ByteRange addresses() const;
+
+  // Errs toward true when the two interleave. It goes by address, since the same memory can be borrowed twice.
+  [[nodiscard]] bool may_overlap(const View& other) const { return addresses().overlaps(other.addresses()); }
 
   // For work that reads, updates, or sets every one of the elements.
   [[nodiscard]] Access read() const { return {allocation_.get(), byte_range(), Access::kRead}; }

@@ -35,6 +35,13 @@ class HostArray(Structure):
     )
 
 
+class ExchangeOptions(Structure):
+    _fields_ = (("size", c_uint64), ("their_stream", c_void_p))
+
+    def __init__(self, their_stream: int | None) -> None:
+        super().__init__(ctypes.sizeof(self), their_stream)
+
+
 class BelayError(Exception):
     pass
 
@@ -57,8 +64,8 @@ class Belay:
         self.matrix_write = self._fallible("matrix_write", Handle, View, HostArray)
         self.matrix_read = self._fallible("matrix_read", View, HostArray)
         self.matrix_destroy = self._fallible("matrix_destroy", Handle)
-        self.matrix_lend = self._fallible("matrix_lend", Handle, View, c_void_p, POINTER(c_void_p))
-        self.matrix_borrow = self._fallible("matrix_borrow", Handle, c_void_p, c_void_p, POINTER(Handle))
+        self.matrix_lend = self._fallible("matrix_lend", Handle, View, POINTER(ExchangeOptions), POINTER(c_void_p))
+        self.matrix_borrow = self._fallible("matrix_borrow", Handle, c_void_p, POINTER(ExchangeOptions), POINTER(Handle))
         self.matmul = self._fallible("matmul", Handle, View, View, POINTER(Handle))
         self.matmul_into = self._fallible("matmul_into", Handle, View, View, View, c_void_p)
 

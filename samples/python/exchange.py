@@ -1,6 +1,7 @@
 """Shares memory with PyTorch, CuPy or NumPy, with no copy: Belay multiplies their array, and they read its product.
 
 They pass DLPack's tensors in capsules. Whoever takes a tensor over renames its capsule, which then leaves it alone.
+This needs a release with DLPack 1.0, such as NumPy 2.1.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from ctypes import PYFUNCTYPE, c_char_p, c_int, c_void_p, py_object
 from dataclasses import dataclass
 from typing import Any
 
-from belay import Belay, BelayError, Handle, View
+from belay import Belay, BelayError, ExchangeOptions, Handle, View
 
 CAPSULE, USED_CAPSULE = b"dltensor_versioned", b"used_dltensor_versioned"
 CPU, CUDA = 1, 2
@@ -27,7 +28,7 @@ def borrow(belay: Belay, stream: Handle, array: Any, their_stream: int = DEFAULT
     cuda_stream = their_stream if array.__dlpack_device__()[0] == CUDA else None
     capsule = array.__dlpack__(stream=cuda_stream, max_version=(1, 0))
     matrix = Handle()
-    belay.matrix_borrow(stream, open_capsule(capsule, CAPSULE), cuda_stream, matrix)
+    belay.matrix_borrow(stream, open_capsule(capsule, CAPSULE), ExchangeOptions(cuda_stream), matrix)
     rename_capsule(capsule, USED_CAPSULE)
     return matrix
 
@@ -44,9 +45,11 @@ class Lendable:
     def __dlpack_device__(self) -> tuple[int, int]:
         return self.device
 
-    def __dlpack__(self, *, stream: int | None = None, **_: object) -> object:
+    def __dlpack__(self, *, stream: int | None = None, copy: bool | None = None, **_: object) -> object:
+        if copy:
+            raise BufferError("a loan is never a copy")
         tensor = c_void_p()
-        self.belay.matrix_lend(self.stream, self.view, None if stream == -1 else stream, tensor)
+        self.belay.matrix_lend(self.stream, self.view, ExchangeOptions(None if stream == -1 else stream), tensor)
         return new_capsule(tensor, CAPSULE, None)
 
 

@@ -163,6 +163,8 @@ TEST_P(ExchangeTest, RefusesWhatItCannotTakeAndLeavesItWithItsOwner) {
   spoiled([](auto&, auto& own) { own.lanes = 4; }, FailsWith(BELAY_ERROR_TYPE, "4 lanes"));
   spoiled([](auto&, auto& own) { own.byte_offset = 2; }, FailsWith(BELAY_ERROR_ARGUMENT, "not a multiple"));
   spoiled([](auto&, auto& own) { own.data = nullptr; }, FailsWith(BELAY_ERROR_ARGUMENT, "null"));
+  spoiled([](auto&, auto& own) { own.byte_offset = 0 - reinterpret_cast<uint64_t>(own.data); },
+          FailsWith(BELAY_ERROR_ARGUMENT, "beyond the end"));
   spoiled([](auto&, auto& own) { own.shape[0] = -2; }, FailsWith(BELAY_ERROR_SHAPE, "(-2, 2)"));
   spoiled([](auto&, auto& own) { own.shape[0] = INT64_MAX; }, FailsWith(BELAY_ERROR_LIMIT));
   spoiled([](auto&, auto& own) { own.strides[0] = INT64_MAX; }, FailsWith(BELAY_ERROR_LIMIT));
@@ -203,6 +205,20 @@ TEST_P(ExchangeTest, ATargetMayBeTheSameMemoryAsAnOperandUnderAnotherHandle) {
   const belay_view matrix = upload(stream, BELAY_F32, counting_up(40, 40));
   check(belay_matrix_copy(stream, borrow(lend(matrix)), transposed(matrix)));
   EXPECT_THAT(download(matrix), Equals(counting_up(40, 40).transposed()));
+}
+
+TEST_P(ExchangeTest, SoMayOneOfAnotherWidth) {
+  constexpr int64_t kCount = 4096;
+  ForeignTensor narrow(numbers(2 * kCount), on_gpu(), {1, kCount});
+  ForeignTensor wide(narrow.managed.dl_tensor.data, on_gpu(), {1, kCount});
+  wide.managed.dl_tensor.bits = 64;
+  const belay_view source = borrow(&narrow.managed);
+  const belay_view target = borrow(&wide.managed);
+  const belay_node nodes[] = {{BELAY_OP_OPERAND, {0}, 0, 0}, {BELAY_OP_CAST, {0}, BELAY_F64, 0}};
+  check(belay_evaluate_into(stream, target, {nodes, std::size(nodes), &source, 1}));
+  EXPECT_THAT(download(target), Equals(counting_up(1, kCount)));
+  destroy(source);
+  destroy(target);
 }
 
 TEST_P(ExchangeTest, PoisonIsReportedBeforeDataIsLent) {

@@ -8,6 +8,7 @@
 #include "support/arrays.h"
 #include "support/concurrency.h"
 #include "support/device_test.h"
+#include "support/dlpack.h"
 #include "support/done.h"
 
 namespace belay::test {
@@ -86,23 +87,43 @@ TEST_P(WhenDoneThreadTest, EachFaultGoesToTheFirstWaitThatIsMadeAfterItsLaunch) 
   EXPECT_THAT(futures[3].get(), FailsWith(BELAY_ERROR_KERNEL_FAULT, "22"));
 }
 
-TEST_P(WhenDoneThreadTest, ClosingTheContextMakesTheCallsThatRemain) {
+TEST_P(WhenDoneThreadTest, NoFaultIsLostHoweverManyCallbacksAreWaiting) {
+  std::promise<void> go;
+  auto held = when_done(stream, [&] { go.get_future().wait(); });
+  std::vector<std::future<belay_error*>> futures(2500);
+  for (std::future<belay_error*>& future : futures) {
+    poke(stream, 1);
+    future = when_done(stream);
+  }
+  go.set_value();
+  EXPECT_THAT(held.get(), Succeeds());
+  for (std::future<belay_error*>& future : futures) {
+    ASSERT_THAT(future.get(), FailsWith(BELAY_ERROR_KERNEL_FAULT));
+  }
+}
+
+TEST_P(WhenDoneThreadTest, ClosingTheContextMakesTheCallsThatRemainThoughALoanKeepsIt) {
   const OpenContext own = open_context();
+  DLManagedTensorVersioned* loan = nullptr;
+  check(belay_matrix_lend(own.stream, new_matrix(own.stream, BELAY_F32, 1, 1), nullptr, &loan));
   poke(own.stream, 5);
-  auto future = when_done(own.stream);
+  auto future = when_done(own.stream, [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
   check(belay_context_destroy(own.context));
   ASSERT_EQ(future.wait_for(std::chrono::seconds(0)), std::future_status::ready);
   EXPECT_THAT(future.get(), FailsWith(BELAY_ERROR_KERNEL_FAULT, "poke"));
+  loan->deleter(loan);
 }
 
 TEST_P(WhenDoneThreadTest, ACallbackMayCloseTheContext) {
   const OpenContext own = open_context();
   std::promise<void> go;
+  bool has_closed = false;
   auto closing = when_done(own.stream, [&] {
     go.get_future().wait();
     check(belay_context_destroy(own.context));
+    has_closed = true;
   });
-  auto later = when_done(own.stream);
+  auto later = when_done(own.stream, [&] { EXPECT_TRUE(has_closed) << "it was called within the first"; });
   go.set_value();
   EXPECT_THAT(closing.get(), Succeeds());
   EXPECT_THAT(later.get(), Succeeds());

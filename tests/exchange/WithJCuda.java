@@ -20,6 +20,7 @@ import dev.belay.Device;
 import dev.belay.Matrix;
 import dev.belay.Profile;
 import dev.belay.Scope;
+import dev.belay.exchange.DeviceMemory;
 import dev.belay.exchange.Exchange;
 import dev.belay.exchange.Loan;
 import jcuda.NativePointerObject;
@@ -82,6 +83,10 @@ final class WithJCuda {
     return memory;
   }
 
+  private DeviceMemory onStream(CUdeviceptr memory) {
+    return DeviceMemory.at(addressOf(memory), BYTES).withStream(addressOf(stream));
+  }
+
   private void borrowedMemoryIsUsedInTurnsWithNoCopy() {
     CUdeviceptr first = allocate(BYTES);
     CUdeviceptr second = allocate(BYTES);
@@ -89,8 +94,8 @@ final class WithJCuda {
     Profile profile =
         scope.context().profile(
             () -> {
-              both[0] = Exchange.borrow(scope, addressOf(first), BYTES, F32, SIZE, SIZE, addressOf(stream));
-              both[1] = Exchange.borrow(scope, addressOf(second), BYTES, F32, SIZE, SIZE, addressOf(stream));
+              both[0] = Exchange.borrow(scope, onStream(first).onRelease(() -> cuMemFree(first)), F32, SIZE, SIZE);
+              both[1] = Exchange.borrow(scope, onStream(second), F32, SIZE, SIZE);
               cuMemsetD32Async(first, Float.floatToIntBits(1), COUNT, stream);
               for (int turn = 0; turn < 50; turn++) {
                 scope.assign(both[1], both[0].plus(1));
@@ -101,8 +106,9 @@ final class WithJCuda {
     assertThat(scope.min(both[0]).toDouble()).isEqualTo(51);
     assertThat(scope.max(both[0]).toDouble()).isEqualTo(51);
 
+    DeviceMemory stale = onStream(first);
     both[0].close();
-    cuMemFree(first);
+    assertThatThrownBy(() -> Exchange.borrow(scope, stale, F32, 1, 1)).hasMessageContaining("has been freed");
     cuMemFree(second);
     CUdeviceptr atTheSameAddress = allocate(2 * BYTES);
     assertThatThrownBy(() -> scope.sum(both[1])).hasMessageContaining("freed by its owner");
@@ -123,11 +129,6 @@ final class WithJCuda {
   private void badAddressesAreRefused() {
     assertRefused(allocate(1024), 1 << 20, "the allocation ends 1024 bytes after");
 
-    CUdeviceptr freed = allocate(1024);
-    long address = addressOf(freed);
-    cuMemFree(freed);
-    assertThatThrownBy(() -> Exchange.borrow(scope, address, 4, F32, 1, 1)).hasMessageContaining("has been freed");
-
     Pointer pinned = new Pointer();
     cuMemAllocHost(pinned, 1024);
     assertRefused(pinned, 1, "page-locked host memory");
@@ -140,7 +141,7 @@ final class WithJCuda {
   }
 
   private void assertRefused(Pointer memory, long count, String cause) {
-    assertThatThrownBy(() -> Exchange.borrow(scope, addressOf(memory), count * Float.BYTES, F32, 1, count))
-        .hasMessageContaining(cause);
+    DeviceMemory claimed = DeviceMemory.at(addressOf(memory), count * Float.BYTES);
+    assertThatThrownBy(() -> Exchange.borrow(scope, claimed, F32, 1, count)).hasMessageContaining(cause);
   }
 }

@@ -196,7 +196,8 @@ void RandomCall::draw(belay_view& view) {
   view = {{handle("belay_matrix")}, flags(BELAY_VIEW_SLICED | BELAY_VIEW_TRANSPOSED), index(), 1, index(), 1};
   if (one_in(3)) {  // else few would be vectors
     view = {view.matrix, view.flags | BELAY_VIEW_SLICED, 0, one_in(2) ? 1 : extent(), 0, extent()};
-  } else if (name_ == "parent_indices" || one_in(8)) {  // or pairs of parents, or a perceptron's outputs
+  } else if (name_ == "parent_indices" || one_in(name_ == "targets" ? 2 : 8)) {
+    // or pairs of parents, or a perceptron's outputs
     view = {view.matrix, BELAY_VIEW_SLICED, 0, Objects::kExtent, 0, name_ == "parent_indices" ? 2U : 1U};
   }
   if (belay_view_info info = BELAY_VIEW_INFO_INIT; succeeded(belay_view_get_info(view, &info))) {

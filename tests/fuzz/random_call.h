@@ -41,7 +41,8 @@ class RandomCall {
 
   // A loan ends at once, since the model would not know of it.
   template <class Managed>
-  belay_error* make(belay_error* (*lend)(belay_stream, belay_view, void*, Managed**), std::string_view parameters) {
+  belay_error* make(belay_error* (*lend)(belay_stream, belay_view, const belay_exchange_options*, Managed**),
+                    std::string_view parameters) {
     remaining_ = parameters;
     Managed* tensor = nullptr;
     belay_error* const error =
@@ -118,6 +119,7 @@ class RandomCall {
   void draw(belay_receive_matrix_fn& receive);
   void draw(void*& user) { user = nullptr; }
   void draw(belay_done_fn& done);
+  void draw(belay_exchange_options& options) { options = {struct_size(sizeof options), one_in(16) ? this : nullptr}; }
   void draw(DLTensor& tensor);
   void draw(DLManagedTensorVersioned*& managed);
   void draw(DLManagedTensor*& managed);

@@ -74,13 +74,10 @@ belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uin
   return belay_context_create(device, &options, context);
 }
 
-belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject completion) {
-  jobject kept = env->NewGlobalRef(completion);
-  if (kept == nullptr) {
-    throw std::bad_alloc();
-  }
-  const auto done = [](void* user, belay_error* error) { complete_and_release(static_cast<jobject>(user), error); };
-  belay_error* const error = belay_stream_when_done(stream, done, kept);
+belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject done) {
+  jobject kept = keep_callback(env, done);
+  const auto call = [](void* user, belay_error* error) { call_and_release(static_cast<jobject>(user), error); };
+  belay_error* const error = belay_stream_when_done(stream, call, kept);
   if (error != nullptr) {
     env->DeleteGlobalRef(kept);
   }

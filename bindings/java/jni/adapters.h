@@ -24,8 +24,8 @@ belay_error* version(JNIEnv* env, jstring* text);
 belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
                             bool has_allocation_sites, belay_context* context);
 
-// `completion` is a dev.belay.Completion.
-belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject completion);
+// `done` is a dev.belay.Callback.
+belay_error* stream_when_done(JNIEnv* env, belay_stream stream, jobject done);
 
 belay_error* profile_get_row_name(JNIEnv* env, belay_profile profile, uint64_t index, jstring* name);
 belay_error* profile_get_text(JNIEnv* env, belay_profile profile, belay_profile_text which, jstring* text);
@@ -33,9 +33,10 @@ belay_error* profile_get_text(JNIEnv* env, belay_profile profile, belay_profile_
 belay_error* matrix_lend(belay_stream stream, belay_view view, uint64_t their_stream, belay_loan* loan);
 belay_error* loan_end(uint64_t tensor);
 
-// Rows with no gaps, on the GPU of that number.
-belay_error* matrix_borrow(belay_stream stream, int32_t ordinal, uint64_t address, belay_type type, uint64_t rows,
-                           uint64_t columns, uint64_t their_stream, belay_matrix* matrix);
+// On the GPU of that number. `release` is a dev.belay.Callback, for when Belay has done with the memory.
+belay_error* matrix_borrow(JNIEnv* env, belay_stream stream, int32_t ordinal, uint64_t address, belay_type type,
+                           uint64_t rows, uint64_t columns, uint64_t row_stride, uint64_t their_stream, jobject release,
+                           belay_matrix* matrix);
 
 // For a new matrix, which has no wrapper yet.
 belay_error* matrix_get_info(uint64_t id, belay_view_info* info);

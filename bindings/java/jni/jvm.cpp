@@ -72,7 +72,7 @@ void find_upcalls(JavaVM* vm, JNIEnv* env) {
                                       "Ljava/lang/RuntimeException;")),
       .is_interrupted = checked(env, env->GetStaticMethodID(type, "isInterrupted", "()Z")),
       .caller = checked(env, env->GetStaticMethodID(type, "caller", "()[B")),
-      .complete = checked(env, env->GetMethodID(find_class(env, "Completion"), "complete", "(Ljava/lang/Throwable;)V")),
+      .call = checked(env, env->GetMethodID(find_class(env, "Callback"), "call", "(Ljava/lang/Throwable;)V")),
       .nio_is_shared = checked(env, env->GetMethodID(nio, "isShared", "()Z")),
       .nio_addressable = checked(env, env->GetMethodID(nio, "addressable", "()Ljava/nio/Buffer;")),
       .nio_move = checked(env, env->GetMethodID(nio, "move", "(ILjava/nio/ByteBuffer;Z)V"))};
@@ -104,34 +104,52 @@ void describe_caller(std::span<char> text) noexcept {
     env->ExceptionClear();
     return;
   }
-  const jsize length = std::min(env->GetArrayLength(utf8), static_cast<jsize>(text.size() - 1));
-  env->GetByteArrayRegion(utf8, 0, length, reinterpret_cast<jbyte*>(text.data()));
+  const jsize whole = env->GetArrayLength(utf8);
+  const jsize length = std::min(whole, static_cast<jsize>(text.size() - 1));  // the end has the line
+  env->GetByteArrayRegion(utf8, whole - length, length, reinterpret_cast<jbyte*>(text.data()));
   text[static_cast<size_t>(length)] = '\0';
   env->DeleteLocalRef(utf8);
 }
 
-// The thread never returns to Java, which would free its local references.
-void complete_and_release(jobject completion, belay_error* error) noexcept {
+jobject keep_callback(JNIEnv* env, jobject callback) {
+  jobject kept = env->NewGlobalRef(callback);
+  if (kept == nullptr) {
+    throw std::bad_alloc();
+  }
+  return kept;
+}
+
+// The thread may never return to Java, which would free its local references; or it may be returning with an exception.
+void call_and_release(jobject callback, belay_error* error) noexcept {
   constexpr jint kLocalReferences = 16;
   JNIEnv* const env = current_env();
   if (env == nullptr) {  // the JVM is ending
     belay_error_destroy(error);
     return;
   }
+  const auto take_exception = [env] {
+    jthrowable pending = env->ExceptionOccurred();
+    env->ExceptionClear();
+    return pending;
+  };
   const bool has_frame = env->PushLocalFrame(kLocalReferences) == JNI_OK;
+  jthrowable earlier = take_exception();
   try {
     throw_if_failed(error);
   } catch (...) {
     raise_current(env);
   }
-  jthrowable failure = env->ExceptionOccurred();
-  env->ExceptionClear();
-  env->CallVoidMethod(completion, upcalls().complete, failure);
-  env->ExceptionDescribe();  // and clears it, since no caller could take it
+  env->CallVoidMethod(callback, upcalls().call, take_exception());
+  if (env->ExceptionCheck() != JNI_FALSE) {
+    env->ExceptionDescribe();  // and clears it, since no caller could take it
+  }
+  if (earlier != nullptr) {
+    env->Throw(earlier);
+  }
   if (has_frame) {
     env->PopLocalFrame(nullptr);
   }
-  env->DeleteGlobalRef(completion);
+  env->DeleteGlobalRef(callback);
 }
 
 JNIEnv* current_env() noexcept {

@@ -44,7 +44,7 @@ struct Upcalls {
   jmethodID failure;
   jmethodID is_interrupted;
   jmethodID caller;
-  jmethodID complete;       // of dev.belay.Completion
+  jmethodID call;           // of dev.belay.Callback
   jmethodID nio_is_shared;  // dev.belay.NioElements has these
   jmethodID nio_addressable;
   jmethodID nio_move;
@@ -59,8 +59,11 @@ bool is_interrupted() noexcept;
 // Writes the line of Java that is making this call, with a NUL at its end, or nothing if that cannot be told.
 void describe_caller(std::span<char> text) noexcept;
 
-// Takes over the error, which may be null, and the global reference to a dev.belay.Completion.
-void complete_and_release(jobject completion, belay_error* error) noexcept;
+// A global reference to a dev.belay.Callback, for the next function.
+jobject keep_callback(JNIEnv* env, jobject callback);
+
+// On any thread. It takes over the reference, and the error, which may be null.
+void call_and_release(jobject callback, belay_error* error) noexcept;
 
 // Attaches a thread of Belay's, for the rest of its life, the first time it is called there. Null if that fails.
 JNIEnv* current_env() noexcept;

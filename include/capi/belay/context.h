@@ -51,9 +51,8 @@ typedef struct belay_memory_stats {
 BELAY_FALLIBLE belay_error* belay_context_create(const char* device, const belay_context_options* options,
                                                  belay_context* context);
 
-/* Also destroys every handle of the context. Waits for its queued work, unless a call on another thread is still in
- * progress, which then does. A call that computes on the host for long ends with BELAY_ERROR_HANDLE. Succeeds on a lost
- * device, and in a forked child. */
+/* Also destroys every handle of the context. Waits for the work that it has queued so far. A call that computes on the
+ * host for long ends with BELAY_ERROR_HANDLE. Succeeds on a lost device, and in a forked child. */
 BELAY_API belay_error* belay_context_destroy(belay_context context);
 
 BELAY_FALLIBLE belay_error* belay_context_get_device(belay_context context, belay_device_info* info);

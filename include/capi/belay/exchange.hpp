@@ -9,22 +9,36 @@
 
 namespace belay::inline v1 {
 
+struct ExchangeOptions {
+  void* their_stream = nullptr;
+
+  belay_exchange_options raw() const {
+    belay_exchange_options options = BELAY_EXCHANGE_OPTIONS_INIT;
+    options.their_stream = their_stream;
+    return options;
+  }
+};
+
 // Whoever takes the tensor calls its deleter.
 [[nodiscard]] inline DLManagedTensorVersioned* lend(const Stream& stream, const MatrixView& view,
-                                                    void* their_stream = nullptr) {
-  return detail::get<DLManagedTensorVersioned*>(belay_matrix_lend, stream.raw(), view.raw(), their_stream);
+                                                    const ExchangeOptions& options = {}) {
+  const belay_exchange_options raw = options.raw();
+  return detail::get<DLManagedTensorVersioned*>(belay_matrix_lend, stream.raw(), view.raw(), &raw);
 }
 [[nodiscard]] inline DLManagedTensor* lend_unversioned(const Stream& stream, const MatrixView& view,
-                                                       void* their_stream = nullptr) {
-  return detail::get<DLManagedTensor*>(belay_matrix_lend_unversioned, stream.raw(), view.raw(), their_stream);
+                                                       const ExchangeOptions& options = {}) {
+  const belay_exchange_options raw = options.raw();
+  return detail::get<DLManagedTensor*>(belay_matrix_lend_unversioned, stream.raw(), view.raw(), &raw);
 }
 
 // Takes the tensor over, unless it throws.
-inline Matrix borrow(const Stream& stream, DLManagedTensorVersioned* tensor, void* their_stream = nullptr) {
-  return detail::make<Matrix>(belay_matrix_borrow, stream.raw(), tensor, their_stream);
+inline Matrix borrow(const Stream& stream, DLManagedTensorVersioned* tensor, const ExchangeOptions& options = {}) {
+  const belay_exchange_options raw = options.raw();
+  return detail::make<Matrix>(belay_matrix_borrow, stream.raw(), tensor, &raw);
 }
-inline Matrix borrow(const Stream& stream, DLManagedTensor* tensor, void* their_stream = nullptr) {
-  return detail::make<Matrix>(belay_matrix_borrow_unversioned, stream.raw(), tensor, their_stream);
+inline Matrix borrow(const Stream& stream, DLManagedTensor* tensor, const ExchangeOptions& options = {}) {
+  const belay_exchange_options raw = options.raw();
+  return detail::make<Matrix>(belay_matrix_borrow_unversioned, stream.raw(), tensor, &raw);
 }
 
 }  // namespace belay::inline v1

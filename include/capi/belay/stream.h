@@ -28,8 +28,8 @@ BELAY_FALLIBLE belay_error* belay_stream_wait(belay_stream stream);
 typedef void (*belay_done_fn)(void* user, belay_error* error);
 
 /* As belay_stream_wait, but returns at once, and reports to `done` instead. Unless this call fails, `done` is called
- * exactly once, at the latest as the context closes. It runs on one thread that serves the whole context, so it should
- * be quick. It may call Belay. */
+ * exactly once. It runs on one thread that serves the whole context, so it should be quick. It may call Belay.
+ * belay_context_destroy waits for the callbacks that remain, unless it is called from one. */
 BELAY_FALLIBLE belay_error* belay_stream_when_done(belay_stream stream, belay_done_fn done, void* user);
 
 BELAY_END_DECLS

@@ -66,7 +66,7 @@ class CpuBackend final : public Backend {
     }
     return make_queue();
   }
-  uint64_t identify_foreign_memory(const std::byte* /*address*/, size_t /*bytes*/) override { return 0; }
+  ForeignMemory inspect_foreign_memory(const std::byte* /*address*/, size_t /*bytes*/) override { return {}; }
   void require_alive() const override {}
 
  private:

@@ -29,11 +29,13 @@ class DeviceMemory final : public Memory {
       return nullptr;
     }
     gpu_.check(result, "allocating memory");
+    ignoring_failure([&] { gpu_.own_blocks().add(address); });
     return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr): addressing is unified
   }
 
   void release(std::byte* address) noexcept override {
     ignoring_failure([&] {
+      gpu_.own_blocks().remove(reinterpret_cast<CUdeviceptr>(address));
       const Gpu::Current current(gpu_);
       driver().free(reinterpret_cast<CUdeviceptr>(address));
     });
@@ -89,7 +91,7 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Queue> foreign_queue(void* stream) override {
     return std::make_unique<CudaQueue>(gpu_, checked_foreign_stream(gpu_, stream));
   }
-  uint64_t identify_foreign_memory(const std::byte* address, size_t bytes) override {
+  ForeignMemory inspect_foreign_memory(const std::byte* address, size_t bytes) override {
     return checked_foreign_memory(gpu_, reinterpret_cast<CUdeviceptr>(address), bytes);
   }
   void require_alive() const override { gpu_.require_alive(); }

@@ -1,6 +1,7 @@
 #include "backends/cuda/foreign.h"
 
 #include <array>
+#include <cstdint>
 
 #include "base/error.h"
 
@@ -54,7 +55,7 @@ CUstream checked_foreign_stream(Gpu& gpu, void* stream) {
   return own;
 }
 
-uint64_t checked_foreign_memory(Gpu& gpu, CUdeviceptr address, size_t bytes) {
+ForeignMemory checked_foreign_memory(Gpu& gpu, CUdeviceptr address, size_t bytes) {
   const Gpu::Current current(gpu);
   const AddressRecord record = look_up(gpu, address);
   if (record.memory_type != CU_MEMORYTYPE_DEVICE) {
@@ -76,7 +77,7 @@ uint64_t checked_foreign_memory(Gpu& gpu, CUdeviceptr address, size_t bytes) {
   if (record.context == nullptr && look_up(gpu, address + bytes - 1).memory_type != CU_MEMORYTYPE_DEVICE) {
     fail(BELAY_ERROR_SHAPE, "the elements span {} bytes, but less than that is mapped at {:#x}", bytes, address);
   }
-  return record.id;
+  return {record.id, gpu.own_blocks().contains(record.begin)};
 }
 
 }  // namespace belay::cuda

@@ -4,15 +4,12 @@
 #include <cuda.h>
 
 #include <cstddef>
-#include <cstdint>
 
 #include "backends/cuda/gpu.h"
 
 namespace belay::cuda {
 
 CUstream checked_foreign_stream(Gpu& gpu, void* stream);
-
-// Returns the driver's number for the allocation, which it never gives twice.
-uint64_t checked_foreign_memory(Gpu& gpu, CUdeviceptr address, size_t bytes);
+ForeignMemory checked_foreign_memory(Gpu& gpu, CUdeviceptr address, size_t bytes);
 
 }  // namespace belay::cuda

@@ -63,6 +63,21 @@ Gpu::Current::~Current() {
   }
 }
 
+void Gpu::OwnBlocks::add(CUdeviceptr block) {
+  const std::lock_guard lock(mutex_);
+  blocks_.insert(block);
+}
+
+void Gpu::OwnBlocks::remove(CUdeviceptr block) {
+  const std::lock_guard lock(mutex_);
+  blocks_.erase(block);
+}
+
+bool Gpu::OwnBlocks::contains(CUdeviceptr block) {
+  const std::lock_guard lock(mutex_);
+  return blocks_.contains(block);
+}
+
 Gpu::Gpu(int ordinal) {
   info_.kind = BELAY_DEVICE_CUDA;
   info_.ordinal = ordinal;

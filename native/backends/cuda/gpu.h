@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "backends/cuda/driver.h"
@@ -33,6 +34,18 @@ class Gpu : Immovable {
     bool pushed_ = false;
   };
 
+  // The addresses of the allocations that Belay's pools have made, in use or not.
+  class OwnBlocks {
+   public:
+    void add(CUdeviceptr block);
+    void remove(CUdeviceptr block);
+    bool contains(CUdeviceptr block);
+
+   private:
+    std::mutex mutex_;
+    std::set<CUdeviceptr> blocks_;
+  };
+
   // What one launch may have, along x, y and z.
   struct Limits {
     std::array<uint64_t, 3> blocks;
@@ -61,6 +74,7 @@ class Gpu : Immovable {
 
   KernelTable& kernels() { return kernels_; }
   LaunchLog& launches() { return launches_; }
+  OwnBlocks& own_blocks() { return own_blocks_; }
 
   // `action` completes "... failed", as "loading a kernel" does.
   void check(CUresult result, const char* action) {
@@ -98,6 +112,7 @@ class Gpu : Immovable {
   std::atomic<CUcontext> context_ = nullptr;
   KernelTable kernels_{*this, limits::kLoadedKernels};
   LaunchLog launches_;
+  OwnBlocks own_blocks_;
 
   // The message is written once, under the lock, before the flag is set.
   std::mutex loss_mutex_;

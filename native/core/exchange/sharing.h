@@ -9,6 +9,7 @@
 #include "base/basics.h"
 #include "core/allocation.h"
 #include "core/exchange/dlpack.h"
+#include "core/exchange/tensors.h"
 #include "core/view.h"
 
 namespace belay::exchange {
@@ -17,37 +18,44 @@ namespace belay::exchange {
 class Loan : Immovable {
  public:
   Loan(Stream& stream, View view, void* their_stream);
-  ~Loan() { end(); }
+  ~Loan();
 
   [[nodiscard]] Context& context() const { return stream_.context(); }
   [[nodiscard]] const dlpack::Tensor& tensor() const { return tensor_; }
 
  private:
   void order_with_borrower();
-  void end() noexcept;
 
   Stream& stream_;
   View view_;
-  std::shared_ptr<const Sharer> borrower_;
+  std::shared_ptr<Sharer> borrower_;
   std::array<int64_t, 4> shape_and_strides_{};
   dlpack::Tensor tensor_;
 };
 
 // The library whose memory a borrowed view is over. It lives as long as anything refers to that memory.
-struct Lender : Sharer, Immovable {
-  Lender() = default;
-  ~Lender() {
-    if (give_back) {
-      give_back();
-    }
-  }
+class Lender final : public Sharer {
+ public:
+  Lender(Backend& backend, const Lines& lines, void* their_stream);
+  ~Lender() override;
 
-  std::function<void()> give_back;
+  void require_memory() const override;
+
+  // It is called at the end. This cannot fail.
+  void give_back_by(std::function<void()>& give_back) noexcept { give_back_.swap(give_back); }
+
+ private:
+  [[nodiscard]] uint64_t identify() const;
+
+  Backend& backend_;
+  Lines lines_;
+  uint64_t identity_;
+  std::function<void()> give_back_;
 };
 
 struct Borrowed {
   View view;
-  std::shared_ptr<Lender> lender;  // with no `give_back` yet
+  std::shared_ptr<Lender> lender;  // which as yet has no way to give the memory back
 };
 
 Borrowed borrow(Context& context, const dlpack::Tensor& tensor, void* their_stream);

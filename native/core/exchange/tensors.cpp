@@ -159,9 +159,12 @@ Lines lines_of(const dlpack::Tensor& tensor, const DeviceInfo& device) {
 
   const size_t bytes = (layout.times(across.extent, stride) - stride + along.extent) * type.bytes();
   const uintptr_t address = reinterpret_cast<uintptr_t>(tensor.data) + tensor.byte_offset;
-  if (tensor.data == nullptr || address % type.bytes() != 0) {
-    fail(BELAY_ERROR_ARGUMENT, "the address {:#x} is null, or not a multiple of the {} bytes of one {}", address,
-         type.bytes(), type.name());
+  if (tensor.data == nullptr || address < tensor.byte_offset || address > UINTPTR_MAX - bytes) {
+    fail(BELAY_ERROR_ARGUMENT, "the address is null, or the elements lie beyond the end of all addresses");
+  }
+  if (address % type.bytes() != 0) {
+    fail(BELAY_ERROR_ARGUMENT, "the address {:#x} is not a multiple of the {} bytes of one {}", address, type.bytes(),
+         type.name());
   }
   auto* const first = reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
   return {first, bytes, type, across.extent, along.extent, stride, are_columns};

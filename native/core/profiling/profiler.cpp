@@ -51,7 +51,9 @@ void Profiler::end() {
   std::vector<Row> rows;
   rows.reserve(rows_.size());
   for (const auto& [key, row] : rows_) {
-    rows.push_back(row);
+    if (row.count > 0) {  // a call that is still in progress has none
+      rows.push_back(row);
+    }
   }
   report_ = make_report(std::move(rows), spans_, untraced_, context_.backend().device().id);
   spans_ = {};

@@ -11,8 +11,8 @@ namespace {
 
 // Each element is then read before it is written, by the one thread that writes it.
 bool is_same_elements(const View& a, const View& b) {
-  return a.data() == b.data() && a.rows() == b.rows() && a.columns() == b.columns() &&
-         (a.rows() == 1 || a.row_stride() == b.row_stride()) &&
+  return a.data() == b.data() && a.type().bytes() == b.type().bytes() && a.rows() == b.rows() &&
+         a.columns() == b.columns() && (a.rows() == 1 || a.row_stride() == b.row_stride()) &&
          (a.columns() == 1 || a.column_stride() == b.column_stride());
 }
 

@@ -1,7 +1,11 @@
 // Sharing memory with a library that calls the driver itself. The fake finds any race between the two.
+#include <atomic>
+#include <vector>
+
 #include "backends/cuda/driver_function.h"
 #include "backends/cuda/fixture.h"
 #include "backends/cuda/process.h"
+#include "support/concurrency.h"
 #include "support/dlpack.h"
 
 namespace belay::test {
@@ -44,6 +48,11 @@ class OtherLibrary {
   CUstream stream = nullptr;
 };
 
+belay_error* lend(belay_stream stream, belay_view view, CUstream their_stream, DLManagedTensorVersioned** tensor) {
+  const belay_exchange_options options{sizeof options, their_stream};
+  return belay_matrix_lend(stream, view, &options, tensor);
+}
+
 Words words_of(belay_view view) {
   Words words(kWords);
   check(belay_matrix_read(view, sink_of(words)));
@@ -54,7 +63,8 @@ class ForeignMemoryTest : public FakeGpuTest {
  protected:
   belay_error* try_borrowing(ForeignTensor& tensor, CUstream their_stream) {
     tensor.managed.dl_tensor.code = 1;
-    return belay_matrix_borrow(stream, &tensor.managed, their_stream, &borrowed.matrix);
+    const belay_exchange_options options{sizeof options, their_stream};
+    return belay_matrix_borrow(stream, &tensor.managed, &options, &borrowed.matrix);
   }
 
   belay_view copy_of(belay_view source) {
@@ -95,7 +105,7 @@ TEST_F(ForeignMemoryTest, SoIsEveryUseOfLentMemoryAndThenItsReuse) {
   const OtherLibrary other;
   const belay_view matrix = new_matrix(stream, BELAY_U32, 1, kWords);
   DLManagedTensorVersioned* tensor = nullptr;
-  check(belay_matrix_lend(stream, matrix, other.stream, &tensor));
+  check(lend(stream, matrix, other.stream, &tensor));
   expect_turns_in_order(matrix, tensor->dl_tensor.data, other.stream);
 
   destroy(matrix);
@@ -152,6 +162,44 @@ TEST_F(ForeignMemoryTest, MemoryThatItsOwnerHasFreedIsRefusedAtItsNextUse) {
   destroy(borrowed);
 }
 
+TEST_F(ForeignMemoryTest, BelaysOwnMemoryCanBeBorrowedOnlyWhileItIsLent) {
+  const belay_view matrix = new_matrix(stream, BELAY_U32, 1, kWords);
+  DLManagedTensorVersioned* lent = nullptr;
+  check(lend(stream, matrix, nullptr, &lent));
+  ForeignTensor tensor(lent->dl_tensor.data, true, {1, kWords});
+  ForeignTensor longer(lent->dl_tensor.data, true, {2, kWords});
+  EXPECT_THAT(try_borrowing(longer, nullptr), FailsWith(BELAY_ERROR_ARGUMENT, "no open loan covers"));
+  check(try_borrowing(tensor, nullptr));
+  lent->deleter(lent);
+  destroy(matrix);
+  Words words(kWords);
+  EXPECT_THAT(belay_matrix_read(borrowed, sink_of(words)), FailsWith(BELAY_ERROR_HANDLE, "freed by its owner"));
+  destroy(borrowed);
+  EXPECT_THAT(try_borrowing(tensor, nullptr), FailsWith(BELAY_ERROR_ARGUMENT, "no open loan covers"));
+}
+
+TEST_F(ForeignMemoryTest, AStreamMayBeDestroyedWithItsLoanWhileAnotherThreadUsesTheMatrix) {
+  const belay_view matrix = new_matrix(stream, BELAY_U32, 1, kWords);
+  const belay_view source = new_matrix(stream, BELAY_U32, 1, kWords);
+  std::atomic<int> loans_left = 300;
+  run_on_threads(2, [&](size_t thread) {
+    const belay_stream own = new_stream(context);
+    while (loans_left > 0) {
+      if (thread == 0) {
+        check(belay_matrix_copy(own, matrix, source));
+        check(belay_stream_wait(own));
+        continue;
+      }
+      const OtherLibrary other;
+      DLManagedTensorVersioned* tensor = nullptr;
+      --loans_left;
+      check(lend(own, matrix, other.stream, &tensor));
+      tensor->deleter(tensor);
+    }
+  });
+  EXPECT_THAT(fake::take_problems(), testing::IsEmpty());
+}
+
 TEST(ForeignDeviceTest, RefusesTheMemoryAndTheStreamsOfAnotherDevice) {
   in_new_process([] {
     fake::install({{}, {}});
@@ -164,7 +212,7 @@ TEST(ForeignDeviceTest, RefusesTheMemoryAndTheStreamsOfAnotherDevice) {
     EXPECT_THAT(belay_matrix_borrow(stream, &tensor.managed, nullptr, &matrix),
                 FailsWith(BELAY_ERROR_WRONG_CONTEXT, "is on cuda:1, but the context is on cuda:0"));
     DLManagedTensorVersioned* lent = nullptr;
-    EXPECT_THAT(belay_matrix_lend(stream, new_matrix(stream, BELAY_F32, 1, 1), other.stream, &lent),
+    EXPECT_THAT(lend(stream, new_matrix(stream, BELAY_F32, 1, 1), other.stream, &lent),
                 FailsWith(BELAY_ERROR_ARGUMENT, "stream is not on cuda:0"));
   });
 }

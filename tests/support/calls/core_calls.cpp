@@ -7,6 +7,7 @@ namespace {
 constexpr belay_device_info kDeviceInfo = BELAY_DEVICE_INFO_INIT;
 constexpr belay_context_options kContextOptions = BELAY_CONTEXT_OPTIONS_INIT;
 constexpr belay_memory_stats kMemoryStats = BELAY_MEMORY_STATS_INIT;
+constexpr belay_exchange_options kExchangeOptions = BELAY_EXCHANGE_OPTIONS_INIT;
 constexpr belay_span_info kSpanInfo = BELAY_SPAN_INFO_INIT;
 
 // Unlike other objects, this one would outlive the test's context.
@@ -59,10 +60,10 @@ belay_error* when_done(CallArguments& a) {
 }
 
 // A loan would outlive the test's context.
-template <class Managed, belay_error* (*kLend)(belay_stream, belay_view, void*, Managed**)>
+template <class Managed, belay_error* (*kLend)(belay_stream, belay_view, const belay_exchange_options*, Managed**)>
 belay_error* lend_briefly(CallArguments& a) {
   Managed** tensor = a.out<Managed*>();
-  belay_error* error = kLend(a.stream(), a.view(), nullptr, tensor);
+  belay_error* error = kLend(a.stream(), a.view(), a.in(kExchangeOptions), tensor);
   if (error == nullptr) {
     (*tensor)->deleter(*tensor);
   }
@@ -75,8 +76,9 @@ belay_error* borrow_what_was_lent(CallArguments& a) {
   DLManagedTensorVersioned* tensor = nullptr;
   belay_error* error = belay_stream_create(a.context(), &lender);
   error = error != nullptr ? error : belay_matrix_lend(lender, a.view(), nullptr, &tensor);
-  error =
-      error != nullptr ? error : belay_matrix_borrow(a.stream(), a.required(tensor), nullptr, a.out<belay_matrix>());
+  error = error != nullptr
+              ? error
+              : belay_matrix_borrow(a.stream(), a.required(tensor), a.in(kExchangeOptions), a.out<belay_matrix>());
   if (error != nullptr && tensor != nullptr) {
     tensor->deleter(tensor);
   }

@@ -60,7 +60,7 @@ record Input(String javaType, List<Value> values, String local, String arguments
           entry("belay_hit_list", id("belay_hit_list")),
           entry("belay_match_list", id("belay_match_list")),
           entry("belay_profile", id("belay_profile")),
-          entry("jobject", new Input("Object", values("Object"), "jobject $name = $values;", "$name")),
+          entry("jobject", new Input("Callback", values("Callback"), "jobject $name = $values;", "$name")),
           entry("jintArray", new Input("int[]", values("int[]"), "jintArray $name = $values;", "$name")));
 
   static Optional<Input> of(String type, Declarations api) {

@@ -134,8 +134,8 @@ public final class Scope
   }
 
   /**
-   * As {@link #await}, but returns at once, and blocks no thread meanwhile. The future completes, on its default
-   * executor, when the work queued so far on this scope's stream is done, even if the scope has been closed by then. It
+   * As {@link #await}, but returns at once, and blocks no thread meanwhile. The future completes, in the common
+   * pool, when the work queued so far on this scope's stream is done, even if the scope has been closed by then. It
    * fails with what {@code await} would have thrown, and a later wait does not report that fault again. Cancelling it
    * does not stop the work.
    */

@@ -4,8 +4,10 @@ import static dev.belay.ElementType.F32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.belay.exchange.DeviceMemory;
 import dev.belay.exchange.Exchange;
 import dev.belay.exchange.Loan;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** Belay stands in for the other library. tests/exchange has the real ones. */
@@ -43,28 +45,49 @@ class ExchangeTest extends WithKernels {
     assumeGpu();
     Matrix matrix = scope.matrix(2, 3, new float[] {1, 2, 3, 4, 5, 6});
     try (Loan loan = Exchange.lend(scope, matrix);
-        Matrix tail = Exchange.borrow(scope, loan.address() + 8, 16, F32, 2, 2)) {
-      scope.assign(tail, tail.transpose().negate());
-      assertThat(matrix.toFloatArray()).containsExactly(1, 2, -3, -5, -4, -6);
+        Matrix lastColumns = Exchange.borrow(scope, DeviceMemory.at(loan.address() + 4, 20), F32, 2, 2, 3)) {
+      scope.assign(lastColumns, lastColumns.transpose().negate());
+      assertThat(matrix.toFloatArray()).containsExactly(1, -2, -5, 4, -3, -6);
+    }
+  }
+
+  @Test
+  void theOwnerIsToldOnceWhenTheLastUseHasGone() {
+    assumeGpu();
+    AtomicInteger releases = new AtomicInteger();
+    try (Loan loan = Exchange.lend(scope, scope.zeros(F32, 2, 3))) {
+      DeviceMemory memory = DeviceMemory.at(loan.address(), loan.bytes()).onRelease(releases::incrementAndGet);
+      assertRefused(ShapeException.class, () -> Exchange.borrow(scope, memory, F32, 2, 3, 2), "strides (2, 1)");
+      Matrix borrowed = Exchange.borrow(scope, memory, F32, 1, 2);
+      Recording fill = scope.record(step -> step.fill(borrowed, 1));
+      borrowed.close();
+      assertThat(releases).hasValue(0);
+      fill.close();
+      assertThat(releases).hasValue(1);
     }
   }
 
   @Test
   void refusesAWrongSizeOrAddress() {
     assumeGpu();
+    long address;
     try (Loan loan = Exchange.lend(scope, scope.zeros(F32, 2, 3))) {
-      long address = loan.address();
-      assertRefused(ShapeException.class, () -> Exchange.borrow(scope, address, 6, F32, 2, 3), "24 bytes", "has 6");
-      assertRefused(
-          ShapeException.class, () -> Exchange.borrow(scope, address, 4L << 30, F32, 1 << 30, 1), "allocation ends");
-      assertRefused(IllegalArgumentException.class, () -> Exchange.borrow(scope, address + 1, 4, F32, 1, 1), "multiple");
-      assertRefused(IllegalArgumentException.class, () -> Exchange.borrow(scope, 4096, 4, F32, 1, 1), "host address");
+      address = loan.address();
+      assertRefused(ShapeException.class, () -> borrowRow(address, 6, 6), "span 24 bytes", "has 6");
+      assertRefused(ShapeException.class, () -> borrowRow(address, 4L << 30, 1 << 30), "allocation ends");
+      assertRefused(IllegalArgumentException.class, () -> borrowRow(address + 1, 4, 1), "not a multiple");
     }
+    assertRefused(IllegalArgumentException.class, () -> borrowRow(address, 4, 1), "no open loan");
+    assertRefused(IllegalArgumentException.class, () -> borrowRow(4096, 4, 1), "host address");
   }
 
   @Test
   void theCpuBorrowsNoAddress() {
     assumeFalse(device.isGpu());
-    assertRefused(UnavailableException.class, () -> Exchange.borrow(scope, 4096, 4, F32, 1, 1), "cannot be checked");
+    assertRefused(UnavailableException.class, () -> borrowRow(4096, 4, 1), "cannot be checked");
+  }
+
+  private void borrowRow(long address, long bytes, long count) {
+    Exchange.borrow(scope, DeviceMemory.at(address, bytes), F32, 1, count);
   }
 }

@@ -11,13 +11,13 @@ import dev.belay.internal.ExchangeBridge;
 /**
  * Lends a matrix to another library, or borrows that library's memory as a matrix.
  *
- * <p>{@code theirStream} is the address of the {@code CUstream} on which the other library uses the memory; without it,
- * that is the default stream. It must be of the device's primary context, and must outlive the sharing. For as long as
- * the memory is shared, each of Belay's calls that uses it runs after the work queued on that stream and before the
- * work queued there later. So results are as if both libraries' calls had run in the order they were made.
+ * <p>For as long as memory is shared, each of Belay's calls that uses it runs after the work queued on the other
+ * library's stream and before the work queued there later. So results are as if both libraries' calls had run in the
+ * order they were made. That stream is the default one, unless you give the address of another {@code CUstream}. It
+ * must be of the device's primary context, and must live until the sharing has ended.
  */
 public final class Exchange {
-  private static final long DEFAULT_STREAM = 0;
+  static final long DEFAULT_STREAM = 0;
 
   private Exchange() {}
 
@@ -37,26 +37,29 @@ public final class Exchange {
     return new Loan(ExchangeBridge.get().lend(scope, view, theirStream));
   }
 
-  /** Borrows from a library that works on the default stream. */
-  public static Matrix borrow(Scope scope, long address, long bytes, ElementType type, long rows, long columns) {
-    return borrow(scope, address, bytes, type, rows, columns, DEFAULT_STREAM);
+  /** Borrows rows that have no gaps between them. */
+  public static Matrix borrow(Scope scope, DeviceMemory memory, ElementType type, long rows, long columns) {
+    return borrow(scope, memory, type, rows, columns, columns);
   }
 
   /**
-   * Returns a matrix of the scope's over that memory of its GPU, row after row. For column-major data, give the extents
-   * the other way round and transpose the result.
+   * Returns a matrix of the scope's over the start of that memory, with rows that begin {@code rowStride} elements
+   * apart. For column-major data, give the extents the other way round, with the leading dimension as the stride, and
+   * transpose the result.
    *
-   * <p>The memory stays its owner's, who frees it after the matrix has been closed; closing waits for Belay's work on
-   * it. It is checked against the driver's records, now and at each use.
+   * <p>The memory stays its owner's, who may free it once it has been {@linkplain DeviceMemory#onRelease released}. It
+   * is checked against the driver's records, now and at each use.
    *
    * @throws IllegalArgumentException if the address is the host's, has been freed, or is misaligned
-   * @throws dev.belay.ShapeException if the elements do not take exactly {@code bytes}, or overrun the allocation
+   * @throws dev.belay.ShapeException if the elements overrun the memory, or the allocation that it lies in
    * @throws dev.belay.WrongContextException if the memory is another device's, or another CUDA context's
    * @throws dev.belay.UnavailableException on the CPU, where an address cannot be checked
    */
   public static Matrix borrow(
-      Scope scope, long address, long bytes, ElementType type, long rows, long columns, long theirStream) {
+      Scope scope, DeviceMemory memory, ElementType type, long rows, long columns, long rowStride) {
     requireNonNull(scope, "scope");
-    return ExchangeBridge.get().borrow(scope, address, bytes, type, rows, columns, theirStream);
+    requireNonNull(memory, "memory");
+    ExchangeBridge.Memory own = new ExchangeBridge.Memory(memory.address, memory.bytes, memory.stream, memory.release);
+    return ExchangeBridge.get().borrow(scope, own, type, rows, columns, rowStride);
   }
 }

@@ -46,7 +46,7 @@ public final class Loan implements AutoCloseable {
   @Override
   public void close() {
     if (!isClosed.getAndSet(true)) {
-      ExchangeBridge.get().endLoan(lent.tensor());
+      lent.end().run();
     }
   }
 }

@@ -12,8 +12,11 @@ import dev.belay.Scope;
 public abstract class ExchangeBridge {
   private static volatile ExchangeBridge installed;
 
-  /** {@code tensor} is what {@link #endLoan} takes, once. */
-  public record Lent(long tensor, long address, long bytes, long rowStride, long columnStride) {}
+  /** {@code end} must be run only once. */
+  public record Lent(long address, long bytes, long rowStride, long columnStride, Runnable end) {}
+
+  /** See {@code DeviceMemory}. */
+  public record Memory(long address, long bytes, long stream, Runnable release) {}
 
   /** For the one subclass. */
   protected ExchangeBridge() {}
@@ -31,13 +34,10 @@ public abstract class ExchangeBridge {
   /** See {@code Exchange.lend}. */
   public abstract Lent lend(Scope scope, MatrixView view, long theirStream);
 
-  /** See {@code Loan.close}. */
-  public abstract void endLoan(long tensor);
-
   /** Returns a {@code ClosedException}. */
   public abstract RuntimeException closed(String message);
 
   /** See {@code Exchange.borrow}. */
   public abstract Matrix borrow(
-      Scope scope, long address, long bytes, ElementType type, long rows, long columns, long theirStream);
+      Scope scope, Memory memory, ElementType type, long rows, long columns, long rowStride);
 }
