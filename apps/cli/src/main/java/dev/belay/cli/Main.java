@@ -20,10 +20,10 @@ import picocli.CommandLine.ScopeType;
  * each {@link Program} that a jar on the class path lists as a service.
  */
 @Command(
-    name = "belay-samples",
-    description = "Runs one of Belay's samples; with none named, the tour.",
-    synopsisSubcommandLabel = "[SAMPLE]",
-    commandListHeading = "Samples:%n")
+    name = "belay",
+    description = "Runs one of Belay's tools or samples; with none named, the tour.",
+    synopsisSubcommandLabel = "[PROGRAM]",
+    commandListHeading = "Programs:%n")
 public final class Main {
   @Option(
       names = "--device",

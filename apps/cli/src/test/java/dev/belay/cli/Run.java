@@ -31,7 +31,7 @@ public record Run(int status, String out, String err) {
   }
 
   public static void assertHasHelp(String program) {
-    assertThat(of(program, "--help").succeeded().out()).contains("belay-samples " + program, "--device");
+    assertThat(of(program, "--help").succeeded().out()).contains("belay " + program, "--device");
     assertThat(of("--help").succeeded().out()).contains("\n  " + program + " ");
   }
 
