@@ -49,7 +49,9 @@ record ChildJvm(int exitStatus, String output) {
   /** Runs a whole command line. */
   static ChildJvm start(Path folder, Map<String, String> environment, List<String> command)
       throws IOException, InterruptedException {
-    Path log = Files.createTempFile(folder, "output", ".txt");
+    // Not in the folder, which must be deletable at once: Windows may hold the log open for a moment longer.
+    Path log = Files.createTempFile("belay-output", ".txt");
+    log.toFile().deleteOnExit();
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
     // The JVM announces these on standard error.
