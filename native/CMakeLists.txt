@@ -3,7 +3,8 @@
 add_library(belay_options INTERFACE)
 target_include_directories(belay_options INTERFACE . "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/capi")
 target_link_libraries(belay_options INTERFACE belay_fmt belay_cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_definitions(belay_options INTERFACE $<$<PLATFORM_ID:Windows>:BELAY_INSIDE>)
+target_compile_definitions(belay_options INTERFACE $<$<PLATFORM_ID:Windows>:BELAY_INSIDE>
+  $<$<CONFIG:Debug>:XXH_NO_INLINE_HINTS=1>) # What xxHash forces inline cannot be, at -Og.
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

@@ -63,11 +63,11 @@ run_on_card() {
   fi
 }
 
-# Prints a run's output only if it fails.
+# report_run RUN [RUNNER]: prints a run's output only if it fails.
 report_run() {
   local card program filter output start=$SECONDS
   read -r card program filter <<<"$1"
-  if output=$(run_on_card "$card" "$program" "$filter" 2>&1) && [[ $output != *'[  PASSED  ] 0 tests'* ]]; then
+  if output=$("${2:-run_on_card}" "$card" "$program" "$filter" 2>&1) && [[ $output != *'[  PASSED  ] 0 tests'* ]]; then
     say "passed in $((SECONDS - start)) s: $1"
   else
     printf '%s\n' "$output"
@@ -76,19 +76,24 @@ report_run() {
   fi
 }
 
-# test_cards [PATTERN]: the runs whose line matches. Failures go into a file, since wait -n can miss a job's status.
-test_cards() {
-  local run started=0 failures=$BUILD/failed-cards.txt
+# test_runs RUNNER PATTERN RUN...: those that match. Failures go into a file, since wait -n can miss a job's status.
+test_runs() {
+  local run started=0 failures=$BUILD/failed-runs.txt
   : >"$failures"
-  for run in "${CARD_RUNS[@]}"; do
-    [[ $run =~ ${1:-} ]] || continue
+  for run in "${@:3}"; do
+    [[ $run =~ $2 ]] || continue
     while (($(jobs -pr | wc -l) >= $(nproc))); do
       wait -n || true
     done
-    report_run "$run" || echo "$run" >>"$failures" &
+    report_run "$run" "$1" || echo "$run" >>"$failures" &
     ((++started))
   done
   wait
-  ((started > 0)) || die "no run on a card matches $1"
+  ((started > 0)) || die "no run matches $2"
   [[ ! -s $failures ]]
+}
+
+# test_cards [PATTERN]
+test_cards() {
+  test_runs run_on_card "${1:-}" "${CARD_RUNS[@]}"
 }

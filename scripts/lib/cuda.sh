@@ -5,6 +5,9 @@
 
 readonly PINNED_CUDA=$TOOLCHAIN/cuda
 readonly OLDEST_CUDA=$TOOLCHAIN/cuda-oldest
+CUDA_REQUIREMENTS=$ROOT/scripts/requirements
+[[ $HOSTTYPE != aarch64 ]] || CUDA_REQUIREMENTS+=/linux-aarch64
+readonly CUDA_REQUIREMENTS
 declare -rA CUDA_PARTS=(
   ['cuda']="CUDA's headers and compiler (137 MB)"
   ['cuda-blas']='cuBLAS (423 MB)'
@@ -50,7 +53,7 @@ find_cuda() {
 }
 
 has_cuda_part() {
-  cmp -s "$ROOT/scripts/requirements/$1.txt" "$PINNED_CUDA/$1.txt"
+  cmp -s "$CUDA_REQUIREMENTS/$1.txt" "$PINNED_CUDA/$1.txt"
 }
 
 # require_cuda_part PART: a toolkit other than the pinned one is left as it is.
@@ -73,12 +76,12 @@ require_cuda() {
     "and, for a GPU, cuBLAS; correct or unset BELAY_CUDA_PATH"
 }
 
-# fetch_wheels REQUIREMENTS FOLDER: unpacks them into FOLDER/wheels.
+# fetch_wheels REQUIREMENTS FOLDER [PIP OPTION...]: unpacks them into FOLDER/wheels.
 fetch_wheels() {
   rm -rf "$2"
   python3 -m venv "$2/venv"
   TMPDIR=$2 "$2/venv/bin/pip" install --disable-pip-version-check --no-deps --no-compile --only-binary :all: \
-    --require-hashes --requirement "$1" --target "$2/wheels"
+    --require-hashes --requirement "$1" --target "$2/wheels" "${@:3}"
 }
 
 # CUDA 12's wheels each have a folder of their own, which are merged into one toolkit.
@@ -99,7 +102,7 @@ fetch_cuda_part() {
   ! has_cuda_part "$1" || return 0
   say "fetching ${CUDA_PARTS[$1]} into $PINNED_CUDA, once"
 
-  local requirements=$ROOT/scripts/requirements/$1.txt work=$PINNED_CUDA.partial
+  local requirements=$CUDA_REQUIREMENTS/$1.txt work=$PINNED_CUDA.partial
   local part=$work/wheels/nvidia/cu13
   fetch_wheels "$requirements" "$work" ||
     die "could not fetch ${CUDA_PARTS[$1]}; try again, or install CUDA 12 or 13 and set BELAY_CUDA_PATH to its folder"

@@ -56,20 +56,7 @@ newest_java() {
       return 0
     fi
   done
-  with_lock set-up fetch_pinned_java >&2
+  say "found no Java $NEWEST_JAVA, in BELAY_NEWEST_JAVA_HOME or installed, so a pinned one is used"
+  with_lock set-up fetch_from_conda "$PINNED_JAVA" "openjdk=$PINNED_JAVA_VERSION" >&2
   echo "$PINNED_JAVA/lib/jvm/bin/java"
-}
-
-# A conda environment cannot be renamed into place, so a file that is written last marks success.
-fetch_pinned_java() {
-  local client
-  [[ ! -e $PINNED_JAVA/complete ]] || return 0
-  client=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "found no Java $NEWEST_JAVA; set BELAY_NEWEST_JAVA_HOME to one, or install micromamba to have one fetched"
-  say "no Java $NEWEST_JAVA is installed; fetching OpenJDK $PINNED_JAVA_VERSION into $PINNED_JAVA (once)"
-  rm -rf "$PINNED_JAVA"
-  "$client" create --quiet --yes --prefix "$PINNED_JAVA" --override-channels --channel conda-forge \
-    "openjdk=$PINNED_JAVA_VERSION" </dev/null ||
-    die "could not fetch OpenJDK; try again, or install Java $NEWEST_JAVA and set BELAY_NEWEST_JAVA_HOME to it"
-  touch "$PINNED_JAVA/complete"
 }

@@ -51,7 +51,11 @@ lint_checkstyle() {
   return "$status"
 }
 
+# The compilation database is this system's, so it has no command for the files that only Windows' build compiles.
 lint_clang-tidy() {
+  local files
+  mapfile -t files < <(printf '%s\n' "$@" | grep -v '^native/system/windows/')
+  ((${#files[@]} > 0)) || return 0
   "$LINT_VENV/bin/python" scripts/lib/clang_tidy.py --clang-tidy "$LINT_VENV/bin/clang-tidy" --build "$BUILD" \
-    --cache "$TOOLCHAIN/clang-tidy-cache" "$@"
+    --cache "$TOOLCHAIN/clang-tidy-cache" "${files[@]}"
 }

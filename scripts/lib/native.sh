@@ -1,11 +1,12 @@
 # Builds native code with CMake. Callers hold the build lock. NATIVE_FOLDER, if set, replaces the build folder.
 
-# CMake runs only when its arguments have changed; Ninja notices everything else.
+# configure_native [CMAKE ARGUMENT...]: CMake runs only when its arguments have changed; Ninja notices everything else.
+# shellcheck disable=SC2120 # Only cross.sh passes any.
 configure_native() {
   local folder=${NATIVE_FOLDER:-$BUILD}
   local stamp=$folder/script-arguments.txt extra
   read -ra extra <<<"${BELAY_CMAKE_ARGS:-}"
-  local arguments=(-G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "-DBELAY_CUDA_PATH=$BELAY_CUDA_PATH" "${extra[@]}")
+  local arguments=(-G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "-DBELAY_CUDA_PATH=$BELAY_CUDA_PATH" "$@" "${extra[@]}")
   if [[ ! -e $folder/build.ninja || ! -e $stamp || $(<"$stamp") != "${arguments[*]}" ]]; then
     rm -f "$stamp"
     cmake -S "$ROOT" -B "$folder" "${arguments[@]}" >&2
@@ -19,6 +20,10 @@ build_native() {
     require_cuda_part cuda-tools
   fi
   configure_native
+  run_ninja "$@"
+}
+
+run_ninja() {
   cmake --build "${NATIVE_FOLDER:-$BUILD}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" |
     sed -u -e '/^ninja: no work to do/d' -e '/Re-checking globbed directories/d' >&2
 }

@@ -8,6 +8,7 @@ declare -rA PACKAGE_PROBES=(
   ['dpkg-dev']='has_command dpkg-shlibdeps'
   ['file']='has_command file'
   ['g++']='has_command g++'
+  ['g++-aarch64-linux-gnu']='has_command aarch64-linux-gnu-g++'
   ['git']='has_command git'
   ['libboost-dev']='has_header boost/math/special_functions/erf.hpp'
   ['libeigen3-dev']='has_header eigen3/Eigen/Core'
@@ -24,6 +25,9 @@ declare -rA PACKAGE_PROBES=(
   ['python3']='has_command python3'
   ['python3-pip']='has_pip'
   ['python3-venv']='has_python_venv'
+  ['qemu-user']='has_command qemu-aarch64'
+  ['wine']='has_command wine'
+  ['wine64']='has_command wine'
 )
 
 has_command() {
@@ -78,4 +82,18 @@ install_missing_packages() {
   # One unreachable third-party source fails the update, though the distribution's own lists arrived.
   "${apt[@]}" update </dev/null || say "apt-get update failed; trying with the package lists that are here"
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null || die "could not install ${missing[*]}"
+}
+
+# fetch_from_conda FOLDER PACKAGE=VERSION [OPTION...]: such a folder cannot be renamed into place, so a file that is
+# written last marks success.
+fetch_from_conda() {
+  local client
+  [[ ! -e $1/complete ]] || return 0
+  client=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "$2 comes from conda-forge; install micromamba to have it fetched"
+  say "fetching $2 into $1, once"
+  rm -rf "$1"
+  "$client" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null ||
+    die "could not fetch $2; try again"
+  touch "$1/complete"
 }

@@ -3,12 +3,16 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source "$ROOT/scripts/lib/abi.sh"
 source "$ROOT/scripts/lib/cards.sh"
+source "$ROOT/scripts/lib/cross.sh"
 source "$ROOT/scripts/lib/cuda.sh"
 source "$ROOT/scripts/lib/java.sh"
 source "$ROOT/scripts/lib/jdk.sh"
 source "$ROOT/scripts/lib/native.sh"
 source "$ROOT/scripts/lib/packages.sh"
+source "$ROOT/scripts/lib/ports.sh"
+source "$ROOT/scripts/lib/qemu.sh"
 source "$ROOT/scripts/lib/sanitizers.sh"
+source "$ROOT/scripts/lib/wine.sh"
 
 # Each has a probe in packages.sh.
 readonly C_PACKAGES=(
@@ -19,7 +23,8 @@ readonly JAVA_AND_TEST_PACKAGES=(default-jdk-headless maven libgmock-dev libgtes
 
 # set_up_c [PACKAGE...]: installs what building the C library alone is missing, and exports BELAY_CUDA_PATH.
 set_up_c() {
-  [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Belay builds on Linux x86-64 only, not on $OSTYPE $HOSTTYPE"
+  [[ $OSTYPE == linux* && $HOSTTYPE =~ ^(x86_64|aarch64)$ ]] ||
+    die "Belay builds on Linux x86-64 and aarch64, not on $OSTYPE $HOSTTYPE; see docs/systems.md"
 
   # One list, so that a user without root learns of every missing package at once.
   local packages=("${C_PACKAGES[@]}" "$@")
