@@ -7,6 +7,7 @@
 #include "families/solvers/failure.h"
 #include "families/solvers/solvers.h"
 #include "families/solvers/steps.h"
+#include "families/solvers/tall_qr.h"
 
 namespace belay::solvers {
 namespace {
@@ -32,11 +33,11 @@ Svd svd_of_tall(Work& work, const Steps& steps, const View& tall) {
   if (tall.rows() == order) {
     engine.find_svd(work, tall, square, status);
   } else {
-    const Qr qr = engine.factor_qr(work, tall);
-    engine.find_svd(work, qr.r, square, status);
+    const TallQr qr(work, tall);
+    engine.find_svd(work, qr.r(), square, status);
     u = steps.zeros(tall.rows(), order);
     matrices::copy(work, u.slice_rows(0, order), square.u);
-    engine.multiply_by_q(work, qr, Transpose::kNo, u);
+    qr.multiply_by_q(work, Transpose::kNo, u);
   }
   steps.report_status(status, kernels::Unsolvable::kNoConvergence);
   return {u, square.values, square.vt};

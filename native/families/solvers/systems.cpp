@@ -9,6 +9,7 @@
 #include "families/solvers/failure.h"
 #include "families/solvers/solvers.h"
 #include "families/solvers/steps.h"
+#include "families/solvers/tall_qr.h"
 
 namespace belay::solvers {
 namespace {
@@ -146,16 +147,16 @@ void fit(Work& work, const Steps& steps, const View& solutions, const View& coef
   steps.load(sides.slice_rows(0, right_sides.rows()), {.source = right_sides, .rows = matrix.rows},
              Unsolvable::kRightSidesNotFinite);
 
-  const Qr qr = engine.factor_qr(work, tall);
-  const Lu r{qr.r, steps.integers(rank)};  // which is its own U, with no rows exchanged
+  const TallQr qr(work, tall);
+  const Lu r{qr.r(), steps.integers(rank)};  // which is its own U, with no rows exchanged
   matrices::fill_range(work, r.pivots, 1, 1);
   const auto solve = [&](Transpose transpose, const View& target) { engine.solve_lu(work, r, transpose, target); };
-  steps.test_rank(qr.r, coefficients.type(), length, solve);
+  steps.test_rank(qr.r(), coefficients.type(), length, solve);
   if (is_wide) {
     solve(Transpose::kYes, sides.slice_rows(0, rank));
-    engine.multiply_by_q(work, qr, Transpose::kNo, sides);
+    qr.multiply_by_q(work, Transpose::kNo, sides);
   } else {
-    engine.multiply_by_q(work, qr, Transpose::kYes, sides);
+    qr.multiply_by_q(work, Transpose::kYes, sides);
     solve(Transpose::kNo, sides.slice_rows(0, rank));
   }
   steps.store(solutions, sides.slice_rows(0, solutions.rows()), {.factors = matrix.columns});

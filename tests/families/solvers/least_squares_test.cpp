@@ -33,6 +33,20 @@ TEST_P(LeastSquaresTest, AppliesThePseudoInverseOfAnyShape) {
   }
 }
 
+// Such a matrix is factored in blocks. Each row counts, since the right side is far from the columns' span.
+TEST_P(LeastSquaresTest, TakesVeryLongMatrices) {
+  constexpr size_t kLength = 530'003;
+  const Matrix u = orthonormal(kLength, 2);
+  const Matrix v = orthonormal(2, 2);
+  const belay_view a = upload(stream, BELAY_F64, composed(u, {1, 0.5}, v));
+  const Matrix inverse = composed(v, {1, 2}, u);
+  const Matrix b = random.uniform(kLength, 1);
+  EXPECT_THAT(download(made_by(belay_least_squares, stream, a, upload(stream, BELAY_F64, b))),
+              IsNear(product_of(inverse, b), 1e-11));
+  EXPECT_THAT(download(made_by(belay_least_squares, stream, transposed(a), upload(stream, BELAY_F64, identity_of(2)))),
+              IsNear(inverse.transposed(), 1e-13));
+}
+
 TEST_P(LeastSquaresTest, DoesNotSquareTheConditionNumber) {
   constexpr double kCondition = 1e10;
   const Matrix a = composed(orthonormal(50, 10), falling_to(1 / kCondition, 10), orthonormal(10, 10));
