@@ -115,41 +115,43 @@ __global__ void __launch_bounds__(kSparseThreads) sum_narrow_runs(const BELAY_IN
   }
 }
 
-// A few lanes share each entry's dot product. Neighbouring entries mostly share their left row.
+// A few lanes share the dot products of a few neighbouring entries, which mostly have one left row.
 template <class T, u32 Width>
 __global__ void __launch_bounds__(kSparseThreads) sample_dots(const BELAY_IN_PLACE SampledDots<T> job) {
-  const u64 entry = grid_thread_index() >> (__ffs(job.lanes) - 1);
+  const auto first = static_cast<u32>(grid_thread_index() >> (__ffs(job.lanes) - 1)) * kSampledEntries;
   const u32 lane = threadIdx.x & (job.lanes - 1);
-  T dot = 0;
-  if (entry < job.count) {
-    const T* const left = job.left_of(entry);
-    const T* const right = job.right_of(entry);
-    const u32 step = job.lanes * Width;
-    for (u32 first = lane * Width; first < job.depth; first += kSampledLoads * step) {
-      Values<T, Width> loaded[kSampledLoads];
+  const T* left[kSampledEntries];
+  const T* right[kSampledEntries];
 #pragma unroll
-      for (u32 index = 0; index < kSampledLoads; ++index) {
-        if (first + index * step < job.depth) {
-          loaded[index] = load<Width>(right + first + index * step);
-        }
-      }
+  for (u32 index = 0; index < kSampledEntries; ++index) {
+    const u32 entry = lesser(first + index, job.count - 1);
+    left[index] = job.left_of(entry);
+    right[index] = job.right_of(entry);
+  }
+  T dots[kSampledEntries] = {};
+#pragma unroll 1
+  for (u32 column = lane * Width; column < job.depth; column += job.lanes * Width) {
 #pragma unroll
-      for (u32 index = 0; index < kSampledLoads; ++index) {
-        if (first + index * step < job.depth) {
-          const Values<T, Width> cached = load<Width>(left + first + index * step);
+    for (u32 index = 0; index < kSampledEntries; ++index) {
+      const Values<T, Width> a = load<Width>(left[index] + column);
+      const Values<T, Width> b = load<Width>(right[index] + column);
 #pragma unroll
-          for (u32 own = 0; own < Width; ++own) {
-            dot = fma(cached.at[own], loaded[index].at[own], dot);
-          }
-        }
+      for (u32 own = 0; own < Width; ++own) {
+        dots[index] = fma(a.at[own], b.at[own], dots[index]);
       }
     }
   }
   for (u32 distance = job.lanes / 2; distance > 0; distance /= 2) {
-    dot += __shfl_xor_sync(~0U, dot, distance);
+#pragma unroll
+    for (T& dot : dots) {
+      dot += __shfl_xor_sync(~0U, dot, distance);
+    }
   }
-  if (lane == 0 && entry < job.count) {
-    job.put(entry, dot);
+#pragma unroll
+  for (u32 index = 0; index < kSampledEntries; ++index) {
+    if (lane == 0 && first + index < job.count) {
+      job.put(first + index, dots[index]);
+    }
   }
 }
 

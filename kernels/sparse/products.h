@@ -72,8 +72,8 @@ struct WideRunSums {
   u32 blocks_per_tile;  // a tile is the columns that those lanes cover
 };
 
-// Of a right row, by one lane of a GPU at once.
-inline constexpr u32 kSampledLoads = 4;
+// That the same lanes of a GPU take.
+inline constexpr u32 kSampledEntries = 4;
 
 // For each entry, the dot product of one row of each of two matrices.
 template <class T>

@@ -18,8 +18,10 @@ constexpr uint32_t kTileBytes = 256;
 // Fewer runs leave a card idle, and then a thread for each is done sooner than a warp for 32.
 constexpr uint32_t kMinNarrowRuns = 16 * kKiB;
 
-// The least that a fetch from memory brings.
-constexpr uint64_t kSectorBytes = 32;
+// A dot product's lanes make about two accesses each. But there are enough to fetch this much of a row at once, and not
+// so many that adding up their sums takes long.
+constexpr uint64_t kMinFetchBytes = 64;
+constexpr uint32_t kMaxDotLanes = 16;
 
 template <class T>
 cuda::KernelName kernel_of(const char* name, uint32_t width) {
@@ -54,10 +56,10 @@ void launch_sums(Work& work, const kernels::RunSums<T>& job, Accesses accesses) 
 template <class T>
 void launch_dots(Work& work, kernels::SampledDots<T> job) {
   const uint32_t width = access_width(job.depth, job.left, job.left_stride, job.right, job.right_stride);
-  job.lanes = std::max(cuda::lanes_for(job.depth / width, kernels::kSampledLoads),
-                       cuda::lanes_for(std::min<uint64_t>(job.depth, kSectorBytes / sizeof(T)), width));
-  cuda::launch(work, {}, kernel_of<T>("sample_dots", width),
-               {divide_up(uint64_t{job.count} * job.lanes, kSparseThreads), kSparseThreads}, job);
+  const uint32_t fewest = cuda::lanes_for(std::min<uint64_t>(job.depth, kMinFetchBytes / sizeof(T)), width);
+  job.lanes = std::clamp(cuda::lanes_for(job.depth / width, 2), fewest, kMaxDotLanes);
+  const uint64_t threads = divide_up(job.count, kernels::kSampledEntries) * job.lanes;
+  cuda::launch(work, {}, kernel_of<T>("sample_dots", width), {divide_up(threads, kSparseThreads), kSparseThreads}, job);
 }
 
 class CudaEngine final : public Engine {
