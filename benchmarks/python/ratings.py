@@ -13,7 +13,7 @@ ROUNDS = 10
 PENALTY = 10.0
 CHECKED_ROWS = 100
 
-# Given a dense table with 0 for no rating, this makes the library's sparse matrices, which is not timed. It returns the
+# Given a dense table with 0 for no rating, this makes the library's own matrices, which is not timed. It returns the
 # function that fits the factors of the table's rows to those of its columns.
 Fitter = Callable[[Array], Callable[[Array], Array]]
 

@@ -2,7 +2,6 @@
 
 import cupy as cp
 import cupyx
-import cupyx.scipy.sparse
 import matrix_jobs as jobs
 import ratings
 from harness import Settings, SkippedError
@@ -96,8 +95,9 @@ def matrix_job(name: str, settings: Settings) -> float:
 
 
 def fitter(table: Array) -> Job:
-    stars = cupyx.scipy.sparse.csr_matrix(cp.asarray(table))
-    ones = stars.sign()
+    """At this size CuPy is quicker with dense tables than with CSR."""
+    stars = cp.asarray(table)
+    ones = cp.sign(stars)
     penalty = ratings.PENALTY * cp.eye(ratings.RANK, dtype=cp.float32)
 
     def fit(others: Array) -> Array:

@@ -199,8 +199,9 @@ def matrix_job(name: str, settings: Settings) -> float:
 
 
 def fitter(table: Array) -> Job:
-    dense = torch.from_numpy(table).cuda().contiguous()
-    stars, ones = dense.to_sparse_csr(), dense.sign().to_sparse_csr()
+    """At this size PyTorch is quicker with dense tables than with CSR, and with solve than with cholesky_solve."""
+    stars = torch.from_numpy(table).cuda().contiguous()
+    ones = stars.sign()
     penalty = ratings.PENALTY * torch.eye(ratings.RANK, device="cuda")
 
     def fit(others: Array) -> Array:
