@@ -86,7 +86,11 @@ test_port() {
 test_all_systems() {
   local work=$BUILD/all-systems system
   rm -rf "$work"
-  "$ROOT/scripts/install" --all-systems --prefix "$work/prefix" --packages "$work"
+  # A Maven repository that has what the user's has, and takes the jar in its place.
+  mkdir -p "$work/maven"
+  find ~/.m2/repository -mindepth 1 -maxdepth 1 ! -name dev -exec ln -s {} "$work/maven" \; 2>/dev/null || true
+  MAVEN_OPTS="${MAVEN_OPTS:-} -Dmaven.repo.local=$work/maven" \
+    "$ROOT/scripts/install" --all-systems --prefix "$work/prefix" --packages "$work"
   cp "$(library_jar)" "$work/belay.jar"
   (($(stat -c %s "$work/belay.jar") < 15000000)) || die "the jar for all systems is not under 15 MB"
   maven --quiet package -DskipTests --projects "$LIBRARY_MODULE" --also-make >&2

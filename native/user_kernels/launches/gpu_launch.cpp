@@ -123,7 +123,8 @@ void launch_on_gpu(Work& work, const Module& module, size_t kernel, const belay_
                               hidden.size()});
     }
   }
-  work.add({}, commands::Launch{entry.loaded->kernel, fitted, work.copy_of<void*>(bound.parameters)});
+  const auto parameters = work.copy_of<void*>(bound.parameters);
+  work.add({}, commands::Launch{entry.loaded->kernel, fitted, parameters});
 }
 
 }  // namespace belay::launches
