@@ -29,6 +29,7 @@ endif()
 if(WIN32)
   # GCC cannot align Windows' stack for AVX, so the assembler must not rely on that. A unity unit has many sections.
   add_compile_options(-Wa,-muse-unaligned-vector-move,-mbig-obj)
+  add_compile_options(-Wno-free-nonheap-object) # GCC 15 sees that in right uses of std::vector.
   add_link_options(-static)
   set(CMAKE_SHARED_LIBRARY_PREFIX "")
   set(CMAKE_SHARED_MODULE_PREFIX "")
