@@ -1,7 +1,5 @@
 #include "user_kernels/launches/fault_report.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <set>
 
@@ -11,6 +9,15 @@
 
 namespace belay::launches {
 namespace {
+
+// Such as "8 x 5".
+std::string joined(const std::vector<uint64_t>& extents) {
+  std::string text;
+  for (const uint64_t extent : extents) {
+    text += format_text("{}{}", text.empty() ? "" : " x ", extent);
+  }
+  return text;
+}
 
 using checks::Fault;
 using checks::FaultKind;
@@ -90,7 +97,7 @@ std::string outside_shared(const Fault& fault, RegionLabel target, const images:
   if (!array.extents.empty() && rest != 0) {
     target.element_bytes = rest;
     return format_text("{}, but the shared array {} has {} elements", access_to(fault, target, 0, array.extents),
-                       target.name, fmt::join(array.extents, " x "));
+                       target.name, joined(array.extents));
   }
   target.element_bytes *= array.lanes;
   return format_text("{}, but the shared array {} has {} elements of {} bytes{}", access_to(fault, target), target.name,
