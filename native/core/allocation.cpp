@@ -34,7 +34,7 @@ Allocation::~Allocation() {
 std::shared_ptr<Allocation> Allocation::on_device(Stream& stream, size_t bytes, const Purpose& purpose) {
   Context& context = stream.context();
   auto allocation =
-      std::make_shared<Allocation>(stream, context.device_pool(), bytes, context.allocation_sites().locate(purpose));
+      std::make_shared<Allocation>(stream, context.device_pool(), bytes, *context.allocation_sites().locate(&purpose));
   allocation->never_written_.add({0, bytes});
   Recorder::note_allocation(allocation);
   return allocation;

@@ -16,11 +16,11 @@ class AllocationSites : Immovable {
  public:
   AllocationSites(belay_call_site_fn describe, void* user) : describe_(describe), user_(user) {}
 
-  // The result lives as long as this does.
-  const Purpose& locate(const Purpose& purpose) { return describe_ == nullptr ? purpose : at_caller(purpose); }
+  // The result is the given constant, or lives as long as this does.
+  const Purpose* locate(const Purpose* purpose) { return describe_ == nullptr ? purpose : at_caller(purpose); }
 
  private:
-  const Purpose& at_caller(const Purpose& purpose);
+  const Purpose* at_caller(const Purpose* purpose);
 
   belay_call_site_fn describe_;
   void* user_;

@@ -63,7 +63,7 @@ Context::~Context() {
   ignoring_failure([this] { wait(); });
 }
 
-void Context::close() noexcept {
+void Context::close() {
   ignoring_failure([this] { wait(); });
   notifier_.close(shared_from_this());
 }

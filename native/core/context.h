@@ -60,7 +60,7 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   // For when its handle has been destroyed: waits for the queued work, and makes the callbacks that remain. A loan, or
   // a call on another thread, may keep the context itself for longer.
-  void close() noexcept;
+  void close();
 
   // These concern the work queued so far on all streams.
   void wait();

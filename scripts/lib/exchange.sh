@@ -17,7 +17,7 @@ test_exchange() {
   build_native belay belay_jni
   maven --quiet package -DskipTests --projects "$LIBRARY_MODULE" --also-make
   fetch_jcuda jcuda:12.6.0
-  class_path=$BUILD/exchange:$target/classes:$(<"$target/test-classpath.txt"):$JCUDA/*
+  class_path="$BUILD/exchange:$target/classes:$(<"$target/test-classpath.txt"):$JCUDA/*"
   "$JAVA_HOME/bin/javac" -proc:none -cp "$class_path" -d "$BUILD/exchange" "$ROOT/tests/exchange/WithJCuda.java"
 
   if [[ ${BELAY_REQUIRE_GPU:-} == 1 ]]; then

@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-import baselines
+import versions
 from java_interface import Api, breaks, describe
 
 SOURCES = Path(__file__).resolve().parents[2] / "bindings" / "java" / "spark" / "src" / "main" / "java"
@@ -23,9 +23,9 @@ def main() -> None:
 
     api = Api(SOURCES, "dev.belay.spark", tuple(arguments.class_path.split(os.pathsep)))
     if arguments.action == "record":
-        baselines.record(BASELINE, describe(api))
+        versions.record(BASELINE, describe(api))
         return
-    for baseline in baselines.of_every_version(BASELINE):
+    for baseline in versions.baselines(BASELINE):
         if report := breaks(baseline.read_text(), api):
             sys.exit(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
     print(f"{api.package} is compatible with its baselines")

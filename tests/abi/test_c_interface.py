@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import baselines
+import versions
 from c_interface import BASELINE, HEADERS, breaks, describe
 
 ALPHA = "  double alpha;"
@@ -42,7 +42,7 @@ BREAKS: dict[str, tuple[str, list[Edit]]] = {
 
 class CInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        for baseline in baselines.of_every_version(BASELINE):
+        for baseline in versions.baselines(BASELINE):
             if report := breaks(baseline.read_text(), describe(HEADERS)):
                 self.fail(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
 

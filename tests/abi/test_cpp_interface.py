@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import baselines
+import versions
 from c_interface import HEADERS
 from cpp_interface import BASELINE, breaks, describe
 
@@ -39,7 +39,7 @@ def describe_code(code):
 class CppInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self):
         present = describe(HEADERS)
-        for baseline in baselines.of_every_version(BASELINE):
+        for baseline in versions.baselines(BASELINE):
             if report := breaks(baseline.read_text(), present):
                 self.fail(f"programs that were written for {baseline.parent.name} need these:\n{report}")
 

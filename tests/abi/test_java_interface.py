@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import baselines
+import versions
 from java_interface import BASELINE, LIBRARY, Api, breaks, describe
 
 OLD = """
@@ -32,7 +32,7 @@ BROKEN = """
 
 class JavaInterfaceTest(unittest.TestCase):
     def test_has_only_grown(self) -> None:
-        for baseline in baselines.of_every_version(BASELINE):
+        for baseline in versions.baselines(BASELINE):
             if report := breaks(baseline.read_text(), LIBRARY):
                 self.fail(f"this would break programs that were built against {baseline.parent.name}:\n{report}")
 

@@ -15,7 +15,7 @@ namespace belay::test {
 namespace {
 
 class WhenDoneFixture : public DeviceTest {
- protected:
+ public:
   // Faults if the index is not 0.
   void poke(belay_stream on, int32_t index) {
     constexpr std::string_view kSource = "__global__ void poke(float* values, int index) { values[index] = 1; }";

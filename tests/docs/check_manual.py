@@ -5,8 +5,8 @@ reader does not see:
 
     <!-- given: Matrix a, int n -->
 
-A Java example also has a `Scope s`, unless it declares one. Its import lines move to the top of the file. One with a public
-class is a whole program: it is run, and must print the block in the language "output" that follows it.
+A Java example also has a `Scope s`, unless it declares one. Its import lines move to the top of the file. One
+with a public class is a whole program: it is run, and must print the block in the language "output" that follows it.
 """
 
 import argparse

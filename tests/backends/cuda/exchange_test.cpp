@@ -28,7 +28,7 @@ class OtherLibrary {
   OtherLibrary(const OtherLibrary&) = delete;
   OtherLibrary& operator=(const OtherLibrary&) = delete;
 
-  ~OtherLibrary() {
+  ~OtherLibrary() {  // NOLINT(bugprone-exception-escape): the constructor has found the driver
     CUcontext popped = nullptr;
     BELAY_DRIVER(cuStreamDestroy, 4000)(stream);
     BELAY_DRIVER(cuCtxPopCurrent, 4000)(&popped);
@@ -60,7 +60,7 @@ Words words_of(belay_view view) {
 }
 
 class ForeignMemoryTest : public FakeGpuTest {
- protected:
+ public:
   belay_error* try_borrowing(ForeignTensor& tensor, CUstream their_stream) {
     tensor.managed.dl_tensor.code = 1;
     const belay_exchange_options options{sizeof options, their_stream};

@@ -25,7 +25,8 @@ final class NativeExchange extends ExchangeBridge {
 
   @Override
   public Matrix borrow(Scope scope, Memory memory, ElementType type, long rows, long columns, long rowStride) {
-    BigInteger needed = span(rows, columns, rowStride).multiply(BigInteger.valueOf(requireNonNull(type, "type").bytes()));
+    requireNonNull(type, "type");
+    BigInteger needed = span(rows, columns, rowStride).multiply(BigInteger.valueOf(type.bytes()));
     if (needed.compareTo(BigInteger.valueOf(memory.bytes())) > 0) {
       throw new ShapeException(
           "borrow: %sx%s elements of %s span %s bytes, but the memory has %s"

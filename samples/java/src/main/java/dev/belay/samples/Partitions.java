@@ -24,7 +24,7 @@ import picocli.CommandLine.Command;
  * Matches two ontologies with a kernel of your own, each partition on a stream of its own. The kernel is in
  * partitions.cu. Its measure happens to be built in, as Monge-Elkan, which checks it here and is much faster.
  */
-@Command(name = "partitions", description = "Runs one kernel over the partitions of two ontologies, on several streams.")
+@Command(name = "partitions", description = "Runs a kernel over the partitions of two ontologies, on several streams.")
 public final class Partitions implements Program {
   /** One more than the longest word. Were a word longer, the launch would end in an exception, not corrupt memory. */
   private static final int ROW_LENGTH = 32;

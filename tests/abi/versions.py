@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDER = Path(__file__).with_name("baseline")
 
 
-def of_every_version(name: str) -> list[Path]:
+def baselines(name: str) -> list[Path]:
     return [folder / name for folder in sorted(FOLDER.iterdir()) if folder.is_dir()]
 
 
