@@ -5,7 +5,7 @@
 
   <groupId>dev.belay</groupId>
   <artifactId>belay-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>Belay parent</name>

@@ -1,9 +1,9 @@
 """Writes the baselines from the present interfaces. scripts/record-abi runs it."""
 
-import versions
 import c_interface
 import cpp_interface
 import java_interface
+import versions
 
 if __name__ == "__main__":
     exports = "".join(f"{name}\n" for name in c_interface.functions(c_interface.HEADERS))

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define BELAY_VERSION_MAJOR 1
-#define BELAY_VERSION_MINOR 0
+#define BELAY_VERSION_MINOR 1
 #define BELAY_VERSION_PATCH 0
 
 #ifdef __cplusplus

@@ -111,6 +111,7 @@ meth public boolean isHealthy()
 meth public dev.belay.Device device()
 meth public dev.belay.DeviceStream newStream()
 meth public dev.belay.MemoryStats memoryStats()
+meth public dev.belay.Profile profile(java.lang.Runnable)
 meth public dev.belay.Scope scope()
 meth public dev.belay.Scope scope(dev.belay.DeviceStream)
 meth public java.lang.String toString()
@@ -126,6 +127,7 @@ meth public void trim()
 supr java.lang.Object
 
 CLSS public final dev.belay.ContextOptions
+meth public dev.belay.ContextOptions withAllocationSites()
 meth public dev.belay.ContextOptions withCpuThreads(int)
 meth public dev.belay.ContextOptions withMemoryLimitBytes(long)
 meth public static dev.belay.ContextOptions defaults()
@@ -184,6 +186,7 @@ supr java.lang.Object
 
 CLSS public final dev.belay.DeviceStream
 intf dev.belay.Resource
+meth public java.util.concurrent.CompletableFuture<java.lang.Void> whenDone()
 meth public void await()
 meth public void close()
 supr dev.belay.DeviceObject
@@ -197,6 +200,15 @@ supr java.lang.Object
 
 CLSS public final dev.belay.DriverException
 supr dev.belay.BelayException
+
+CLSS public final dev.belay.Eigensystem
+cons public init(dev.belay.Matrix,dev.belay.Matrix)
+meth public dev.belay.Matrix values()
+meth public dev.belay.Matrix vectors()
+meth public final boolean equals(java.lang.Object)
+meth public final int hashCode()
+meth public final java.lang.String toString()
+supr java.lang.Record
 
 CLSS public final !enum dev.belay.ElementType
 fld public final static dev.belay.ElementType BF16
@@ -401,13 +413,12 @@ meth public dev.belay.Matrix variance(dev.belay.Expr)
 meth public dev.belay.Matrix variance(dev.belay.Expr,dev.belay.Per)
 meth public void assign(dev.belay.MatrixView,dev.belay.Expr)
 
-CLSS public final dev.belay.Field
-meth public dev.belay.Field weighted(double)
-meth public static dev.belay.Field of(dev.belay.StringSet)
-meth public static dev.belay.Field of(dev.belay.StringSet,dev.belay.Similarity)
-meth public static dev.belay.Field of(dev.belay.StringSet,dev.belay.StringSet)
-meth public static dev.belay.Field of(dev.belay.StringSet,dev.belay.StringSet,dev.belay.Similarity)
-supr java.lang.Object
+CLSS public final !enum dev.belay.Factorization
+fld public final static dev.belay.Factorization CHOLESKY
+fld public final static dev.belay.Factorization LU
+meth public static dev.belay.Factorization valueOf(java.lang.String)
+meth public static dev.belay.Factorization[] values()
+supr java.lang.Enum<dev.belay.Factorization>
 
 CLSS public final dev.belay.FileFormatException
 supr dev.belay.BelayException
@@ -566,8 +577,15 @@ meth public void saveMatrices(java.nio.file.Path,java.util.Map<java.lang.String,
 meth public void saveMatrix(java.nio.file.Path,dev.belay.MatrixView)
 meth public void saveMatrix(java.nio.file.Path,java.lang.String,dev.belay.MatrixView)
 
+CLSS public abstract interface dev.belay.MatrixOperand
+meth public abstract dev.belay.ElementType type()
+meth public abstract dev.belay.MatrixOperand transpose()
+meth public abstract long columns()
+meth public abstract long rows()
+
 CLSS public dev.belay.MatrixView
 intf dev.belay.Expr
+intf dev.belay.MatrixOperand
 meth public final dev.belay.MatrixBatch batch(long)
 meth public final dev.belay.MatrixView sliceColumns(long,long)
 meth public final dev.belay.MatrixView sliceRows(long,long)
@@ -817,6 +835,41 @@ meth public static dev.belay.ProductPrecision valueOf(java.lang.String)
 meth public static dev.belay.ProductPrecision[] values()
 supr java.lang.Enum<dev.belay.ProductPrecision>
 
+CLSS public final dev.belay.Profile
+innr public final static !enum Activity
+innr public final static Row
+meth public java.lang.String toString()
+meth public java.lang.String trace()
+meth public java.util.List<dev.belay.Profile$Row> rows()
+supr java.lang.Object
+
+CLSS public final static !enum dev.belay.Profile$Activity
+ outer dev.belay.Profile
+fld public final static dev.belay.Profile$Activity CALL
+fld public final static dev.belay.Profile$Activity COMPILE
+fld public final static dev.belay.Profile$Activity COPY
+fld public final static dev.belay.Profile$Activity DOWNLOAD
+fld public final static dev.belay.Profile$Activity LAUNCH
+fld public final static dev.belay.Profile$Activity UPLOAD
+fld public final static dev.belay.Profile$Activity ZERO
+meth public static dev.belay.Profile$Activity valueOf(java.lang.String)
+meth public static dev.belay.Profile$Activity[] values()
+supr java.lang.Enum<dev.belay.Profile$Activity>
+
+CLSS public final static dev.belay.Profile$Row
+ outer dev.belay.Profile
+cons public init(dev.belay.Profile$Activity,java.lang.String,long,java.time.Duration,java.time.Duration,long)
+meth public dev.belay.Profile$Activity activity()
+meth public final boolean equals(java.lang.Object)
+meth public final int hashCode()
+meth public final java.lang.String toString()
+meth public java.lang.String name()
+meth public java.time.Duration deviceTime()
+meth public java.time.Duration hostTime()
+meth public long bytes()
+meth public long count()
+supr java.lang.Record
+
 CLSS public abstract interface dev.belay.RearrangeOperations
 meth public dev.belay.DeviceBuffer copyOf(dev.belay.BufferView)
 meth public dev.belay.DeviceBuffer flatten(dev.belay.MatrixView)
@@ -828,11 +881,19 @@ meth public dev.belay.Matrix removeColumns(dev.belay.MatrixView,long,long)
 meth public dev.belay.Matrix removeRows(dev.belay.MatrixView,long,long)
 meth public dev.belay.Matrix reshape(dev.belay.DeviceArray,long,long)
 
+CLSS public final dev.belay.RecordField
+meth public dev.belay.RecordField weighted(double)
+meth public static dev.belay.RecordField of(dev.belay.StringSet)
+meth public static dev.belay.RecordField of(dev.belay.StringSet,dev.belay.Similarity)
+meth public static dev.belay.RecordField of(dev.belay.StringSet,dev.belay.StringSet)
+meth public static dev.belay.RecordField of(dev.belay.StringSet,dev.belay.StringSet,dev.belay.Similarity)
+supr java.lang.Object
+
 CLSS public abstract interface dev.belay.RecordOperations
-meth public dev.belay.Join joinRecords(java.util.List<dev.belay.Field>,dev.belay.MatchQuery)
-meth public dev.belay.Join joinRecordsWithin(java.util.List<dev.belay.Field>,dev.belay.MatchQuery)
-meth public java.util.List<dev.belay.Match> matchRecords(java.util.List<dev.belay.Field>,dev.belay.MatchQuery)
-meth public java.util.List<dev.belay.Match> matchRecordsWithin(java.util.List<dev.belay.Field>,dev.belay.MatchQuery)
+meth public dev.belay.Join joinRecords(java.util.List<dev.belay.RecordField>,dev.belay.MatchQuery)
+meth public dev.belay.Join joinRecordsWithin(java.util.List<dev.belay.RecordField>,dev.belay.MatchQuery)
+meth public java.util.List<dev.belay.Match> matchRecords(java.util.List<dev.belay.RecordField>,dev.belay.MatchQuery)
+meth public java.util.List<dev.belay.Match> matchRecordsWithin(java.util.List<dev.belay.RecordField>,dev.belay.MatchQuery)
 
 CLSS public final dev.belay.Recording
 fld public final static long SEED_STEP = -7046029254386353131
@@ -865,6 +926,8 @@ intf dev.belay.ProductOperations
 intf dev.belay.RearrangeOperations
 intf dev.belay.RecordOperations
 intf dev.belay.RecordingOperations
+intf dev.belay.SolverOperations
+intf dev.belay.SparseOperations
 intf dev.belay.StringOperations
 intf java.lang.AutoCloseable
 meth public <%0 extends dev.belay.DeviceObject & dev.belay.Resource> {%%0} keep({%%0})
@@ -877,6 +940,7 @@ meth public dev.belay.Network share(dev.belay.Network)
 meth public dev.belay.Population share(dev.belay.Population)
 meth public dev.belay.Scope scope()
 meth public dev.belay.StringSet share(dev.belay.StringSet)
+meth public java.util.concurrent.CompletableFuture<java.lang.Void> whenDone()
 meth public void await()
 meth public void close()
 meth public void runAfter(dev.belay.Event)
@@ -944,6 +1008,48 @@ meth public static dev.belay.Similarity osa()
 meth public static dev.belay.Similarity tokenJaccard()
 supr java.lang.Object
 
+CLSS public abstract interface dev.belay.SolverOperations
+meth public dev.belay.Eigensystem eigenSymmetric(dev.belay.MatrixView)
+meth public dev.belay.Matrix leastSquares(dev.belay.MatrixView,dev.belay.MatrixView)
+meth public dev.belay.Matrix solve(dev.belay.MatrixBatch,dev.belay.MatrixBatch)
+meth public dev.belay.Matrix solve(dev.belay.MatrixBatch,dev.belay.MatrixBatch,dev.belay.Factorization)
+meth public dev.belay.Matrix solve(dev.belay.MatrixView,dev.belay.MatrixView)
+meth public dev.belay.Matrix solve(dev.belay.MatrixView,dev.belay.MatrixView,dev.belay.Factorization)
+meth public dev.belay.Svd svd(dev.belay.MatrixView)
+
+CLSS public final dev.belay.SparseMatrix
+intf dev.belay.Resource
+meth public void close()
+supr dev.belay.SparseView
+
+CLSS public abstract interface dev.belay.SparseOperations
+meth public dev.belay.Matrix columnIndices(dev.belay.SparseView)
+meth public dev.belay.Matrix matmul(dev.belay.MatrixOperand,dev.belay.MatrixView)
+meth public dev.belay.Matrix matmul(dev.belay.MatrixView,dev.belay.MatrixOperand)
+meth public dev.belay.Matrix rowIndices(dev.belay.SparseView)
+meth public dev.belay.Matrix sampledMatmul(dev.belay.SparseView,dev.belay.MatrixView,dev.belay.MatrixView)
+meth public dev.belay.Matrix toDense(dev.belay.SparseView)
+meth public dev.belay.SparseMatrix share(dev.belay.SparseMatrix)
+meth public dev.belay.SparseMatrix sparse(long,long,dev.belay.DeviceArray,dev.belay.DeviceArray,dev.belay.DeviceArray)
+meth public dev.belay.SparseMatrix sparse(long,long,int[],int[],double[])
+meth public dev.belay.SparseMatrix sparse(long,long,int[],int[],float[])
+meth public dev.belay.SparseMatrix withValues(dev.belay.SparseMatrix,dev.belay.MatrixView)
+meth public void matmulInto(dev.belay.MatrixView,dev.belay.MatrixOperand,dev.belay.MatrixView)
+meth public void matmulInto(dev.belay.MatrixView,dev.belay.MatrixOperand,dev.belay.MatrixView,double,double)
+meth public void matmulInto(dev.belay.MatrixView,dev.belay.MatrixView,dev.belay.MatrixOperand)
+meth public void matmulInto(dev.belay.MatrixView,dev.belay.MatrixView,dev.belay.MatrixOperand,double,double)
+
+CLSS public dev.belay.SparseView
+intf dev.belay.MatrixOperand
+meth public final dev.belay.ElementType type()
+meth public final dev.belay.MatrixView values()
+meth public final dev.belay.SparseView transpose()
+meth public final java.lang.String toString()
+meth public final long columns()
+meth public final long entryCount()
+meth public final long rows()
+supr dev.belay.DeviceObject
+
 CLSS public abstract interface dev.belay.StringOperations
 meth public dev.belay.Join join(dev.belay.StringSet,dev.belay.StringSet,dev.belay.MatchQuery)
 meth public dev.belay.Join joinWithin(dev.belay.StringSet,dev.belay.MatchQuery)
@@ -975,6 +1081,16 @@ meth public java.util.List<dev.belay.Match> search(java.util.List<java.lang.Stri
 meth public void close()
 supr dev.belay.DeviceObject
 
+CLSS public final dev.belay.Svd
+cons public init(dev.belay.Matrix,dev.belay.Matrix,dev.belay.Matrix)
+meth public dev.belay.Matrix singularValues()
+meth public dev.belay.Matrix u()
+meth public dev.belay.Matrix vt()
+meth public final boolean equals(java.lang.Object)
+meth public final int hashCode()
+meth public final java.lang.String toString()
+supr java.lang.Record
+
 CLSS public final dev.belay.Top
 cons public init(dev.belay.Matrix,dev.belay.Matrix)
 meth public dev.belay.Matrix indices()
@@ -987,6 +1103,9 @@ supr java.lang.Record
 CLSS public final dev.belay.UnavailableException
 supr dev.belay.BelayException
 
+CLSS public final dev.belay.UnsolvableException
+supr dev.belay.BelayException
+
 CLSS public final !enum dev.belay.VectorMetric
 fld public final static dev.belay.VectorMetric COSINE
 fld public final static dev.belay.VectorMetric DOT
@@ -997,6 +1116,29 @@ supr java.lang.Enum<dev.belay.VectorMetric>
 
 CLSS public final dev.belay.WrongContextException
 supr dev.belay.BelayException
+
+CLSS public final dev.belay.exchange.DeviceMemory
+meth public dev.belay.exchange.DeviceMemory onRelease(java.lang.Runnable)
+meth public dev.belay.exchange.DeviceMemory withStream(long)
+meth public java.lang.String toString()
+meth public static dev.belay.exchange.DeviceMemory at(long,long)
+supr java.lang.Object
+
+CLSS public final dev.belay.exchange.Exchange
+meth public static dev.belay.Matrix borrow(dev.belay.Scope,dev.belay.exchange.DeviceMemory,dev.belay.ElementType,long,long)
+meth public static dev.belay.Matrix borrow(dev.belay.Scope,dev.belay.exchange.DeviceMemory,dev.belay.ElementType,long,long,long)
+meth public static dev.belay.exchange.Loan lend(dev.belay.Scope,dev.belay.MatrixView)
+meth public static dev.belay.exchange.Loan lend(dev.belay.Scope,dev.belay.MatrixView,long)
+supr java.lang.Object
+
+CLSS public final dev.belay.exchange.Loan
+intf java.lang.AutoCloseable
+meth public long address()
+meth public long bytes()
+meth public long columnStride()
+meth public long rowStride()
+meth public void close()
+supr java.lang.Object
 
 CLSS public abstract interface java.io.Serializable
 
