@@ -90,11 +90,6 @@ class AlignColumnsTest extends AlignFixture {
         "Name,Area Code,Town\nCrag,030,Berlin\nTarn,030,Berlin\n",
         "Laden;Ort;PLZ\nCrag;Berlin;10115\nTarn;Bonn;53111\n",
         "Firma,Ort\nAcme,Leeds\nBolt,York\n",
-        "Yritys\tPaikka\nAcme\tOulu\nBolt\tTurku\n",
-        "Acme,Leeds\nBolt,York\n",
-        "O'Neill;Cork\nSMITH-JONES;York\n",
-        "anna\tsmith\nbert\tjones\n",
-        "山田,東京\n佐藤,大阪\n",
         "Laden;Ort\nCrag Supply;Berlin\nTarn Sports;Bonn\n",
         "Crag Supply,4 Ridge Way\nTarn Sports,9 Col Street\n"
       })
@@ -102,10 +97,23 @@ class AlignColumnsTest extends AlignFixture {
     align(left, OTHER_SHOPS).assertMistake("left, line 1", "no column seems to hold ids", "--columns");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Yritys\tPaikka\nAcme\tOulu\nBolt\tTurku\n",
+        "Acme,Leeds\nBolt,York\n",
+        "O'Neill;Cork\nSMITH-JONES;York\n",
+        "anna\tsmith\nbert\tjones\n",
+        "山田,東京\n佐藤,大阪\n"
+      })
+  void aFirstColumnOfSingleWordsDrawsAWarningWithHowToNameTheColumns(String left) {
+    assertThat(align(left, OTHER_SHOPS).succeeded().err()).contains("left, line 1", "as ids", "--columns");
+  }
+
   @Test
-  void idsThatAreWordsAreTakenOnlyWhenTheUserSaysSo() {
+  void idsThatAreWordsStillLoadAndTheUserCanSaySo() {
     String left = "heart\tcardiac organ\nlung\tpulmonary organ\n";
-    align(left, "R1\tcardiac organ").assertMistake("left, line 1", "--no-header");
+    assertThat(align(left, "R1\tcardiac organ").succeeded().out()).isEqualTo("heart\tR1\t1.0000\n");
     Run run = align(left, "id,label\nR1,cardiac organ", "--no-header").succeeded();
     assertThat(run.out()).isEqualTo("heart\tR1\t1.0000\n");
     assertThat(run.err()).doesNotContain("warning");

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 final class FirstRow {
   static final String ADD_A_HEADER = "add a header that names the columns id and label";
 
+  private static final String CHOOSE_COLUMNS = " choose by the header's names with --columns and --id, or ";
+
   /** Fewer rows than this may differ from the first by chance. */
   private static final int ROWS_THAT_SHOW_A_FORM = 2;
 
@@ -57,7 +59,7 @@ final class FirstRow {
         .anyMatch(cells -> 2 * cells.size() > rest.size() && cells.stream().allMatch(isValue));
   }
 
-  /** Refuses a table with no header unless it seems to be ids, and then labels. */
+  /** Refuses a table with no header unless it can be ids and then labels. Single words can, with a warning. */
   static void requireIdsFirst(Table table) {
     List<Row> rows = table.rows();
     Row first = rows.get(0);
@@ -65,16 +67,22 @@ final class FirstRow {
       String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
       throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
     }
-    if (startsWithText(table)) {
-      throw noIdColumn(table.source(), first, "pass --no-header if each row is an id and a label");
+    if (!startsWithText(table)) {
+      return;
     }
+    String remedy = "pass --no-header if each row is an id and a label";
+    if (most(rows, row -> PHRASE.matcher(row.cell(0)).find())) {
+      throw noIdColumn(table.source(), first, remedy);
+    }
+    String taken = "taking words such as " + Source.quote(first.cell(0)) + " as ids;";
+    table.source().warn(first.line(), taken + CHOOSE_COLUMNS + remedy);
   }
 
   static InputException noIdColumn(Source source, Row first, String otherRemedy) {
     return source.error(
         first.line(),
         ("no column seems to hold ids, and the first starts with " + Source.quote(first.cell(0)) + ";")
-            + " choose by the header's names with --columns and --id, or " + otherRemedy);
+            + CHOOSE_COLUMNS + otherRemedy);
   }
 
   static boolean looksLikeId(String cell) {
