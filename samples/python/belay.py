@@ -65,7 +65,9 @@ class Belay:
         self.matrix_read = self._fallible("matrix_read", View, HostArray)
         self.matrix_destroy = self._fallible("matrix_destroy", Handle)
         self.matrix_lend = self._fallible("matrix_lend", Handle, View, POINTER(ExchangeOptions), POINTER(c_void_p))
-        self.matrix_borrow = self._fallible("matrix_borrow", Handle, c_void_p, POINTER(ExchangeOptions), POINTER(Handle))
+        self.matrix_borrow = self._fallible(
+            "matrix_borrow", Handle, c_void_p, POINTER(ExchangeOptions), POINTER(Handle)
+        )
         self.matmul = self._fallible("matmul", Handle, View, View, POINTER(Handle))
         self.matmul_into = self._fallible("matmul_into", Handle, View, View, View, c_void_p)
 

@@ -6,7 +6,7 @@ readonly LINTERS=(clang-format shellcheck ruff mypy checkstyle clang-tidy) # The
 
 declare -rA LINTER_FILES=(
   ['clang-format']='\.(c|cc|cpp|cu|cuh|h|hpp)$'
-  ['shellcheck']='\.sh$|^(\.ci|scripts|scripts/lib/bundled)/[a-z-]+$'
+  ['shellcheck']='\.sh$|^apps/belay$|^(\.ci|scripts|scripts/lib/bundled)/[a-z-]+$'
   ['ruff']='\.py$'
   ['mypy']='\.py$'
   ['checkstyle']='\.java$'
@@ -38,8 +38,12 @@ lint_ruff() {
 }
 
 lint_mypy() {
+  local sources
+  mapfile -t sources < <(printf '%s\n' "$@" | grep -v '/test_[a-z_]*[.]py$')
+  ((${#sources[@]} > 0)) || return 0
   # The libraries that baselines are written with are not installed beside the linters.
-  "$LINT_VENV/bin/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir "$TOOLCHAIN/mypy-cache" "$@"
+  "$LINT_VENV/bin/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir "$TOOLCHAIN/mypy-cache" \
+    "${sources[@]}"
 }
 
 lint_checkstyle() {

@@ -1,6 +1,8 @@
 """The jar as scripts/install leaves it in a Maven repository."""
 
 import os
+import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -21,11 +23,13 @@ def repository_without_belay() -> Path:
 class JarTest(PackageTest):
     env: dict[str, str]
     installed: Path
+    prefix: Path
 
     @classmethod
     def setUpClass(cls) -> None:
         repository, prefix = repository_without_belay(), new_folder("prefix")
         cls.env = environment(MAVEN_OPTS=f"{os.environ.get('MAVEN_OPTS', '')} -Dmaven.repo.local={repository}")
+        cls.prefix = prefix
         cls.installed = repository / "dev/belay/belay" / VERSION
         toolkit = {"BELAY_CUDA_PATH": os.environ["BELAY_CUDA_PATH"]}
         run(ROOT / "scripts/install", "--prefix", prefix, env=cls.env | toolkit)
@@ -44,6 +48,17 @@ class JarTest(PackageTest):
         java = (Path(os.environ["JAVA_HOME"], "bin/java"), "--enable-native-access=dev.belay")
         output = run(*java, "-p", "target/classes:target/dependency", "-m", "example/example.Main", cwd=project)
         self.assertIn("dev.belay\n[7.0, 10.0, 15.0, 22.0]\n", output)
+
+    def test_comes_with_a_command_that_runs_anywhere_from_a_moved_prefix(self) -> None:
+        folder = new_folder("my work")
+        belay = shutil.copytree(self.prefix, folder / "moved", symlinks=True) / "bin/belay"
+        (folder / "a.csv").write_text("id,name\n1,spinal cord\n2,heart valve\n3,Spinal Cord\n")
+        (folder / "b.csv").write_text("id,name\n7,heart valves\n")
+        self.assertIn("cpu is healthy", run(belay, "devices", "--device", "cpu", cwd=folder))
+        self.assertIn("2\t7\t", run(belay, "align", "a.csv", "b.csv", cwd=folder))
+        clusters = dict(re.findall(r"^(\d)\t(\w+)$", run(belay, "dedupe", "a.csv", cwd=folder), re.M))
+        self.assertTrue(clusters["1"] == clusters["3"] != clusters["2"], clusters)
+        self.assertIn("install Java", run(belay, env=environment(JAVA_HOME=folder), status=1))
 
     def test_is_small(self) -> None:
         self.assertLess(self.jar().stat().st_size, MAX_JAR_BYTES)
