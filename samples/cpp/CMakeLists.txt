@@ -9,4 +9,4 @@ target_link_libraries(belay_cpp_kernel PRIVATE belay::belay belay_warnings)
 
 add_test(NAME cpp_kernel.survives_both_mistakes COMMAND belay_cpp_kernel)
 set_tests_properties(cpp_kernel.survives_both_mistakes PROPERTIES PASS_REGULAR_EXPRESSION
-  "^refused: [^\n]*f32[^\n]*i32[^\n]*\nrefused: [^\n]*fitness, line .*scratch.*agrees with")
+  "^refused: [^\n]*i32[^\n]*f32[^\n]*\nrefused: [^\n]*fitness, line .*scratch.*agrees with")

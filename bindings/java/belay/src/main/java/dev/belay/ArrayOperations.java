@@ -134,7 +134,10 @@ public sealed interface ArrayOperations permits Scope {
     return filled(zeros(ElementType.I64, count, 1), made -> fillPermutation(made, seed));
   }
 
-  /** Sets every element. For an integer type, a value that it cannot hold exactly is refused. */
+  /**
+   * Sets every element. For an integer type, a value that it cannot hold exactly is refused. Java rounds a {@code
+   * long} beyond 2^53 when it passes it as a {@code double}, so use {@link #write} or {@link Expr#of(long)} for those.
+   */
   default void fill(MatrixView target, double value) {
     requireNonNull(target, "target");
     self().run(stream -> Native.matrixFill(stream, target, value));
