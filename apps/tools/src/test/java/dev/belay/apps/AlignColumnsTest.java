@@ -107,7 +107,7 @@ class AlignColumnsTest extends AlignFixture {
         "山田,東京\n佐藤,大阪\n"
       })
   void aFirstColumnOfSingleWordsDrawsAWarningWithHowToNameTheColumns(String left) {
-    assertThat(align(left, OTHER_SHOPS).succeeded().err()).contains("left, line 1", "as ids", "--columns");
+    assertThat(align(left, "id,label\nR1,Leeds").succeeded().err()).contains("left, line 1", "as ids", "--columns");
   }
 
   @Test
