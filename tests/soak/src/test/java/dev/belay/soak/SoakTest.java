@@ -29,7 +29,7 @@ class SoakTest {
   void aShortSoakGetsEveryFamilyRightAndLeavesNothingOnTheDevice(Device device) {
     String out = Run.on(device, "soak", "--operations", 2000).succeeded().out();
     assertThat(out)
-        .contains("joins, searches, kernels\n")
+        .contains("solvers, sparse products", "recordings, futures, loans, kernels\n")
         .contains("2000 operations on 50 threads, with no wrong result")
         .containsPattern("[1-9]\\d* shared scopes were closed.* [1-9]\\d* scopes were dropped")
         .endsWith("no growth\n");
