@@ -77,11 +77,22 @@ class SparseTest extends OnEachDevice {
     assertRefused(ClosedException.class, () -> sparse.values().toFloatArray(), "closed");
     assertRefused(ClosedException.class, () -> scope.toDense(sparse.transpose()), "closed");
     assertThat(kept.values().toFloatArray()).containsExactly(2, 3);
+  }
 
-    kept.close();
-    dense.close();
-    scope.await();
-    assertThat(context.memoryStats().usedBytes()).isZero();
+  @Test
+  void theLastHandleFreesTheMemory() {
+    try (Context own = Context.open(device);
+        Scope fresh = own.scope()) {
+      int[] indices = {1, 0};
+      SparseMatrix first = fresh.sparse(2, 2, indices, indices, new float[] {1, 2});
+      SparseMatrix second = fresh.share(first);
+      first.close();
+      fresh.await();
+      assertThat(own.memoryStats().usedBytes()).isPositive();
+      second.close();
+      fresh.await();
+      assertThat(own.memoryStats().usedBytes()).isZero();
+    }
   }
 
   @Test
