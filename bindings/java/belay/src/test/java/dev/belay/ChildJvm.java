@@ -49,10 +49,11 @@ record ChildJvm(int exitStatus, String output) {
   /** Runs a whole command line. */
   static ChildJvm start(Path folder, Map<String, String> environment, List<String> command)
       throws IOException, InterruptedException {
-    // Not in the folder, which must be deletable at once: Windows may hold the log open for a moment longer.
+    // The folder must be deletable at once, and Windows may hold a child's log and working folder for a moment longer.
     Path log = Files.createTempFile("belay-output", ".txt");
     log.toFile().deleteOnExit();
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    boolean isWindows = File.separatorChar == '\\';
+    ProcessBuilder builder = new ProcessBuilder(command).directory((isWindows ? log.getParent() : folder).toFile());
     builder.environment().putAll(environment);
     // The JVM announces these on standard error.
     builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
