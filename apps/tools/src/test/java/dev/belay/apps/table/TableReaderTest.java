@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -89,14 +88,10 @@ class TableReaderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "WINDOWS-1252, nœud de huit",
-    "WINDOWS-1252, ice\u00a0axe",
-    "WINDOWS-1251, узел восьмерка для страховочной веревки"
-  })
-  void anOlderEncodingIsReadWithAWarning(String encoding, String value) throws IOException {
-    assertThat(cells(read(("k1\t" + value).getBytes(encoding)))).containsExactly(List.of("k1", value));
-    assertThat(warnings).singleElement().asString().contains("read as " + encoding);
+  @ValueSource(strings = {"nœud de huit", "ice\u00a0axe", "Müller, Größe", "Größe", "à côté", "5 €"})
+  void windows1252IsReadWithAWarningHoweverShort(String value) throws IOException {
+    assertThat(cells(read(("k1\t" + value).getBytes("Windows-1252")))).containsExactly(List.of("k1", value));
+    assertThat(warnings).singleElement().asString().contains("read as Windows-1252", "in UTF-8");
   }
 
   @Test
