@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -16,6 +15,7 @@
 #include <utility>
 
 #include "compiler/toolkit.h"
+#include "support/environment.h"
 #include "support/forked_child.h"
 #include "support/scratch_folder.h"
 #include "system/system.h"
@@ -45,18 +45,11 @@ Nvrtc unable_to_compile() {
 int oldest() { return nvrtc().architectures.front(); }
 
 // Each test starts with an empty cache.
-// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs between tests
 class CompilerTest : public testing::Test {
  protected:
-  void SetUp() override { setenv(kVariable, cache_.path().c_str(), 1); }
-  void TearDown() override { setenv(kVariable, usual_cache_.c_str(), 1); }
-
-  static constexpr const char* kVariable = "BELAY_CACHE_DIR";
-
-  const std::string usual_cache_ = system::environment(kVariable).value_or("");
   const ScratchFolder cache_;
+  const ScopedVariable variable_{"BELAY_CACHE_DIR", cache_.path().string()};
 };
-// NOLINTEND(concurrency-mt-unsafe)
 
 TEST_F(CompilerTest, AnErrorCarriesTheLogAndIsNotCached) {
   try {

@@ -9,9 +9,24 @@
 namespace belay::reference {
 namespace {
 
-// Nothing of nothing is everything: two empty strings are equal.
+// 0 / 0 is 1, since two empty strings are equal.
 float fraction(size_t part, size_t whole) {
   return whole == 0 ? 1 : static_cast<float>(static_cast<double>(part) / static_cast<double>(whole));
+}
+
+// Wagner and Fischer's table, of which one row is kept.
+size_t edit_distance(std::u32string_view a, std::u32string_view b, size_t substitution_cost) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char32_t symbol : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t substitution = diagonal + (symbol == b[j - 1] ? 0 : substitution_cost);
+      diagonal = row[j];
+      row[j] = std::min(std::min(substitution, row[j] + 1), row[j - 1] + 1);
+    }
+  }
+  return row.back();
 }
 
 double unrounded_jaro(std::u32string_view a, std::u32string_view b) {
@@ -88,22 +103,9 @@ std::map<std::u32string, double> ngram_counts(std::u32string_view text) {
 
 }  // namespace
 
-// Wagner and Fischer's table, of which one row is kept.
-size_t levenshtein_distance(std::u32string_view a, std::u32string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (const char32_t symbol : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t substitution = diagonal + (symbol == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min(std::min(substitution, row[j] + 1), row[j - 1] + 1);
-    }
-  }
-  return row.back();
-}
+size_t levenshtein_distance(std::u32string_view a, std::u32string_view b) { return edit_distance(a, b, 1); }
 
-// The same table, in which a swap reaches two rows back.
+// Wagner and Fischer's table, in which a swap reaches two rows back.
 size_t osa_distance(std::u32string_view a, std::u32string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), size_t{0});
@@ -124,20 +126,8 @@ size_t osa_distance(std::u32string_view a, std::u32string_view b) {
   return row.back();
 }
 
-// Levenshtein's table, in which a substitution costs a deletion and an insertion.
-size_t indel_distance(std::u32string_view a, std::u32string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (const char32_t symbol : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t substitution = diagonal + (symbol == b[j - 1] ? 0 : 2);
-      diagonal = row[j];
-      row[j] = std::min(std::min(substitution, row[j] + 1), row[j - 1] + 1);
-    }
-  }
-  return row.back();
-}
+// A substitution costs a deletion and an insertion.
+size_t indel_distance(std::u32string_view a, std::u32string_view b) { return edit_distance(a, b, 2); }
 
 float levenshtein_similarity(std::u32string_view a, std::u32string_view b) {
   const size_t longer = std::max(a.size(), b.size());

@@ -1,4 +1,4 @@
-// The other tests trust the fake's silence, so here each mistake is made on purpose.
+// The other tests rely on the fake to report mistakes, so here each mistake is made on purpose.
 #include <array>
 
 #include "backends/cuda/driver_function.h"
@@ -36,8 +36,8 @@ class FakeTest : public FakeGpuTest {
     FakeGpuTest::TearDown();
   }
 
-  static CUresult set(CUstream on, CUdeviceptr target, unsigned char value, size_t bytes = kBytes) {
-    return BELAY_DRIVER(cuMemsetD8Async, 3020)(target, value, bytes, on);
+  static CUresult set(CUstream on, CUdeviceptr target, unsigned char value) {
+    return BELAY_DRIVER(cuMemsetD8Async, 3020)(target, value, kBytes, on);
   }
 
   static void order(CUstream earlier, CUstream later) {

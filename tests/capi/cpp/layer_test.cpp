@@ -216,11 +216,11 @@ TEST_P(CppTest, SparseMatricesAreMadeAndMultiplied) {
 }
 
 TEST_P(CppTest, MatricesAreSavedAndLoaded) {
-  const test::ScratchFolder folder;
-  save_matrix(folder.path() / "a.npy", a_);
-  save_matrix(folder.path() / "named", "a", load_matrix(s_, folder.path() / "a.npy"));
-  save_matrices(folder.path() / "both", {{"a", load_matrix(s_, folder.path() / "named", "a")}, {"t", a_.transpose()}});
-  EXPECT_EQ(floats(load_matrices(s_, folder.path() / "both").at("a")), floats(a_));
+  save_matrix(folder_.path() / "a.npy", a_);
+  save_matrix(folder_.path() / "named", "a", load_matrix(s_, folder_.path() / "a.npy"));
+  save_matrices(folder_.path() / "both",
+                {{"a", load_matrix(s_, folder_.path() / "named", "a")}, {"t", a_.transpose()}});
+  EXPECT_EQ(floats(load_matrices(s_, folder_.path() / "both").at("a")), floats(a_));
 }
 
 TEST_P(CppTest, ProductsTakeViewsBatchesAndScales) {

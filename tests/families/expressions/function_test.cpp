@@ -4,15 +4,14 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <limits>
 #include <numbers>
-#include <string_view>
 #include <vector>
 
 #include "families/expressions/expressions.h"
 #include "families/expressions/function_table.h"
 #include "families/matrices/helpers.h"
+#include "support/environment.h"
 
 namespace belay::test {
 namespace {
@@ -169,11 +168,6 @@ void expect_accurate(belay_stream stream, const FunctionRow& function, belay_typ
   EXPECT_EQ(wrong, 0U) << function.name << examples;
 }
 
-bool errors_are_to_be_printed() {
-  const char* value = std::getenv("BELAY_PRINT_ERRORS");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-  return value != nullptr && std::string_view(value) == "1";
-}
-
 BELAY_DEVICE_SUITE(FunctionTest, DeviceTest);
 
 TEST_P(FunctionTest, EachIsWithinItsBoundOverAllNumbers) {
@@ -187,7 +181,7 @@ TEST_P(FunctionTest, EachIsWithinItsBoundOverAllNumbers) {
   in_parallel_for_floats(std::size(kFunctions), [&](size_t index, belay_type type) {
     expect_accurate(stream, kFunctions[index], type, judges[2 * index + (type == BELAY_F32 ? 0 : 1)]);
   });
-  if (errors_are_to_be_printed()) {
+  if (environment("BELAY_PRINT_ERRORS") == "1") {
     for (const Judge& judge : judges) {
       judge.print(device());
     }

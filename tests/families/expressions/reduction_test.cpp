@@ -14,7 +14,6 @@ constexpr belay_reduction kReductions[] = {
     BELAY_REDUCE_SUM,           BELAY_REDUCE_MEAN,   BELAY_REDUCE_MIN,  BELAY_REDUCE_MAX,
     BELAY_REDUCE_ARGMIN,        BELAY_REDUCE_ARGMAX, BELAY_REDUCE_NORM, BELAY_REDUCE_COUNT_NON_FINITE,
     BELAY_REDUCE_COUNT_NON_ZERO};
-constexpr belay_per kPers[] = {BELAY_PER_MATRIX, BELAY_PER_ROW, BELAY_PER_COLUMN};
 
 bool gives_integers(belay_reduction reduction) {
   return reduction == BELAY_REDUCE_ARGMIN || reduction == BELAY_REDUCE_ARGMAX ||
@@ -105,9 +104,9 @@ class ReductionFixture : public DeviceTest {
   void expect_all_reductions_right() {
     in_parallel_for_floats(std::size(kReductions), [&](size_t index, belay_type type) {
       for (const Sample& sample : samples_) {
-        for (size_t per = 0; sample.type == type && per < std::size(kPers); ++per) {
-          const belay_view result = made_by(belay_reduce, stream, sample.view, kReductions[index], kPers[per]);
-          expect_result(result, type, sample.values, kReductions[index], kPers[per]);
+        for (size_t per = 0; sample.type == type && per < std::size(kEveryPer); ++per) {
+          const belay_view result = made_by(belay_reduce, stream, sample.view, kReductions[index], kEveryPer[per]);
+          expect_result(result, type, sample.values, kReductions[index], kEveryPer[per]);
           destroy(result);
         }
       }
@@ -217,7 +216,7 @@ TEST_P(ReductionTest, ANormNeitherOverflowsNorUnderflowsOnTheWay) {
   for (const double scale : {1e200, 1e-200, 0x1p-1040}) {
     samples.push_back(Matrix::from_rows({{3 * scale, -4 * scale}, {4 * scale, 3 * scale}}));
   }
-  // Wherever an algorithm parts large from small, one of these has values on both sides.
+  // Whatever threshold an algorithm has between large and small, one of these has values on both sides.
   for (int exponent = -1000; exponent <= 1000; exponent += 10) {
     samples.push_back(
         matrix_of({2, 11}, [&](size_t, size_t j) { return std::ldexp(1, exponent + static_cast<int>(j)); }));
@@ -225,7 +224,7 @@ TEST_P(ReductionTest, ANormNeitherOverflowsNorUnderflowsOnTheWay) {
   samples.push_back(weighted_sum(0x1p700, random.small_integers(3, 9001), 0, Matrix(3, 9001)));
   for (const Matrix& values : samples) {
     const belay_view x = upload(stream, BELAY_F64, values);
-    for (const belay_per per : kPers) {
+    for (const belay_per per : kEveryPer) {
       expect_result(made_by(belay_reduce, stream, x, BELAY_REDUCE_NORM, per), BELAY_F64, values, BELAY_REDUCE_NORM,
                     per);
     }
@@ -236,7 +235,7 @@ TEST_P(ReductionTest, OfNoValuesGivesZeroOrNaNAndRefusesExtremes) {
   for (const Shape& shape : {Shape{0, 3}, Shape{3, 0}}) {
     const belay_view empty = new_matrix(stream, BELAY_F32, shape.rows, shape.columns);
     for (const belay_reduction reduction : kReductions) {
-      for (const belay_per per : kPers) {
+      for (const belay_per per : kEveryPer) {
         const bool has_no_results = per == (shape.rows == 0 ? BELAY_PER_ROW : BELAY_PER_COLUMN);
         if (seeks_an_extreme(reduction) && !has_no_results) {
           EXPECT_THAT(error_of(belay_reduce, stream, empty, reduction, per),
@@ -272,7 +271,7 @@ TEST_P(ReductionTest, RepeatsBitForBitOnAnyNumberOfThreads) {
         const belay_view x = upload(other.stream, type, values);
         size_t index = 0;
         for (const belay_reduction reduction : {BELAY_REDUCE_SUM, BELAY_REDUCE_MEAN, BELAY_REDUCE_NORM}) {
-          for (const belay_per per : kPers) {
+          for (const belay_per per : kEveryPer) {
             const Matrix result = download(made_by(belay_reduce, other.stream, x, reduction, per));
             if (index == first_results.size()) {
               first_results.push_back(result);
@@ -317,7 +316,7 @@ TEST_P(ReductionTest, ReducesAnExpressionWithRepeatedOperands) {
       const auto placed = [&](const Matrix& m) { return PlacedMatrix(stream, type, m, placement).view(); };
       const Expression source =
           call(BELAY_OP_FMA, {call(BELAY_OP_SUBTRACT, {placed(a), placed(row)}), placed(column), 2.0});
-      for (const belay_per per : kPers) {
+      for (const belay_per per : kEveryPer) {
         expect_result(made_by(belay_reduce_expression, stream, source, kReductions[index], per), type, values,
                       kReductions[index], per);
       }

@@ -14,8 +14,6 @@
 namespace belay::test {
 namespace {
 
-std::string little_endian(uint64_t number, size_t bytes) { return {reinterpret_cast<const char*>(&number), bytes}; }
-
 std::string bytes_of(belay_type type, const Matrix& values) {
   HostArray array(type, values.values());
   return {array.bytes().begin(), array.bytes().end()};
@@ -205,10 +203,10 @@ TEST_P(MatrixFileTest, EveryTruncationIsRefusedAndNoChangedByteDoesHarm) {
 
 TEST_P(MatrixFileTest, ARefusedSaveLeavesTheOldFile) {
   holding("old");
-  const belay_view brains = new_matrix(stream, BELAY_BF16, 1, 1);
-  EXPECT_THAT(belay_matrix_save(brains, path.c_str()), FailsNaming(BELAY_ERROR_TYPE, {"bf16", ".safetensors"}));
-  for (const auto& [name, reason] : {std::pair{"a", "twice"}, {"__metadata__", "format's own"}, {"\xFF", "UTF-8"}}) {
-    const belay_named_view sources[] = {{"a", brains}, {name, brains}};
+  const belay_view bf16s = new_matrix(stream, BELAY_BF16, 1, 1);
+  EXPECT_THAT(belay_matrix_save(bf16s, path.c_str()), FailsNaming(BELAY_ERROR_TYPE, {"bf16", ".safetensors"}));
+  for (const auto& [name, reason] : {std::pair{"a", "twice"}, {"__metadata__", "reserved"}, {"\xFF", "UTF-8"}}) {
+    const belay_named_view sources[] = {{"a", bf16s}, {name, bf16s}};
     EXPECT_THAT(belay_matrices_save(sources, 2, path.c_str()), FailsWith(BELAY_ERROR_ARGUMENT, reason));
   }
   EXPECT_THAT(belay_matrices_save(nullptr, 0, (path + ".npy").c_str()), FailsWith(BELAY_ERROR_ARGUMENT, "safetensors"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <thread>
 #include <vector>
 
@@ -45,6 +46,18 @@ Matrix from_lines(const Matrix& lines, const Matrix& source, belay_per per) {
 
 Matrix rounded(belay_type type, const Matrix& values) {
   return {values.rows(), values.columns(), HostArray(type, values.values()).values()};
+}
+
+Matrix magnitudes_of(const Matrix& values) {
+  return matrix_of({values.rows(), values.columns()}, [&](size_t i, size_t j) { return std::fabs(values(i, j)); });
+}
+
+std::string little_endian(uint64_t value, size_t bytes) {
+  std::string text;
+  for (size_t byte = 0; byte < bytes; ++byte) {
+    text += static_cast<char>(value >> (8 * byte));
+  }
+  return text;
 }
 
 void in_parallel(size_t count, const std::function<void(size_t)>& body) {

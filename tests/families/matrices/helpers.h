@@ -55,13 +55,19 @@ inline double repeated(const Matrix& matrix, size_t row, size_t column) {
 
 inline constexpr belay_per kEveryPer[] = {BELAY_PER_MATRIX, BELAY_PER_ROW, BELAY_PER_COLUMN};
 
-// What `per` treats one by one, as rows; and the result that has those rows, for a source of that shape.
+// lines_of gives one row for each line that `per` selects: the whole matrix, each row or each column. from_lines
+// orients such rows as the result for `source` is.
 Matrix lines_of(const Matrix& source, belay_per per);
 Matrix from_lines(const Matrix& lines, const Matrix& source, belay_per per);
 
 // The nearest number of a floating-point type.
 inline double rounded(belay_type type, double value) { return type == BELAY_F32 ? static_cast<float>(value) : value; }
 Matrix rounded(belay_type type, const Matrix& values);
+
+Matrix magnitudes_of(const Matrix& values);
+
+// The low `bytes` bytes of a value, as a file holds them.
+std::string little_endian(uint64_t value, size_t bytes);
 
 // Calls body(0) to body(count - 1) on as many threads as the host has. A GPU compiles code for each new expression and
 // reduction, which takes far longer than running it, so tests that need many kernels get them side by side.

@@ -1,7 +1,6 @@
 // Choosing parents, and breeding from them with fixed shapes.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <set>
 
@@ -68,7 +67,6 @@ double mean_of(const Matrix& values) {
 }
 
 TEST_P(EvolutionTest, ElitesComeFirstInOrderOfFitnessAndNanIsLeastFit) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const Matrix fitness = row_of({std::nan(""), 2, -kInfinity, 7, 2, kInfinity});
   const Matrix expected = Matrix::from_rows({{5, -1}, {3, -1}, {1, -1}, {4, -1}, {2, -1}, {0, -1}});
   EXPECT_THAT(select(fitness, selection_of(BELAY_SELECTION_TOURNAMENT, 2, 6)), Equals(expected));

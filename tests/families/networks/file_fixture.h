@@ -10,14 +10,6 @@
 
 namespace belay::test {
 
-inline std::string little_endian(uint64_t value, size_t bytes) {
-  std::string text;
-  for (size_t byte = 0; byte < bytes; ++byte) {
-    text += static_cast<char>(value >> (8 * byte));
-  }
-  return text;
-}
-
 class FileFixture : public DeviceTest {
  public:
   void store(const std::string& bytes) const {

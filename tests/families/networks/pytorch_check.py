@@ -11,6 +11,10 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 
+sys.path.insert(0, str(Path(__file__).parents[3] / "samples" / "python"))
+
+from belay import HostArray
+
 CELLS = {"lstm": 2, "gru": 3}  # belay_cell
 F32 = 9  # belay_type
 SIZES = [(1, 1, 1), (20, 7, 3), (150, 40, 5)]  # neurons, inputs and outputs
@@ -45,21 +49,6 @@ class NetworkShape(ctypes.Structure):
         ("outputs", c_uint64),
         ("cell", c_int32),
         ("reserved", c_uint32),
-    )
-
-
-class HostArray(ctypes.Structure):
-    """A belay_source or a belay_sink."""
-
-    _fields_ = (
-        ("type", c_int32),
-        ("layout", c_int32),
-        ("count", c_uint64),
-        ("line_length", c_uint64),
-        ("data", c_void_p),
-        ("callback", c_void_p),
-        ("user", c_void_p),
-        ("flags", c_uint64),
     )
 
 

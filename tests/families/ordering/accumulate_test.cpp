@@ -9,16 +9,12 @@ namespace {
 
 BELAY_DEVICE_SUITE(AccumulateTest, DeviceTest);
 
-Matrix magnitudes(const Matrix& values) {
-  return matrix_of({values.rows(), values.columns()}, [&](size_t i, size_t j) { return std::fabs(values(i, j)); });
-}
-
 TEST_P(AccumulateTest, RunningSumsOfEveryTypeAreWideAndRoundedOnce) {
   for (const belay_type type : kAllTypes) {
     SCOPED_TRACE(name_of(type));
     const bool is_unsigned = name_of(type)[0] == 'u';
     const Matrix values =
-        is_unsigned ? magnitudes(random.small_integers(2, 1100, 99)) : random.small_integers(2, 1100, 99);
+        is_unsigned ? magnitudes_of(random.small_integers(2, 1100, 99)) : random.small_integers(2, 1100, 99);
     const belay_view sums = made_by(belay_cumulative_sum, stream, upload(stream, type, values), BELAY_PER_ROW);
     const belay_type wide = is_unsigned ? BELAY_U64 : BELAY_I64;
     EXPECT_EQ(info_of(sums).type, is_floating(type) ? type : wide);
@@ -62,7 +58,7 @@ TEST_P(AccumulateTest, RunningSumsOfMillionsAreAccurateAndIgnoreTheThreadCount) 
 TEST_P(AccumulateTest, HistogramsCountEveryType) {
   for (const belay_type type : kAllTypes) {
     SCOPED_TRACE(name_of(type));
-    const Matrix values = magnitudes(random.small_integers(3, 200, 120));
+    const Matrix values = magnitudes_of(random.small_integers(3, 200, 120));
     EXPECT_THAT(
         download(made_by(belay_histogram, stream, upload(stream, type, values), 9U, 10.0, 100.0, BELAY_PER_ROW)),
         Equals(reference::histogram(values, 9, 10, 100)));

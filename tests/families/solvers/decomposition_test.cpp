@@ -70,7 +70,7 @@ TEST_P(DecompositionTest, FindsEigensystemsOfEveryKindOfSpectrum) {
       for (size_t index = 1; index < order; index += 3) {
         values[index] = -values[index];
       }
-      for (const belay_type type : kSolverTypes) {
+      for (const belay_type type : kFloatTypes) {
         expect_eigensystem(type, composed(vectors, values, vectors), values);
       }
     }
@@ -83,7 +83,7 @@ TEST_P(DecompositionTest, FindsSingularValuesOfEveryShapeAndRank) {
     const Matrix u = orthonormal(shape.rows, order);
     const Matrix v = orthonormal(shape.columns, order);
     for (const std::vector<double>& values : spectra_of(order)) {
-      for (const belay_type type : kSolverTypes) {
+      for (const belay_type type : kFloatTypes) {
         expect_svd(type, composed(u, values, v), values);
       }
     }

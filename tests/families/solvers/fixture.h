@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "families/matrices/helpers.h"
@@ -16,9 +15,7 @@ using reference::largest_magnitude;
 using reference::product_of;
 using reference::scaled;
 
-inline constexpr belay_type kSolverTypes[] = {BELAY_F32, BELAY_F64};
-inline constexpr double kNonFinite[] = {std::numeric_limits<double>::quiet_NaN(),
-                                        -std::numeric_limits<double>::infinity()};
+inline constexpr double kNonFinite[] = {kNaN, -kInfinity};
 
 // The two terms of the manual's bounds: for rounding to the type, and for the arithmetic on that many rows or columns.
 inline double rounding_of(belay_type type) { return type == BELAY_F32 ? 0x1p-24 : 0x1p-53; }
@@ -40,7 +37,7 @@ inline std::vector<double> falling_to(double least, size_t count) {
 // What a solver of symmetric matrices must not read.
 inline Matrix with_nans_above_diagonal(const Matrix& stack) {
   return matrix_of({stack.rows(), stack.columns()}, [&](size_t row, size_t column) {
-    return column > row % stack.columns() ? kNonFinite[0] : stack(row, column);
+    return column > row % stack.columns() ? kNaN : stack(row, column);
   });
 }
 

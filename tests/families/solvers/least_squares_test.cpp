@@ -24,7 +24,7 @@ TEST_P(LeastSquaresTest, AppliesThePseudoInverseOfAnyShape) {
     const Matrix v = orthonormal(shape.columns, rank);
     const Matrix b = random.uniform(shape.rows, rank % 3 + 1);
     const Matrix expected = product_of(composed(v, falling_to(kCondition, rank), u), b);
-    for (const belay_type type : kSolverTypes) {
+    for (const belay_type type : kFloatTypes) {
       SCOPED_TRACE(describe(type, shape));
       const double bound = kCondition * (kCondition * rounding_of(type) + arithmetic_of(shape.rows + shape.columns));
       EXPECT_THAT(fit(type, rounded(type, composed(u, falling_to(1 / kCondition, rank), v)), b),
@@ -55,7 +55,7 @@ TEST_P(LeastSquaresTest, DoesNotSquareTheConditionNumber) {
 }
 
 TEST_P(LeastSquaresTest, TheUnitsOfTheUnknownsDoNotMatter) {
-  for (const belay_type type : kSolverTypes) {
+  for (const belay_type type : kFloatTypes) {
     const size_t reach = type == BELAY_F32 ? 100 : 900;
     const Matrix a = random.small_integers(40, 6);
     const Matrix x = random.small_integers(6, 1);
@@ -74,7 +74,7 @@ TEST_P(LeastSquaresTest, RefusesEveryMatrixOfLowerRank) {
   for (const Shape shape : {Shape{2, 2}, {9, 3}, {3, 9}, {2000, 5}, {60, 40}}) {
     const size_t rank = std::min(shape.rows, shape.columns) - 1;
     for (size_t round = 0; round < 10; ++round) {
-      const belay_type type = kSolverTypes[round % 2];
+      const belay_type type = kFloatTypes[round % 2];
       const Matrix a = product_of(random.uniform(shape.rows, rank), random.uniform(rank, shape.columns));
       EXPECT_THAT(refusal(type, rounded(type, a)), FailsWith(BELAY_ERROR_UNSOLVABLE, "is rank-deficient"))
           << describe(type, shape);

@@ -84,8 +84,8 @@ BELAY_DEVICE_SUITE(ScaleSolveTest, SolveFixture);
 TEST_P(SolveTest, SolvesSystemsOfEverySmallShape) {
   for (const size_t order : {1U, 2U, 3U, 4U, 7U, 16U, 17U, 32U, 33U, 47U}) {
     for (const belay_factorization factorization : {kLu, kCholesky}) {
-      expect_solved(kSolverTypes[order % 2], factorization, order, 1);
-      expect_solved(kSolverTypes[1 - order % 2], factorization, order, order < 20 ? 35 : 3);
+      expect_solved(kFloatTypes[order % 2], factorization, order, 1);
+      expect_solved(kFloatTypes[1 - order % 2], factorization, order, order < 20 ? 35 : 3);
     }
   }
   expect_solved(BELAY_F32, kLu, 115, 1);  // beyond the shared memory of most cards
@@ -94,8 +94,8 @@ TEST_P(SolveTest, SolvesSystemsOfEverySmallShape) {
 TEST_P(ScaleSolveTest, SolvesOnBothSidesOfEachThreshold) {
   for (const belay_factorization factorization : {kLu, kCholesky}) {
     for (const size_t order : {size_t{64}, kLarge - 1, kLarge, size_t{301}}) {
-      expect_solved(kSolverTypes[order % 2], factorization, order, 1);
-      expect_solved(kSolverTypes[1 - order % 2], factorization, order, order + 2);
+      expect_solved(kFloatTypes[order % 2], factorization, order, 1);
+      expect_solved(kFloatTypes[1 - order % 2], factorization, order, order + 2);
     }
     expect_batch_solved(BELAY_F32, factorization, 3, 200);
     expect_batch_solved(BELAY_F64, factorization, 1, kLargeInBatch - 1);
@@ -152,7 +152,7 @@ TEST_P(SolveTest, LosesNoMoreThanTheConditionNumberExplains) {
 }
 
 TEST_P(SolveTest, BadScalingCostsNothing) {
-  for (const belay_type type : kSolverTypes) {
+  for (const belay_type type : kFloatTypes) {
     for (const size_t order : orders({3, 21})) {
       for (const belay_factorization factorization : {kLu, kCholesky}) {
         SCOPED_TRACE(describe(type, {order, order}));
@@ -174,7 +174,7 @@ TEST_P(SolveTest, RefusesEveryMatrixOfLowerRank) {
   for (const size_t order : orders({2, 3, 4, 9})) {
     const size_t rounds = order == kLarge || !has_cusolver() ? 2 : 60;
     for (size_t round = 0; round < rounds; ++round) {
-      const belay_type type = kSolverTypes[round % 2];
+      const belay_type type = kFloatTypes[round % 2];
       SCOPED_TRACE(describe(type, {order, order}));
       const Matrix factor = random.uniform(order, order - 1);
       EXPECT_THAT(refusal(type, rounded(type, product_of(factor, random.uniform(order - 1, order))), kLu),
@@ -216,7 +216,7 @@ TEST_P(SolveTest, SaysWhatIsWrongAndWhere) {
 
 TEST_P(SolveTest, NamesTheFirstBadItem) {
   Matrix a = matrix_of({200, 2}, [](size_t row, size_t column) { return row % 2 == column ? 1 : 0; });
-  a(2 * 83, 0) = kNonFinite[0];
+  a(2 * 83, 0) = kNaN;
   a.paste(2 * 41, 0, Matrix::from_rows({{1, 2}, {2, 4}}));
   const belay_batch coefficients{place(BELAY_F32, a), 100, 0};
   EXPECT_THAT(
@@ -263,7 +263,7 @@ TEST_P(SolveTest, RefusesWrongShapesAndTypes) {
   EXPECT_THAT(error_of(belay_solve, stream, tall, square, kLu),
               FailsNaming(BELAY_ERROR_SHAPE, {"6x2", "6x6", "square"}));
   EXPECT_THAT(error_of(belay_solve, stream, square, transposed(tall), kLu),
-              FailsNaming(BELAY_ERROR_SHAPE, {"6x6", "2x6", "equally many rows"}));
+              FailsNaming(BELAY_ERROR_SHAPE, {"6x6", "2x6", "the same number of rows"}));
   EXPECT_THAT(error_of(belay_solve_batch, stream, belay_batch{tall, 3, 0},
                        belay_batch{sliced(square, {0, 4, 0, 1}), 2, 0}, kLu),
               FailsNaming(BELAY_ERROR_SHAPE, {"3 of 2x2", "2 of 2x1"}));

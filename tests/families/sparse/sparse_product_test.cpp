@@ -50,10 +50,6 @@ belay_matmul_options scaled_by(double alpha, double beta) {
   return {sizeof(belay_matmul_options), alpha, beta, BELAY_PRODUCT_FULL, 0};
 }
 
-Matrix magnitudes_of(const Matrix& values) {
-  return matrix_of({values.rows(), values.columns()}, [&](size_t i, size_t j) { return std::fabs(values(i, j)); });
-}
-
 TEST_P(SparseProductTest, MatchesTheReferenceAtEveryWidth) {
   for (const belay_type type : kFloatTypes) {
     for (const size_t width : Lengths{1, 2, 3, 4, 6, 8, 16, 17, 33, 64, 85, 132}) {
