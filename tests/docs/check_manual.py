@@ -6,7 +6,7 @@ reader does not see:
     <!-- given: Matrix a, int n -->
 
 A Java example also has a `Scope s`, unless it declares one. Its import lines move to the top of the file. One
-with a public class is a whole program: it is run, and must print the block in the language "output" that follows it.
+with a public class is a whole program: it must succeed and print the next block in the language "output".
 """
 
 import argparse
@@ -96,7 +96,7 @@ def native_source(examples: list[Example], headers: list[str]) -> str:
 
 
 def compile_all(examples: list[Example], folder: Path, class_path: str) -> Iterator[bool]:
-    """Yields whether each compiler was content. They print their own complaints."""
+    """Yields whether each compiler succeeded. They print their own errors."""
 
     def written(name: str, text: str) -> Path:
         (folder / name).write_text(text)
@@ -121,8 +121,8 @@ def wrong_outputs(examples: list[Example], class_path: str) -> Iterator[str]:
         if example.main_class:
             command = ["java", "-cp", class_path, example.main_class]
             printed = subprocess.run(command, capture_output=True, text=True, check=False)
-            if printed.stdout != example.output:
-                yield f"{example.name} prints this instead:\n{printed.stdout}{printed.stderr}"
+            if printed.returncode != 0 or printed.stdout != example.output:
+                yield f"{example.name} exits with {printed.returncode} and prints:\n{printed.stdout}{printed.stderr}"
 
 
 def main() -> int:

@@ -29,7 +29,7 @@ constexpr Enumeration kEnumerations[] = {
     {"belay_distance", BELAY_DISTANCE_LEVENSHTEIN, BELAY_DISTANCE_INDEL},
     {"belay_encoding", BELAY_UTF8, BELAY_UTF16},
     {"belay_factorization", BELAY_FACTORIZATION_LU, BELAY_FACTORIZATION_CHOLESKY},
-    {"belay_kernel_text", BELAY_KERNEL_NAME, BELAY_KERNEL_GAPS},
+    {"belay_kernel_text", BELAY_KERNEL_NAME, BELAY_KERNEL_LOOK_UPS},
     {"belay_layout", BELAY_ROW_MAJOR, BELAY_COLUMN_MAJOR},
     {"belay_loss", BELAY_LOSS_HALF_SUM_OF_SQUARES, BELAY_LOSS_MEAN_SQUARE},
     {"belay_mutation_kind", BELAY_MUTATION_NONE, BELAY_MUTATION_REMOVE_OUTPUT},
@@ -227,7 +227,7 @@ void RandomCall::draw(belay_done_fn& done) {
   done = one_of<belay_done_fn>({nullptr, [](void*, belay_error* error) { belay_error_destroy(error); }});
 }
 
-// The host's memory has to be trusted, so any layout that Belay takes lies within what is there.
+// Belay cannot check the size of host memory, so `elements` is large enough for every layout that it accepts.
 void RandomCall::draw(DLTensor& tensor) {
   constexpr size_t kDimensions = 3;
   static std::array<double, 1024> elements{};

@@ -13,7 +13,8 @@ using OwnedError = std::unique_ptr<belay_error, decltype(&belay_error_destroy)>;
 std::string code_name(belay_error_code code) {
   constexpr const char* kNames[] = {"ARGUMENT",      "SHAPE",    "TYPE",         "INDEX",   "HANDLE",   "WRONG_CONTEXT",
                                     "OUT_OF_MEMORY", "LIMIT",    "UNAVAILABLE",  "COMPILE", "CALLBACK", "DRIVER",
-                                    "DEVICE_LOST",   "INTERNAL", "KERNEL_FAULT", "IO",      "FORMAT"};
+                                    "DEVICE_LOST",   "INTERNAL", "KERNEL_FAULT", "IO",      "FORMAT",   "INTERRUPTED",
+                                    "UNSOLVABLE"};
   const bool known = code >= 1 && std::cmp_less_equal(code, std::size(kNames));
   return known ? std::string("BELAY_ERROR_") + kNames[code - 1] : "error " + std::to_string(code);
 }
