@@ -1,4 +1,4 @@
-// Only a GPU can fault, but how poison spreads and clears is the core's own work.
+// How poison spreads and is cleared, below the C API. A host loop reports the fault, so no kernel is needed.
 #include <gmock/gmock.h>
 
 #include <algorithm>

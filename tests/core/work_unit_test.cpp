@@ -63,7 +63,7 @@ TEST_F(WorkTest, RunsNothingUntilItIsSubmittedAndCanBeSubmittedAgain) {
   EXPECT_EQ(*memory->as<uint64_t>(), 5);
   work.submit();
   work.submit();
-  EXPECT_EQ(*memory->as<uint64_t>(), 2);
+  EXPECT_EQ(*memory->as<uint64_t>(), 2) << "no work had written the memory, so the first submission zeroes it";
 }
 
 TEST_F(WorkTest, KeepsItsOperandsAlive) {

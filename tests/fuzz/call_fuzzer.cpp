@@ -216,8 +216,8 @@ TEST(CallFuzzer, NoSequenceOfCallsBreaksTheLibrary) {
   const bool traces = setting("BELAY_FUZZ_TRACE", 0) != 0;
   Coverage coverage;
 
-  // A fuzzer whose calls are all refused at the door tests nothing. Some outcomes are rare, so it goes on until it has
-  // seen them all.
+  // A fuzzer whose calls all fail validation tests nothing. Some outcomes are rare, so it goes on until each function
+  // has both succeeded and failed.
   const bool must_cover = first == 1 && rounds >= kUsualRounds;
   const auto goes_on = [&](uint64_t done) {
     return done < rounds || (must_cover && done < kMostRoundsForCoverage && !coverage.gaps().empty());

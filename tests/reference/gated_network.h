@@ -38,7 +38,7 @@ struct GatedNetwork {
   Matrix weights() const;
   void set_weights(std::span<const double> values);
 
-  // Every weight of the newcomer is `weight`, and its state is 0.
+  // Every weight of the new neuron, input or output is `weight`, and its state is 0.
   GatedNetwork with_inserted(Axis axis, size_t index, double weight) const;
   GatedNetwork with_removed(Axis axis, size_t index) const;
 

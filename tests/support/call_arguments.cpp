@@ -18,7 +18,7 @@ constexpr size_t kExtraBytes = 16;
 // Of a population's members, which a GPU runs by three different kernels.
 constexpr std::array<size_t, Objects::kExtent> kMixedNeurons{33, 9, 3};
 
-// After the first, which keeps its length.
+// Replaces the second and third. The first keeps its length.
 Texts with_long_strings(Random& random, Texts texts) {
   texts[1] = random_text(random, U"abcdefg ", 70);
   texts[2] = random_text(random, U"abcdefg ", 20);

@@ -55,11 +55,11 @@ struct Objects {
     kRoles
   };
 
-  // What takes long to make, and few calls need.
+  // Objects that are slow to make, and that few calls need.
   enum Extras : uint8_t { kNoExtras = 0, kWithFiles = 1, kWithModule = 2, kAllExtras = kWithFiles | kWithModule };
 
-  // Small sizes miss some of a family's code. With these the networks differ widely, and the strings have several
-  // tokens.
+  // kSmall misses some of a family's code. With kMixed the networks differ widely in size, and the strings have
+  // several tokens.
   enum Sizes : uint8_t { kSmall, kMixed };
 
   static constexpr std::string_view kModuleSource = R"(
@@ -71,7 +71,8 @@ struct Objects {
   // `context` must be the stream's.
   Objects(belay_context context, belay_stream stream, Extras extras = kAllExtras, Sizes sizes = kSmall);
 
-  // Everything that a call could change, in one list.
+  // In one list: the values of the buffers, matrices and networks that calls write to, the join's progress and the
+  // index's size.
   std::vector<double> contents() const;
 
   // Destroys everything but the context.
@@ -177,7 +178,7 @@ class CallArguments {
 
   int32_t enumerator(int32_t value);
 
-  // Every seed comes from here, so that a call can stand for a later replay.
+  // Every seed comes from here, so that a direct call can use the seed that a later replay would.
   uint64_t seed() const { return 7 + replays_before_ * BELAY_REPLAY_SEED_STEP; }
   void draw_as_after(uint64_t replays) { replays_before_ = replays; }
 

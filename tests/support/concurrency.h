@@ -1,4 +1,4 @@
-// What races are made of: threads that start together, and work that stays queued for a while.
+// For provoking races: threads that start together, and work that stays queued for a while.
 #pragma once
 
 #include <belay.h>

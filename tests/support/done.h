@@ -1,4 +1,4 @@
-// The other end of belay_stream_when_done.
+// belay_stream_when_done as a future.
 #pragma once
 
 #include <belay.h>

@@ -12,7 +12,7 @@ inline std::string environment(const char* name) {
   const wchar_t* value = _wgetenv(std::filesystem::path(name).c_str());
   return value == nullptr ? "" : std::filesystem::path(value).string();
 #else
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no test changes the environment
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only ScopedVariable and set-up code write it
   return value == nullptr ? "" : value;
 #endif
 }

@@ -17,10 +17,10 @@ struct Call {
   // Whether the function's name holds any of the words.
   bool mentions(std::initializer_list<std::string_view> words) const;
 
-  // The fake driver has none, so on a simulated card every_call() leaves these out.
+  // The fake driver has no cuSOLVER, so on a simulated card every_call() leaves these out.
   bool needs_cusolver() const { return mentions({"_least_squares", "_eigen_", "_svd"}); }
 
-  // Those that it needs.
+  // The extra objects that the call needs.
   Objects::Extras extras() const;
 };
 

@@ -54,7 +54,7 @@ Matrix Random::values(belay_type type, size_t rows, size_t columns) {
   const int type_width = static_cast<int>(8 * size_of(type));
   const bool is_signed = type == BELAY_I8 || type == BELAY_I16 || type == BELAY_I32 || type == BELAY_I64;
   return drawn(rows, columns, [&] {
-    // A double has 53 bits, which for a 64-bit type go to its top and its bottom by turns.
+    // A double has 53 significant bits, so a 64-bit type gets them at its top or at its bottom, at random.
     const int width = type_width == 64 && bits() % 2 == 0 ? 53 : type_width;
     return std::floor(std::ldexp(fraction(bits()) - (is_signed ? 0.5 : 0), width));
   });

@@ -1,4 +1,4 @@
-// What the references say of strings, and the fixture that holds the library to it.
+// The reference results for strings, and a fixture that checks the library against them.
 #pragma once
 
 #include <span>

@@ -94,7 +94,7 @@ std::vector<uint64_t> bits_of(const std::vector<double>& values) {
   return bits;
 }
 
-// On the fake it is these launches that stand for a network's advance.
+// The fake does not run these kernels, so a launch of one counts as a change of a network's state.
 bool has_advanced_a_network() {
   return std::ranges::any_of(fake::take_launches(), [](const auto& entry) {
     return std::ranges::any_of(std::array{"step_network", "run_resident", "run_streamed", "step_small"},

@@ -180,7 +180,7 @@ TEST_F(ResourceTest, AnotherContextsIdlePoolGivesWay) {
   leave_a_block_in_its_pool();
   destroy(new_buffer(stream, BELAY_U8, 60 * fake::kMiB));
 
-  // cuBLAS takes its memory behind the pools' backs.
+  // cuBLAS allocates from the driver, and not from a pool.
   leave_a_block_in_its_pool();
   const belay_view matrix = upload(stream, BELAY_F32, Matrix(2, 2, 3));
   EXPECT_THAT(download(multiply(stream, matrix, matrix)), Equals(Matrix(2, 2, 18)));

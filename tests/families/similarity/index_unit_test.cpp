@@ -159,7 +159,7 @@ class IndexTest : public testing::Test {
     }
   }
 
-  // Also holds a whole join to all pairs.
+  // Also checks a whole join against all pairs.
   bool is_indexed(const Set& left, const Set& right, const Query& query) {
     belay_match_query given = BELAY_MATCH_QUERY_INIT;
     given.metric = query.metric;

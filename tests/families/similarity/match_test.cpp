@@ -10,13 +10,13 @@
 namespace belay::test {
 namespace {
 
-// Those under which a string of one token scores 1 - the substitutions and deletions / its length.
+// Those under which a string of one token scores 1 - (substitutions + deletions) / length.
 constexpr belay_similarity kEditFractions[] = {BELAY_SIMILARITY_LEVENSHTEIN, BELAY_SIMILARITY_OSA,
                                                BELAY_SIMILARITY_MONGE_ELKAN};
 
 class PruningFixture : public StringTest {
  protected:
-  // A bound that is a hair too tight shows only where the threshold, or the k-th best score, is exactly on a pair's.
+  // A bound that is slightly too tight shows only where the threshold, or the k-th best score, is exactly on a pair's.
   void expect_no_pair_lost(const Texts& left_texts, const Texts& right_texts, belay_similarity metric) {
     constexpr size_t kThresholds = 25;
     const Matrix scores = checked_scores(left_texts, right_texts, metric);

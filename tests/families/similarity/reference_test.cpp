@@ -1,4 +1,4 @@
-// The references judge the product, so they are themselves held to answers that can be worked out on paper.
+// The library is tested against the references, so they are tested against answers that can be worked out on paper.
 #include <gtest/gtest.h>
 
 #include "reference/strings.h"

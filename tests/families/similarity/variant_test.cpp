@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kClassLengths[] = {8, 16, 32, 64, 128, 200, 1025};
 
 // No symbol equals either of the two before it, so a swap of neighbours can be mistaken for no other edit.
-Text restless_text(Random& random, size_t length) {
+Text text_without_near_repeats(Random& random, size_t length) {
   Text text;
   for (size_t letter = 0; text.size() < length; letter += random.between(1, 3)) {
     text += kLetters[letter % 7];
@@ -80,7 +80,7 @@ class VariantFixture : public StringTest {
   void swaps_at_every_position(belay_similarity metric) {
     for (const size_t length : {8U, 16U, 32U, 64U, 128U, 300U, 4130U}) {
       SCOPED_TRACE(testing::Message() << "length " << length);
-      const Text pattern = restless_text(random, length);
+      const Text pattern = text_without_near_repeats(random, length);
       const Texts left = {with_swaps(pattern, 0, 3), U'z' + with_swaps(pattern, 1, 3),
                           U"zz" + with_swaps(pattern, 2, 3)};
       expect_right_matrix(left, {pattern}, metric);
@@ -129,7 +129,7 @@ BELAY_VARIANT_TESTS(Indel, BELAY_SIMILARITY_INDEL)
 BELAY_VARIANT_TESTS(Jaro, BELAY_SIMILARITY_JARO)
 BELAY_VARIANT_TESTS(JaroWinkler, BELAY_SIMILARITY_JARO_WINKLER)
 
-// A symbol matches one at most half the greater length less one away. Each left string has an `a` at or just past that
+// Two symbols match if they are at most max(lengths) / 2 - 1 apart. Each left string has an `a` at or just past that
 // distance from the right string's, before or after it.
 TEST_P(VariantTest, JaroReachesExactlyAsFarAsItShould) {
   for (const size_t length : {4U, 7U, 8U, 15U, 16U, 32U, 33U, 64U, 66U, 127U, 128U, 130U, 258U, 1030U, 8200U}) {

@@ -1,4 +1,4 @@
-// The fake's one instance, and the gate through which calls reach it.
+// The fake's one instance, and call(), through which every driver function reaches it.
 #include "backends/cuda/fake/control.h"
 
 #include <cstdlib>

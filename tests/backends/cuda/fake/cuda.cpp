@@ -18,7 +18,7 @@ constexpr int kApiVersion = 12000;
 
 using Functions = std::map<std::string, void*>;
 
-// Puts `Body`, a lambda with no captures, behind the gate, with the signature that CUDA's header gives the function. A
+// Wraps `Body`, a lambda with no captures, in call(), with the signature that CUDA's header gives the function. A
 // body that returns nothing succeeds.
 template <class Body, class... Arguments>
 void* gated(CUresult (* /*signature*/)(Arguments...), const char* name, Role role) {
@@ -120,7 +120,7 @@ CUresult query(const Clock& clock) {
 }
 
 void add_devices(Functions& functions) {
-  // These two never fail for a result that they know, so they do not pass the gate.
+  // These two never fail for a result that they know, so they do not go through call().
   functions["cuGetErrorName"] = reinterpret_cast<void*>(PFN_cuGetErrorName_v6000{describe});
   functions["cuGetErrorString"] = reinterpret_cast<void*>(PFN_cuGetErrorString_v6000{explain});
 

@@ -82,7 +82,7 @@ class Machine {
   void wait_for(const Clock& clock) { schedule_.run_to(clock); }
   [[nodiscard]] bool is_done(const Clock& clock) const { return schedule_.finished().covers(clock); }
 
-  // Only for work as it runs, which else takes a microsecond.
+  // Adds to the simulated time of the work that is running, which starts at a microsecond.
   void spend(double seconds) { schedule_.spend(seconds); }
   [[nodiscard]] double seconds_of(const Clock& clock) const { return schedule_.seconds_of(clock); }
 

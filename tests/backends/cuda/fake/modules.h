@@ -1,4 +1,4 @@
-// The fake driver's modules and kernels. Everything here needs the gate's lock.
+// The fake driver's modules and kernels. Everything here needs the lock that call() takes.
 #pragma once
 
 #include <cuda.h>

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
-/** What months in a busy and careless service do to a context, in minutes. */
+/** Puts a context under the load of a busy service, including closes that race and objects left unclosed. */
 @Command(
     name = "soak",
     description = {

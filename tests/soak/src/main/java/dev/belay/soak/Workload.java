@@ -73,7 +73,7 @@ final class Workload {
     }
   }
 
-  /** Returns how the hazards fell out so far. */
+  /** Describes how many shared scopes were closed, uses refused and scopes dropped so far. */
   String hazards() {
     return "%s shared scopes were closed, which turned %s uses away; %s scopes were dropped unclosed"
         .formatted(replaced, refused, dropped);

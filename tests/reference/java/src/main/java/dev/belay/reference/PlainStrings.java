@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** String metrics over code points, straight from their definitions. */
 public final class PlainStrings {
-  /** A score that lacks no more than this reaches a threshold. */
+  /** A score reaches a threshold if {@code score >= threshold - THRESHOLD_SLACK}. */
   private static final double THRESHOLD_SLACK = 1e-6;
 
   /** Makes the caller's kind of match. */
