@@ -81,7 +81,7 @@ void refuse_reserved_names(std::string_view text) {
   }
   for (ptx::Tokenizer tokens(text); !tokens.at(ptx::Token::Kind::kEnd); tokens.take()) {
     if (tokens.at(ptx::Token::Kind::kName) && tokens.peek().text.find(kReservedPrefix) != std::string_view::npos) {
-      tokens.refuse(format_text("names that hold '{}' are reserved for the bounds checks", kReservedPrefix));
+      tokens.refuse(format_text("names that contain '{}' are reserved for the bounds checks", kReservedPrefix));
     }
   }
 }

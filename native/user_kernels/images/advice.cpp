@@ -28,7 +28,7 @@ std::string advice_on_header(std::string_view header, std::string_view line, int
   std::string advice =
       line.find('<') == kNowhere
           ? "If this header is your own, give its text or its folder with the source. If it is for host code: "
-          : "Only device code is compiled here, with no headers of the host's. ";
+          : "Only device code is compiled here, so host headers are not available. ";
   advice += kKeepDeviceCode;
   if (path.toolkit.empty()) {
     advice += format_text("\nCUDA's own headers were not found; if this is one of them, {}",
@@ -45,7 +45,7 @@ std::string advice_on_identifier(std::string_view name) {
       return (second == name && first == "define") || (first == name && name.ends_with("_t"));
     };
     if (header.name.ends_with(".h") && std::ranges::adjacent_find(tokens, declares) != tokens.end()) {
-      return format_text("nvcc declares it unasked; here, include <{}>", header.name);
+      return format_text("nvcc declares it implicitly; here, include <{}>", header.name);
     }
   }
   return {};

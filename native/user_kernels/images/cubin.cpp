@@ -138,7 +138,7 @@ class CubinReader {
 
   void read_symbols() {
     const auto is_table = [](const Section& section) { return section.header.type == elf::Section::kSymbols; };
-    file_.require(std::ranges::count_if(sections_, is_table) == 1, "it does not have one table of symbols");
+    file_.require(std::ranges::count_if(sections_, is_table) == 1, "it does not have exactly one symbol table");
     const Section& table = *std::ranges::find_if(sections_, is_table);
     file_.require(table.header.entry_bytes == sizeof(elf::Symbol), "its symbols have the wrong size");
     for (uint64_t offset = 0; offset < table.data.size(); offset += sizeof(elf::Symbol)) {

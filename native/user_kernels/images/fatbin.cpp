@@ -55,7 +55,7 @@ void check_strings(const EntryHeader& header, const ByteReader& whole_header) {
 
 FatbinEntry entry_from(const EntryHeader& header, const ByteReader& payload) {
   constexpr uint32_t kArchitectures = 10'000;
-  payload.require(header.architecture < kArchitectures, "an entry is for no architecture");
+  payload.require(header.architecture < kArchitectures, "an entry has an invalid architecture");
   FatbinEntry entry{FatbinEntry::Kind::kOther, static_cast<int>(header.architecture),
                     (header.flags & (EntryHeader::kLz4 | EntryHeader::kZstd)) != 0, payload.bytes()};
   if (header.kind == EntryHeader::kCubin) {

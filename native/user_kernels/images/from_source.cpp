@@ -52,7 +52,7 @@ void validate(const Source& source) {
     require_line("a header's name", header.name);
     require_text(header.name, header.text);
     if (!names.insert(header.name).second) {
-      fail(BELAY_ERROR_ARGUMENT, "two of the source and its headers are named {}", header.name);
+      fail(BELAY_ERROR_ARGUMENT, "the name {} is used twice among the source and its headers", header.name);
     }
     bytes += header.text.size();
   }

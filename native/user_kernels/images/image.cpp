@@ -53,7 +53,7 @@ std::string assemble(const Contents& contents, const std::string& name, std::str
       throw;
     }
     fail(BELAY_ERROR_UNAVAILABLE, "the nvJitLink in {} is older than NVRTC, and cannot read its PTX; {}",
-         linker.folder.string(), compiler::toolkit_remedy(linker.major, "nvJitLink and NVRTC, of one release"));
+         linker.folder.string(), compiler::toolkit_remedy(linker.major, "nvJitLink and NVRTC, from the same release"));
   }
 }
 

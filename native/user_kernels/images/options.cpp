@@ -58,7 +58,7 @@ constexpr std::array<KnownOption, 23> kKnown{{
     {"--pch-dir", "-pch-dir", Use::kRefuse, kWritesFiles},
     {"--time", "-time", Use::kRefuse, kWritesFiles},
     {"--fdevice-time-trace", "-fdevice-time-trace", Use::kRefuse, kWritesFiles},
-    {"--modify-stack-limit", "-modify-stack-limit", Use::kRefuse, "it concerns the whole process"},
+    {"--modify-stack-limit", "-modify-stack-limit", Use::kRefuse, "it affects the whole process"},
     {"--no-source-include", "-no-source-include", Use::kRefuse, "the toolkit's headers include their neighbours"},
 }};
 
@@ -165,7 +165,7 @@ class Sorter {
         break;
       case Use::kStandard:
         if (value == "c++03") {
-          refuse(option, "finding signatures takes C++11 or later");
+          refuse(option, "Belay needs C++11 or later to find the kernels' signatures");
         }
         standard_ = value;
         break;
@@ -219,10 +219,10 @@ class Sorter {
     std::istringstream words(list);
     for (std::string word; words >> word;) {
       if (std::ranges::count(kAssemblerOptions, word) == 0) {
-        refuse(
-            option,
-            format_text("of the assembler's options only -O, -dlcm, -dscm and those for warnings are passed on, not {}",
-                        word));
+        refuse(option,
+               format_text(
+                   "of the assembler's options only -O, -v, -dlcm, -dscm and those for warnings are passed on, not {}",
+                   word));
       }
       settings_.assembler.push_back("-Xptxas=" + word);
     }

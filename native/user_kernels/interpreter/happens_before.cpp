@@ -77,7 +77,7 @@ void BlockClocks::reset(uint64_t block_index, size_t warp_count) {
 
 Time HappensBefore::tick() {
   if (now_ == std::numeric_limits<Time>::max()) {
-    fail(BELAY_ERROR_LIMIT, "race checks follow at most {} synchronisations in a launch", now_);
+    fail(BELAY_ERROR_LIMIT, "race checks can track at most {} synchronisations in a launch", now_);
   }
   return ++now_;
 }

@@ -125,8 +125,8 @@ void reserve_kernel_stack_bytes(Context& context, uint64_t bytes) {
 void set_kernel_heap_bytes(Context& context, uint64_t bytes) {
   const DeviceInfo& device = context.backend().device();
   if (bytes == 0 || bytes > device.memory_bytes) {
-    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is not within the {} of {}", describe_bytes(bytes, device.memory_bytes),
-         describe_bytes(device.memory_bytes, bytes), device.id);
+    fail(BELAY_ERROR_ARGUMENT, "a heap of {} is out of range: it must be from 1 byte to the {} of {}",
+         describe_bytes(bytes, device.memory_bytes), describe_bytes(device.memory_bytes, bytes), device.id);
   }
   const uint64_t present =
       context.is_host()

@@ -164,10 +164,10 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kReadOnly:
       return format_text("{}, but {} is read-only", access_to(fault, target), target.name);
     case FaultKind::kNull:
-      return format_text("{} through a null pointer (address {:#x}), such as a malloc gives when it fails",
+      return format_text("{} through a null pointer (address {:#x}), which a failed malloc also returns",
                          action_of(fault), fault.address);
     case FaultKind::kWild:
-      return format_text("{} through a wild pointer ({:#x}), which is in nothing that the launch was given",
+      return format_text("{} through a wild pointer ({:#x}), which is outside all the memory that the launch was given",
                          action_of(fault), fault.address);
     case FaultKind::kMisaligned:
       return format_text(
@@ -180,13 +180,13 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kLocal:
       return outside_local(fault, launched);
     case FaultKind::kNotGlobal:
-      return "atomic update of a vector in shared or local memory; only global memory has those, so update each "
-             "element";
+      return "atomic update of a vector in shared or local memory; vector atomics work only in global memory, so "
+             "update each element separately";
     case FaultKind::kTimeLimit:
       return format_text("still running when the module's time limit of {} s had passed",
                          std::chrono::duration<double>(launched.time_limit.value_or(std::chrono::seconds(0))).count());
     case FaultKind::kInterrupted:
-      return "still running when the thread that waited for it was interrupted";
+      return "still running when the host thread that waited for it was interrupted";
     case FaultKind::kHeap:
       return format_text("{} of heap memory ({:#x}) that is not allocated: an overrun, or a use after free",
                          action_of(fault), fault.address);
@@ -195,21 +195,21 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kBadCall:
       return format_text("call through a pointer ({:#x}) to no function of that signature", fault.address);
     case FaultKind::kStackOverflow:
-      return "stack overflow: the recursion is too deep; if it does end, reserve a larger stack for kernels";
+      return "stack overflow: the recursion is too deep; if it is not endless, reserve a larger stack for kernels";
     case FaultKind::kAssert:
       return fault.expression.empty() ? "failed assert" : format_text("failed assert({})", fault.expression);
     case FaultKind::kMissedBarrier:
       if (fault.other && !fault.other->has_ended && fault.other->source.line == fault.site.source.line) {
         return format_text(
-            "a barrier that not all threads reach: thread {} is at another turn of the loop, or another call",
+            "a barrier that not all threads reach: thread {} is at this line in another loop iteration or call",
             triple(fault.other->thread));
       }
       return format_text("a barrier that not all threads reach: {}",
-                         fault.other ? elsewhere(*fault.other, image) : "it counts more threads than come to it");
+                         fault.other ? elsewhere(*fault.other, image) : "it counts more threads than arrive at it");
     case FaultKind::kWrongMask:
       return wrong_mask(fault, image);
     case FaultKind::kDeadlock:
-      return "deadlock: this loop waits for a change in memory, and every other thread waits too or has ended";
+      return "deadlock: this loop waits for a change in memory, and every other thread is also waiting or has ended";
     case FaultKind::kRace: {
       const checks::Party other = fault.other.value_or(checks::Party{});
       return format_text("{} races with the {} at {} by thread {} of block {}", access_of(fault, target),

@@ -59,7 +59,7 @@ Grid fit_grid(const belay_grid& grid, const GridLimits& limits) {
   if (grid.shared_bytes > limits.of_device.shared_bytes ||
       grid.shared_bytes + limits.static_shared_bytes > limits.of_device.shared_bytes) {
     fail(BELAY_ERROR_LIMIT,
-         "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for both on {} is {}",
+         "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for their sum on {} is {}",
          limits.kernel, limits.static_shared_bytes, grid.shared_bytes, limits.device, limits.of_device.shared_bytes);
   }
   return fitted;
@@ -68,7 +68,8 @@ Grid fit_grid(const belay_grid& grid, const GridLimits& limits) {
 void require_resident(const Grid& grid, uint64_t resident_blocks, std::string_view kernel) {
   if (grid.block_count() > resident_blocks) {
     fail(BELAY_ERROR_LIMIT,
-         "a cooperative launch runs all its {} blocks at once, but the limit for such blocks of {} is {}",
+         "a cooperative launch runs all its {} blocks at once, but the limit for {} with this block size and shared "
+         "memory is {}",
          grid.block_count(), kernel, resident_blocks);
   }
 }

@@ -27,7 +27,7 @@ ModuleSettings validated(ModuleSettings settings, const images::Image& image) {
     fail(BELAY_ERROR_ARGUMENT, "{} is not a kind of checks", settings.checks);
   }
   if (settings.time_limit && (settings.checks == BELAY_CHECKS_OFF || !image.why_uncheckable().empty())) {
-    fail(BELAY_ERROR_ARGUMENT, "a time limit is one of the checks, and {} has none: {}", image.name(),
+    fail(BELAY_ERROR_ARGUMENT, "a time limit needs checks, and {} has none: {}", image.name(),
          settings.checks == BELAY_CHECKS_OFF ? "they are off" : image.why_uncheckable());
   }
   return settings;
@@ -239,8 +239,8 @@ size_t Module::find_variable(std::string_view name, const HostArray& host) const
          host.type().name());
   }
   if (variable.bytes % host.type().bytes() != 0) {
-    fail(BELAY_ERROR_SHAPE, "{} has {} bytes, which is no whole number of {}", variable.name, variable.bytes,
-         host.type().name());
+    fail(BELAY_ERROR_SHAPE, "{} has {} bytes, which is not a whole number of {} elements", variable.name,
+         variable.bytes, host.type().name());
   }
   host.require_fit({variable.name, host.type(), 1, variable.bytes / host.type().bytes(), true});
   return index;

@@ -105,7 +105,7 @@ void Tokenizer::skip_blanks() {
     }
     const std::string_view blank = rest_.substr(0, length);
     if (blank.find('\0') != std::string_view::npos) {  // the assembler would stop reading there
-      refuse("a comment holds a NUL");
+      refuse("a comment contains a NUL byte");
     }
     next_.line += static_cast<uint32_t>(std::ranges::count(blank, '\n'));
     rest_.remove_prefix(length);

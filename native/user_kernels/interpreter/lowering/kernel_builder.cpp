@@ -94,7 +94,7 @@ void KernelBuilder::place_parameters(const ptx::Function& function) {
     const ptx::Variable& parameter =
         function.variables.size() > index ? function.variables[index] : function.parameters[index];
     if (index == kMaxPlacedVariables || offset + parameter.bytes > kMaxPlacedBytes) {
-      throw Unsupported{"so many parameters"};
+      throw Unsupported{"a kernel with so many or such large parameters"};
     }
     const uint64_t address = windows::kParameter + (index + 1) * kVariableSpacing;
     addresses_.emplace(&parameter, address);
@@ -116,7 +116,7 @@ void KernelBuilder::place_locals(const ptx::Function& function, Routine& routine
                     routine.locals.emplace_back(Placement{variable.name, offset, variable.bytes, 0, is_parameter}));
     offset += variable.bytes + (is_parameter ? 0 : kStorageAlignment);  // so that an overrun misses the next
     if (offset > kMaxPlacedBytes) {
-      throw Unsupported{"so large a stack frame"};
+      throw Unsupported{"a function with such a large stack frame"};
     }
   }
   routine.frame_bytes = round_up(offset, kFrameAlignment);
@@ -128,7 +128,7 @@ void KernelBuilder::place_shared(std::span<const uint32_t> functions) {
   const auto place = [&](std::string_view symbol, uint64_t bytes, uint64_t alignment) {
     const uint64_t offset = round_up(end, std::max(alignment, kStorageAlignment));
     if (kernel_.shared.size() == kMaxPlacedVariables || std::max(offset, bytes) > kMaxPlacedBytes) {
-      throw Unsupported{"so much shared memory"};
+      throw Unsupported{"a kernel with so much shared memory"};
     }
     // A compiler may widen the load of an array's last elements, and drop what it gets from the padding.
     bytes = spacing == 0 ? round_up(bytes, kStorageAlignment) : bytes;
