@@ -164,7 +164,7 @@ belay_error* mlp_load(JNIEnv* env, belay_stream stream, const char* path, jintAr
   return nullptr;
 }
 
-// A piece at a time, so that a long list is never held a third time.
+// Copies in pieces, so that a long list needs no third copy beside the native list and the Java array.
 belay_error* match_list_read(JNIEnv* env, belay_match_list list, jintArray* matches) {
   uint64_t count = 0;
   throw_if_failed(belay_match_list_get_count(list, &count));

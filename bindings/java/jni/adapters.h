@@ -20,7 +20,8 @@ namespace belay::jni::adapters {
 
 belay_error* version(JNIEnv* env, jstring* text);
 
-// With a check of the calling Java thread's interrupt flag, and perhaps a look at its stack at each allocation.
+// The context checks the calling Java thread's interrupt flag. With `has_allocation_sites`, each allocation also walks
+// that thread's stack.
 belay_error* context_create(const char* device, uint64_t memory_limit_bytes, uint64_t cpu_threads,
                             bool has_allocation_sites, belay_context* context);
 
@@ -33,7 +34,7 @@ belay_error* profile_get_text(JNIEnv* env, belay_profile profile, belay_profile_
 belay_error* matrix_lend(belay_stream stream, belay_view view, uint64_t their_stream, belay_loan* loan);
 belay_error* loan_end(uint64_t tensor);
 
-// On the GPU of that number. `release` is a dev.belay.Callback, for when Belay has done with the memory.
+// On the GPU of that number. `release` is a dev.belay.Callback, called when Belay has finished with the memory.
 belay_error* matrix_borrow(JNIEnv* env, belay_stream stream, int32_t ordinal, uint64_t address, belay_type type,
                            uint64_t rows, uint64_t columns, uint64_t row_stride, uint64_t their_stream, jobject release,
                            belay_matrix* matrix);
@@ -46,7 +47,7 @@ belay_error* sparse_matrix_values(uint64_t id, belay_matrix* values);
 // For each matrix: its id in the native byte order, and its name with a NUL at its end.
 belay_error* matrices_load(JNIEnv* env, belay_stream stream, const char* path, jbyteArray* entries);
 
-// The names lie one after another, each with a NUL at its end.
+// `names` holds `count` NUL-terminated names, one after another.
 belay_error* matrices_save(const char* names, const belay_view* views, uint64_t count, const char* path);
 
 belay_error* string_set_create(belay_stream stream, const belay_string* strings, uint64_t count, const uint64_t* groups,

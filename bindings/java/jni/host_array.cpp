@@ -17,7 +17,8 @@ constexpr uint64_t kConcurrentElements = uint64_t{1} << 18;
 template <class T, class... Choices>
 constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
 
-// Copies out of the array into writable staging memory, or into it from const. Returns the end of what it used of that.
+// Copies from the array to `staging`, or the other way if `Staging` is const. Returns the end of the part of `staging`
+// that it used.
 template <class Staging>
 Staging* move_region(JNIEnv* env, belay_type type, jobject array, uint64_t first, uint64_t count, Staging* staging) {
   const auto move = [&]<class Array, class Element>(

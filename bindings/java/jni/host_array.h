@@ -23,7 +23,7 @@ class HostArray {
   HostArray& operator=(const HostArray&) = delete;
   HostArray& operator=(HostArray&&) = delete;
 
-  // Makes what a piece threw, on whichever thread, the calling thread's pending exception.
+  // If copying a piece threw a Java exception, on any thread, makes that the calling thread's pending exception.
   ~HostArray();
 
   belay_source source();

@@ -105,7 +105,7 @@ void describe_caller(std::span<char> text) noexcept {
     return;
   }
   const jsize whole = env->GetArrayLength(utf8);
-  const jsize length = std::min(whole, static_cast<jsize>(text.size() - 1));  // the end has the line
+  const jsize length = std::min(whole, static_cast<jsize>(text.size() - 1));  // keep the end, with the line number
   env->GetByteArrayRegion(utf8, whole - length, length, reinterpret_cast<jbyte*>(text.data()));
   text[static_cast<size_t>(length)] = '\0';
   env->DeleteLocalRef(utf8);
@@ -119,7 +119,8 @@ jobject keep_callback(JNIEnv* env, jobject callback) {
   return kept;
 }
 
-// The thread may never return to Java, which would free its local references; or it may be returning with an exception.
+// Uses a local frame, since the thread may never return to Java, which is what frees local references. An exception
+// that is already pending is set aside during the callback, and then restored.
 void call_and_release(jobject callback, belay_error* error) noexcept {
   constexpr jint kLocalReferences = 16;
   JNIEnv* const env = current_env();
@@ -176,7 +177,7 @@ jstring new_string(JNIEnv* env, std::string_view utf8) {
 
 void raise_current(JNIEnv* env) noexcept {
   if (env->ExceptionCheck() != JNI_FALSE) {
-    return;  // it is the cause, and says more than what came of it
+    return;  // the pending exception is the cause, and says more than the error that followed it
   }
   try {
     throw;

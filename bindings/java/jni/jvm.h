@@ -14,7 +14,7 @@ namespace belay::jni {
 // Unwinds to the native method's entry while a Java exception is pending.
 struct JavaException {};
 
-// An error of the C API's, or of the glue's own.
+// An error from the C API, or from the glue itself.
 struct Failure {
   belay_error_code code;
   std::string message;
@@ -59,10 +59,10 @@ bool is_interrupted() noexcept;
 // Writes the line of Java that is making this call, with a NUL at its end, or nothing if that cannot be told.
 void describe_caller(std::span<char> text) noexcept;
 
-// A global reference to a dev.belay.Callback, for the next function.
+// A global reference to a dev.belay.Callback, for call_and_release.
 jobject keep_callback(JNIEnv* env, jobject callback);
 
-// On any thread. It takes over the reference, and the error, which may be null.
+// Calls the callback, on any thread. It takes over the reference, and the error, which may be null.
 void call_and_release(jobject callback, belay_error* error) noexcept;
 
 // Attaches a thread of Belay's, for the rest of its life, the first time it is called there. Null if that fails.

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the headers declare. This reads the few forms that the C API's headers use, and is no parser of C. */
+/** What the headers declare. This reads the few forms that the C API's headers use, and is not a C parser. */
 final class Declarations {
   private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/|//[^\n]*", Pattern.DOTALL);
   private static final Pattern DIRECTIVE = Pattern.compile("^#.*", Pattern.MULTILINE);

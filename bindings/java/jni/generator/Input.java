@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * How one parameter goes from Java to C. Java takes it apart into primitives and arrays, so that the glue reads no
- * field, and the glue puts those together again.
+ * How one parameter goes from Java to C. Java takes it apart into primitives and arrays, so that the glue reads no Java
+ * field, and the glue reassembles it.
  *
  * @param javaType the type that the rest of the library passes
  * @param values what crosses JNI

@@ -117,7 +117,10 @@ final class Method {
         .formatted(name, parameters, descriptor(output.nativeType()));
   }
 
-  /** These take an id, since the wrapper may have been collected, and are quiet, since its context may be closed. */
+  /**
+   * A destroy function takes an id, since the wrapper may have been collected. It ignores errors, since the context may
+   * be closed.
+   */
   private boolean isDestroy() {
     return name.endsWith("_destroy");
   }

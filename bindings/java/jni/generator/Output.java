@@ -6,8 +6,9 @@ import java.util.Optional;
  *
  * @param javaType the type that the rest of the library gets
  * @param nativeType the Java type that crosses JNI
- * @param toNative the C++ expression that makes that from {@code returned}
- * @param toJava the Java expression that makes the first from the second, which is its {@code %s}
+ * @param toNative the C++ expression that makes the {@code nativeType} from {@code returned}
+ * @param toJava the Java expression that makes the {@code javaType} from the {@code nativeType}, which is its
+ *     {@code %s}
  */
 record Output(String javaType, String nativeType, String toNative, String toJava) {
   static final Output NONE = direct("void", "");

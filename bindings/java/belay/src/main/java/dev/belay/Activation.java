@@ -2,7 +2,7 @@ package dev.belay;
 
 import java.util.stream.Stream;
 
-/** The function that a layer of an {@link Mlp} applies to each neuron's sum. Immutable, and equal to its like. */
+/** The function that a layer of an {@link Mlp} applies to each neuron's sum. Immutable, and compared by value. */
 public final class Activation {
   private static final Activation LINEAR = new Activation(Constants.ACTIVATION_LINEAR, 0, "linear");
   private static final Activation RELU = new Activation(Constants.ACTIVATION_RELU, 0, "relu");
@@ -50,7 +50,7 @@ public final class Activation {
     return new Activation(Constants.ACTIVATION_BIPOLAR_SIGMOID, slope, "bipolar sigmoid");
   }
 
-  /** For a code and a slope that the native library has checked. */
+  /** Takes a code and a slope that the native library has checked. */
   static Activation of(int code, double slope) {
     return Stream.of(LINEAR, RELU, SIGMOID, TANH)
         .filter(plain -> plain.code == code)

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** An argument for {@link Scope#launch} that no plain Java value stands for. Immutable. */
+/** An argument for {@link Scope#launch} that cannot be written as a plain Java value. Immutable. */
 public final class Argument {
   private static final byte[] NO_BYTES = {};
 
@@ -35,7 +35,10 @@ public final class Argument {
     this.memberCount = members == null ? 0 : countWithMembers(members);
   }
 
-  /** Marks an array as a const pointer would: the launch is ordered as a read of it, and a write to it is a fault. */
+  /**
+   * Marks an array as read-only, as a const pointer would: the launch is ordered as a read of it, and a write to it is
+   * a fault.
+   */
   public static Argument readOnly(DeviceArray array) {
     int kind = convert(requireNonNull(array, "array")).kind;
     return new Argument(kind, Constants.ARGUMENT_FLAG_READ_ONLY, 0, 0, array, null);
@@ -51,13 +54,14 @@ public final class Argument {
     return scalar(Constants.ARGUMENT_NULL, 0);
   }
 
-  /** Returns the integer whose bits these are, taken as unsigned. */
+  /** Returns {@code bits} as an unsigned 64-bit integer. */
   public static Argument unsigned(long bits) {
     return new Argument(Constants.ARGUMENT_INTEGER, Constants.ARGUMENT_FLAG_UNSIGNED, 0, bits, null, null);
   }
 
   /**
-   * Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an argument for a pointer.
+   * Returns a table of pointers, for a {@code T**}. Each entry is a buffer, a matrix, or an {@code Argument} that
+   * stands for a pointer.
    *
    * @throws LimitException if there are more entries than a launch may have arguments
    */
@@ -109,7 +113,7 @@ public final class Argument {
         what + " is a " + value.getClass().getSimpleName() + ", which a kernel cannot take" + advice);
   }
 
-  /** Returns null for what is no argument. */
+  /** Returns null if the value cannot be a kernel's argument. */
   private static Argument convert(Object value) {
     if (value instanceof Argument argument) {
       return argument;
@@ -174,7 +178,7 @@ public final class Argument {
       return addLong(Double.doubleToRawLongBits(member));
     }
 
-    /** Adds a pointer: a buffer, a matrix, or an argument for a pointer. */
+    /** Adds a pointer: a buffer, a matrix, or an {@code Argument} that stands for a pointer. */
     public StructBuilder addPointer(Object member) {
       Argument own = convert(member);
       if (own == null) {
@@ -198,7 +202,7 @@ public final class Argument {
       return this;
     }
 
-    /** Returns the struct as it is now. */
+    /** Returns a struct of the members added so far. */
     public Argument build() {
       return new Argument(Constants.ARGUMENT_STRUCT, 0, 0, 0, padded(alignment), pointers.toArray(new Argument[0]));
     }

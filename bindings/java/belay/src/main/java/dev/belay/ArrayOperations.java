@@ -74,7 +74,10 @@ public sealed interface ArrayOperations permits Scope {
     return matrix(requireNonNull(values, "values").length, 1, values);
   }
 
-  /** Overwrites a matrix, buffer or view with an array of the same type and size. Floats may go into f16 or bf16. */
+  /**
+   * Overwrites a matrix, buffer or view with an array of the same type and size. Floats may also be written to f16 or
+   * bf16.
+   */
   default void write(DeviceArray target, HostArray values) {
     HostArray source = requireNonNull(values, "values").carrying(requireNonNull(target, "target").type());
     self().run(stream -> target.upload(stream, source));
@@ -113,8 +116,8 @@ public sealed interface ArrayOperations permits Scope {
   }
 
   /**
-   * Returns a column of {@code start + i step}, for each i below {@code ceil((stop - start) / step)}; see {@link
-   * #fillRange}.
+   * Returns a column of {@code start + i * step}, for each i below {@code ceil((stop - start) / step)}; see
+   * {@link #fillRange}.
    */
   default Matrix range(ElementType type, double start, double stop, double step) {
     double count = Math.ceil((stop - start) / step);
@@ -150,8 +153,8 @@ public sealed interface ArrayOperations permits Scope {
   }
 
   /**
-   * Sets the element at index i, counted row by row, to {@code start + i step}: computed in f64, or exactly for an
-   * integer type, which must hold them all.
+   * Sets the element at index i, counted row by row, to {@code start + i * step}: computed in f64, or exactly for an
+   * integer type, which must be able to hold every value.
    */
   default void fillRange(MatrixView target, double start, double step) {
     requireNonNull(target, "target");
@@ -180,13 +183,15 @@ public sealed interface ArrayOperations permits Scope {
     self().run(stream -> Native.matrixFillUniformIntegers(stream, target, low, high, seed));
   }
 
-  /** Fills an integer matrix with each of its own indices once, in a random order that is the same on every device. */
+  /**
+   * Fills an integer matrix of n elements with a random permutation of 0 to n - 1, which is the same on every device.
+   */
   default void fillPermutation(MatrixView target, long seed) {
     requireNonNull(target, "target");
     self().run(stream -> Native.matrixFillPermutation(stream, target, seed));
   }
 
-  /** Sets one element, as {@link #fill} would. Each call crosses the bus, so move many with {@link #write}. */
+  /** Sets one element, as {@link #fill} would. Each call is a separate transfer, so use {@link #write} for many. */
   default void set(MatrixView target, long row, long column, double value) {
     requireNonNull(target, "target");
     Checks.index(row, "row");

@@ -20,7 +20,7 @@ public sealed class BufferView extends DeviceArray permits DeviceBuffer {
     return new BufferView(handle, type(), span);
   }
 
-  /** Returns the size, type, device and the values at both ends, for which it waits. It never throws. */
+  /** Returns the size, type, device and the first and last few values. It waits for those values, and never throws. */
   @Override
   public final String toString() {
     return "buffer of %d %s on %s%s".formatted(size(), type(), context().device().id(), Preview.of(this));

@@ -7,7 +7,7 @@ import java.util.Objects;
 final class CStrings {
   private CStrings() {}
 
-  /** Returns UTF-8 with a NUL at its end. {@code what} names the text if it holds a NUL, which would cut it short. */
+  /** Returns NUL-terminated UTF-8. Text that contains a NUL is refused, with {@code what} as its name. */
   static byte[] encode(String text, String what) {
     if (Objects.requireNonNull(text, what).indexOf(0) >= 0) {
       throw new IllegalArgumentException(what + " has a NUL character at index " + text.indexOf(0));

@@ -1,7 +1,7 @@
 package dev.belay;
 
-/** What the glue calls once, on any thread. Until then it keeps this class's loader alive. */
+/** A callback that the JNI glue calls once, on any thread. Until then it keeps this class's loader alive. */
 interface Callback {
-  /** The failure is null if there was none. An exception from this is only printed. */
+  /** {@code failure} is null on success. An exception thrown by this method is printed and otherwise ignored. */
   void call(Throwable failure);
 }

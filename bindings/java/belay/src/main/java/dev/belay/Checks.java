@@ -32,7 +32,7 @@ final class Checks {
     return value;
   }
 
-  /** Returns the numbers as the words that cross to the glue. */
+  /** Returns each number's raw bits, which is how the glue takes doubles. */
   static long[] bits(double[] values) {
     return Arrays.stream(values).mapToLong(Double::doubleToRawLongBits).toArray();
   }
@@ -42,7 +42,7 @@ final class Checks {
     Objects.requireNonNull(right, "right");
   }
 
-  /** Refuses an array that holds a null, which {@code what} and its index name. */
+  /** Refuses an array that holds a null. The message names it by {@code what} and its index. */
   static <T> T[] elements(T[] all, String what) {
     for (int i = 0; i < all.length; i++) {
       if (all[i] == null) {

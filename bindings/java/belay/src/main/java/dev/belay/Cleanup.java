@@ -63,8 +63,9 @@ final class Cleanup {
   }
 
   /**
-   * For a context that has been closed. Its handles are dead already, but while the cleaner waits for one of their
-   * wrappers, it keeps this class's loader, and whatever that loader's static fields refer to, for ever.
+   * Runs the cleanups of a closed context's handles. Those are dead already, but a cleanup that is still registered
+   * with the cleaner keeps this class's loader reachable. If a static field of that loader refers to the wrapper,
+   * neither is ever collected.
    */
   void runMembers() {
     members.forEach(Cleanup::run);

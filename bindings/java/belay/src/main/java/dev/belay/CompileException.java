@@ -1,6 +1,6 @@
 package dev.belay;
 
-/** Device code did not compile. The message leads with the first thing that the compiler objected to. */
+/** Device code did not compile. The message starts with the compiler's first error. */
 public final class CompileException extends BelayException {
   private static final long serialVersionUID = 1L;
 
@@ -22,17 +22,17 @@ public final class CompileException extends BelayException {
     return file;
   }
 
-  /** Returns its line, from 1; 0 with no file. */
+  /** Returns the line number of the first error, counted from 1, or 0 if the compiler named no file. */
   public int line() {
     return line;
   }
 
-  /** Returns the text of that line, or "" if it is not at hand. */
+  /** Returns the text of that line, or "" if it is not available. */
   public String sourceLine() {
     return sourceLine;
   }
 
-  /** Returns all that the compiler said. */
+  /** Returns the compiler's whole output. */
   public String log() {
     return log;
   }

@@ -7,7 +7,7 @@ import java.util.Objects;
 /**
  * One device, with the memory, streams and threads that Belay holds on it. Open one for the life of the program and
  * share it between threads. Closing it closes everything made in it. Close it before discarding its class loader, as
- * when an application is undeployed: an open context in a static field keeps that loader.
+ * when an application is undeployed: an open context in a static field keeps that loader from being collected.
  */
 public final class Context implements AutoCloseable {
   final long id;
@@ -132,8 +132,8 @@ public final class Context implements AutoCloseable {
   }
 
   /**
-   * Sets the memory that kernels' {@code malloc} draws on. It belongs to the whole process, and is fixed from the GPU's
-   * first launch of a kernel that allocates.
+   * Sets the size of the heap that {@code malloc} uses in kernels. The setting applies to the whole process, and cannot
+   * change after the GPU's first launch of a kernel that allocates.
    */
   public void setKernelHeapBytes(long bytes) {
     Checks.positive(bytes, "the heap's size");
@@ -141,8 +141,8 @@ public final class Context implements AutoCloseable {
   }
 
   /**
-   * Gives each of a GPU's threads at least so much stack, for deep recursion. It belongs to the whole process, and
-   * never shrinks. Every thread that the GPU can hold at once takes that much memory.
+   * Gives each of a GPU's threads at least {@code bytes} of stack, for deep recursion. The size applies to the whole
+   * process, and never shrinks. Every thread that the GPU can hold at once takes that much memory.
    */
   public void reserveKernelStackBytes(long bytes) {
     Checks.positive(bytes, "the stack's size");
@@ -155,8 +155,8 @@ public final class Context implements AutoCloseable {
   }
 
   /**
-   * Closes everything made in the context, and waits for its queued work. A call that is computing on the CPU for long
-   * on another thread ends with a {@link ClosedException}.
+   * Closes everything made in the context, and waits for its queued work. A long CPU computation that is running on
+   * another thread ends with a {@link ClosedException}.
    */
   @Override
   public void close() {

@@ -14,7 +14,7 @@ public final class ContextOptions {
     this.hasAllocationSites = hasAllocationSites;
   }
 
-  /** Returns options that allow all of a GPU's memory or three quarters of the host's, and all of its cores. */
+  /** Returns options that allow all of a GPU's memory or three quarters of the host's, and all of the host's cores. */
   public static ContextOptions defaults() {
     return DEFAULTS;
   }

@@ -15,7 +15,7 @@ public final class Device {
   private final boolean gpu;
   private final boolean usable;
 
-  /** For the glue. */
+  /** Called from JNI. */
   private Device(
       String id,
       String name,
@@ -57,7 +57,8 @@ public final class Device {
   /**
    * Returns the device {@code cpu}, {@code cuda:N}, {@code cuda} (the same as {@code cuda:0}) or {@code best}.
    *
-   * @throws UnavailableException if {@link #all} lists no GPU of that number; an unusable one is returned
+   * @throws UnavailableException if {@link #all} lists no GPU of that number. A GPU that is listed but unusable is
+   *     returned.
    * @throws IllegalArgumentException for any other id
    */
   public static Device of(String id) {
@@ -90,7 +91,9 @@ public final class Device {
     return memoryBytes;
   }
 
-  /** Returns a GPU's multiprocessors, or the hardware threads that this process may use. */
+  /**
+   * Returns the number of a GPU's multiprocessors or, for the CPU, of the hardware threads that this process may use.
+   */
   public int processors() {
     return (int) processors;
   }

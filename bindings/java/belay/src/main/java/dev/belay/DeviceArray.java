@@ -79,7 +79,7 @@ public abstract sealed class DeviceArray extends DeviceObject permits BufferView
     return values;
   }
 
-  /** Refuses a wrong type before its Java array is made, which could exhaust the heap. */
+  /** Refuses a wrong type before the Java array is allocated, since that could exhaust the heap. */
   final void requireCarrier(ElementType carrier) {
     if (type.carrier() != carrier) {
       throw new ElementTypeException("the elements are %s, not %s; a transfer never converts".formatted(type, carrier));

@@ -1,6 +1,6 @@
 package dev.belay;
 
-/** The device faulted. Only a new process can use it again. */
+/** The device had a fault that Belay could not stop. Only a new process can use it again. */
 public final class DeviceLostException extends BelayException {
   private static final long serialVersionUID = 1L;
 

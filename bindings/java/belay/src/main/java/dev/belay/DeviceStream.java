@@ -24,7 +24,7 @@ public final class DeviceStream extends DeviceObject implements Resource {
     return future;
   }
 
-  /** Queued work still runs, and objects made through the stream live on. */
+  /** Closes the stream. Queued work still runs, and objects made through the stream stay valid. */
   @Override
   public void close() {
     handle.cleanup.run();

@@ -20,8 +20,8 @@ public final class Distance {
   }
 
   /**
-   * Optimal string alignment: as {@link #levenshtein}, but a swap of neighbours is one edit too, and no code point is
-   * edited twice.
+   * Optimal string alignment: as {@link #levenshtein}, but a transposition of two adjacent code points is one edit too,
+   * and no code point is edited twice.
    */
   public static Distance osa() {
     return OSA;

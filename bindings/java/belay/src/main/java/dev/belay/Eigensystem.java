@@ -4,6 +4,7 @@ package dev.belay;
  * The result of {@link Scope#eigenSymmetric}: two matrices of that scope.
  *
  * @param values a row of the eigenvalues, ascending
- * @param vectors an orthonormal column for each, whose largest component is positive
+ * @param vectors the orthonormal eigenvectors, as a column for each eigenvalue; each one's largest component is
+ *     positive
  */
 public record Eigensystem(Matrix values, Matrix vectors) {}

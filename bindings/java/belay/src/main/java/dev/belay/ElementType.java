@@ -2,7 +2,7 @@ package dev.belay;
 
 import java.util.Locale;
 
-/** The type of an element. An unsigned type travels in the Java array of its width, bit for bit. */
+/** The type of an element. An unsigned type is transferred bit for bit in the signed Java array of its width. */
 public enum ElementType {
   /** Signed, 8 bits, in a {@code byte[]}. */
   I8(Constants.I8, Byte.BYTES),
@@ -25,11 +25,14 @@ public enum ElementType {
   /** Java's {@code double}. */
   F64(Constants.F64, Double.BYTES),
   /**
-   * IEEE 754's binary16, in a {@code float[]}, or bit for bit in a {@code short[]}. It is only storage: arithmetic on
-   * it is in f32, and is rounded once.
+   * IEEE 754's binary16, in a {@code float[]}, or bit for bit in a {@code short[]}. It is only a storage format:
+   * arithmetic is done in f32, and the result is rounded once.
    */
   F16(Constants.F16, Short.BYTES),
-  /** The upper half of a {@code float}, with its range and 8 bits of precision. Otherwise as {@link #F16}. */
+  /**
+   * bfloat16: the upper 16 bits of a {@code float}, with the same range and 8 bits of precision. Otherwise as
+   * {@link #F16}.
+   */
   BF16(Constants.BF16, Short.BYTES);
 
   // A switch over these is an expression with no default, so that a new type does not compile until each handles it.
@@ -53,7 +56,7 @@ public enum ElementType {
     throw new BelayException("the native library gave the unknown element type " + code);
   }
 
-  /** Returns the size of one element. */
+  /** Returns the size of one element in bytes. */
   public int bytes() {
     return bytes;
   }

@@ -3,7 +3,9 @@ package dev.belay;
 import java.time.Duration;
 import java.util.Objects;
 
-/** A moment in a stream's work, for waiting and timing; see {@link Scope#mark}. Correct results never need one. */
+/**
+ * A point in a stream's queue of work, for waiting and timing; see {@link Scope#mark}. Correct results never need one.
+ */
 public final class Event extends DeviceObject implements Resource {
   Event(Handle handle) {
     super(handle);

@@ -13,11 +13,11 @@ import static java.util.Objects.requireNonNull;
  */
 public sealed interface EvolutionOperations permits Scope {
   /**
-   * Returns as many children as there are candidates: for each, a row with the indices of its two parents, as i64. The
+   * For n candidates, returns an n x 2 matrix of i64: a row for each child, with the indices of its two parents. The
    * elites come first, in order of fitness, each with -1 for its second parent.
    *
-   * @param fitness a row or a column of any type. Higher is fitter, NaN is least fit, and of equals the earlier is
-   *     fitter.
+   * @param fitness a row or a column of any type. Higher is fitter, NaN is least fit, and a tie goes to the lower
+   *     index.
    */
   default Matrix selectParents(MatrixView fitness, Selection selection, long seed) {
     requireNonNull(fitness, "fitness");
@@ -26,10 +26,11 @@ public sealed interface EvolutionOperations permits Scope {
   }
 
   /**
-   * Makes each network of {@code target} from two of {@code parents}: by the crossover, and then the mutation. Every
-   * child's state is zeros. All the networks have one shape, and the two populations may be the same.
+   * Overwrites each network of {@code target} with a child of two of {@code parents}, by applying the crossover and
+   * then the mutation. Every child's state is zeros. All the networks must have the same shape, and the two populations
+   * may be the same.
    *
-   * <p>The indices are checked on the device. So one that names no parent is a fault, as of a checked kernel: it
+   * <p>The indices are checked on the device, so one that is out of range is reported like a checked kernel's fault: it
    * poisons the target, and the next {@link Scope#await} throws a {@link KernelFaultException}.
    *
    * @param parentIndices a row of two integers for each child. Where the second is -1, the child is an unchanged copy

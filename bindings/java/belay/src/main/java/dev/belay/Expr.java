@@ -3,17 +3,18 @@ package dev.belay;
 import dev.belay.Constants.Op;
 
 /**
- * An element-wise computation that has not run yet. A matrix is one, and each method here makes a larger one from it.
- * {@link Scope#evaluate}, {@link Scope#assign(MatrixView, Expr)} and the reductions run the whole of it in one pass,
- * and only then read its matrices and check their shapes and types.
+ * An element-wise computation that has not run yet. Every matrix is an expression, and each method here builds a larger
+ * expression from this one. {@link Scope#evaluate}, {@link Scope#assign(MatrixView, Expr)} and the reductions run the
+ * whole of it in one pass, and only then read its matrices and check their shapes and types.
  *
- * <p>An expression is an immutable value with nothing to close. As in NumPy, the inputs of an operation must agree in
- * each extent, except that an extent of 1 is repeated. They must all have one type, and a scalar takes the type of the
- * inputs beside it. On a GPU each structure is compiled once, whatever its scalars and shapes.
+ * <p>An expression is an immutable value with nothing to close. The inputs of an operation are broadcast as in NumPy:
+ * they must agree in each extent, except that an extent of 1 is repeated. They must all have the same type, and a
+ * scalar takes the type of the other inputs. On a GPU, expressions that differ only in their scalars and shapes are
+ * compiled once.
  *
  * <p>f16 and bf16 are computed in f32, and rounded only at the result and at a {@link #cast} to them. Integer
- * arithmetic wraps, and dividing by 0 gives 0. A scalar beside integers must be a value of their type, and they lack
- * the functions of real numbers, such as {@link #sqrt}.
+ * arithmetic wraps, and dividing by 0 gives 0. A scalar that is combined with integers must be a value of their type.
+ * The functions of real numbers, such as {@link #sqrt}, do not take integers.
  *
  * <p>Below, {@code a} is an element of this expression.
  */
@@ -23,12 +24,15 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return ExprNode.scalar(value);
   }
 
-  /** As {@link #of(double)}, but keeps all 64 bits. Beside u64 it stands for those bits. */
+  /** As {@link #of(double)}, but keeps all 64 bits. Combined with u64, those bits are taken as unsigned. */
   static Expr of(long value) {
     return ExprNode.integer(value);
   }
 
-  /** Converts. To an integer type, a float is truncated and saturates, with NaN as 0, and an integer wraps. */
+  /**
+   * Converts to another type. When that is an integer type, a float is truncated and saturates, with NaN as 0, and an
+   * integer wraps.
+   */
   default Expr cast(ElementType type) {
     return ExprNode.cast(this, type);
   }
@@ -68,7 +72,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return minus(of(b));
   }
 
-  /** Returns a b. */
+  /** Returns a * b. */
   default Expr times(Expr b) {
     return ExprNode.apply(Op.MULTIPLY, this, b);
   }
@@ -243,7 +247,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return ExprNode.apply(Op.COSH, this);
   }
 
-  /** Returns cos(pi a). */
+  /** Returns cos(pi * a). */
   default Expr cospi() {
     return ExprNode.apply(Op.COSPI, this);
   }
@@ -263,7 +267,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return ExprNode.apply(Op.ERFCINV, this);
   }
 
-  /** Returns exp(a^2) erfc(a). */
+  /** Returns exp(a^2) * erfc(a). */
   default Expr erfcx() {
     return ExprNode.apply(Op.ERFCX, this);
   }
@@ -338,7 +342,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return ExprNode.apply(Op.LOGB, this);
   }
 
-  /** Returns the standard normal distribution function. */
+  /** Returns the standard normal cumulative distribution function. */
   default Expr normcdf() {
     return ExprNode.apply(Op.NORMCDF, this);
   }
@@ -378,7 +382,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return ExprNode.apply(Op.SINH, this);
   }
 
-  /** Returns sin(pi a). */
+  /** Returns sin(pi * a). */
   default Expr sinpi() {
     return ExprNode.apply(Op.SINPI, this);
   }
@@ -448,7 +452,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return atan2(of(b));
   }
 
-  /** Returns 2 / (1 + e^(-slope a)) - 1. */
+  /** Returns 2 / (1 + e^(-slope * a)) - 1. */
   default Expr bipolarSigmoid(Expr slope) {
     return ExprNode.apply(Op.BIPOLAR_SIGMOID, this, slope);
   }
@@ -508,7 +512,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return fmin(of(b));
   }
 
-  /** Returns what is left of a / b, with the sign of a. */
+  /** Returns the remainder of a / b, with the sign of a. */
   default Expr fmod(Expr b) {
     return ExprNode.apply(Op.FMOD, this, b);
   }
@@ -563,7 +567,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return min(of(b));
   }
 
-  /** Returns the next number after a, toward b. */
+  /** Returns the next representable number after a, toward b. */
   default Expr nextAfter(Expr b) {
     return ExprNode.apply(Op.NEXTAFTER, this, b);
   }
@@ -583,7 +587,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return pow(of(b));
   }
 
-  /** Returns a - b rint(a / b), exactly. */
+  /** Returns a - b * rint(a / b), exactly. */
   default Expr remainder(Expr b) {
     return ExprNode.apply(Op.REMAINDER, this, b);
   }
@@ -603,7 +607,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return clamp(of(low), of(high));
   }
 
-  /** Returns a b + c, rounded once. */
+  /** Returns a * b + c, rounded once. */
   default Expr fma(Expr b, Expr c) {
     return ExprNode.apply(Op.FMA, this, b, c);
   }
@@ -638,7 +642,7 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return floorDiv(of(b));
   }
 
-  /** Returns what {@link #floorDiv} leaves, with the sign of b, as NumPy's {@code %} does. */
+  /** Returns the remainder of {@link #floorDiv}, with the sign of b, as NumPy's {@code %} does. */
   default Expr floorMod(Expr b) {
     return ExprNode.apply(Op.FLOOR_MOD, this, b);
   }

@@ -14,7 +14,7 @@ final class ExprNode implements Expr {
   final long integer;
   private final int treeSize;
 
-  /** Remembered for an expression that is run again. Its fields are final, so a race only repeats the work. */
+  /** Cached for an expression that is run again. Its fields are final, so a race only repeats the work. */
   FlatExpr flat;
 
   private ExprNode(Op op, Expr[] inputs, int typeCode, double value, long integer) {

@@ -7,11 +7,11 @@ import dev.belay.Constants.Reduction;
 /**
  * The part of a {@link Scope} that runs an {@link Expr}, in one pass: into a matrix, or into a reduction.
  *
- * <p>A reduction's result is a matrix on the device, 1 x 1 unless a {@link Per} says otherwise; {@link
- * MatrixView#toDouble} fetches it. Sums are accumulated in f64 and repeat bit for bit. As in NumPy, a NaN makes the
- * result NaN and counts as both the least and the greatest value, an extreme needs at least one value, and an index
- * over a whole matrix counts row by row. The sum of integers is an i64, or a u64 if they are unsigned, and wraps; their
- * mean, variance and norm are f64.
+ * <p>A reduction's result is a matrix on the device, 1 x 1 unless a {@link Per} says otherwise;
+ * {@link MatrixView#toDouble} fetches it. Sums are accumulated in f64 and are reproducible bit for bit. As in NumPy, a
+ * NaN makes the result NaN and counts as both the least and the greatest value, a minimum, a maximum or the index of
+ * either needs at least one value, and an index over a whole matrix counts row by row. The sum of integers is an i64,
+ * or a u64 if they are unsigned, and wraps; their mean, variance and norm are f64.
  */
 public sealed interface ExpressionOperations permits Scope {
   /** Returns the expression's values as a new matrix. */
@@ -21,7 +21,7 @@ public sealed interface ExpressionOperations permits Scope {
   }
 
   /**
-   * Overwrites a matrix or view with an expression of its type, repeated over its shape if need be. The expression may
+   * Overwrites a matrix or view with an expression of its type, broadcast to its shape if need be. The expression may
    * use the target: the result is as if all its matrices had been read first.
    */
   default void assign(MatrixView target, Expr expression) {
@@ -120,7 +120,7 @@ public sealed interface ExpressionOperations permits Scope {
     return reduce(values, Reduction.COUNT_NON_FINITE, per);
   }
 
-  /** Returns the root of the sum of squares, without overflow or underflow on the way. */
+  /** Returns the Euclidean norm, {@code sqrt(sum(a^2))}, without intermediate overflow or underflow. */
   default Matrix norm(Expr values) {
     return norm(values, Per.MATRIX);
   }
@@ -130,7 +130,7 @@ public sealed interface ExpressionOperations permits Scope {
     return reduce(values, Reduction.NORM, per);
   }
 
-  /** Returns {@code exp(a)} over the sum of all those, without overflow, in the values' shape and type. */
+  /** Returns {@code exp(a) / sum(exp(a))} for each value a, without overflow, in the values' shape and type. */
   default Matrix softmax(Expr values) {
     return softmax(values, Per.MATRIX);
   }

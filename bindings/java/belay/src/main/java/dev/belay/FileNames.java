@@ -16,9 +16,9 @@ final class FileNames {
   /**
    * Returns, as a C string, the bytes by which the JVM itself would open the file; on Windows, its name in UTF-8.
    *
-   * <p>They come from the path's URI, which escapes them one by one. Its string would not do: the bytes are in the
-   * locale's encoding, or in none if they came from listing a folder. The URI is also absolute, so a relative path is
-   * resolved as the JVM does it, against {@code user.dir}.
+   * <p>The bytes come from the path's URI, which escapes them one by one. The path's string would not do, since they
+   * are in the locale's encoding, or in none if they came from listing a folder. The URI is also absolute, so a
+   * relative path is resolved as the JVM does it, against {@code user.dir}.
    */
   static byte[] encode(Path file) {
     if (Objects.requireNonNull(file, "file").getFileSystem() != FileSystems.getDefault()) {

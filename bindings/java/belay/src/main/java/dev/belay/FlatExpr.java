@@ -69,7 +69,7 @@ final class FlatExpr {
     }
   }
 
-  /** Returns the index of one of a node's inputs, a half of an integer, or 0 if it has no such input. */
+  /** Returns the index of a node's input, or 0 if it has no such input. For an integer, returns a 32-bit half of it. */
   private int input(ExprNode node, int which) {
     if (node.op == Op.INTEGER && which < 2) {
       return (int) (node.integer >>> (Integer.SIZE * which));
@@ -77,7 +77,7 @@ final class FlatExpr {
     return which < node.inputs.length ? indexOf(node.inputs[which], nodeCount) : 0;
   }
 
-  /** Most expressions have a few nodes, for which a search beats hashing. */
+  /** Most expressions have a few nodes, for which a linear search is faster than hashing. */
   private int indexOf(Expr expression, int count) {
     int index = count - 1;
     while (index >= 0 && nodes[index] != expression) {

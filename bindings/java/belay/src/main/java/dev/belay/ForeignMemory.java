@@ -3,15 +3,18 @@ package dev.belay;
 import java.lang.reflect.Method;
 import java.nio.Buffer;
 
-/** Asks who may touch the memory segment behind a buffer. By reflection, since Java 17 has no such class. */
+/**
+ * Finds which threads may access the {@code MemorySegment} behind a buffer. It uses reflection, since Java 17 has no
+ * such class.
+ */
 final class ForeignMemory {
-  /** The first version of Java whose segments answer the questions asked here. */
+  /** The first version of Java whose segments have the methods that are called here. */
   private static final int FIRST_VERSION = 21;
 
   /** The first version that has segments without the incubator module. */
   private static final int FIRST_PREVIEW = 19;
 
-  /** Which threads may touch a buffer's memory now. */
+  /** Which threads may access a buffer's memory now. */
   enum Owner {
     /** All may, and any may close it. */
     ANY_THREAD,

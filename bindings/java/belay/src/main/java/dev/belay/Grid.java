@@ -8,27 +8,30 @@ public final class Grid {
     struct = new Structs.Grid(size(x), size(y), size(z), threadsX, threadsY, threadsZ, size(sharedBytes), flags);
   }
 
-  /** Returns at least {@code count} threads along x, in whole blocks. The kernel must ignore those beyond the count. */
+  /**
+   * Returns a grid of at least {@code count} threads along x, in whole blocks. The kernel must ignore those beyond the
+   * count.
+   */
   public static Grid covering(long count) {
     return covering(count, 1, 1);
   }
 
-  /** Returns at least so many threads along each axis, in whole blocks. */
+  /** Returns a grid of at least x by y by z threads, in whole blocks. */
   public static Grid covering(long x, long y, long z) {
     return new Grid(x, y, z, 0, 0, 0, 0, Constants.GRID_COVERING);
   }
 
-  /** Returns exactly so many blocks along x, each of so many threads along x. */
+  /** Returns a one-dimensional grid of exactly {@code blocks} blocks, each of {@code threads} threads. */
   public static Grid of(long blocks, int threads) {
     return blocks(blocks, 1, 1).withBlock(threads, 1, 1);
   }
 
-  /** Returns exactly so many blocks, each of one thread until {@link #withBlock} says otherwise. */
+  /** Returns a grid of exactly x by y by z blocks, each of one thread until {@link #withBlock} says otherwise. */
   public static Grid blocks(long x, long y, long z) {
     return new Grid(x, y, z, 1, 1, 1, 0, 0);
   }
 
-  /** Returns a copy whose blocks have so many threads along each axis. */
+  /** Returns a copy whose blocks have x by y by z threads. */
   public Grid withBlock(int x, int y, int z) {
     return with(
         Checks.positive(x, "x"),
@@ -38,7 +41,7 @@ public final class Grid {
         struct.flags());
   }
 
-  /** Returns a copy with this much dynamic shared memory for each block. Going past 48 KiB needs no other step. */
+  /** Returns a copy with this much dynamic shared memory for each block. More than 48 KiB needs no separate opt-in. */
   public Grid withSharedBytes(long bytes) {
     return with(struct.threads0(), struct.threads1(), struct.threads2(), bytes, struct.flags());
   }

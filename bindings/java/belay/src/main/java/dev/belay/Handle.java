@@ -8,7 +8,7 @@ final class Handle {
   final long id;
   final Cleanup cleanup;
 
-  /** Null unless this is a part of another, which it then keeps reachable. */
+  /** The handle that this is a part of, which it keeps reachable; or null. */
   private final Handle whole;
 
   Handle(Context context, long id, LongConsumer destroy) {

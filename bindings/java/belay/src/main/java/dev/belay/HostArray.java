@@ -108,8 +108,8 @@ public final class HostArray {
 
   /**
    * Wraps the elements from a buffer's position to its limit, neither of which a transfer moves. The buffer may be
-   * direct or not and of either byte order. Its class gives the type, so view bytes as floats through {@code
-   * asFloatBuffer}.
+   * direct or not and of either byte order. Its class gives the element type, so use {@code asFloatBuffer} for a
+   * {@code ByteBuffer} that holds floats.
    *
    * @throws IllegalArgumentException for a {@link java.nio.CharBuffer}
    */
@@ -143,7 +143,7 @@ public final class HostArray {
     return this;
   }
 
-  /** Writes all but the array, as the glue's {@code PackedPart} has it. */
+  /** Writes every field but the array, in the layout of the glue's {@code PackedPart}. */
   void pack(long[] words, int first) {
     System.arraycopy(new long[] {isNio ? 1 : 0, type.code, layout, offset, count, lineLength}, 0, words, first, WORDS);
   }

@@ -6,16 +6,17 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 
 /**
- * The part of a {@link Scope} that reaches elements by index or by mask, and joins matrices, for any element type.
+ * The part of a {@link Scope} that reads and writes elements by index or by mask, and concatenates matrices, for any
+ * element type.
  *
  * <p>Indices are a matrix of any integer type, or a buffer, which counts as a column. A method that takes them waits
  * until they have been checked. For one that is negative or too large it throws an {@link IndexOutOfBoundsException},
  * and has then changed nothing. A replay does not wait: there a bad index gives a {@link KernelFaultException} later.
  *
- * <p>An index of an element counts through the whole matrix, row by row. With {@link Per#ROW} the indices have the
- * matrix's rows, and each names a column in its own row; {@link Per#COLUMN} is the same for columns. So what {@link
- * Scope#argMin} or {@link Scope#argSort} gives goes in unchanged, with the same {@code Per}. Indices of rows or columns
- * may have any shape, and are taken row by row.
+ * <p>By default an element's index is its row-major position in the whole matrix. With {@link Per#ROW} the indices have
+ * as many rows as the matrix, and each names a column in its own row; {@link Per#COLUMN} is the same for columns. So
+ * the result of {@link Scope#argMin} or {@link Scope#argSort} can be passed as it is, with the same {@code Per}.
+ * Indices of rows or columns may have any shape, and are taken row by row.
  */
 public sealed interface IndexingOperations permits Scope {
   /** Returns a column of the indices at which the mask is not 0, as i64. It waits to learn how many there are. */
@@ -24,7 +25,10 @@ public sealed interface IndexingOperations permits Scope {
     return self().ownMatrix(stream -> Native.indicesWhere(stream, flat));
   }
 
-  /** Returns the rows for which the mask, a vector with an element for each, is not 0. It waits in the same way. */
+  /**
+   * Returns the rows for which the mask is not 0. The mask is a vector with an element for each row. It waits to learn
+   * how many there are.
+   */
   default Matrix rowsWhere(MatrixView source, Expr mask) {
     requireNonNull(source, "source");
     FlatExpr flat = FlatExpr.of(mask);
@@ -53,8 +57,8 @@ public sealed interface IndexingOperations permits Scope {
   }
 
   /**
-   * Puts each value in the element that its index names. Of equal indices the last wins. The values have the target's
-   * type and the indices' shape, except that an extent of 1 is repeated.
+   * Puts each value in the element that its index names. If an index is repeated, its last value wins. The values have
+   * the target's type and the indices' shape, except that an extent of 1 is broadcast.
    */
   default void scatter(MatrixView target, DeviceArray indices, MatrixView values) {
     scatter(target, indices, values, Per.MATRIX);
@@ -90,13 +94,13 @@ public sealed interface IndexingOperations permits Scope {
     scattering(target, indices, values, (stream, at) -> Native.scatterAddRows(stream, target, at, values));
   }
 
-  /** Returns one or more parts of one type, each below the one before. */
+  /** Stacks one or more matrices of the same type, each below the one before. */
   default Matrix concatenateRows(MatrixView... parts) {
     MatrixView[] own = checked(parts);
     return self().ownMatrix(stream -> Native.concatenateRows(stream, own));
   }
 
-  /** Returns one or more parts of one type, each to the right of the one before. */
+  /** Places one or more matrices of the same type side by side, each to the right of the one before. */
   default Matrix concatenateColumns(MatrixView... parts) {
     MatrixView[] own = checked(parts);
     return self().ownMatrix(stream -> Native.concatenateColumns(stream, own));

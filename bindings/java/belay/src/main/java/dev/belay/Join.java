@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
- * Long matching, taken a batch at a time. Make it with {@link Scope#join} or {@link Scope#joinWithin}.
+ * A long-running match, whose results are taken a batch at a time. Make it with {@link Scope#join} or
+ * {@link Scope#joinWithin}.
  *
  * <pre>{@code
  * try (Join join = scope.join(left, right, query)) {
@@ -14,8 +15,8 @@ import java.util.concurrent.CancellationException;
  * }
  * }</pre>
  *
- * <p>The batches, end to end, are what {@link Scope#match} or {@link Scope#matchWithin} would return. A join advances
- * only while a batch is being asked for, and goes on working if its sets are closed.
+ * <p>The batches, concatenated, are what {@link Scope#match} or {@link Scope#matchWithin} would return. A join advances
+ * only during a call of {@link #nextBatch}, and stays usable if its string sets are closed.
  */
 public final class Join extends DeviceObject implements Resource {
   private final Object batchLock = new Object();
@@ -39,12 +40,12 @@ public final class Join extends DeviceObject implements Resource {
 
   /**
    * Works for about a tenth of a second, and returns all the matches of the next few left strings, as an unmodifiable
-   * list. A batch may be empty before the end, and always is after it. A call that fails loses nothing: the next one
-   * tries the same strings.
+   * list. A batch may be empty before the join is done, and is always empty afterwards. A call that fails loses
+   * nothing: the next one tries the same strings.
    *
-   * @throws CancellationException if the join is cancelled, or this thread is interrupted; its flag stays set, and once
-   *     that is cleared the join can go on
-   * @throws LimitException if the batches together pass the query's {@link MatchQuery#withMaxMatches limit}
+   * @throws CancellationException if the join is cancelled, or this thread is interrupted. The interrupt flag stays
+   *     set, and the join can continue once it is cleared.
+   * @throws LimitException if the batches together exceed the query's {@link MatchQuery#withMaxMatches limit}
    */
   public List<Match> nextBatch() {
     synchronized (batchLock) {
@@ -64,7 +65,7 @@ public final class Join extends DeviceObject implements Resource {
     }
   }
 
-  /** Returns the share of the left strings that are done, from 0 to 1. It does not wait for a batch in progress. */
+  /** Returns the fraction of the left strings that are done, from 0 to 1. It does not wait for a batch in progress. */
   public double progress() {
     Structs.JoinProgress progress = Native.joinGetProgress(this);
     return progress.strings() == 0 ? 1 : (double) progress.stringsDone() / progress.strings();

@@ -41,8 +41,8 @@ public final class Kernel {
   }
 
   /**
-   * Returns the line of each checked access that may need the slow look-up on a GPU, since its pointer was loaded from
-   * memory. A line with several such accesses comes once for each.
+   * Returns the source line of each checked access that may need the slow look-up on a GPU, since its pointer was
+   * loaded from memory. A line with several such accesses is listed once for each.
    */
   public List<String> lookUps() {
     return Native.kernelGetText(this, Constants.KERNEL_LOOK_UPS).lines().toList();

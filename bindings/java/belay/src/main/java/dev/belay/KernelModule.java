@@ -14,7 +14,7 @@ public final class KernelModule extends DeviceObject implements Resource {
    * Finds a kernel by its name in the source, with as many namespaces as make it unique: {@code physics::step<float,
    * 4>}, or for an overload {@code scale(float*, int)}.
    *
-   * @throws IllegalArgumentException listing the kernels that exist, if there is no such one
+   * @throws IllegalArgumentException if there is no such kernel; the message lists those that exist
    */
   public Kernel kernel(String name) {
     return new Kernel(this, Native.moduleFindKernel(this, CStrings.encode(name, "name")).index());
@@ -37,7 +37,7 @@ public final class KernelModule extends DeviceObject implements Resource {
     MemoryRetry.run(() -> Native.moduleRead(this, name, sink));
   }
 
-  /** Waits for the module's queued launches, unless it is shared. */
+  /** Closes this handle. If it is the module's last, this waits for the module's queued launches. */
   @Override
   public void close() {
     handle.cleanup.run();

@@ -12,7 +12,7 @@ public sealed interface KernelOperations permits Scope {
   /**
    * Compiles or loads a module, or takes it from the disk cache. This needs no GPU.
    *
-   * @throws CompileException if the code does not compile, NVRTC refuses an option, or PTX passes a limit on its
+   * @throws CompileException if the code does not compile, NVRTC refuses an option, or PTX exceeds a limit on its
    *     functions, nesting or variables
    * @throws IllegalArgumentException if a cubin or fatbin is malformed, or an option is one that Belay cannot support
    * @throws LimitException if the code is too large, or source is nested too deeply
@@ -25,7 +25,8 @@ public sealed interface KernelOperations permits Scope {
    * Queues a kernel, after checking each argument against its signature.
    *
    * <ul>
-   *   <li>A pointer takes a buffer, a matrix or a contiguous slice with its kind and width of element.
+   *   <li>A pointer takes a buffer, a matrix or a contiguous slice whose elements have the kind and width that it
+   *       points to.
    *   <li>An integer, bool or enum takes any Java integer or boolean whose value it can hold.
    *   <li>A float takes only a {@code float}, and a double only a {@code double}.
    *   <li>A {@code belay_strings}, from {@code <belay/strings.cuh>}, takes a {@link StringSet}.

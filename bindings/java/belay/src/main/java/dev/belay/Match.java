@@ -28,8 +28,9 @@ public record Match(int left, int right, float score) {
   }
 
   /**
-   * For matches within {@code count} strings or records, returns the number of each one's cluster. Two are in one
-   * cluster if a chain of matches links them. Clusters count from 0, in the order of their first members.
+   * Given matches among {@code count} strings or records, returns the cluster number of each string or record. The
+   * clusters are the connected components: two items are in the same one if a chain of matches links them. Clusters are
+   * numbered from 0, in the order of their first members.
    *
    * @throws IndexOutOfBoundsException if a match has an index that is not below the count
    */

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.function.Function;
 
-/** Matches as the C API lays them out, three 32-bit words each, so that millions of them cost no object each. */
+/** Matches as the C API lays them out, three 32-bit words each, so that no object is kept per match. */
 final class MatchList extends AbstractList<Match> implements RandomAccess {
   private static final int WORDS = 3;
 

@@ -5,9 +5,9 @@ import java.util.Objects;
 import java.util.OptionalInt;
 
 /**
- * Which pairs {@link Scope#match}, a {@link Join} or {@link StringSet#search} gives. Start from {@link
- * Similarity#atLeast}, {@link Similarity#best} or {@link Similarity#withinEdits}; a pair must meet all that are set.
- * Immutable.
+ * Which pairs {@link Scope#match}, a {@link Join} or {@link StringSet#search} gives. Start from
+ * {@link Similarity#atLeast}, {@link Similarity#best} or {@link Similarity#withinEdits}; a pair must meet every
+ * condition that is set. Immutable.
  */
 public final class MatchQuery implements Serializable {
   private static final long serialVersionUID = 1;
@@ -57,14 +57,14 @@ public final class MatchQuery implements Serializable {
     return new MatchQuery(similarity, threshold, best, maxMatches, flags | Constants.MATCH_WITHIN_EDITS, edits);
   }
 
-  /** Returns a copy under which a string with no tokens matches nothing, not even another such. */
+  /** Returns a copy under which a string with no tokens matches nothing, not even another string with no tokens. */
   public MatchQuery ignoringBlanks() {
     return new MatchQuery(similarity, threshold, best, maxMatches, flags | Constants.MATCH_IGNORE_BLANKS, maxEdits);
   }
 
   /**
-   * Returns a copy that fails with a {@link LimitException} beyond this many matches. Results are never cut short.
-   * Without it the limit is 100,000,000, except in a {@link Join}, which has none. One list holds at most 715,827,879,
+   * Returns a copy that fails with a {@link LimitException} beyond this many matches. Results are never truncated. By
+   * default the limit is 100,000,000, except in a {@link Join}, which has none. One list holds at most 715,827,879,
    * whatever the limit.
    */
   public MatchQuery withMaxMatches(long limit) {
@@ -86,7 +86,7 @@ public final class MatchQuery implements Serializable {
     return (int) best;
   }
 
-  /** Returns the count that {@link #withinEdits} set, if one was. */
+  /** Returns the limit that {@link #withinEdits} set, if any. */
   public OptionalInt maxEdits() {
     return (flags & Constants.MATCH_WITHIN_EDITS) == 0 ? OptionalInt.empty() : OptionalInt.of(maxEdits);
   }
@@ -96,7 +96,7 @@ public final class MatchQuery implements Serializable {
     return (flags & Constants.MATCH_IGNORE_BLANKS) != 0;
   }
 
-  /** Returns the limit that {@link #withMaxMatches} set; 0 if none was. */
+  /** Returns the limit that {@link #withMaxMatches} set; 0 if none was set. */
   public long maxMatches() {
     return maxMatches;
   }
@@ -129,7 +129,7 @@ public final class MatchQuery implements Serializable {
     return new Structs.MatchQuery(threshold, best, maxMatches, metric, flags, maxEdits);
   }
 
-  /** For matches that are returned together: the work stops as soon as they are more than one Java list holds. */
+  /** For matches that are returned together: the work stops as soon as they no longer fit in a Java list. */
   Structs.MatchQuery forOneList() {
     return new Structs.MatchQuery(threshold, best, Math.min(maxMatches, MatchList.MAX_SIZE), metric, flags, maxEdits);
   }

@@ -2,7 +2,10 @@ package dev.belay;
 
 import java.util.Objects;
 
-/** Matrices of one shape, stacked in the rows of one; see {@link MatrixView#batch}. A view, with nothing to close. */
+/**
+ * Matrices of the same shape, called items, stacked one below another in a single matrix; see {@link MatrixView#batch}.
+ * A view, with nothing to close.
+ */
 public final class MatrixBatch {
   final Structs.Batch struct;
 

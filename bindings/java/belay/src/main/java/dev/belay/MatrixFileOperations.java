@@ -16,13 +16,13 @@ import java.util.Map;
 /**
  * The part of a {@link Scope} that loads and saves NumPy's .npy files and safetensors files.
  *
- * <p>A load tells the format from the contents. It takes either order of elements and of bytes, and every element type;
- * booleans become u8. An array of one dimension becomes a column, and one of none is 1 x 1. A file that is foreign,
- * truncated or damaged, or whose array has another type or more than two dimensions, gives a {@link
- * FileFormatException} with the reason.
+ * <p>A load detects the format from the contents. It takes row-major and column-major order, either byte order, and
+ * every {@link ElementType}; booleans become u8. A one-dimensional array becomes a column, and a scalar a 1 x 1 matrix.
+ * A file that is in another format, truncated or damaged, or whose array has another type or more than two dimensions,
+ * gives a {@link FileFormatException} with the reason.
  *
- * <p>A save replaces the file whole or not at all. Paths are in the default file system, and a file that cannot be read
- * or written gives a {@link java.io.UncheckedIOException}.
+ * <p>A save replaces the file atomically. Paths are in the default file system, and a file that cannot be read or
+ * written gives a {@link java.io.UncheckedIOException}.
  */
 public sealed interface MatrixFileOperations permits Scope {
   /** Returns the array of a .npy file, or the only tensor of a safetensors file. */
@@ -61,7 +61,10 @@ public sealed interface MatrixFileOperations permits Scope {
     return Collections.unmodifiableMap(all);
   }
 
-  /** Saves as .npy, which has no bf16; but if the path ends in ".safetensors", as that, under the name "matrix". */
+  /**
+   * Saves as safetensors, under the name "matrix", if the path ends in ".safetensors". Otherwise saves as .npy, which
+   * has no bf16.
+   */
   default void saveMatrix(Path file, MatrixView source) {
     byte[] path = FileNames.encode(file);
     requireNonNull(source, "source");

@@ -59,7 +59,7 @@ public sealed class MatrixView extends DeviceArray implements Expr, MatrixOperan
     return new MatrixBatch(this, count, 0);
   }
 
-  /** Returns one element, of any type. Each call crosses the bus, so fetch many with {@link #read}. */
+  /** Returns one element, of any type. Each call is a separate transfer, so use {@link #read} for many. */
   public final double get(long row, long column) {
     Checks.index(row, "row");
     Checks.index(column, "column");
@@ -106,7 +106,7 @@ public sealed class MatrixView extends DeviceArray implements Expr, MatrixOperan
     return values;
   }
 
-  /** Returns the shape, type, device and the values in the corners, for which it waits. It never throws. */
+  /** Returns the shape, type, device and the values in the corners. It waits for those values, and never throws. */
   @Override
   public final String toString() {
     return "%dx%d %s matrix on %s%s".formatted(rows(), columns(), type(), context().device().id(), Preview.of(this));

@@ -1,6 +1,9 @@
 package dev.belay;
 
-/** The context's limit, or the device's or host's memory, ran out even after freeing what was dropped unclosed. */
+/**
+ * The context's memory limit was reached, or the device or the host ran out of memory, even after freeing the
+ * unreachable objects that were never closed.
+ */
 public final class MemoryExhaustedException extends BelayException {
   private static final long serialVersionUID = 1L;
 

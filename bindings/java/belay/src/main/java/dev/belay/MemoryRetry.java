@@ -5,20 +5,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * Makes native calls that allocate. If memory runs out, it frees what was dropped unclosed, in any context, and calls
- * again: device memory is invisible to the collector, which may have had no reason to run.
+ * Makes native calls that allocate. If memory runs out, it frees the unreachable objects that were never closed, in any
+ * context, and calls again: device memory is invisible to the garbage collector, which may have had no reason to run.
  *
- * <p>So a call must have changed nothing when it fails, as one C function has not. Whatever follows a change of state
- * and can itself run out of memory stays outside, or the change would be made twice.
+ * <p>So a call that fails must have changed nothing, which holds for any single C function. A step that follows a
+ * change of state and can itself run out of memory must stay outside the call, or the change would be made twice.
  *
- * <p>Other threads could take all that was freed before the failed call is made again. So their new calls give way
- * until it returns, or has had time to allocate; and it is repeated while collections go on freeing something.
+ * <p>Other threads could take all that was freed before the failed call is made again. So their new calls wait until it
+ * returns, or has had time to allocate; and it is retried while collections keep freeing something.
  */
 final class MemoryRetry {
-  /** Ends a call that can never fit, while other threads keep dropping objects. */
+  /** Bounds the retries of a call that can never fit, when other threads keep making garbage. */
   private static final int MAX_RETRIES = 8;
 
-  /** How long after a collection other calls give way at most, since a repeated call may go on to compute for long. */
+  /** The longest that other calls wait after a collection, since a retried call may then compute for a long time. */
   private static final long HEAD_START_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final AtomicInteger CALLS_RETRYING = new AtomicInteger();

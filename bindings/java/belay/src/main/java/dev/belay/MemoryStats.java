@@ -13,7 +13,7 @@ public final class MemoryStats {
     return stats.usedBytes();
   }
 
-  /** Returns the most that {@link #usedBytes} has been. */
+  /** Returns the highest value of {@link #usedBytes} so far. */
   public long peakUsedBytes() {
     return stats.peakUsedBytes();
   }
@@ -28,7 +28,7 @@ public final class MemoryStats {
     return stats.stagingBytes();
   }
 
-  /** Returns the most that {@link #usedBytes} may be. */
+  /** Returns the limit on {@link #usedBytes}. */
   public long limitBytes() {
     return stats.limitBytes();
   }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The architecture of a multi-layer perceptron. It holds no weights: those are flat f32 vectors, which {@link
- * MlpOperations} scores on a data set. Immutable, and equal to any of the same architecture.
+ * The architecture of a multi-layer perceptron. It holds no weights: those are flat f32 vectors, which
+ * {@link MlpOperations} scores on a data set. Immutable, and compared by value.
  *
  * <pre>{@code
  * Mlp mlp = Mlp.withInputs(9).biasedLayer(6, Activation.tanh()).biasedLayer(2, Activation.linear());
@@ -76,7 +76,7 @@ public final class Mlp {
     return with(new Layer(neurons, activation, true));
   }
 
-  /** Returns a copy whose activations may be 1e-3 from their true values, not 2e-6, where that is faster. */
+  /** Returns a copy whose activations may have an error of up to 1e-3, instead of 2e-6, where that is faster. */
   public Mlp withCoarseActivations() {
     return new Mlp(inputs, layers, Constants.PRECISION_COARSE);
   }
@@ -101,8 +101,8 @@ public final class Mlp {
   }
 
   /**
-   * Writes this architecture and one vector of its weights as a safetensors file, for {@link MlpOperations#loadMlp}. It
-   * replaces what was there whole or not at all.
+   * Writes this architecture and one vector of its weights as a safetensors file, for {@link MlpOperations#loadMlp}. An
+   * existing file is replaced atomically.
    *
    * @param weights a row or a column
    * @param file a path in the default file system

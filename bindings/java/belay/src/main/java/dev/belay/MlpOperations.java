@@ -10,8 +10,8 @@ import java.nio.file.Path;
  */
 public sealed interface MlpOperations permits Scope {
   /**
-   * Returns the error of each candidate on a data set, as one column. It does not depend on the other candidates, or on
-   * the candidate's place among them.
+   * Returns the error of each candidate on a data set, as one column. A candidate's error does not depend on the other
+   * candidates, or on its position among them.
    *
    * @param weights a row for each candidate, laid out as {@link Mlp} says
    */
@@ -37,7 +37,8 @@ public sealed interface MlpOperations permits Scope {
   }
 
   /**
-   * For controllers: returns, in row i, what row i of the weights makes of row i of the inputs.
+   * Runs each candidate on its own input, as controllers need: row i of the result is the output for row i of the
+   * weights and row i of the inputs.
    *
    * @param inputs a row for each candidate, or one row for all
    */
@@ -48,7 +49,7 @@ public sealed interface MlpOperations permits Scope {
     return self().ownMatrix(stream -> Native.mlpStep(stream, mlp, weights, inputs));
   }
 
-  /** As {@link #step}, into an existing matrix. It may overlap the other two. */
+  /** As {@link #step}, into an existing matrix. The target may overlap the weights and the inputs. */
   default void stepInto(MatrixView target, Mlp mlp, MatrixView weights, MatrixView inputs) {
     requireNonNull(target, "target");
     requireNonNull(mlp, "mlp");
@@ -58,7 +59,7 @@ public sealed interface MlpOperations permits Scope {
   }
 
   /**
-   * Returns what {@link Mlp#save} wrote, on whichever device.
+   * Loads a file that {@link Mlp#save} wrote, on this or any other device.
    *
    * @param file a path in the default file system
    * @throws java.io.UncheckedIOException if it cannot be read

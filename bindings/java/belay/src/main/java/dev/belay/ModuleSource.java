@@ -67,7 +67,7 @@ public final class ModuleSource {
     return of(true, requireNonNull(ptx, "ptx").getBytes(StandardCharsets.UTF_8), "kernel.ptx");
   }
 
-  /** Takes a cubin, a fatbin or PTX: the bytes tell which. */
+  /** Takes a cubin, a fatbin or PTX: the format is detected from the bytes. */
   public static ModuleSource compiled(byte[] code) {
     Limits.require("compiled", requireNonNull(code, "code").length, "bytes", Limits.MODULE_BYTES);
     return of(true, code.clone(), "kernel");
@@ -112,7 +112,7 @@ public final class ModuleSource {
     return new ModuleSource(compiled, code, requireNonNull(newName, "newName"), checks, flags, timeLimit, settings);
   }
 
-  /** Returns a copy with another kind of checks. */
+  /** Returns a copy with this mode of bounds checks. */
   public ModuleSource withChecks(BoundsChecks newChecks) {
     return new ModuleSource(compiled, code, name, requireNonNull(newChecks, "newChecks"), flags, timeLimit, settings);
   }
@@ -123,8 +123,8 @@ public final class ModuleSource {
   }
 
   /**
-   * Returns a copy whose kernels also fault on a race, or on a read of memory that nothing wrote. Only a context on the
-   * CPU compiles it.
+   * Returns a copy whose kernels also fault on a data race, or on a read of uninitialised memory. Only a context on the
+   * CPU can compile it.
    */
   public ModuleSource withRaceChecks() {
     int newFlags = flags | Constants.MODULE_FLAG_RACE_CHECKS;
@@ -132,8 +132,8 @@ public final class ModuleSource {
   }
 
   /**
-   * Returns a copy whose launches stop once they have run for so long, with a {@link KernelFaultException} that says
-   * where they were. Interrupting a thread that waits for them stops them too. It needs the checks.
+   * Returns a copy whose launches stop once they have run for {@code limit}, with a {@link KernelFaultException} that
+   * says where they were. Interrupting a thread that waits for them stops them too. A time limit needs bounds checks.
    */
   public ModuleSource withTimeLimit(Duration limit) {
     if (requireNonNull(limit, "limit").isNegative() || limit.isZero()) {
@@ -142,7 +142,7 @@ public final class ModuleSource {
     return new ModuleSource(compiled, code, name, checks, flags, TimeUnit.NANOSECONDS.convert(limit), settings);
   }
 
-  /** Returns a copy with one more option of NVRTC's, such as {@code --use_fast_math}. */
+  /** Returns a copy with one more NVRTC option, such as {@code --use_fast_math}. */
   public ModuleSource withOption(String option) {
     return with(Kind.OPTION, option, "option");
   }

@@ -4,8 +4,8 @@ import dev.belay.Constants.MutationKind;
 import java.util.Locale;
 
 /**
- * How a gated network's child differs from it; see {@link Scope#mutate} and {@link Scope#breed}. All that a mutation
- * does not name is kept. Its values are checked when it is applied. Immutable, and equal to any that does the same.
+ * How a child differs from its parent, a gated network; see {@link Scope#mutate} and {@link Scope#breed}. Everything
+ * else is copied unchanged. Its values are checked when it is applied. Immutable, and compared by value.
  */
 public final class Mutation {
   private static final Mutation NONE = new Mutation(MutationKind.NONE, 0, 0, 0, 0, 0);
@@ -25,9 +25,9 @@ public final class Mutation {
   }
 
   /**
-   * Adds a draw from {@code low}, inclusive, to {@code high} to one weight.
+   * Adds a uniform random number from {@code low}, inclusive, to {@code high} to one weight.
    *
-   * @param index the weight's place in {@link NetworkPart#WEIGHTS}
+   * @param index the weight's position in {@link NetworkPart#WEIGHTS}
    */
   public static Mutation nudgeWeight(long index, double low, double high) {
     return new Mutation(MutationKind.NUDGE_WEIGHT, index, low, high, 0, 0);
@@ -42,7 +42,7 @@ public final class Mutation {
    * Adds a neuron, whose state is 0. Its weights are drawn from {@code low}, inclusive, to {@code high}, or equal
    * {@code low} if {@code high} does.
    *
-   * @param index the newcomer's position, which may be one past the last
+   * @param index the new neuron's position, which may be one past the last
    */
   public static Mutation insertNeuron(int index, double low, double high) {
     return new Mutation(MutationKind.INSERT_NEURON, index, low, high, 0, 0);
@@ -58,7 +58,7 @@ public final class Mutation {
     return new Mutation(MutationKind.INSERT_OUTPUT, index, low, high, 0, 0);
   }
 
-  /** Removes a neuron, with its weights and state. The last one left cannot go. */
+  /** Removes a neuron, with its weights and state. A network's only neuron cannot be removed. */
   public static Mutation removeNeuron(int index) {
     return new Mutation(MutationKind.REMOVE_NEURON, index, 0, 0, 0, 0);
   }

@@ -18,13 +18,13 @@ import java.util.zip.CRC32;
 /**
  * Loads the native library out of the jar.
  *
- * <p>Not from a static initialiser: a failure there would be a bare {@link NoClassDefFoundError} from the second use
- * on.
+ * <p>This is not done in a static initialiser: a failure there would be a bare {@link NoClassDefFoundError} from the
+ * second use on.
  *
  * <p>The JVM lets only one class loader have a library, so each live loader needs a copy under a name of its own. A
  * copy is never unmapped, since the driver's threads may still run its code. Instead it is reused: a loader takes the
- * first name that no live loader has, and the system answers a name that it has loaded before with the same copy. So
- * there are only as many copies as there have been uncollected loaders at once.
+ * first name that no live loader has, and for a name that it has loaded before, the operating system returns the same
+ * copy. So there are only as many copies as there have been uncollected loaders at once.
  */
 final class NativeLibrary {
   private static final String FOLDER_PROPERTY = "belay.tmpdir";
@@ -71,7 +71,7 @@ final class NativeLibrary {
   }
 
   private static void loadFirstFreeCopy(byte[] library, Path folder) throws IOException {
-    // Another build of Belay must not be answered with this one's copy.
+    // The checksum in the name keeps another build of Belay from being given this one's copy.
     CRC32 checksum = new CRC32();
     checksum.update(library);
     String stem = "belay-" + Long.toHexString(checksum.getValue()) + "-";
@@ -88,7 +88,7 @@ final class NativeLibrary {
   private static boolean tryLoad(byte[] library, Path file) throws IOException {
     try {
       if (FileNames.ON_WINDOWS) {
-        Files.createFile(file); // There it is the folder that belongs to one user.
+        Files.createFile(file); // On Windows the temporary folder is private to its user.
       } else {
         Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       }
@@ -117,7 +117,9 @@ final class NativeLibrary {
     }
   }
 
-  /** Those of processes that still run cannot be deleted, and wait for a later start. */
+  /**
+   * Deletes the copies that {@link #freeName} renamed. Those that a running process uses are left for a later start.
+   */
   private static void deleteSpentCopies(Path folder) throws IOException {
     try (DirectoryStream<Path> copies = Files.newDirectoryStream(folder, "belay-*" + SPENT_SUFFIX)) {
       copies.forEach(NativeLibrary::tryDelete);

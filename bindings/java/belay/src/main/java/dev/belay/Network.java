@@ -36,8 +36,8 @@ public final class Network extends DeviceObject implements Resource {
   }
 
   /**
-   * Writes the weights and state as a safetensors file, for {@link Scope#loadNetwork}. What was at the path is replaced
-   * whole or not at all.
+   * Writes the weights and state as a safetensors file, for {@link Scope#loadNetwork}. An existing file is replaced
+   * atomically.
    *
    * @param file a path in the default file system
    * @throws java.io.UncheckedIOException if it cannot be written

@@ -21,7 +21,7 @@ public sealed interface NetworkOperations permits Scope {
   }
 
   /**
-   * Returns what {@link Network#save} wrote, on whichever device.
+   * Loads a file that {@link Network#save} wrote, on this or any other device.
    *
    * <p>Also takes the safetensors file of a PyTorch model that is one LSTM or GRU layer followed by one {@code Linear},
    * under any module names, in F16, BF16, F32 or F64. Biases and state that it lacks are zeros.
@@ -36,7 +36,10 @@ public sealed interface NetworkOperations permits Scope {
     return own(stream -> Native.networkLoad(stream, name));
   }
 
-  /** Returns a copy, state included, with one mutation, whose draws the seed decides. The parent stays as it is. */
+  /**
+   * Returns a copy, state included, with one mutation applied. The seed determines its random numbers. The parent is
+   * unchanged.
+   */
   default Network mutate(Network parent, Mutation mutation, long seed) {
     requireNonNull(parent, "parent");
     requireNonNull(mutation, "mutation");

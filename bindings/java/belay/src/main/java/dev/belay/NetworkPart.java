@@ -1,7 +1,7 @@
 package dev.belay;
 
 /**
- * A weight matrix or a vector of a {@link Network}, named as in its {@link Cell}'s equations. One that the cell does
+ * A weight matrix or a vector of a {@link Network}, named as in its {@link Cell}'s equations. A part that the cell does
  * not have is refused. An LSTM has 4 gates, and a GRU 3.
  */
 public enum NetworkPart {

@@ -5,7 +5,7 @@ import java.io.Serializable;
 /**
  * How the strings of a {@link StringSet} are prepared. Only sets whose normalisations are equal can be compared.
  *
- * <p>Whatever the order of the calls, camel case is split first, then accents are dropped, then words are picked out,
+ * <p>Whatever the order of the calls, camel case is split first, then accents are dropped, then words are extracted,
  * then tokens are sorted. Immutable.
  */
 public final class Normalization implements Serializable {

@@ -3,11 +3,12 @@ package dev.belay;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The part of a {@link Scope} that sorts, ranks and describes distributions, for any element type.
+ * The part of a {@link Scope} that sorts and ranks, and computes cumulative sums, quantiles and histograms, for any
+ * element type.
  *
  * <p>With {@link Per#ROW} the result has a row for each row, and with {@link Per#COLUMN} a column for each column. With
- * no {@link Per} the whole matrix is taken row by row, and the result is a column; only a single row gives a row. An
- * index is an i64, and goes unchanged into {@link Scope#gather} with the same {@code Per}.
+ * no {@link Per} the whole matrix is taken row by row, and the result is a column, or a row if the source is a single
+ * row. Indices are i64, and can be passed as they are to {@link Scope#gather} with the same {@code Per}.
  */
 public sealed interface OrderingOperations permits Scope {
   /** Returns the values in ascending order. */
@@ -65,8 +66,8 @@ public sealed interface OrderingOperations permits Scope {
   }
 
   /**
-   * Returns each value's sum with those before it. Floats are accumulated in f64. Integers give i64, or u64 if they are
-   * unsigned, and wrap.
+   * Returns the inclusive prefix sums: each value plus all those before it. Floats are accumulated in f64. Integers
+   * give i64, or u64 if they are unsigned, and wrap.
    */
   default Matrix cumulativeSum(MatrixView source) {
     return cumulativeSum(source, Per.MATRIX);
@@ -80,7 +81,7 @@ public sealed interface OrderingOperations permits Scope {
   }
 
   /**
-   * Returns, for each probability p from 0 to 1, the value at place {@code p (n - 1)} among the n sorted ones,
+   * Returns, for each probability p from 0 to 1, the value at position {@code p * (n - 1)} among the n sorted values,
    * interpolated linearly. Integers give f64, and a NaN makes every quantile NaN.
    *
    * @throws ShapeException if there are no values
@@ -98,8 +99,9 @@ public sealed interface OrderingOperations permits Scope {
   }
 
   /**
-   * Returns how many values lie in each of {@code bins} equal parts of a range, as i64. A bin holds its lower edge, and
-   * the last one {@code high} too. Other values, and NaN, are not counted.
+   * Returns how many values lie in each of {@code bins} equal parts of the range from {@code low} to {@code high}, as
+   * i64. Each bin includes its lower edge, and the last also includes {@code high}. Values outside the range, and NaN,
+   * are not counted.
    */
   default Matrix histogram(MatrixView source, long bins, double low, double high) {
     return histogram(source, bins, low, high, Per.MATRIX);

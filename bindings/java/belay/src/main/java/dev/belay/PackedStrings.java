@@ -15,7 +15,7 @@ final class PackedStrings {
   private static final int BLOCK = 512;
   private static final int MAX_GUESSED_LENGTH = 1 << 25;
 
-  /** May go on past the last string. */
+  /** May have unused space after the last string. */
   final char[] text;
 
   final int[] lengths;
@@ -60,7 +60,7 @@ final class PackedStrings {
     Object[] all = strings.toArray();
     requireKeyForEach(all.length, groups); // The list may have changed, and native code reads a key for each string.
 
-    // Strings lie all over the heap. Measuring a block lets its cache misses overlap, and copying it then meets none.
+    // Strings are scattered in the heap. Measuring a block first overlaps its cache misses, so copying it has none.
     int[] lengths = new int[all.length];
     char[] text = new char[likelyLength(all)];
     int end = 0;
@@ -79,7 +79,7 @@ final class PackedStrings {
     return new PackedStrings(text, lengths, groups);
   }
 
-  /** Returns a little more than a sample suggests; or 0 if there are few strings, or they are too long to guess at. */
+  /** Estimates the total length from a sample, with a margin. Returns 0 for few strings, or too large an estimate. */
   private static int likelyLength(Object[] all) {
     int step = all.length / BLOCK;
     long sampled = 0;

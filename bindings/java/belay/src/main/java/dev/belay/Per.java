@@ -1,6 +1,9 @@
 package dev.belay;
 
-/** What an operation treats by itself, where NumPy has an axis. The shapes below are those of a reduction. */
+/**
+ * Whether an operation works on the whole matrix, or separately on each row or column. It corresponds to NumPy's
+ * {@code axis}. The shapes below are those of a reduction.
+ */
 public enum Per {
   /** The whole matrix: the result is 1 x 1. */
   MATRIX(Constants.PER_MATRIX),

@@ -48,8 +48,8 @@ public final class Population extends DeviceObject implements Resource {
   }
 
   /**
-   * Writes every network's weights and state as a safetensors file, for {@link Scope#loadPopulation}. What was at the
-   * path is replaced whole or not at all.
+   * Writes every network's weights and state as a safetensors file, for {@link Scope#loadPopulation}. An existing file
+   * is replaced atomically.
    *
    * @param file a path in the default file system
    * @throws java.io.UncheckedIOException if it cannot be written

@@ -12,8 +12,8 @@ import java.util.function.IntFunction;
  * The part of a {@link Scope} that makes, scores and breeds populations of gated networks.
  *
  * <p>The matrices here are f32, and as wide as the widest network needs. A narrower network reads the first columns of
- * its input and targets; the outputs that it lacks are 0, and no part of its error. What a network computes never
- * depends on the networks around it, or on its place among them.
+ * its input and targets; the outputs that it lacks are 0, and do not count in its error. A network's results never
+ * depend on the other networks, or on its position among them.
  */
 public sealed interface PopulationOperations permits Scope {
   /** Returns a network for each shape, with weights and state of zeros. There must be at least one. */
@@ -31,7 +31,7 @@ public sealed interface PopulationOperations permits Scope {
   }
 
   /**
-   * Returns what {@link Population#save} wrote, on whichever device.
+   * Loads a file that {@link Population#save} wrote, on this or any other device.
    *
    * @param file a path in the default file system
    * @throws java.io.UncheckedIOException if it cannot be read
@@ -43,9 +43,9 @@ public sealed interface PopulationOperations permits Scope {
   }
 
   /**
-   * Returns one network where it lies, so that a change to either shows in both. It is owned by this scope, and holds
-   * the whole population's memory until it is closed; {@link Scope#mutate} with {@link Mutation#none} makes a copy that
-   * does not.
+   * Returns one network without copying it, so that a change to it or to the population shows in both. It is owned by
+   * this scope, and keeps the whole population's memory allocated until it is closed; {@link Scope#mutate} with
+   * {@link Mutation#none} makes a copy that does not.
    */
   default Network member(Population population, int index) {
     self().requireOwnContext(population, "population");
@@ -54,8 +54,8 @@ public sealed interface PopulationOperations permits Scope {
   }
 
   /**
-   * Draws every weight from {@code low}, inclusive, to {@code high}. A draw depends only on the seed, the network's
-   * index and the weight's, and is the same on every device. The state stays.
+   * Sets every weight to a uniform random number from {@code low}, inclusive, to {@code high}. Each number depends only
+   * on the seed, the network's index and the weight's, and is the same on every device. The state is unchanged.
    */
   default void fillUniform(Population target, double low, double high, long seed) {
     requireNonNull(target, "target");
@@ -63,15 +63,15 @@ public sealed interface PopulationOperations permits Scope {
   }
 
   /**
-   * Returns a copy of each network's {@link NetworkPart#WEIGHTS} as a row, for optimisers that work on matrices. What
-   * lies beyond a network's last weight is 0.
+   * Returns a copy of each network's {@link NetworkPart#WEIGHTS} as a row, for optimisers that work on matrices. A row
+   * is padded with zeros after its network's last weight.
    */
   default Matrix weights(Population population) {
     requireNonNull(population, "population");
     return self().ownMatrix(stream -> Native.populationCopyWeights(stream, population));
   }
 
-  /** Overwrites the weights from a matrix like that of {@link #weights}. What lies beyond a network's is ignored. */
+  /** Overwrites the weights from a matrix like that of {@link #weights}. The padding of each row is ignored. */
   default void setWeights(Population target, MatrixView weights) {
     requireNonNull(target, "target");
     requireNonNull(weights, "weights");
@@ -95,7 +95,10 @@ public sealed interface PopulationOperations permits Scope {
     return self().ownMatrix(stream -> Native.populationStep(stream, population, inputs));
   }
 
-  /** As {@link #step}, into an existing matrix. It may overlap the inputs, so a closed loop needs only one. */
+  /**
+   * As {@link #step}, into an existing matrix. The target may overlap the inputs, so a closed loop needs only one
+   * matrix.
+   */
   default void stepInto(MatrixView target, Population population, MatrixView inputs) {
     requireNonNull(target, "target");
     requireNonNull(population, "population");
@@ -115,8 +118,8 @@ public sealed interface PopulationOperations permits Scope {
 
   /**
    * As {@link #run}, but returns only each network's sum of squared differences from the targets, as one column. The
-   * run starts from the present state and advances it, so {@link #reset} comes first for a score from rest. A network
-   * that produces NaN spoils only its own error.
+   * run starts from the present state and advances it, so call {@link #reset} first to start from a state of zeros. A
+   * network that produces NaN affects only its own error.
    *
    * @param targets a row for each step
    */
@@ -135,8 +138,8 @@ public sealed interface PopulationOperations permits Scope {
 
   /**
    * Returns the next generation, made on the device in one launch: network i is a copy of offspring i's parent, state
-   * included, with its mutation. A draw depends only on the seed, i and the weight's index. The parents stay as they
-   * are.
+   * included, with its mutation. Each random number depends only on the seed, i and the weight's index. The parents are
+   * unchanged.
    */
   default Population breed(Population parents, List<Offspring> offspring, long seed) {
     requireNonNull(parents, "parents");

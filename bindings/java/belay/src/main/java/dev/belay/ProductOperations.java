@@ -7,7 +7,8 @@ import static java.util.Objects.requireNonNull;
  * column.
  *
  * <p>Products of f16 or bf16 are summed in f32, on the tensor cores where there are any, and rounded once. Their target
- * may also be f32, and then keeps the sums. Their scores between rows are always f32.
+ * may also be f32, and then gets the sums without that rounding. For these types, the scores of {@link #compareRows}
+ * and {@link #nearestRows} are always f32.
  */
 public sealed interface ProductOperations permits Scope {
   /** Returns the product. */
@@ -16,7 +17,7 @@ public sealed interface ProductOperations permits Scope {
     return self().ownMatrix(stream -> Native.matmul(stream, left, right));
   }
 
-  /** Returns the product, for which f32 operands may be taken with less precision. */
+  /** Returns the product, with f32 operands taken at the given precision. */
   default Matrix matmul(MatrixView left, MatrixView right, ProductPrecision precision) {
     Checks.operands(left, right);
     Matrix product = self().zeros(left.type(), left.rows(), right.columns());
@@ -28,12 +29,12 @@ public sealed interface ProductOperations permits Scope {
     matmulInto(target, left, right, 1, 0);
   }
 
-  /** Computes {@code target = alpha (left x right) + beta target}. When beta is 0 the target is not read. */
+  /** Computes {@code target = alpha * (left x right) + beta * target}. When beta is 0 the target is not read. */
   default void matmulInto(MatrixView target, MatrixView left, MatrixView right, double alpha, double beta) {
     matmulInto(target, left, right, alpha, beta, ProductPrecision.FULL);
   }
 
-  /** The same, where f32 operands may be taken with less precision. */
+  /** The same, with f32 operands taken at the given precision. */
   default void matmulInto(
       MatrixView target, MatrixView left, MatrixView right, double alpha, double beta, ProductPrecision precision) {
     requireNonNull(target, "target");
@@ -44,7 +45,7 @@ public sealed interface ProductOperations permits Scope {
 
   /**
    * Multiplies item by item, and returns the products stacked. An operand with one item is used for every item of the
-   * other. An item's result does not depend on the items around it.
+   * other. An item's result does not depend on the other items.
    */
   default Matrix matmul(MatrixBatch left, MatrixBatch right) {
     Checks.operands(left, right);
@@ -56,12 +57,12 @@ public sealed interface ProductOperations permits Scope {
     matmulInto(target, left, right, 1, 0);
   }
 
-  /** Computes {@code target = alpha (left x right) + beta target}, item by item. */
+  /** Computes {@code target = alpha * (left x right) + beta * target}, item by item. */
   default void matmulInto(MatrixBatch target, MatrixBatch left, MatrixBatch right, double alpha, double beta) {
     matmulInto(target, left, right, alpha, beta, ProductPrecision.FULL);
   }
 
-  /** The same, where f32 operands may be taken with less precision. */
+  /** The same, with f32 operands taken at the given precision. */
   default void matmulInto(
       MatrixBatch target, MatrixBatch left, MatrixBatch right, double alpha, double beta, ProductPrecision precision) {
     requireNonNull(target, "target");
@@ -85,9 +86,9 @@ public sealed interface ProductOperations permits Scope {
 
   /**
    * Returns the best {@code k} right rows for each left row: best first, then by index, with NaN scores last. Memory
-   * does not grow with the product of the two row counts.
+   * use does not grow with the product of the two row counts.
    *
-   * @throws ShapeException if the right has fewer than {@code k} rows
+   * @throws ShapeException if {@code right} has fewer than {@code k} rows
    */
   default Neighbors nearestRows(MatrixView left, MatrixView right, VectorMetric metric, int k) {
     Checks.operands(left, right);

@@ -12,7 +12,7 @@ public final class Profile {
     CALL,
     /** A kernel, a call to one of NVIDIA's libraries, a replay, or a loop on the CPU device. */
     LAUNCH,
-    /** A compilation that the cache could not answer. */
+    /** A compilation that missed the cache. */
     COMPILE,
     /** A transfer from the host. */
     UPLOAD,

@@ -17,8 +17,8 @@ public sealed interface RearrangeOperations permits Scope {
   }
 
   /**
-   * Returns the same elements, not a copy, taken row by row in another shape. They must lie that way with no gaps, as
-   * those of a buffer, a whole matrix or a slice of its rows do.
+   * Returns the same elements, not a copy, taken row by row in another shape. They must be contiguous in row-major
+   * order, as those of a buffer, a whole matrix or a slice of its rows do.
    */
   default Matrix reshape(DeviceArray source, long rows, long columns) {
     self().requireOwnContext(source, "source");
@@ -44,7 +44,10 @@ public sealed interface RearrangeOperations permits Scope {
     return self().ownMatrix(stream -> Native.matrixGatherRows(stream, source, indices));
   }
 
-  /** Returns the source with more rows before its row {@code index}, which may be one past its last. */
+  /**
+   * Returns a copy of the source with the rows of {@code inserted} before its row {@code index}, which may be one past
+   * its last.
+   */
   default Matrix insertRows(MatrixView source, long index, MatrixView inserted) {
     requireNonNull(source, "source");
     requireNonNull(inserted, "inserted");
@@ -52,7 +55,7 @@ public sealed interface RearrangeOperations permits Scope {
     return self().ownMatrix(stream -> Native.matrixInsertRows(stream, source, index, inserted));
   }
 
-  /** Returns the source without {@code count} rows, from {@code first} on. */
+  /** Returns a copy of the source without {@code count} rows, from {@code first} on. */
   default Matrix removeRows(MatrixView source, long first, long count) {
     requireNonNull(source, "source");
     Checks.index(first, "first");
@@ -60,7 +63,10 @@ public sealed interface RearrangeOperations permits Scope {
     return self().ownMatrix(stream -> Native.matrixRemoveRows(stream, source, first, count));
   }
 
-  /** Returns the source with more columns before its column {@code index}, which may be one past its last. */
+  /**
+   * Returns a copy of the source with the columns of {@code inserted} before its column {@code index}, which may be one
+   * past its last.
+   */
   default Matrix insertColumns(MatrixView source, long index, MatrixView inserted) {
     requireNonNull(source, "source");
     requireNonNull(inserted, "inserted");
@@ -68,7 +74,7 @@ public sealed interface RearrangeOperations permits Scope {
     return self().ownMatrix(stream -> Native.matrixInsertColumns(stream, source, index, inserted));
   }
 
-  /** Returns the source without {@code count} columns, from {@code first} on. */
+  /** Returns a copy of the source without {@code count} columns, from {@code first} on. */
   default Matrix removeColumns(MatrixView source, long first, long count) {
     requireNonNull(source, "source");
     Checks.index(first, "first");

@@ -8,7 +8,7 @@ import java.util.Objects;
  * metric and a weight. A string with no tokens means that the record lacks the field. Immutable.
  */
 public final class RecordField {
-  /** The code that C takes for the query's metric. */
+  /** The code that tells the C API to use the query's metric. */
   private static final int OF_QUERY = 0;
 
   private final StringSet left;
@@ -33,12 +33,12 @@ public final class RecordField {
     return new RecordField(left, right, Objects.requireNonNull(metric, "metric").code, 1);
   }
 
-  /** As {@link #of(StringSet, StringSet)}, for records against themselves. */
+  /** As {@link #of(StringSet, StringSet)}, for matching a set of records against itself. */
   public static RecordField of(StringSet set) {
     return of(Objects.requireNonNull(set, "set"), set);
   }
 
-  /** As {@link #of(StringSet, StringSet, Similarity)}, for records against themselves. */
+  /** As {@link #of(StringSet, StringSet, Similarity)}, for matching a set of records against itself. */
   public static RecordField of(StringSet set, Similarity metric) {
     return of(Objects.requireNonNull(set, "set"), set, metric);
   }

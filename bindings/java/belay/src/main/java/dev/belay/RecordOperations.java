@@ -6,15 +6,15 @@ import java.util.List;
 
 /**
  * The part of a {@link Scope} that matches records. Records are parallel string sets, one for each {@link RecordField}:
- * record i is string i of each. The sets of one side have one size, and the same group keys if they have any.
+ * record i is string i of each. The sets of one side must have the same size, and the same group keys if they have any.
  *
  * <p>A pair's score is the weighted mean of the scores of the fields that both records have. A pair with no such field
  * never matches. The result is exactly that of scoring all pairs, on every device, with no blocking rule to write.
  */
 public sealed interface RecordOperations permits Scope {
   /**
-   * As {@link Scope#match}, for records of 1 to 64 fields. The query's metric is that of the fields that have none of
-   * their own. It may not {@linkplain MatchQuery#withinEdits limit edits}.
+   * As {@link Scope#match}, for records of 1 to 64 fields. A field with no metric of its own uses the query's. The
+   * query may not {@linkplain MatchQuery#withinEdits limit edits}.
    */
   default List<Match> matchRecords(List<RecordField> fields, MatchQuery query) {
     RecordField[] all = copyOf(fields);

@@ -22,7 +22,8 @@ public sealed interface RecordingOperations permits Scope {
    * closed afterwards, so {@link Scope#keep keep} a result that is to be read after a replay.
    *
    * <p>A call that needs the host, such as a write, is refused on that scope, and so are this thread's reads and waits
-   * meanwhile: each throws an {@link IllegalArgumentException}. Other calls on this scope run at once, unrecorded.
+   * while it records: each throws an {@link IllegalArgumentException}. Other calls on this scope run at once,
+   * unrecorded.
    */
   default Recording record(Consumer<Scope> calls) {
     requireNonNull(calls, "calls");
@@ -40,11 +41,12 @@ public sealed interface RecordingOperations permits Scope {
   }
 
   /**
-   * Runs the recorded calls {@code times} times over, on what their operands hold then, with the same bits as the calls
-   * would give. Values from the host, such as a scalar or a grid, stay as they were recorded, but each replay draws new
-   * random numbers.
+   * Runs the recorded calls {@code times} times, on the current contents of their operands. The results are bit for bit
+   * those that the calls would give. Values from the host, such as a scalar or a grid, stay as they were recorded, but
+   * each replay draws new random numbers.
    *
-   * <p>It is one call, ordered by all that they read and write. A kernel's fault poisons all that they write.
+   * <p>A replay is ordered as a single call that reads and writes everything that the recorded calls do. A kernel's
+   * fault poisons everything that they write.
    */
   default void replay(Recording recording, long times) {
     requireNonNull(recording, "recording");

@@ -112,9 +112,9 @@ public final class Scope
   }
 
   /**
-   * Closes this scope's results and nested scopes. Queued work still runs. This waits only for the launches of a {@link
-   * KernelModule} whose last handle it closes, and for the work that uses freed memory which the context's pool has no
-   * room to keep.
+   * Closes this scope's results and nested scopes. Queued work still runs. This waits in only two cases: for the
+   * launches of a {@link KernelModule} whose last handle it closes, and for the work that uses freed memory if the
+   * context's pool has no room to keep that memory.
    */
   @Override
   public void close() {
@@ -135,21 +135,21 @@ public final class Scope
 
   /**
    * As {@link #await}, but returns at once, and blocks no thread meanwhile. The future completes, in the common
-   * pool, when the work queued so far on this scope's stream is done, even if the scope has been closed by then. It
-   * fails with what {@code await} would have thrown, and a later wait does not report that fault again. Cancelling it
-   * does not stop the work.
+   * {@code ForkJoinPool}, when the work queued so far on this scope's stream is done, even if the scope has been closed
+   * by then. It fails with what {@code await} would have thrown, and a later wait does not report that fault again.
+   * Cancelling it does not stop the work.
    */
   public CompletableFuture<Void> whenDone() {
     contents.requireOpen();
     return stream.whenDone();
   }
 
-  /** Returns the moment at which the work queued so far on this scope's stream is done. */
+  /** Returns an event that is done when the work queued so far on this scope's stream is. */
   public Event mark() {
     return new Event(own(Native::eventRecord, Native::eventDestroy));
   }
 
-  /** Holds back the work queued on this scope's stream from now on until the event is done. */
+  /** Makes the work that is queued on this scope's stream from now on wait until the event is done. */
   public void runAfter(Event event) {
     requireNonNull(event, "event");
     run(on -> Native.streamRunAfter(on, event));
@@ -193,7 +193,7 @@ public final class Scope
     return new Matrix(handle, ElementType.of(info.type()), info.rows(), info.columns());
   }
 
-  /** For native calls that take no stream, and so cannot tell. */
+  /** For native calls that take no stream, and so cannot check the context themselves. */
   void requireOwnContext(DeviceObject object, String name) {
     if (requireNonNull(object, name).context() != context()) {
       throw new WrongContextException("the " + name + " belongs to another context than this scope");

@@ -13,8 +13,8 @@ import java.util.WeakHashMap;
  * What one scope owns: its handles' cleanups, and its nested scopes' contents. It refers to no wrapper, so being listed
  * keeps nothing alive.
  *
- * <p>Children are held weakly, so an empty one goes with its scope even if that is never closed. One that holds a
- * handle stays, with its ancestors, since the handle's cleanup refers to it.
+ * <p>Children are held weakly, so an empty one is collected with its scope even if that is never closed. One that holds
+ * a handle stays, with its ancestors, since the handle's cleanup refers to it.
  *
  * <p>A tree of scopes shares one lock, which is never held across a native call. It may be of any depth: only closing
  * walks it, and without recursion.

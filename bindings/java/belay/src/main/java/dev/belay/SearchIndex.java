@@ -8,12 +8,12 @@ import java.util.stream.IntStream;
  * A list of strings that threads may add to and remove from while others search. Make it with {@link
  * Scope#searchIndex}.
  *
- * <p>Each string has an id, which counts from 0 in the order of adding and is never used again. A search sees the list
- * as it was at one moment during the call, and never waits for a change. Changes take turns. On average a change costs
- * its own size times the logarithm of the list's; now and then one rebuilds a large part of the list.
+ * <p>Each string has an id, which counts from 0 in the order of adding and is never reused. A search sees the list as
+ * it was at one moment during the call, and never waits for a change. Changes run one at a time. A change of size m to
+ * a list of size n costs O(m log n), amortised; an occasional one rebuilds a large part of the list.
  */
 public final class SearchIndex extends DeviceObject implements Resource {
-  /** Of a {@code belay_hit}. */
+  /** The 32-bit words in a {@code belay_hit}. */
   private static final int HIT_WORDS = 4;
 
   private final Normalization normalization;

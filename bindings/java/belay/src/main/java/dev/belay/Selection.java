@@ -1,6 +1,6 @@
 package dev.belay;
 
-/** How {@link EvolutionOperations#selectParents} chooses. Immutable, and equal to any that does the same. */
+/** How {@link EvolutionOperations#selectParents} chooses parents. Immutable, and compared by value. */
 public final class Selection {
   final Structs.Selection struct;
 
@@ -8,7 +8,7 @@ public final class Selection {
     this.struct = new Structs.Selection(count, elites, kind);
   }
 
-  /** Each parent is any of the fittest {@code parents} candidates, with equal chances. */
+  /** Each parent is any of the fittest {@code parents} candidates, with equal probability. */
   public static Selection truncation(int parents) {
     Checks.positive(parents, "parents");
     return new Selection(Constants.SELECTION_TRUNCATION, parents, 0);

@@ -6,7 +6,7 @@ public enum SignatureOrigin {
   COMPILER(Constants.SIGNATURE_FROM_COMPILER),
   /** Types, but no names. */
   MANGLED_NAME(Constants.SIGNATURE_FROM_MANGLED_NAME),
-  /** Sizes, and from PTX whether a parameter is floating. */
+  /** Sizes, and from PTX whether a parameter is floating-point. */
   SIZES(Constants.SIGNATURE_FROM_SIZES);
 
   private final int code;

@@ -30,37 +30,43 @@ public final class Similarity implements Serializable {
     this.name = name;
   }
 
-  /** One minus the Levenshtein distance over the greater length; 1 for two empty strings. */
+  /** {@code 1 - d / max(m, n)}, for the Levenshtein distance d and the lengths m and n; 1 for two empty strings. */
   public static Similarity levenshtein() {
     return LEVENSHTEIN;
   }
 
-  /** One minus the {@link Distance#osa} distance over the greater length; 1 for two empty strings. */
+  /**
+   * {@code 1 - d / max(m, n)}, for the {@link Distance#osa} distance d and the lengths m and n; 1 for two empty
+   * strings.
+   */
   public static Similarity osa() {
     return OSA;
   }
 
-  /** One minus the {@link Distance#indel} distance over the sum of the lengths; 1 for two empty strings. */
+  /**
+   * {@code 1 - d / (m + n)}, for the {@link Distance#indel} distance d and the lengths m and n; 1 for two empty
+   * strings.
+   */
   public static Similarity indel() {
     return INDEL;
   }
 
-  /** Jaro's score, from the code points that the strings have in nearby places, and how many are out of order. */
+  /** The Jaro similarity, which counts the code points that match at nearby positions, and their transpositions. */
   public static Similarity jaro() {
     return JARO;
   }
 
   /**
-   * As {@link #jaro}, but a score above 0.7 gains a tenth of what it lacks for each of the first four code points in a
-   * common prefix.
+   * {@code j + 0.1 * p * (1 - j)} when the {@link #jaro} score j is above 0.7, else j. Here p is the length of the
+   * common prefix in code points, at most 4.
    */
   public static Similarity jaroWinkler() {
     return JARO_WINKLER;
   }
 
   /**
-   * The distinct tokens that both strings have, over those that either has. A string with no tokens scores 1 against
-   * another such, else 0.
+   * The Jaccard index of the strings' sets of tokens: the size of the intersection divided by the size of the union. A
+   * string with no tokens scores 1 against another with none, else 0.
    */
   public static Similarity tokenJaccard() {
     return TOKEN_JACCARD;
@@ -68,7 +74,7 @@ public final class Similarity implements Serializable {
 
   /**
    * Each token's best Levenshtein similarity among the other string's tokens, averaged over the tokens and then over
-   * the two directions. A string with no tokens scores 1 against another such, else 0.
+   * the two directions. A string with no tokens scores 1 against another with none, else 0.
    */
   public static Similarity mongeElkan() {
     return MONGE_ELKAN;
@@ -81,10 +87,11 @@ public final class Similarity implements Serializable {
 
   /**
    * The cosine of the strings' TF-IDF vectors over 3-grams, as scikit-learn's {@code char_wb} with smoothed IDF. A
-   * string with no tokens scores 1 against another such, else 0.
+   * string with no tokens scores 1 against another with none, else 0.
    *
-   * <p>The IDF is taken over all the strings of both sets, repeated and blank ones included, whatever their groups. One
-   * set that is both sides counts once. In a {@linkplain StringSet#search search} it is over the searched set alone.
+   * <p>The IDF is taken over all the strings of both sets, repeated and blank ones included, whatever their groups. A
+   * set that is used as both sides counts once. In a {@linkplain StringSet#search search} it is over the searched set
+   * alone.
    */
   public static Similarity ngramCosine() {
     return NGRAM_COSINE;
@@ -100,7 +107,7 @@ public final class Similarity implements Serializable {
     return atLeast(0).best(count);
   }
 
-  /** Returns a query for the pairs that are at most so many edits apart; see {@link MatchQuery#withinEdits}. */
+  /** Returns a query for the pairs that are at most {@code edits} edits apart; see {@link MatchQuery#withinEdits}. */
   public MatchQuery withinEdits(int edits) {
     return atLeast(0).withinEdits(edits);
   }

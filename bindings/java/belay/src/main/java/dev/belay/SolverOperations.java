@@ -7,13 +7,14 @@ import static java.util.Objects.requireNonNull;
  * f64, and each result has the operands' type.
  *
  * <p>Each method waits until it knows that it has succeeded. It throws {@link UnsolvableException} if an operand holds
- * a NaN or an infinity, or if a result would. In a replay any such failure is a {@link KernelFaultException} of the
- * next wait. On a GPU these need cuSOLVER, but for systems of up to 128 equations, or 512 in a batch.
+ * a NaN or an infinity, or if a result would. In a replay, the next wait reports any such failure as a
+ * {@link KernelFaultException}. On a GPU these methods need cuSOLVER, except for systems of up to 128 equations, or 512
+ * in a batch.
  */
 public sealed interface SolverOperations permits Scope {
   /**
-   * Returns the X for which {@code coefficients X = rightSides}, by {@link Factorization#LU}. Each column is a system's
-   * right side.
+   * Returns the X for which {@code coefficients * X = rightSides}, by {@link Factorization#LU}. Each column of
+   * {@code rightSides} is the right-hand side of one system.
    *
    * @throws UnsolvableException if the coefficients are singular to the precision of their type
    */
@@ -34,7 +35,7 @@ public sealed interface SolverOperations permits Scope {
 
   /**
    * Solves item by item, and returns the solutions stacked. An operand with one item is used for every item of the
-   * other. An item's result does not depend on the items around it.
+   * other. An item's result does not depend on the other items.
    *
    * @throws UnsolvableException naming the first item that is singular
    */
@@ -50,8 +51,8 @@ public sealed interface SolverOperations permits Scope {
   }
 
   /**
-   * Returns the X that minimises the length of each column of {@code coefficients X - rightSides}. With fewer rows than
-   * columns in the coefficients, it is the shortest exact solution.
+   * Returns the X that minimises the Euclidean norm of each column of {@code coefficients * X - rightSides}. With fewer
+   * rows than columns in the coefficients, it is the exact solution of minimum norm.
    *
    * @throws UnsolvableException if the coefficients do not have full rank
    */

@@ -1,9 +1,9 @@
 package dev.belay;
 
 /**
- * A pattern of entries, which never changes, and a column of their {@linkplain #values values}, in order of row and
- * then column. Make it with {@link Scope#sparse}. It belongs to the {@link Scope} that made it, and may be closed
- * sooner.
+ * A sparse matrix: a pattern of stored entries, which never changes, and a column of their {@linkplain #values values},
+ * ordered by row and then by column. Make it with {@link Scope#sparse}. It belongs to the {@link Scope} that made it,
+ * and may be closed sooner.
  */
 public final class SparseMatrix extends SparseView implements Resource {
   private SparseMatrix(Handle handle, long rows, long columns, MatrixView values) {

@@ -7,14 +7,14 @@ import java.util.function.Function;
 /**
  * The part of a {@link Scope} that makes sparse matrices of f32 or f64, and multiplies them with dense ones.
  *
- * <p>As in SciPy, an entry stays one even if its value is 0, and a position without an entry takes no part in a
+ * <p>As in SciPy, an entry stays stored even if its value is 0, and a position without an entry takes no part in a
  * product. So a NaN in a dense operand spreads only through entries.
  */
 public sealed interface SparseOperations permits Scope {
   /**
-   * Returns a sparse matrix from triples of a row, a column and a value, in any order. The values of equal positions
-   * are summed. The three are vectors of one length, or have one shape, and are copied. It waits until the indices,
-   * which may have any integer type, have been checked, and so cannot be recorded.
+   * Returns a sparse matrix from triples of a row, a column and a value, in any order. Values at the same position are
+   * summed. The three arrays are vectors of the same length, or have the same shape, and are copied. It waits until the
+   * indices, which may have any integer type, have been checked, and so cannot be recorded.
    *
    * @throws IndexOutOfBoundsException if an index is negative or too large
    */
@@ -41,8 +41,8 @@ public sealed interface SparseOperations permits Scope {
   }
 
   /**
-   * Returns the same pattern over other values: a contiguous vector of f32 or f64, with one for each entry. Nothing is
-   * copied, and the result keeps both alive.
+   * Returns a matrix with the same pattern and other values: a contiguous vector of f32 or f64, with an element for
+   * each entry. Nothing is copied, and the result keeps both alive.
    */
   default SparseMatrix withValues(SparseMatrix pattern, MatrixView values) {
     self().requireOwnContext(pattern, "pattern");
@@ -103,7 +103,7 @@ public sealed interface SparseOperations permits Scope {
     matmulInto(target, left, right, 1, 0);
   }
 
-  /** Computes {@code target = alpha (left x right) + beta target}. When beta is 0 the target is not read. */
+  /** Computes {@code target = alpha * (left x right) + beta * target}. When beta is 0 the target is not read. */
   default void matmulInto(MatrixView target, MatrixOperand left, MatrixView right, double alpha, double beta) {
     requireNonNull(target, "target");
     Checks.operands(left, right);
@@ -114,7 +114,7 @@ public sealed interface SparseOperations permits Scope {
     }
   }
 
-  /** Computes {@code target = alpha (left x right) + beta target}. When beta is 0 the target is not read. */
+  /** Computes {@code target = alpha * (left x right) + beta * target}. When beta is 0 the target is not read. */
   default void matmulInto(MatrixView target, MatrixView left, MatrixOperand right, double alpha, double beta) {
     requireNonNull(target, "target");
     Checks.operands(left, right);

@@ -34,7 +34,7 @@ public sealed class SparseView extends DeviceObject implements MatrixOperand per
     return values.type();
   }
 
-  /** Returns the number of entries, with those whose value is 0. */
+  /** Returns the number of entries, including those whose value is 0. */
   public final long entryCount() {
     return values.rows();
   }

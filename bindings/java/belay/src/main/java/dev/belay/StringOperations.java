@@ -62,7 +62,7 @@ public sealed interface StringOperations permits Scope {
     self().run(stream -> Native.similaritiesInto(stream, target, left, right, code));
   }
 
-  /** Returns an i32 column that compares left string i with right string i alone. The sets have one size. */
+  /** Returns an i32 column that compares left string i with right string i alone. The sets must have the same size. */
   default Matrix pairedDistances(StringSet left, StringSet right, Distance metric) {
     Checks.operands(left, right);
     int code = requireNonNull(metric, "metric").code;
@@ -105,7 +105,7 @@ public sealed interface StringOperations permits Scope {
    * right index. No score is held for the other pairs. For progress, or more matches than memory holds, use {@link
    * #join}.
    *
-   * @throws java.util.concurrent.CancellationException if this thread is interrupted; its flag stays set
+   * @throws java.util.concurrent.CancellationException if this thread is interrupted; its interrupt flag stays set
    * @throws LimitException if there are more than the query's {@link MatchQuery#withMaxMatches limit}
    */
   default List<Match> match(StringSet left, StringSet right, MatchQuery query) {

@@ -29,7 +29,7 @@ public final class StringSet extends DeviceObject implements Resource {
     return normalization;
   }
 
-  /** Returns whether the strings have group keys, which whatever is matched against them then needs too. */
+  /** Returns whether the strings have group keys. If so, whatever is matched against them needs keys too. */
   public boolean isGrouped() {
     return grouped;
   }
@@ -48,8 +48,8 @@ public final class StringSet extends DeviceObject implements Resource {
    * <p>This is the call for a service: it needs no {@link Scope}, and searches that threads make at the same time share
    * one pass over the set.
    *
-   * @throws java.util.concurrent.CancellationException if it takes long and this thread is interrupted; its flag stays
-   *     set
+   * @throws java.util.concurrent.CancellationException if it takes long and this thread is interrupted; its interrupt
+   *     flag stays set
    */
   public List<Match> search(String string, MatchQuery query) {
     return search(PackedStrings.of(string), query);

@@ -1,8 +1,8 @@
 package dev.belay;
 
 /**
- * The result of {@link Scope#svd}: three matrices of that scope, whose product {@code u diag(singularValues) vt} is the
- * m x n matrix. k is the lesser of m and n.
+ * The result of {@link Scope#svd}: three matrices of that scope, whose product {@code u * diag(singularValues) * vt} is
+ * the m x n matrix. Below, k = min(m, n).
  *
  * @param u m x k, in orthonormal columns
  * @param singularValues a row of k, descending

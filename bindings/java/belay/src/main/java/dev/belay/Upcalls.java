@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CancellationException;
 
-/** What the glue calls in Java. */
+/** The Java methods that the JNI glue calls. */
 final class Upcalls {
   private Upcalls() {}
 
@@ -34,7 +34,9 @@ final class Upcalls {
     return type.getClassLoader() != null && !type.getPackageName().equals(Upcalls.class.getPackageName());
   }
 
-  /** Returns the exception for a {@code belay_error_code}. The last four are its {@code belay_diagnostic}. */
+  /**
+   * Returns the exception for a {@code belay_error_code}. The last four parameters are its {@code belay_diagnostic}.
+   */
   private static RuntimeException failure(
       int code, String message, String file, int line, String sourceLine, String log) {
     return switch (code) {

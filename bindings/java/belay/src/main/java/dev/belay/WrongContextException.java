@@ -1,6 +1,6 @@
 package dev.belay;
 
-/** Objects of different contexts met in one call. */
+/** Objects of different contexts were used in one call. */
 public final class WrongContextException extends BelayException {
   private static final long serialVersionUID = 1L;
 

@@ -16,7 +16,7 @@ public final class DeviceMemory {
     this.release = release;
   }
 
-  /** Returns that many bytes from that address on, which their owner uses on the default stream. */
+  /** Describes {@code bytes} bytes that start at {@code address}, and that their owner uses on the default stream. */
   public static DeviceMemory at(long address, long bytes) {
     return new DeviceMemory(address, bytes, Exchange.DEFAULT_STREAM, () -> {});
   }
@@ -27,9 +27,9 @@ public final class DeviceMemory {
   }
 
   /**
-   * Returns a copy that runs the action when Belay has done with a matrix that was borrowed from it, and so the owner
-   * may free the memory. That is within the matrix's {@code close()}, unless another handle, a recording or another
-   * thread's call still uses it; then the action runs on the thread that ends the last of those.
+   * Returns a copy that runs the action when Belay has finished with a matrix that was borrowed from this memory, so
+   * that the owner may free it. That happens within the matrix's {@code close()}, unless another handle, a recording or
+   * another thread's call still uses it; then the action runs on the thread that ends the last of those.
    */
   public DeviceMemory onRelease(Runnable action) {
     return new DeviceMemory(address, bytes, stream, requireNonNull(action, "action"));

@@ -14,7 +14,7 @@ import dev.belay.internal.ExchangeBridge;
  * <p>For as long as memory is shared, each of Belay's calls that uses it runs after the work queued on the other
  * library's stream and before the work queued there later. So results are as if both libraries' calls had run in the
  * order they were made. That stream is the default one, unless you give the address of another {@code CUstream}. It
- * must be of the device's primary context, and must live until the sharing has ended.
+ * must belong to the device's primary context, and must live until the sharing has ended.
  */
 public final class Exchange {
   static final long DEFAULT_STREAM = 0;
@@ -27,8 +27,8 @@ public final class Exchange {
   }
 
   /**
-   * Lets another library read and write the view's elements until the loan is closed. On the CPU, the address is the
-   * host's.
+   * Lets another library read and write the view's elements until the loan is closed. On the CPU, the loan's address is
+   * in host memory.
    *
    * @throws dev.belay.KernelFaultException if the elements are poisoned
    */
@@ -43,16 +43,16 @@ public final class Exchange {
   }
 
   /**
-   * Returns a matrix of the scope's over the start of that memory, with rows that begin {@code rowStride} elements
-   * apart. For column-major data, give the extents the other way round, with the leading dimension as the stride, and
-   * transpose the result.
+   * Returns a matrix, owned by the scope, whose elements are at the start of that memory, with rows that begin
+   * {@code rowStride} elements apart. For column-major data, give the extents the other way round, with the leading
+   * dimension as the stride, and transpose the result.
    *
-   * <p>The memory stays its owner's, who may free it once it has been {@linkplain DeviceMemory#onRelease released}. It
-   * is checked against the driver's records, now and at each use.
+   * <p>The memory still belongs to its owner, who may free it once it has been
+   * {@linkplain DeviceMemory#onRelease released}. It is checked against the driver's records, now and at each use.
    *
-   * @throws IllegalArgumentException if the address is the host's, has been freed, or is misaligned
+   * @throws IllegalArgumentException if the address is in host memory, has been freed, or is misaligned
    * @throws dev.belay.ShapeException if the elements overrun the memory, or the allocation that it lies in
-   * @throws dev.belay.WrongContextException if the memory is another device's, or another CUDA context's
+   * @throws dev.belay.WrongContextException if the memory belongs to another device or another CUDA context
    * @throws dev.belay.UnavailableException on the CPU, where an address cannot be checked
    */
   public static Matrix borrow(

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Elements that another library may use. They stay in place until this is closed, even if their matrix, scope or
- * context is closed first. The collector never closes a loan, since it cannot tell who still has the address.
+ * context is closed first. The garbage collector never closes a loan, since it cannot tell who still has the address.
  */
 public final class Loan implements AutoCloseable {
   private final ExchangeBridge.Lent lent;

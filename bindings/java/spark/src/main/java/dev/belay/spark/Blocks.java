@@ -9,7 +9,7 @@ import java.util.NoSuchElementException;
 
 /**
  * Cuts rows, which come in any order, into blocks. A block ends with the row that reaches either limit, and is sorted
- * by number, so that Belay's ties, which go to the lower index, go to the earlier row.
+ * by number, so that a tie, which Belay gives to the lower index, goes to the earlier row.
  */
 final class Blocks implements Iterator<List<NumberedRow>> {
   private final Iterator<NumberedRow> rows;

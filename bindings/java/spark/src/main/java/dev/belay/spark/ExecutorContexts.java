@@ -42,7 +42,8 @@ final class ExecutorContexts {
    * Returns the device at one of Spark's GPU addresses, which are whatever the cluster's discovery script printed.
    *
    * <p>CUDA numbers only the GPUs in {@code visibleDevices}, from 0. Spark's own script asks nvidia-smi, which ignores
-   * that list, so an address in the list stands for its place there. Any other is taken to be a place already.
+   * that list, so an address in the list is mapped to its position there. Any other address is taken to be a position
+   * already.
    *
    * @param visibleDevices the value of CUDA_VISIBLE_DEVICES, or null
    */
@@ -68,8 +69,8 @@ final class ExecutorContexts {
   }
 
   /**
-   * Returns the context's thread limit. Each task works on its own thread, and all share the context's others, so a
-   * full executor keeps exactly its cores busy.
+   * Returns the context's thread limit. Each task works on its own thread, and all tasks share the context's worker
+   * threads, so a full executor keeps exactly its cores busy.
    *
    * @param executorCores 0 if unknown
    */
@@ -79,7 +80,7 @@ final class ExecutorContexts {
     return 1 + helpers;
   }
 
-  /** CUDA reads the list up to the first entry that is no GPU, such as the -1 that is used to hide them all. */
+  /** CUDA reads the list up to the first entry that is not a GPU, such as the -1 that is used to hide them all. */
   private static boolean namesGpu(String entry) {
     return entry.matches("[0-9]+|(GPU|MIG)-.+");
   }

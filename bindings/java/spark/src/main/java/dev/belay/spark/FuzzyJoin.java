@@ -69,7 +69,7 @@ public final class FuzzyJoin {
     return new FuzzyJoin(query, Normalization.none());
   }
 
-  /** Returns a copy that normalises both sides' strings to compare them. The result has them as they were. */
+  /** Returns a copy that normalises both sides' strings to compare them. The result has the original strings. */
   public FuzzyJoin withNormalization(Normalization newNormalization) {
     return new FuzzyJoin(query, Objects.requireNonNull(newNormalization, "normalization"));
   }

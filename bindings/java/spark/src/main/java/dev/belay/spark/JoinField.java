@@ -15,7 +15,7 @@ public final class JoinField implements Serializable {
   final String leftColumn;
   final String rightColumn;
 
-  /** Null for the query's. */
+  /** Null for the query's metric. */
   final Similarity metric;
 
   private final double weight;

@@ -26,7 +26,7 @@ final class NumberedRow implements Serializable {
     this.bytes = bytes;
   }
 
-  /** Rises in its side's order. */
+  /** Increases with the row's position in its side. */
   long number() {
     return number;
   }
