@@ -12,11 +12,10 @@ namespace {
 
 constexpr uint32_t kMost = std::numeric_limits<int32_t>::max();
 
-void parse_attribute(Tokenizer& tokens, Variable& variable) {
+void skip_attribute(Tokenizer& tokens) {
   tokens.expect("(");
   for (uint64_t depth = 1; depth > 0;) {
     const std::string_view text = tokens.take().text;
-    variable.is_managed |= text == ".managed";
     if (text == "(") {
       ++depth;
     } else if (text == ")") {
@@ -51,7 +50,7 @@ Variable parse_kind(Tokenizer& tokens) {
     } else if (modifier == ".ptr") {
       variable.is_pointer = true;
     } else if (modifier == ".attribute") {
-      parse_attribute(tokens, variable);
+      skip_attribute(tokens);
     } else if (!variable.is_pointer || !space_named(modifier)) {
       tokens.refuse(format_text("{} cannot be part of a declaration", modifier));
     }
@@ -151,8 +150,7 @@ std::vector<Declaration> parse_declarations(Tokenizer& tokens) {
 
 std::string_view parse_signature(Tokenizer& tokens, Signature& signature) {
   if (tokens.accept(".attribute")) {
-    Variable unused;
-    parse_attribute(tokens, unused);
+    skip_attribute(tokens);
   }
   if (tokens.at("(")) {
     signature.results = parse_parameters(tokens);

@@ -33,9 +33,8 @@ struct Variable {
   uint64_t bytes = 0;  // 0 for an array of unstated length, such as dynamic shared memory
   uint32_t alignment = 1;
   bool is_array = false;
-  bool is_pointer = false;   // it has the .ptr attribute, which few compilers write
-  bool is_external = false;  // .extern
-  bool is_managed = false;
+  bool is_pointer = false;       // it has the .ptr attribute, which few compilers write
+  bool is_external = false;      // .extern
   std::string_view initializer;  // what follows its "="
   std::string initial_text;      // an array of bytes' initial value, up to its first NUL
   uint32_t declared_at = 0;      // in a body: the number of statements before it
