@@ -9,7 +9,7 @@ namespace {
 constexpr Format kWidest{64, true};
 constexpr uint32_t kLongestShift = 60;  // that leaves a modest number
 
-// A sum cannot say a number from 2^63 up.
+// A sum cannot represent a number of 2^63 or more.
 Range range_of(Format format) {
   const Wide half = Wide{1} << (format.bits - 1);
   return format.is_signed ? Range{-half, half - 1} : Range{0, std::min<Wide>(2 * half - 1, INT64_MAX)};
@@ -107,7 +107,7 @@ Sum Arithmetic::quotient(const Sum& dividend, int64_t divisor) {
       rest.terms.push_back(term);
     }
   }
-  // i / n and i % n must meet the same unknown.
+  // i / n and i % n must share one unknown for the quotient.
   for (Path path = path_; path != 0; path = facts_.last_of(path).previous) {
     const Fact& fact = facts_.last_of(path);
     if (fact.kind == Fact::Kind::kDefinition && fact.sum.terms.back().factor == -divisor) {

@@ -1,8 +1,8 @@
 // PTX's integer operations on sums.
 //
-// A register equals its sum only modulo 2^bits, so adding and scaling need no thought of overflow. An operation that
-// reads a register as a number (comparing, widening, dividing) must first show that the sum lies in the number's range.
-// Whatever cannot be shown, or is not linear, gives a new unknown.
+// A register equals its sum only modulo 2^bits, so addition and multiplication by a constant can ignore overflow. An
+// operation that reads a register as a number (comparing, widening, dividing) must first show that the sum lies in the
+// number's range. If that cannot be shown, or the operation is not linear, the result is a new unknown.
 #pragma once
 
 #include <cstdint>

@@ -30,7 +30,7 @@ Evaluator::Evaluator(const Outline& outline, std::span<const Given> givens) : ou
   }
 }
 
-// Only an address within a space of its own may be 0, and no such space reaches 2^30.
+// A global or generic address is never 0. An address in any other space may be 0, and is at most 2^30.
 Sum Evaluator::add_array(ptx::Space space, bool is_generic, const Given& given) {
   const bool is_wide = is_generic || space == ptx::Space::kGlobal;
   const Unknown array = facts.add_unknown({is_wide ? 1 : 0, (Wide{1} << (is_wide ? 62 : 30)) / given.alignment});
@@ -53,7 +53,7 @@ std::optional<Unknown> Evaluator::array_in(const Sum& address) const {
   return term->unknown;
 }
 
-// The load's own goal, or else its check, sees to it that it is within the table.
+// The load's own goal, or else its run-time check, ensures that it reads within the table.
 Sum Evaluator::row_of(const Step& step, State& state) {
   const std::optional<Unknown> table = array_in(sum_of(step.sources[0], state));
   const Given& rows = givens_[step.index];

@@ -1,4 +1,4 @@
-// Runs an outline's steps for all of a launch's threads at once, on sums in place of numbers.
+// Runs an outline's steps symbolically, for all of a launch's threads at once: each value is a Sum of unknowns.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace belay::proofs {
 
-// What a launch makes of one Input: a number, the count of a thread's or block's indices, or an array.
+// The value of one Input in a launch: a number, the number of thread or block indices, or an array.
 struct Given {
   enum class Kind : uint8_t { kNumber, kArray, kReadOnlyArray };
 
@@ -26,7 +26,7 @@ struct Given {
   auto operator<=>(const Given&) const = default;
 };
 
-// The threads that have come some way through the kernel.
+// The threads that have taken one path through the kernel so far.
 struct State {
   Path path = 0;
   std::vector<uint32_t> values;  // by slot: an index of the evaluator's sums, or of its conditions

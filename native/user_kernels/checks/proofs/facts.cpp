@@ -75,7 +75,7 @@ Wide Facts::greatest(Path path, const Sum& sum) {
   return recent_.front().greatest;
 }
 
-// The newest first. A definition says nothing unless something else speaks of what it defines.
+// The newest first. A definition is useful only if the goal or another useful fact has the unknown that it defines.
 std::vector<const Sum*> Facts::useful_facts(Path path, const Sum& goal) {
   std::vector<Unknown> mentioned;
   const auto mention = [&](const Sum& sum) {

@@ -10,7 +10,7 @@
 
 namespace belay::proofs {
 
-// A fact and all those before it. Paths share their beginnings, and 0 has no facts.
+// Names a fact and all those before it. Paths share their prefixes, and path 0 has no facts.
 using Path = uint32_t;
 
 struct Fact {
@@ -18,7 +18,7 @@ struct Fact {
     kNonNegative,
     kNonZero,     // no use to a bound, but it may tell where a loop ends
     kDefinition,  // non-negative, and of use only where its newest unknown is involved
-    kChoice,      // the facts of one of `cases` hold; the sum has the unknowns that they speak of
+    kChoice,      // the facts of one of `cases` hold; the sum lists the unknowns in them
   };
 
   Sum sum;
@@ -44,7 +44,7 @@ class Facts {
   // From the unknowns' ranges alone, which is quick.
   [[nodiscard]] Range interval(const Sum& sum) const;
 
-  // The sums of these are modest. Where the path cannot be taken, they may say anything.
+  // These need a sum that is_modest(). On an infeasible path, their results are arbitrary.
   Wide greatest(Path path, const Sum& sum);
   Range range(Path path, const Sum& sum) { return {-greatest(path, sum * -1), greatest(path, sum)}; }
   bool is_within(Path path, const Sum& sum, Range wanted);

@@ -34,7 +34,8 @@ class Inequalities {
   static constexpr size_t kMostColumns = 16;
   static constexpr size_t kMostRows = 96;
 
-  // factors . columns + constant >= 0. Column 0 is at most the goal, and each other is an unknown.
+  // dot(factors, columns) + constant >= 0. Column 0 is a variable that is at most the goal, and each other column is an
+  // unknown.
   struct Row {
     std::array<int64_t, kMostColumns> factors{};
     Wide constant = 0;
@@ -51,7 +52,7 @@ class Inequalities {
   Wide high_;
   size_t columns_ = 1;
   std::array<Unknown, kMostColumns> unknowns_{};
-  std::array<Range, kMostColumns> ranges_{};  // which stand for the rows of one column
+  std::array<Range, kMostColumns> ranges_{};  // in place of the rows that have only one column
   std::vector<Row> rows_;
   bool is_empty_ = false;
 };

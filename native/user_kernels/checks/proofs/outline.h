@@ -103,7 +103,7 @@ struct Block {
 struct Loop {
   std::vector<uint32_t> blocks;   // in order, from its head; of a loop within it, only the head
   std::vector<uint32_t> exits;    // the blocks outside that it may go to
-  std::vector<uint32_t> carried;  // the slots that one turn writes and the next reads
+  std::vector<uint32_t> carried;  // the slots that one iteration writes and the next reads
 };
 
 struct Outline {
@@ -123,7 +123,7 @@ std::optional<Outline> outline_of(const checks::Program& program, uint32_t kerne
                                   std::set<uint32_t> tables);
 
 // Keeps only what the wanted goals and the branches depend on, and finds the loops and the live slots. Empty if some
-// loop has two ways in, or loops nest too deeply.
+// loop has two entries, or loops nest too deeply.
 std::optional<Outline> sliced(Outline outline, const std::vector<bool>& is_wanted);
 
 }  // namespace belay::proofs

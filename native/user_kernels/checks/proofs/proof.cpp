@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMostRemembered = 4096;
 
-// Proofs may take one part in so many of the time, and can save up that of so long a pause.
+// Proofs may take 1 / kShareOfTime of the elapsed time. Unused budget accumulates for at most kLongestSaving.
 constexpr int kShareOfTime = 20;
 constexpr std::chrono::milliseconds kLongestSaving{400};
 
@@ -74,10 +74,10 @@ Given given_by_rows(const Input& input, std::span<const checks::Region> regions)
 
 // ---- Picking the accesses
 
-// Launches to try, where no array is too short. An access that is unbounded even then will never be proved.
-constexpr Grid kTrialGrid{{3, 3, 3}, {1024, 32, 4}, 48 * kKiB, false};
-constexpr Range kTrialOffsets{-(Wide{1} << 30), Wide{1} << 30};
-constexpr int64_t kTrialArrayBytes = 64 * kKiB;  // for an address that depends on memory
+// Sample launches, in which no array is too short. An access that is unbounded even in these will never be proved.
+constexpr Grid kSampleGrid{{3, 3, 3}, {1024, 32, 4}, 48 * kKiB, false};
+constexpr Range kSampleOffsets{-(Wide{1} << 30), Wide{1} << 30};
+constexpr int64_t kSampleArrayBytes = 64 * kKiB;  // for an address that depends on memory
 
 template <class Visit>
 void for_each_step(const Outline& outline, const Visit& visit) {
@@ -140,16 +140,16 @@ std::vector<bool> find_data_dependence(const Outline& outline) {
 // Round sizes suit loops that need multiples, odd ones reach the remainder loops, and small ones suit shifts.
 enum class Sizes : uint8_t { kRound, kOdd, kSmall };
 
-std::vector<Given> trial_givens(const Outline& outline, Sizes sizes) {
+std::vector<Given> sample_givens(const Outline& outline, Sizes sizes) {
   const std::vector<bool> is_pointer = find_pointers(outline);
   std::vector<Given> givens;
   for (const Input& input : outline.inputs) {
     if (input.kind < Input::Kind::kParameter) {
-      givens.push_back(given_by_grid(input, kTrialGrid));
+      givens.push_back(given_by_grid(input, kSampleGrid));
     } else if (input.kind == Input::Kind::kRow || is_pointer[givens.size()]) {
       const bool is_table = input.kind == Input::Kind::kParameter && outline.tables.contains(input.index);
       givens.push_back(
-          {is_table ? Given::Kind::kReadOnlyArray : Given::Kind::kArray, 0, kTrialArrayBytes, kWidestAlignment});
+          {is_table ? Given::Kind::kReadOnlyArray : Given::Kind::kArray, 0, kSampleArrayBytes, kWidestAlignment});
     } else {
       const uint32_t odd = 119 - 8 * ((input.index + input.offset / 4) % 14);
       givens.push_back({.value = sizes == Sizes::kOdd ? odd : (sizes == Sizes::kRound ? 64 : 7)});
@@ -161,22 +161,23 @@ std::vector<Given> trial_givens(const Outline& outline, Sizes sizes) {
 // By goal.
 std::vector<bool> find_provable(const Outline& outline) {
   const std::vector<bool> depends_on_data = find_data_dependence(outline);
-  const auto tolerance = [&](uint32_t goal, const Reach& reach) {
+  const auto allowed_offsets = [&](uint32_t goal, const Reach& reach) {
     return std::optional(depends_on_data[goal] ? Range{0, reach.bytes - outline.goals[goal].access.bytes}
-                                               : kTrialOffsets);
+                                               : kSampleOffsets);
   };
   std::set<AccessId> reached;
   std::set<AccessId> bounded;
   bool has_ended = false;
   for (const Sizes sizes : {Sizes::kRound, Sizes::kOdd, Sizes::kSmall}) {
-    const std::optional<std::vector<Verdict>> verdicts = walk(outline, trial_givens(outline, sizes), tolerance);
-    if (!verdicts) {
+    const std::optional<std::vector<GoalResult>> results =
+        walk(outline, sample_givens(outline, sizes), allowed_offsets);
+    if (!results) {
       continue;
     }
     has_ended = true;
     std::map<AccessId, bool> is_bounded;
-    for (const Verdict& verdict : *verdicts) {
-      is_bounded.emplace(outline.goals[verdict.goal].id, true).first->second &= verdict.is_tolerated;
+    for (const GoalResult& result : *results) {
+      is_bounded.emplace(outline.goals[result.goal].id, true).first->second &= result.is_allowed;
     }
     for (const auto& [id, always] : is_bounded) {
       reached.insert(id);
@@ -187,7 +188,7 @@ std::vector<bool> find_provable(const Outline& outline) {
   }
   for (size_t goal = 0; goal < outline.goals.size(); ++goal) {
     if (depends_on_data[goal]) {
-      reached.insert(outline.goals[goal].id);  // only a regular access gets the benefit of the doubt
+      reached.insert(outline.goals[goal].id);  // so that it is not picked merely because no sample reached it
     }
   }
   std::vector<bool> is_provable;
@@ -198,7 +199,7 @@ std::vector<bool> find_provable(const Outline& outline) {
   return is_provable;
 }
 
-// Rows can be trusted only if no store can go unseen into a table.
+// The bounds of a table's rows can be trusted only if every store that may write to a table is proved not to.
 bool keeps_tables(const Outline& outline, const std::vector<bool>& is_provable) {
   for (size_t goal = 0; goal < outline.goals.size() && !outline.tables.empty(); ++goal) {
     if (!is_provable[goal] && outline.goals[goal].may_write_table) {
@@ -209,8 +210,9 @@ bool keeps_tables(const Outline& outline, const std::vector<bool>& is_provable) 
 }
 
 Proof::Prepared prepare_outline(const std::optional<Outline>& whole) {
-  const std::optional<Outline> trial = whole ? sliced(*whole, std::vector(whole->goals.size(), true)) : std::nullopt;
-  const std::vector<bool> is_provable = trial ? find_provable(*trial) : std::vector<bool>{};
+  const std::optional<Outline> all_goals =
+      whole ? sliced(*whole, std::vector(whole->goals.size(), true)) : std::nullopt;
+  const std::vector<bool> is_provable = all_goals ? find_provable(*all_goals) : std::vector<bool>{};
   const bool is_useful = whole && std::ranges::count(is_provable, true) > 0 && keeps_tables(*whole, is_provable);
   std::optional<Outline> needed = is_useful ? sliced(*whole, is_provable) : std::nullopt;
   if (!needed) {
@@ -285,11 +287,11 @@ bool Proof::holds_for(const Grid& grid, std::span<void* const> parameters,
 }
 
 bool Proof::holds_for(std::span<const Given> givens) const {
-  const auto tolerance = [&](uint32_t goal, const Reach& reach) {
+  const auto allowed_offsets = [&](uint32_t goal, const Reach& reach) {
     return reach.is_aligned ? std::optional(Range{0, reach.bytes - outline_.goals[goal].access.bytes}) : std::nullopt;
   };
-  const std::optional<std::vector<Verdict>> verdicts = walk(outline_, givens, tolerance);
-  return verdicts && std::ranges::all_of(*verdicts, &Verdict::is_tolerated);
+  const std::optional<std::vector<GoalResult>> results = walk(outline_, givens, allowed_offsets);
+  return results && std::ranges::all_of(*results, &GoalResult::is_allowed);
 }
 
 }  // namespace belay::proofs

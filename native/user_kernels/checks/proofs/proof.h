@@ -1,10 +1,11 @@
 // Proves for a whole launch, from its grid and arguments, that a kernel's regular accesses are in bounds.
 //
-//   once per kernel   Proof::prepare() outlines it (outline.h), and picks the accesses that a launch could settle
-//   per launch        holds_for() walks the outline (walk.h), unless it remembers such a launch
+//   once per kernel   Proof::prepare() outlines it (outline.h), and picks the accesses that a launch could prove
+//   per launch        holds_for() walks the outline (walk.h), unless the result for such a launch is cached
 //
-// The proof ignores what memory holds, so it is as true whatever other threads do. If it holds, the launch runs a copy
-// of the kernel with no checks on those accesses. If not, nothing is concluded: the launch runs with all checks.
+// The proof does not depend on the contents of memory, so it is valid whatever other threads write. If it holds, the
+// launch runs a copy of the kernel with no checks on those accesses. If not, nothing is concluded: the launch runs with
+// all checks.
 #pragma once
 
 #include <chrono>
@@ -37,12 +38,12 @@ class Proof : Immovable {
 
   explicit Proof(Outline outline) : outline_(std::move(outline)) {}
 
-  // `parameters` has the address of each one's value. A proof can take longer than a small launch, so proofs get only a
-  // small share of the time that passes, and an unfamiliar launch that finds it spent gets false.
+  // `parameters` has the address of each parameter's value. A proof can take longer than a small launch, so proofs get
+  // only a small share of the elapsed time. While that budget is spent, a launch with no cached result gets false.
   [[nodiscard]] bool holds_for(const Grid& grid, std::span<void* const> parameters,
                                std::span<const checks::Region> regions) const;
 
-  // The same, but always tried, and never remembered.
+  // The same, without the time budget and the cache.
   [[nodiscard]] bool try_for(const Grid& grid, std::span<void* const> parameters,
                              std::span<const checks::Region> regions) const {
     return holds_for(givens_of(grid, parameters, regions));

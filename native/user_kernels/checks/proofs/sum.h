@@ -44,7 +44,7 @@ struct Sum {
   // How many low bits are 0, whatever the unknowns are.
   [[nodiscard]] uint32_t trailing_zeros() const;
 
-  // Whether its numbers leave room to add a few such sums without wrapping.
+  // Whether its constant and factors are at most 2^60 in magnitude, so that a few such sums add without wrapping.
   [[nodiscard]] bool is_modest() const;
 
   bool operator==(const Sum&) const = default;

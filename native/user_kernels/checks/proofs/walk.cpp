@@ -7,14 +7,14 @@ namespace belay::proofs {
 namespace {
 
 constexpr size_t kMostStates = 6;
-constexpr uint32_t kMostSingleTurns = 33;
+constexpr uint32_t kMostSingleIterations = 33;
 
-// Far more than any loop makes, and few enough that a guess's sums stay in range.
-constexpr Range kTurns{0, Wide{1} << 62};
+// More iterations than any loop runs, and few enough that a guess's sums stay in range.
+constexpr Range kIterations{0, Wide{1} << 62};
 
 using States = std::vector<State>;
 
-// A slot that each turn adds a constant to.
+// A slot that each iteration adds a constant to.
 struct Induction {
   uint32_t slot;
   Sum start;
@@ -30,25 +30,28 @@ struct Cycle {
 struct Guess {
   std::vector<Cycle> cycles;
   std::vector<Induction> inductions;
-  std::vector<Sum> limits;    // each is non-negative at the start of any turn
-  bool has_doubling = false;  // some other slot starts as a constant, so single turns may say more
+  std::vector<Sum> limits;    // each is non-negative at the start of any iteration
+  bool has_doubling = false;  // some other slot starts as a constant, so unrolling may prove more
 };
 
 class Walker {
  public:
-  Walker(const Outline& outline, std::span<const Given> givens, Tolerance tolerance)
-      : outline_(outline), evaluator_(outline, givens), tolerance_(tolerance), arrivals_(outline.blocks.size()) {}
+  Walker(const Outline& outline, std::span<const Given> givens, AllowedOffsets allowed_offsets)
+      : outline_(outline),
+        evaluator_(outline, givens),
+        allowed_offsets_(allowed_offsets),
+        arrivals_(outline.blocks.size()) {}
 
-  std::optional<std::vector<Verdict>> run() {
+  std::optional<std::vector<GoalResult>> run() {
     arrivals_[0].push_back(evaluator_.start());
     pass_blocks(outline_.loops[0].blocks);
-    return facts_.is_exhausted() ? std::nullopt : std::optional(std::move(verdicts_));
+    return facts_.is_exhausted() ? std::nullopt : std::optional(std::move(results_));
   }
 
  private:
-  // What a loop has added so far, so that a pass can be taken back.
+  // What a loop has added so far, so that a walk of it can be undone.
   struct Mark {
-    size_t verdicts;
+    size_t results;
     std::vector<size_t> exits;
 
     bool operator==(const Mark&) const = default;
@@ -108,7 +111,7 @@ class Walker {
     }
   }
 
-  // A count of turns is often a max(), whose two cases must not be blurred. Returns false if they were not split.
+  // A trip count is often a max(), whose two cases must stay in separate states. Returns false if they were not split.
   bool split(const Step& select, States& states, size_t index) {
     State& state = states[index];
     Path first = state.path;
@@ -133,35 +136,36 @@ class Walker {
     }
     const std::optional<Reach> reach =
         evaluator_.reach_of(outline_.goals[access.index].access, access.sources[0], state);
-    const std::optional<Range> allowed = reach ? tolerance_(access.index, *reach) : std::nullopt;
-    verdicts_.push_back({access.index, reach && allowed && facts_.is_within_by_cases(path, reach->offset, *allowed)});
+    const std::optional<Range> allowed = reach ? allowed_offsets_(access.index, *reach) : std::nullopt;
+    results_.push_back({access.index, reach && allowed && facts_.is_within_by_cases(path, reach->offset, *allowed)});
   }
 
-  // Returns the states that start another turn.
-  States pass_turn(const Loop& loop, State state) {
+  // Returns the states that start another iteration.
+  States pass_iteration(const Loop& loop, State state) {
     pass_block(outline_.blocks[loop.blocks[0]], {std::move(state)});
     pass_blocks(std::span(loop.blocks).subspan(1));
     return std::exchange(arrivals_[loop.blocks[0]], {});
   }
 
   void pass_loop(const Loop& loop, State state) {
-    for (uint32_t turn = 0; turn < kMostSingleTurns && !evaluator_.is_guessing; ++turn) {
-      // The first turn may be one that no test let in.
-      if (turn < 2 && pass_all_turns(loop, state)) {
+    for (uint32_t iteration = 0; iteration < kMostSingleIterations && !evaluator_.is_guessing; ++iteration) {
+      // The first iteration may run before any test of the loop's condition, so induction is also tried from the
+      // second.
+      if (iteration < 2 && pass_all_iterations(loop, state)) {
         return;
       }
       const Mark before = mark(loop);
-      States again = pass_turn(loop, std::move(state));
+      States again = pass_iteration(loop, std::move(state));
       if (again.empty()) {
         return;
       }
       state = evaluator_.join(again, outline_.blocks[loop.blocks[0]].live);
-      if (turn > 0 && mark(loop).exits != before.exits) {  // threads leave at different turns
+      if (iteration > 0 && mark(loop).exits != before.exits) {  // threads leave at different iterations
         break;
       }
     }
     forget_carried(loop, state);
-    pass_turn(loop, std::move(state));
+    pass_iteration(loop, std::move(state));
   }
 
   void forget_carried(const Loop& loop, State& state) {
@@ -174,32 +178,35 @@ class Walker {
     }
   }
 
-  // Returns false, having added nothing, unless the guess was right and is the best there is.
-  bool pass_all_turns(const Loop& loop, const State& state) {
-    const Unknown turn = facts_.add_unknown(kTurns);
-    Guess guess = guess_at(loop, state, turn);
-    return !guess.limits.empty() && (verify(loop, state, guess, turn) ||
-                                     (!std::exchange(guess.cycles, {}).empty() && verify(loop, state, guess, turn)));
+  // Walks all iterations at once. Returns false, having added nothing, if the guess is wrong or unrolling may prove
+  // more.
+  bool pass_all_iterations(const Loop& loop, const State& state) {
+    const Unknown iteration = facts_.add_unknown(kIterations);
+    Guess guess = guess_at(loop, state, iteration);
+    return !guess.limits.empty() &&
+           (verify(loop, state, guess, iteration) ||
+            (!std::exchange(guess.cycles, {}).empty() && verify(loop, state, guess, iteration)));
   }
 
-  bool verify(const Loop& loop, State state, const Guess& guess, Unknown turn) {
+  bool verify(const Loop& loop, State state, const Guess& guess, Unknown iteration) {
     for (const Sum& limit : guess.limits) {
       state.path = facts_.with(state.path, limit);
     }
-    facts_.narrow(turn, {0, std::clamp(facts_.greatest(state.path, Sum::of(turn)), kTurns.low, kTurns.high)});
+    facts_.narrow(iteration,
+                  {0, std::clamp(facts_.greatest(state.path, Sum::of(iteration)), kIterations.low, kIterations.high)});
     forget_carried(loop, state);
     for (const Cycle& own : guess.cycles) {
       evaluator_.set(own.slot, Sum::of(facts_.add_unknown(own.range)), state);
     }
     for (const Induction& own : guess.inductions) {
-      evaluator_.set(own.slot, own.start + Sum::of(turn) * own.step, state);
+      evaluator_.set(own.slot, own.start + Sum::of(iteration) * own.step, state);
     }
 
     const Mark before = mark(loop);
-    States again = pass_turn(loop, std::move(state));
-    const bool is_right = facts_.interval(Sum::of(turn)).high < kTurns.high &&
-                          std::ranges::all_of(again, [&](State& next) { return holds_again(guess, turn, next); });
-    const bool is_enough = std::ranges::all_of(std::span(verdicts_).subspan(before.verdicts), &Verdict::is_tolerated);
+    States again = pass_iteration(loop, std::move(state));
+    const bool is_right = facts_.interval(Sum::of(iteration)).high < kIterations.high &&
+                          std::ranges::all_of(again, [&](State& next) { return holds_again(guess, iteration, next); });
+    const bool is_enough = std::ranges::all_of(std::span(results_).subspan(before.results), &GoalResult::is_allowed);
     if (!is_right || (!is_enough && guess.has_doubling)) {
       take_back(loop, before);
       return false;
@@ -207,13 +214,13 @@ class Walker {
     return true;
   }
 
-  bool holds_again(const Guess& guess, Unknown turn, State& next) {
+  bool holds_again(const Guess& guess, Unknown iteration, State& next) {
     const auto has_moved = [&](const Induction& own) {
-      const Sum expected = own.start + (Sum::of(turn) + 1) * own.step;
+      const Sum expected = own.start + (Sum::of(iteration) + 1) * own.step;
       return (evaluator_.sum_of({own.slot}, next) - expected).wrapped(outline_.bits[own.slot]) == 0;
     };
     const auto is_kept = [&](const Sum& limit) {
-      return facts_.is_non_negative(next.path, limit + limit.factor_of(turn));
+      return facts_.is_non_negative(next.path, limit + limit.factor_of(iteration));
     };
     const auto stays = [&](const Cycle& own) {
       const Sum value = evaluator_.sum_of({own.slot}, next).wrapped(outline_.bits[own.slot]);
@@ -223,8 +230,9 @@ class Walker {
            std::ranges::all_of(guess.limits, is_kept);
   }
 
-  // Passes one turn with each carried slot moved by an unknown drift. `turn` is the newest unknown so far.
-  Guess guess_at(const Loop& loop, State state, Unknown turn) {
+  // Walks one iteration with an unknown, its drift, added to each carried slot. `iteration` is the newest unknown so
+  // far.
+  Guess guess_at(const Loop& loop, State state, Unknown iteration) {
     constexpr Range kDrift{INT32_MIN, INT32_MAX};
     const Path entry = state.path;
     std::vector<Induction> candidates;
@@ -238,7 +246,7 @@ class Walker {
     }
     const Mark before = mark(loop);
     evaluator_.is_guessing = true;
-    States again = pass_turn(loop, std::move(state));
+    States again = pass_iteration(loop, std::move(state));
     State next = again.empty() ? State{} : evaluator_.join(again, loop.carried);
     evaluator_.is_guessing = false;
     take_back(loop, before);
@@ -249,7 +257,7 @@ class Walker {
     Guess guess;
     std::vector<std::optional<int64_t>> steps;  // of the drifts
     for (Induction& own : candidates) {
-      const Sum drift = Sum::of(turn + 1 + static_cast<Unknown>(steps.size()));
+      const Sum drift = Sum::of(iteration + 1 + static_cast<Unknown>(steps.size()));
       const Sum step = (evaluator_.sum_of({own.slot}, next) - own.start - drift).wrapped(outline_.bits[own.slot]);
       steps.push_back(step.is_constant() ? std::optional(step.constant) : std::nullopt);
       guess.has_doubling |= !step.is_constant() && own.start.is_constant();
@@ -260,8 +268,8 @@ class Walker {
       }
     }
     for (Path path = next.path; path > entry; path = facts_.last_of(path).previous) {
-      const std::optional<Sum> limit = limit_from(facts_.last_of(path), turn, steps);
-      if (limit && facts_.is_non_negative(entry, *limit - Sum::of(turn) * limit->factor_of(turn))) {
+      const std::optional<Sum> limit = limit_from(facts_.last_of(path), iteration, steps);
+      if (limit && facts_.is_non_negative(entry, *limit - Sum::of(iteration) * limit->factor_of(iteration))) {
         guess.limits.push_back(*limit);
       }
     }
@@ -284,27 +292,28 @@ class Walker {
                                   : std::nullopt;
   }
 
-  // What a fact at the end of the turn before says of this one, if that bounds it.
-  static std::optional<Sum> limit_from(const Fact& fact, Unknown turn, std::span<const std::optional<int64_t>> steps) {
+  // Restates a fact from the end of the previous iteration as an upper bound on `iteration`, if it gives one.
+  static std::optional<Sum> limit_from(const Fact& fact, Unknown iteration,
+                                       std::span<const std::optional<int64_t>> steps) {
     Sum limit(fact.sum.constant);
     for (const Term& term : fact.sum.terms) {
-      const size_t drift = term.unknown - turn - 1;
-      if (term.unknown < turn) {
+      const size_t drift = term.unknown - iteration - 1;
+      if (term.unknown < iteration) {
         limit = limit + Sum::of(term.unknown) * term.factor;
       } else if (const std::optional<int64_t> step = drift < steps.size() ? steps[drift] : std::nullopt) {
-        limit = limit + (Sum::of(turn) - 1) * *step * term.factor;
+        limit = limit + (Sum::of(iteration) - 1) * *step * term.factor;
       } else {
         return std::nullopt;
       }
     }
     if (fact.kind == Fact::Kind::kNonZero) {
-      limit = limit * (limit.factor_of(turn) < 0 ? 1 : -1) - 1;
+      limit = limit * (limit.factor_of(iteration) < 0 ? 1 : -1) - 1;
     }
-    return limit.factor_of(turn) < 0 && limit.is_modest() ? std::optional(limit) : std::nullopt;
+    return limit.factor_of(iteration) < 0 && limit.is_modest() ? std::optional(limit) : std::nullopt;
   }
 
   [[nodiscard]] Mark mark(const Loop& loop) const {
-    Mark mark{verdicts_.size(), {}};
+    Mark mark{results_.size(), {}};
     for (const uint32_t exit : loop.exits) {
       mark.exits.push_back(arrivals_[exit].size());
     }
@@ -312,7 +321,7 @@ class Walker {
   }
 
   void take_back(const Loop& loop, const Mark& mark) {
-    verdicts_.resize(mark.verdicts);
+    results_.resize(mark.results);
     for (size_t index = 0; index < loop.exits.size(); ++index) {
       arrivals_[loop.exits[index]].resize(mark.exits[index]);
     }
@@ -321,15 +330,16 @@ class Walker {
   const Outline& outline_;
   Evaluator evaluator_;
   Facts& facts_ = evaluator_.facts;
-  Tolerance tolerance_;
+  AllowedOffsets allowed_offsets_;
   std::vector<States> arrivals_;  // by block
-  std::vector<Verdict> verdicts_;
+  std::vector<GoalResult> results_;
 };
 
 }  // namespace
 
-std::optional<std::vector<Verdict>> walk(const Outline& outline, std::span<const Given> givens, Tolerance tolerance) {
-  return Walker(outline, givens, tolerance).run();
+std::optional<std::vector<GoalResult>> walk(const Outline& outline, std::span<const Given> givens,
+                                            AllowedOffsets allowed_offsets) {
+  return Walker(outline, givens, allowed_offsets).run();
 }
 
 }  // namespace belay::proofs

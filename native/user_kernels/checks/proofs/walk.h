@@ -1,9 +1,9 @@
-// Follows every way through an outline, and asks about each access on the way.
+// Executes an outline symbolically along every path, and tests each access that it reaches.
 //
-// Threads whose values differ stay in separate states, up to a few, so that a remainder loop does not blur the main
-// loop after it. A loop is passed once for all its turns: each slot that moves by a constant is written as
-// start + step * turn, and the tests that keep the loop going bound the turn. Both are first guessed, and then verified
-// by induction. A short loop that doubles or halves is passed turn by turn.
+// Threads whose values differ are kept in separate states, up to a small limit, so that a remainder loop does not
+// loosen the bounds in the main loop after it. A loop's body is walked once for all its iterations: each slot that
+// changes by a constant is written as start + step * iteration, and the loop's conditions bound the iteration. Both are
+// first guessed, and then verified by induction. A short loop that doubles or halves a value is unrolled.
 #pragma once
 
 #include <cstdint>
@@ -16,15 +16,16 @@
 
 namespace belay::proofs {
 
-// The offsets at which a goal may start, in an array of so many bytes. Empty if it is not to be allowed at any.
-using Tolerance = FunctionRef<std::optional<Range>(uint32_t goal, const Reach& reach)>;
+// The offsets in its array at which a goal's access may start. Empty if none is allowed.
+using AllowedOffsets = FunctionRef<std::optional<Range>(uint32_t goal, const Reach& reach)>;
 
-struct Verdict {
+struct GoalResult {
   uint32_t goal;
-  bool is_tolerated;
+  bool is_allowed;
 };
 
-// One for each time that a goal was reached. Empty if that takes too long to tell.
-std::optional<std::vector<Verdict>> walk(const Outline& outline, std::span<const Given> givens, Tolerance tolerance);
+// One result for each time that a goal was reached. Empty if the walk exceeds its limit on effort.
+std::optional<std::vector<GoalResult>> walk(const Outline& outline, std::span<const Given> givens,
+                                            AllowedOffsets allowed_offsets);
 
 }  // namespace belay::proofs
