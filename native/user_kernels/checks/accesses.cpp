@@ -30,8 +30,8 @@ struct Group {
   std::map<std::string, std::string> bases;  // the rewriter's register for each of the function's, and width
 };
 
-// Loads in straight-line code whose addresses come of earlier loads, as in x[column[i]]. Each runs only if it is good,
-// and one branch follows them all, so that the assembler can still issue them together.
+// Loads in straight-line code whose addresses depend on earlier loads, as in x[column[i]]. Each runs only if it is
+// good, and one branch follows them all, so that the assembler can still issue them together.
 struct DeferredLoads {
   std::vector<CheckedAccess> accesses;
   std::string any_bad;
@@ -180,7 +180,7 @@ class AccessChecker {
     return checked;
   }
 
-  // A pointer that comes of the function's parameters has its caller's hint.
+  // Lists the access as a look-up, unless its pointer is derived from parameters that come with their hints.
   void note_look_up(const Statement& statement, const Access& access) {
     const Operand& base = access.address->items[0];
     LookUp look_up{draft_.module.program.position_of(statement).source, {}};
@@ -290,7 +290,7 @@ class AccessChecker {
              is_among(std::to_string(draft_.function.variables[reg].bytes), "2 4 8") &&
              draft_.function.variables[reg].bytes == draft_.function.variables[reg].type.bytes;
     };
-    // Beside a pointer from a table its hint is loaded, which must wait for the check too.
+    // A load from a T** table is not deferred, since the load of the entry's hint must wait for the check too.
     return statement.name == "ld" && !checked.origins.empty() && !anchors_.table_of(statement) &&
            std::ranges::all_of(results, is_plain);
   }

@@ -144,7 +144,8 @@ Provenance Anchors::largest_region(const std::string& anchor) {
   return consistent({anchor, start, draft_.load_from_launch(offsetof(LaunchHeader, largest) + offsetof(Hint, extent))});
 }
 
-// Any other buffer may hold a pointer just past one region, which is not an anchor in the next.
+// The loaded pointer is its own anchor only if the argument is a table. Any other buffer may hold a pointer just past
+// the end of one region, which must not be taken for the anchor of the next.
 Provenance Anchors::of_table_entry(uint32_t reg, const Statement& load, ParameterField table, size_t lane) {
   Code& code = draft_.code;
   const Provenance own = registers_[reg];

@@ -1,14 +1,16 @@
-// Follows, as the kernel runs, where each untraced pointer came from. Beside such a register the code keeps three more.
+// Tracks at run time where each untraced pointer came from. The checked code keeps three extra registers beside such a
+// pointer: its anchor, and the start and extent of its Hint.
 //
-// Its anchor is the start of the argument that it was derived from, so that an overrun into another argument is caught
-// too. It is computed by the same instructions, with each argument's pointer kept and every integer taken as 0. So
-// a + 4 * i has the anchor a, and a + (b - a) has b. A pointer that is loaded from memory has the anchor 0, which is
-// none, unless it is an entry of a T** table.
+// The anchor is the start of the argument that the pointer was derived from, so that an overrun into another argument
+// is caught too. It is computed by repeating the pointer's arithmetic with each argument's pointer kept and every
+// integer replaced by 0. So a + 4 * i has the anchor a, and a + (b - a) has the anchor b. A pointer that is loaded from
+// memory has the anchor 0, meaning none, unless it is an entry of a T** table.
 //
-// Its Hint is some memory that the launch may use, and that starts at the anchor if there is one. An access within it
-// needs no look-up. A loaded pointer's hint is at first the largest argument, and then what its last look-up found.
+// The Hint is a range of memory that the launch may use, which starts at the anchor if there is one. An access within
+// it needs no look-up. A loaded pointer's hint is at first the largest argument, and then whatever its last look-up
+// found.
 //
-// Calls pass these along. Only those that are asked for are computed.
+// Calls pass anchors and hints as hidden parameters. Only those that some check needs are computed.
 #pragma once
 
 #include <map>
@@ -39,7 +41,7 @@ class Anchors {
   // The loads, and other instructions that are not arithmetic, that a register may be derived from.
   [[nodiscard]] Loads loads_behind(uint32_t reg) const;
 
-  // The parameter that a load reads its pointer from, which at a launch may be a table.
+  // The parameter that points to the memory from which a load reads its pointer. A launch may pass a table there.
   [[nodiscard]] std::optional<ParameterField> table_of(const ptx::Statement& load) const;
 
   // Inserts the code that computes all that were asked for.

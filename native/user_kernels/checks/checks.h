@@ -5,10 +5,10 @@
 //                     bind(), and pass Binding::parameter as one more parameter after the kernel's own
 //   after it ends     decode(), if FaultRecord::is_set()
 //
-// A bad access is not performed. Its thread writes the record, if it is the first, sets the stop word and exits; loops
-// that may be waiting for another thread poll that word. Launches may overlap, since nothing about one is kept in the
-// module, unless its plan has a launch_variable. The checked code finds module variables and the size of dynamic shared
-// memory by itself.
+// A bad access is not performed, and its thread exits. The first such thread sets the stop word and writes the record;
+// loops that may be waiting for another thread poll that word. Launches may overlap, since nothing about one is kept in
+// the module, unless its plan has a launch_variable. The checked code finds module variables and the size of dynamic
+// shared memory by itself.
 #pragma once
 
 #include <array>
@@ -49,17 +49,18 @@ struct ParameterField {
 // Stands for the driver's register that holds the address of a cooperative launch's workspace.
 inline constexpr ParameterField kWorkspaceField{~uint32_t{0}, 0};
 
-// How the host finds an access among the values that its group reports. A group's check says only that one is bad.
+// Accesses in straight-line code are checked as a group, whose check says only that one of them is bad. This says where
+// one access's address and bounds are in FaultRecord::values, so that the host can find which.
 struct GroupMember {
   // A variable that it may be in, or the block's shared memory.
   struct Memory {
     uint32_t place;                 // as in a FaultRecord
-    uint32_t start;                 // an index of the values
+    uint32_t start;                 // an index into FaultRecord::values
     std::optional<uint32_t> bytes;  // likewise, unless it has a fixed size
   };
 
   uint32_t group = 0;  // its first site
-  uint32_t base = 0;   // an index of the values
+  uint32_t base = 0;   // an index into FaultRecord::values
   int64_t offset = 0;
   std::vector<Memory> memories;
 };
@@ -80,7 +81,7 @@ struct Site {
   std::vector<ParameterField> fields;
   std::vector<uint32_t> variables;  // in KernelPlan::variables
 
-  // A function's local arrays lie in one frame. If the address was traced to one of them, where that starts.
+  // A function's local arrays share one frame. If the address was traced to one of them, this is that array's offset.
   std::optional<int64_t> array_start;
 
   std::optional<GroupMember> member;  // if it was traced, and is checked
@@ -92,7 +93,8 @@ struct Gap {
   std::string what;  // such as "the instruction tex.2d.v4.f32.s32" or "a call of the external function f"
 };
 
-// An access that is looked up whenever it leaves the memory where its last look-up ended.
+// An untraced access. It needs a look-up, a search of the launch's memory, whenever its address leaves the array that
+// its last look-up found.
 struct LookUp {
   SourceLine source;
   std::vector<ParameterField> tables;  // if there are any, and all are T** tables, it needs no look-up after all
@@ -143,7 +145,7 @@ struct KernelPlan {
   std::shared_ptr<const std::vector<Variable>> variables;  // the module's
 };
 
-// A second entry, which lacks the checks that its proof stands in for.
+// A second entry point for the kernel, without the checks that its proof replaces.
 struct ProvedForm {
   std::shared_ptr<const proofs::Proof> proof;
   std::string name;
@@ -188,7 +190,8 @@ struct Rewritten {
   uint32_t max_registers = 0;
 };
 
-// The same text and options give the same result; the plans do not depend on the options. Throws as ptx::parse does.
+// The same text and options give the same result, and the caps on registers do not change the plans. Throws as
+// ptx::parse does.
 Rewritten rewrite(std::string_view ptx, const Options& options = {});
 
 // ---- Launching
@@ -295,7 +298,7 @@ enum class FaultKind : uint8_t {
   kUndefined,  // a read of memory that nothing wrote
 };
 
-// A thread, and where it is.
+// A thread that is involved in a fault, and its place in the source.
 struct Party {
   SourceLine source{};
   std::array<uint32_t, 3> thread{};

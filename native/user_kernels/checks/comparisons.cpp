@@ -65,7 +65,8 @@ class Comparer {
     if (checked.learners.empty()) {
       return;
     }
-    // An anchor that is no argument's start is ignored by the look-up, but must not get a hint from elsewhere.
+    // The look-up ignores an anchor that is not the start of an argument. Such a pointer must not be given a hint that
+    // starts elsewhere.
     std::string is_found = code_.compute(1, "setp.eq.u64", anchor, 0);
     is_found = code_.compute(1, "setp.eq.or.u64", anchor, "%belay$base", is_found);
     is_found = code_.compute(1, "setp.ne.and.u64", "%belay$extent", 0, is_found);

@@ -19,7 +19,8 @@ struct CheckedAccess {
 
   std::vector<Origin> origins;  // it is good if it lies within any one
 
-  // With no origins, it is looked up unless it lies within this hint. What that finds is the learners' next hint.
+  // With no origins, the access is looked up unless it lies within this hint. What the look-up finds becomes the new
+  // hint of each of `learners`.
   Provenance provenance;
   std::vector<Provenance> learners;
 };

@@ -1,4 +1,4 @@
-// Turns a fault record into a fault. The device only notes what it saw; every judgement is made here.
+// Turns a fault record into a fault. The device only records values; the fault is classified here.
 #include <algorithm>
 
 #include "base/basics.h"
@@ -35,7 +35,8 @@ const Site& site_of(const KernelPlan& plan, uint32_t id) {
   return *site;
 }
 
-// 0 within it, and at least 1 outside. Of two neighbours, the one that was overrun is nearer than the one ahead.
+// 0 inside the range, and at least 1 outside. An address just past one range counts as nearer to it than to a range
+// that starts equally far ahead.
 uint64_t distance(uint64_t address, uint64_t start, uint64_t bytes) {
   if (address < start) {
     return start - address + 1;
@@ -119,7 +120,7 @@ void explain_access(Fault& fault, const Finding& found, const Variable* variable
   }
 }
 
-// Of a site in the group that the record is of, and whether that access is good.
+// What the record says about one site of its group, and whether that site's access is good.
 std::pair<Finding, bool> judge(const Site& site, const GroupMember& member, const FaultRecord& record,
                                const KernelPlan& plan, std::span<const Region> regions) {
   const bool is_wide = site.space == Space::kGeneric || site.space == Space::kGlobal;

@@ -8,7 +8,7 @@
 namespace belay::checks {
 namespace {
 
-// For the accesses that were let in just before the bounds ran out.
+// Room for the accesses that were accepted just before the limit on bounds was reached.
 constexpr uint32_t kSpareBounds = 32;
 
 Variable describe(const ptx::Variable& variable) {
@@ -126,7 +126,8 @@ void Draft::call(Helper helper, std::string_view guard, uint32_t site, std::stri
   code.add("{}call {}, ({}, {}, {})", guarded_by(guard), findings.helpers.use(helper), scope(), site, arguments);
 }
 
-// It goes out of the way, unless the statement is within braces, whose labels cannot be named from outside.
+// The added code goes among the cold blocks, unless the statement is within braces, whose labels cannot be named from
+// outside.
 void Draft::add_detour(std::string_view guard, const ptx::Statement& statement, FunctionRef<void()> add_code) {
   const std::string detour = code.new_label();
   const std::string onward = code.new_label();

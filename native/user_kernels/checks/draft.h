@@ -34,7 +34,7 @@ struct ModuleDraft {
   [[nodiscard]] bool has_room_for_launch(const ptx::Function& kernel) const;
 };
 
-// The functions that are written again for one kernel's ProvedForm. The originals have an empty one.
+// The functions that are copied for one kernel's ProvedForm. The original functions are rewritten with an empty Copy.
 struct Copy {
   uint32_t kernel = ptx::kNone;
   std::set<uint32_t> functions{};

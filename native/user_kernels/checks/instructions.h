@@ -16,7 +16,8 @@ namespace belay::checks {
 inline constexpr std::string_view kWhen = "%belay$when";
 inline constexpr std::string_view kConditionDeclarations = "\t.reg .pred %belay$when;\n\t.reg .b32 %belay$lane;\n";
 
-// It is at base + offset + scale * stride. An access of a variable extent is checked as its first and its last part.
+// The address is base + offset + scale * stride. An access of variable length is checked as two: its first and its last
+// part.
 struct Access {
   const ptx::Operand* address = nullptr;  // of the kind kAddress; its item is the base
   int64_t offset = 0;
@@ -68,7 +69,7 @@ std::optional<ptx::Type> type_of(const ptx::Statement& instruction);
 // Its first state space.
 ptx::Space space_of(const ptx::Statement& instruction);
 
-// Whether it can show a thread what others do, so that a loop around it may be waiting for them.
+// Whether the instruction lets a thread see what other threads do, so that a loop around it may be waiting for them.
 bool observes_other_threads(const ptx::Statement& instruction);
 
 // Cooperative groups read the high and the low half of the address of the grid's workspace from two such registers.

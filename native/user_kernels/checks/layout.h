@@ -7,8 +7,8 @@
 
 namespace belay::checks {
 
-// Memory in which an access needs no look-up. Its extent is its bytes, with Query flags above kHintFlagShift: the kind
-// of memory that it is, and kWrites if it is read-only.
+// A range of memory in which an access needs no look-up. The low bits of `extent` are its size in bytes. From bit
+// kHintFlagShift up are Query flags: the kind of memory, and kWrites if it is read-only.
 struct Hint {
   uint64_t start;
   uint64_t extent;
@@ -49,12 +49,12 @@ struct TableEntry {
 
 inline constexpr uint32_t kInlineEntries = 8;
 
-// Every launch copies them.
+// Limited because every launch copies its bounds.
 inline constexpr uint32_t kMostBounds = 128;
 
-// The heap's state is this, and then a byte, its mark, for each granule of the heap. A mark is the number of the
-// granule's bytes that are allocated, plus kFirstGranule at the start of an allocation. Marks are indexed by the low
-// bits of the address, so the heap's own address, which the driver does not tell, is not needed.
+// The heap's state is this header, followed by one byte, the mark, for each granule of the heap. A mark is the number
+// of the granule's bytes that are allocated, plus kFirstGranule at the start of an allocation. Marks are indexed by the
+// low bits of the address, so the heap's own address, which the driver does not reveal, is not needed.
 struct HeapHeader {
   uint64_t inverted_start;  // of all that was ever allocated; inverted so that zero is an empty range
   uint64_t end;

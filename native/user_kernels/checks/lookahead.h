@@ -30,7 +30,7 @@ class Lookahead {
   // For an operand that it knows: adds the copies that are needed to the draft's code, and returns its name.
   std::string fetch(const ptx::Operand& operand);
 
-  // For such an operand: the one that had, at the head, the provenance that it has now. Null if there is none.
+  // For an operand that it knows: the operand that, at the head, has the same anchor and hint. Null if there is none.
   [[nodiscard]] const ptx::Operand* pointer_behind(const ptx::Operand& operand) const;
 
   // Whether what follows this statement may not run, or may depend on other threads.

@@ -1,8 +1,8 @@
 // Follows each address in a function back to the parameters or variables that it can come from.
 //
-// The analysis ignores control flow, which loses little since compilers assign most registers once. It cannot make a
+// The analysis is flow-insensitive, which loses little since compilers assign most registers once. It cannot make a
 // check unsafe: an address is always compared with real bounds, and the origin only chooses which. But a wrong origin
-// would be a false alarm, so whatever is doubtful is left untraced.
+// would cause a false alarm, so a doubtful address is left untraced.
 #pragma once
 
 #include <cstdint>
@@ -44,10 +44,10 @@ class Origins {
     return value_of(operand).kind == Value::Kind::kOffset;
   }
 
-  // The one operand that its result can be a pointer by, or null.
+  // The only operand from which the statement's result can inherit a pointer, or null.
   [[nodiscard]] const ptx::Operand* pointer_in(const ptx::Statement& statement) const;
 
-  // Where in its function's frame the local array starts that a register points into, if that can be told.
+  // The frame offset of the local array that a register points into, if it is known.
   [[nodiscard]] std::optional<int64_t> array_start(const ptx::Operand& pointer) const;
 
   // For a number, or a register that is only ever given one.
@@ -71,8 +71,8 @@ class Origins {
       kOffset,   // a constant, a product or a widened integer, so no pointer; or null
       kPointer,  // into one of `origins`
       kPerhaps,  // the same, unless those parameters are integers
-      kOpaque,   // an integer, or a pointer from who knows where
-      kMixed,    // made of pointers in a way that may carry a sum from one object to another
+      kOpaque,   // an integer, or a pointer of unknown origin
+      kMixed,    // computed from pointers, so that adding it may move an address to another object
     };
 
     Kind kind = Kind::kUnset;

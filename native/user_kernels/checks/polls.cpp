@@ -12,7 +12,7 @@ namespace {
 
 using ptx::Statement;
 
-// A poll is a trip to L2, so only one turn in this many makes it.
+// A poll is a round trip to L2, so only one iteration in this many polls.
 constexpr uint32_t kPollPeriod = 64;
 constexpr uint32_t kClockPeriod = 256;
 

@@ -39,7 +39,8 @@ class Program {
   [[nodiscard]] uint64_t shape_of(uint32_t function) const { return shapes_[function]; }
   [[nodiscard]] static uint64_t shape_of(const ptx::Signature& signature);
 
-  // Whether calls pass it the hints of its pointers. That would cost recursion its stack, and every caller must agree.
+  // Whether calls pass it the hints of its pointers. They do not if it is recursive, since hints would use up the
+  // stack, or if its address is taken, since every caller must agree on its parameters.
   [[nodiscard]] bool takes_hints(uint32_t function) const;
 
   // The signature that the operands of an indirect call imply.
@@ -48,7 +49,8 @@ class Program {
   [[nodiscard]] uint32_t resolve_alias(uint32_t function) const;
   [[nodiscard]] Position position_of(const ptx::Statement& statement) const;
 
-  // Memory that a look-up cannot know the bounds of. Whatever makes it is a gap, and all addresses there then pass.
+  // Whether the module has memory whose bounds a look-up cannot know. The code that makes such memory is a gap, and
+  // look-ups then accept every address of that kind.
   [[nodiscard]] bool has_unknown_local() const { return has_unknown_local_; }
   [[nodiscard]] bool has_cluster_shared() const { return has_cluster_shared_; }
 

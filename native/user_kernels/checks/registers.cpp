@@ -34,8 +34,8 @@ uint64_t own_cap(const ptx::Function& kernel) {
   return std::min(stated.integer().value_or(kMostRegisters), registers_for(kernel.max_threads, kernel.min_blocks));
 }
 
-// The assembler fits a copy of a function to each kernel, except where a pointer or recursion can reach it. That one
-// copy must then fit the tightest kernel, or the module is refused.
+// The assembler compiles a separate copy of a function for each kernel, unless the function is recursive or reachable
+// through a pointer. That one copy must then keep to the lowest register cap of any kernel, or the module is refused.
 bool shares_functions(const Program& program) {
   bool is_recursive = false;
   for (uint32_t index = 0; index < program.module().functions.size(); ++index) {

@@ -86,8 +86,8 @@ void refuse_reserved_names(std::string_view text) {
   }
 }
 
-// People read arrays of floats as float4s, counting on how the assembler packs them. Declaring that alignment, for an
-// array of whole vectors, lets a proof count on it too. Empty if nothing changes.
+// Kernels read shared arrays of floats as float4s, relying on how the assembler packs them. Declaring an alignment of
+// 16, for an array whose size is a multiple of 16, lets a proof rely on it too. Empty if nothing changes.
 std::string with_aligned_shared(std::string_view text, const ptx::Module& module) {
   constexpr uint32_t kVectorBytes = 16;
   constexpr uint64_t kMostStaticBytes = 48 * kKiB;

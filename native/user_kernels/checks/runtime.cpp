@@ -116,7 +116,7 @@ std::string expand(std::string_view file, Substitutions substitutions) {
   return result += text;
 }
 
-// A table and not code, with which the assembler would load every address into a register of its own.
+// A table, because with a comparison for each variable the assembler would load every address into its own register.
 std::string variable_table(const ptx::Module& module) {
   std::string table = "\n.global .align 8 .u64 belay$variable_table[] = {";
   for (const ptx::Variable& variable : module.variables) {

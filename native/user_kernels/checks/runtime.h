@@ -69,8 +69,8 @@ std::string load_from_launch(bool has_parameter, std::string_view target, size_t
 // The register for one of the FaultRecord's values. The first are %belay$address, $base and $extent.
 std::string value_register(uint32_t index);
 
-// The block that reports %belay$site, $place and so many values, and exits. It is in every function that needs it
-// and not one of its own, since a call would cost a kernel registers and a stack.
+// The block that reports %belay$site, $place and `values` values, and exits. It is repeated in every function that
+// needs it, since calling a shared function would cost a kernel registers and a stack.
 inline constexpr uint32_t kUsualValues = 3;
 std::string fault_label(uint32_t values = kUsualValues);
 std::string fault_block(bool has_launch_parameter, uint32_t values = kUsualValues);

@@ -37,7 +37,7 @@ std::string advice_on_header(std::string_view header, std::string_view line, int
   return advice;
 }
 
-// nvcc includes much of the C library unasked.
+// nvcc includes much of the C library implicitly.
 std::string advice_on_identifier(std::string_view name) {
   for (const compiler::Header& header : standard_headers()) {
     const std::vector<Token> tokens = tokenize(header.text);

@@ -1,5 +1,5 @@
-// Reads from the source what the PTX does not keep of shared and local arrays: the shape of one, and the name of the
-// other. It is for reports alone, and finds nothing where there is doubt.
+// Reads from the source what PTX does not keep: the shape of a shared array, and the name of a local one. It serves
+// only fault reports, and finds nothing where there is doubt.
 #pragma once
 
 #include <cstdint>
@@ -20,10 +20,11 @@ struct ArrayDeclaration {
   std::vector<uint64_t> extents;  // empty unless all are written as numbers
 };
 
-// The last of that name up to that line.
+// The last declaration of that name at or before that line.
 std::optional<ArrayDeclaration> find_array(std::span<const Token> tokens, uint32_t line, std::string_view name);
 
-// The one that the line indexes, or of several the one that it assigns to, or does not.
+// The local array that the line indexes. If there are several, the one that it assigns to if `is_written`, and
+// otherwise the one that it does not assign to.
 std::optional<ArrayDeclaration> find_local_array(std::span<const Token> tokens, uint32_t line, bool is_written);
 
 }  // namespace belay::images

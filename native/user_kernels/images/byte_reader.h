@@ -8,7 +8,7 @@
 
 namespace belay::images {
 
-// Reads a binary format without trusting it. Whatever is out of place is BELAY_ERROR_ARGUMENT.
+// Reads a binary format without trusting it. Malformed input throws BELAY_ERROR_ARGUMENT.
 class ByteReader {
  public:
   // `format` and every `what` are for messages: "cubin", "the symbol table".

@@ -149,7 +149,7 @@ class CubinReader {
     }
   }
 
-  // A record without an addend is the start of one with.
+  // The two kinds of relocation record start with the same fields.
   void check_relocations(const Section& section) {
     if (section.header.type != elf::Section::kRelocations &&
         section.header.type != elf::Section::kRelocationsWithAddends) {

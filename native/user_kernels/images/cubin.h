@@ -22,7 +22,7 @@ bool looks_like_cubin(std::string_view bytes);
 // lie within the bytes. It cannot vouch for the machine code. Throws BELAY_ERROR_ARGUMENT with the reason.
 CubinContents read_cubin(std::string_view bytes);
 
-// Machine code runs on its own major version, from its own minor one on.
+// A cubin runs on a device of the same major version and the same or a later minor version.
 bool cubin_runs_on(int cubin_architecture, int device_architecture);
 
 }  // namespace belay::images

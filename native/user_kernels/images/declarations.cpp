@@ -24,7 +24,8 @@ bool is_among(std::span<const std::string_view> words, const Token& token) {
 bool opens(const Token& token) { return token == "(" || token == "[" || token == "{"; }
 bool closes(const Token& token) { return token == ")" || token == "]" || token == "}"; }
 
-// Where `wanted` first is outside all brackets, or the size. Within others, an angle bracket is taken as an operator.
+// The index of the first `wanted` outside all brackets, or tokens.size(). Inside other brackets, < and > count as
+// operators.
 size_t find_outside_brackets(Tokens tokens, std::string_view wanted) {
   int brackets = 0;
   int angles = 0;

@@ -63,8 +63,8 @@ Contents contents_of_cubin(const std::string& name, std::string_view bytes, Targ
   return contents;
 }
 
-// Gives each usable form of a fatbin's code a turn, from the most useful. Compressed code is never used:
-// nvJitLink could unpack it, but crashes if it is damaged.
+// Tries the forms of a fatbin's code in order of preference: PTX, which can be checked, and then a cubin. Compressed
+// code is never used: nvJitLink could unpack it, but crashes if it is damaged.
 class FatbinChooser {
  public:
   FatbinChooser(const std::string& name, std::string_view bytes, const Target& target)
@@ -102,7 +102,8 @@ class FatbinChooser {
     return found == entries_.end() ? nullptr : &*found;
   }
 
-  // PTX may be newer than the assembler, and a cubin beside it may still run. Its header alone tells.
+  // The PTX may be too new for the assembler while a cubin beside it still runs. Assembling its header alone shows
+  // that.
   std::optional<Contents> from_ptx() {
     for (const FatbinEntry& entry : entries_) {
       if (entry.kind != EntryKind::kPtx || entry.is_compressed || !fits(entry)) {
@@ -187,7 +188,7 @@ Contents contents_of_ptx(const std::string& name, std::string_view text, const p
   constexpr int kIndependentThreads = 70;  // from here on, a warp's threads no longer move in step
   contents.can_retarget = module.architecture >= kIndependentThreads || architecture < kIndependentThreads;
 
-  // Checks stop ptxas from fusing some multiplies and adds, so it may fuse none, or they would change results.
+  // Checks keep ptxas from fusing some multiply-adds. So fusing is off for all code, or checks would change results.
   contents.assembler_options = {module.architecture == architecture ? format_text("-arch={}", module.target)
                                                                     : format_text("-arch=sm_{}", architecture),
                                 "-Xptxas=--fmad=false"};

@@ -72,7 +72,7 @@ std::string without_byte_order_mark(const std::string& text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-// NVRTC looks in memory first, so a stand-in must step aside for the caller's own header of that name.
+// NVRTC looks in memory first, so a stand-in is left out if the caller has a header of that name.
 bool is_supplied(const std::string& name, const Source& source, const SearchPath& path) {
   std::error_code unreadable;
   return std::ranges::count(source.headers, name, &compiler::Header::name) > 0 ||
@@ -179,8 +179,8 @@ void name_parameters(KernelInfo& kernel, const Declaration& declaration) {
   }
 }
 
-// A name does not pick out one of several overloads, but its types can be written out again: from the symbol, or else
-// from the source, if they mean the same outside all namespaces.
+// A name does not identify one of several overloads, so a null pointer of the kernel's type is also tried. Its
+// parameter types come from the symbol, or else from the source, if they mean the same at global scope.
 Question question_about(const KernelInfo& kernel, const Declaration& declaration, bool is_overloaded) {
   Question question{Question::About::kKernel, kernel.requested_as};
   if (kernel.name == kernel.symbol && !declaration.scope.empty()) {
@@ -201,7 +201,8 @@ Question question_about(const KernelInfo& kernel, const Declaration& declaration
   return question;
 }
 
-// A macro, or a namesake in another namespace, could have made the question one about something else.
+// Ignores an answer whose sizes do not match: a macro, or the same name in another namespace, may have made the
+// compiler answer for a different function.
 void accept_answer(KernelInfo& kernel, Answer answer) {
   const auto fits = [](const Type& type, const Parameter& parameter) { return can_have_size(type, parameter.bytes); };
   if (!std::ranges::equal(answer.types, kernel.parameters, fits)) {

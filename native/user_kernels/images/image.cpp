@@ -27,8 +27,7 @@ std::filesystem::path device_runtime(const compiler::NvJitLink& linker, const st
   return *std::move(library);
 }
 
-// `name` is that of the PTX, for messages.
-// A cap on registers that is not 0 replaces the caller's own.
+// `name` names the PTX in messages. A non-zero `max_registers` replaces the user's own cap.
 std::string assemble(const Contents& contents, const std::string& name, std::string_view ptx,
                      uint32_t max_registers = 0) {
   std::vector<std::string> options = contents.assembler_options;
@@ -181,7 +180,7 @@ const Cubin& Image::checked(checks::Options options) const {
                         assemble(*contents_, "the checked PTX of " + name(), rewritten.ptx, rewritten.max_registers),
                         rewritten.kernels);
     } catch (const compiler::CompileError&) {
-      static_cast<void>(unchecked());  // if the fault is the caller's, this reports it with the caller's own lines
+      static_cast<void>(unchecked());  // if the user's PTX is at fault, this throws with its own line numbers
       throw;
     }
   });

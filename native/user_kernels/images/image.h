@@ -29,15 +29,15 @@ struct Cubin {
   std::vector<checks::CheckedKernel> kernels;  // empty if it is unchecked
 };
 
-// Immutable, and for any thread. Nothing here calls the driver. What does not compile or assemble throws a
+// Immutable and thread-safe. Nothing here calls the driver. Code that does not compile or assemble throws a
 // compiler::CompileError, and a missing NVRTC or nvJitLink is BELAY_ERROR_UNAVAILABLE.
 class Image : Immovable {
  public:
   // An option that Belay cannot honour is BELAY_ERROR_ARGUMENT.
   static std::shared_ptr<const Image> from_source(const Source& source, const Target& target);
 
-  // With no format, the bytes tell. A malformed cubin or fatbin, or one with no code for the target, is
-  // BELAY_ERROR_ARGUMENT. PTX is only parsed: the assembler has its say in unchecked() or checked().
+  // With no format, it is detected from the bytes. A malformed cubin or fatbin, or one with no code for the target, is
+  // BELAY_ERROR_ARGUMENT. PTX is only parsed here; it is assembled in unchecked() or checked().
   static std::shared_ptr<const Image> from_code(const std::string& name, std::string_view bytes, const Target& target,
                                                 std::optional<Format> format = std::nullopt);
 
@@ -67,8 +67,9 @@ class Image : Immovable {
   // Why there is no checked form, as a clause such as "it is a cubin, which has no PTX to rewrite". Empty if there is.
   [[nodiscard]] const std::string& why_uncheckable() const;
 
-  // Each is made at first need and lives as long as the image. Threads that ask meanwhile wait for that one alone, and
-  // a failure is tried again the next time. With no checked form, checked() is BELAY_ERROR_ARGUMENT.
+  // Each is built on first use and lives as long as the image. A thread that asks meanwhile waits only for the cubin
+  // that it wants, and a failed build is retried on the next call. With no checked form, checked() is
+  // BELAY_ERROR_ARGUMENT.
   [[nodiscard]] const Cubin& unchecked() const;
   [[nodiscard]] const Cubin& checked(checks::Options options = {}) const;
 

@@ -43,7 +43,7 @@ bool introduces_include(std::string_view text) {
   return text.ends_with('#') || text.ends_with("%:") || text.ends_with("*/");
 }
 
-// A search for the word is many times faster than tokenizing, which tells on the toolkit's megabytes of headers.
+// A search for the word is many times faster than tokenizing, which matters for the toolkit's megabytes of headers.
 Mentions mentions_in(std::string_view source) {
   constexpr std::string_view kWord = "include";
   const std::string joined = without_splices(source);

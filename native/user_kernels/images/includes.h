@@ -23,14 +23,14 @@ struct IncludedFiles {
 
   std::map<std::string, std::string> own_texts;  // by file_key(); the toolkit's are left out
 
-  // The key of each of those, by a name that it is included by, unless that name is another file's too.
+  // Maps each name by which one of those is included to its key, unless the name also matches another file.
   std::map<std::string, std::string> own_names;
 };
 
-// It errs towards too many: it follows every branch of an #if, and every folder in which a name is found.
+// It may find too many files: it follows every branch of an #if, and every folder in which a name is found.
 IncludedFiles find_included_files(const compiler::Unit& unit, const SearchPath& path);
 
-// The same for all the routes to a file's folder.
+// The file's path with its folder made canonical, so that all paths to that folder give one key.
 std::string file_key(const std::filesystem::path& file);
 
 }  // namespace belay::images

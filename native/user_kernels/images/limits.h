@@ -8,8 +8,8 @@ namespace belay::limits {
 // Of a source and its in-memory headers together.
 inline constexpr uint64_t kSourceBytes = uint64_t{16} << 20;
 
-// The tokens that are open at one point: those of the statements and brackets around it, so far. NVRTC takes up to
-// 2.7 KiB of stack for each, and has 256 MiB.
+// The number of tokens so far in all the statements and brackets that enclose one point. NVRTC takes up to 2.7 KiB of
+// stack for each, and has 256 MiB.
 inline constexpr uint64_t kSourceNesting = 50'000;
 
 // CUDA's own, for all of one kernel's parameters.

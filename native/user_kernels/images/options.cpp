@@ -62,7 +62,8 @@ constexpr std::array<KnownOption, 23> kKnown{{
     {"--no-source-include", "-no-source-include", Use::kRefuse, "the toolkit's headers include their neighbours"},
 }};
 
-// Those of ptxas that only tune the code. The others could set checked and unchecked code apart, or end the process.
+// The options of ptxas that only tune the code. The others could make checked and unchecked code differ, or end the
+// process.
 constexpr std::array<std::string_view, 22> kAssemblerOptions{"-O0",
                                                              "-O1",
                                                              "-O2",
@@ -105,9 +106,9 @@ std::optional<std::string_view> value_in(std::string_view option, const KnownOpt
   return std::nullopt;
 }
 
-class Sorter {
+class OptionParser {
  public:
-  explicit Sorter(int architecture) { settings_.architecture = architecture; }
+  explicit OptionParser(int architecture) { settings_.architecture = architecture; }
 
   void add_folder(const std::filesystem::path& folder) {
     std::error_code unreadable;
@@ -191,7 +192,7 @@ class Sorter {
     }
   }
 
-  // The target's own may be named, to ask for the features of sm_90a and its like.
+  // The option may name only the target's architecture, which lets it ask for a variant such as sm_90a.
   void set_architecture(std::string_view option, std::string_view value) {
     const std::string_view name = value.substr(value.find('_') + 1);
     int number = 0;
@@ -236,17 +237,17 @@ class Sorter {
 }  // namespace
 
 Settings settings_for(const Source& source, int architecture) {
-  Sorter sorter(architecture);
+  OptionParser parser(architecture);
   for (const std::filesystem::path& folder : source.include_folders) {
-    sorter.add_folder(folder);
+    parser.add_folder(folder);
   }
   for (const std::string& define : source.defines) {
-    sorter.add_define(define);
+    parser.add_define(define);
   }
   for (std::span options(source.options); !options.empty();) {
-    options = options.subspan(sorter.add(options));
+    options = options.subspan(parser.add(options));
   }
-  return sorter.finish();
+  return parser.finish();
 }
 
 }  // namespace belay::images

@@ -1,5 +1,6 @@
-// NVRTC gives the mangled name of any template instance. So the source is compiled once more with some templates after
-// it, and each question is an instance whose arguments spell out the answer.
+// NVRTC gives the mangled name of any template instance. So the source is compiled again with some templates appended.
+// Each question becomes an instance whose template arguments are the wanted types, which are then read from its mangled
+// name.
 #include "user_kernels/images/probe.h"
 
 #include <span>
@@ -11,8 +12,8 @@
 namespace belay::images {
 namespace {
 
-// Every name is a reserved one, since the source's macros are in force. A fact is a type and, of the innermost type in
-// it, the underlying type if that is an enum and the size if it is complete.
+// Every name is a reserved one, since the source's macros still apply. A __b_fact lists a type and two things about its
+// innermost type: the underlying type if it is an enum, and the size if it is complete.
 constexpr std::string_view kTemplates = R"(
 
 namespace __belay {
@@ -49,7 +50,7 @@ template <class> __global__ void __b_answer() {}
 }
 )";
 
-// A question that does not compile is found by halving, and each try costs a parse of the whole source.
+// A question that does not compile is found by bisection, and each try costs a parse of the whole source.
 constexpr int kMostTries = 64;
 
 std::string expression_for(Question::About about, const std::string& spelling) {

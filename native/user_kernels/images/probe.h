@@ -24,7 +24,7 @@ struct Answer {
   std::vector<Type> types;  // of the kernel's parameters, or of the variable
 };
 
-// `unit` is known to compile. An answer is missing where no spelling means anything at the end of its text.
+// `unit` is known to compile. An answer is missing if none of its spellings compiles at the end of the source.
 std::vector<std::optional<Answer>> probe(const compiler::Nvrtc& nvrtc, compiler::Unit unit,
                                          const std::vector<Question>& questions);
 

@@ -82,7 +82,7 @@ std::optional<std::vector<Parameter>> with_types(std::vector<Parameter> paramete
     if (!can_have_size(type, parameters[i].bytes)) {
       return std::nullopt;
     }
-    // A bare name may stand for a struct, an enum or, in a template, any type at all: the code's own word is better.
+    // A bare name may be a struct, an enum or, in a template, any type, so the kind that the code declares is kept.
     if (type.kind == TypeKind::kStruct && !type.is_pointer()) {
       parameters[i].type.text = std::move(type.text);
     } else {

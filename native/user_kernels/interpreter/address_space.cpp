@@ -8,7 +8,8 @@
 namespace belay::interpreter {
 namespace {
 
-// 0 inside it. Of two neighbours, the one that was overrun is nearer than the one ahead.
+// 0 inside the segment. An access just past one segment counts as nearer to it than to one that starts equally far
+// ahead.
 uint64_t distance_from(const Segment& segment, uint64_t address, uint64_t bytes) {
   if (segment.holds(address, bytes)) {
     return 0;

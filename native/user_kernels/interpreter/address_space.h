@@ -1,7 +1,8 @@
-// What a kernel's addresses mean. They are never the host's own, so it can reach only what a look-up here finds.
+// A kernel's address space. Its addresses are never raw host addresses, so it can reach only what a look-up here finds.
 //
-// The top 16 bits of a generic address are a tag. For an argument it is a hash of the array, and the rest is the host's
-// address. The other tags are windows, in which variables lie far apart so that an overrun of one misses the next.
+// The top 16 bits of a generic address are a tag. For an argument, the tag is a hash of the array's address and size,
+// and the other bits are the host address. Every other tag names a window, in which variables lie far apart so that an
+// overrun of one misses the next.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +22,7 @@ inline constexpr uint64_t kVariableSpacing = kMiB;
 // Every piece of the host's memory starts on such a boundary, so an aligned address is aligned there too.
 inline constexpr uint64_t kStorageAlignment = 16;
 
-// Shared, local and heap memory start out as this, so that a kernel which reads it too early is visibly wrong.
+// Shared, local and heap memory are filled with this, so that reading them uninitialised gives visibly wrong results.
 inline constexpr std::byte kUndefinedByte{0xCD};
 
 namespace windows {

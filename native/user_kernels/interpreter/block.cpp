@@ -9,7 +9,8 @@
 namespace belay::interpreter {
 namespace {
 
-// A wait that counts its polls never stalls, so a block that polls for this many rounds makes way too.
+// A spin loop that counts its polls changes state on every round and so never stalls. A block therefore also pauses
+// after this many rounds of polling.
 constexpr uint32_t kPollingRoundsPerPause = 256;
 
 }  // namespace
@@ -116,7 +117,8 @@ void Block::run_warp(Warp& warp) {
   }
 }
 
-// If it is complete. As on a GPU, it counts whole warps, and does not wait for threads that have ended.
+// Releases the barrier if it is complete. As on a GPU, it counts whole warps, and does not wait for threads that have
+// ended.
 void Block::release(Barrier& barrier) {
   const bool is_for_all = barrier.expected_threads == 0;
   if (barrier.warps == 0 || barrier.warps < (is_for_all ? live_warps_ : barrier.expected_threads / kWarpSize)) {
@@ -133,7 +135,8 @@ void Block::release(Barrier& barrier) {
   note_change();
 }
 
-// A GPU lets both of these pass, and the threads then read what has not been written yet.
+// Faults if threads arrived through different barrier instructions, or if one skipped the barrier and went on. A GPU
+// lets both pass, and the threads then read what has not been written yet.
 void Block::require_all_reached(const Barrier& barrier) const {
   const Warp& waiter = warps_[first_lane(barrier.waiting)];
   const Path& waiting = waiter.paths().front();

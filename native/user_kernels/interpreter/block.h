@@ -45,7 +45,7 @@ class Block : Immovable {
   enum class Progress : uint8_t {
     kFinished,
     kPaused,   // it may be waiting for another block
-    kStalled,  // it is: it has done nothing since it last ran
+    kStalled,  // it is waiting: it has made no progress since it last ran
   };
 
   explicit Block(Machine& machine);

@@ -1,4 +1,4 @@
-// A kernel as the interpreter runs it: one list of instructions for it and for every function that it can reach.
+// A kernel as the interpreter runs it: one list of instructions, for the kernel and every function that it can reach.
 #pragma once
 
 #include <algorithm>

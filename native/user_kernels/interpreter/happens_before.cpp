@@ -150,7 +150,7 @@ void HappensBefore::synchronize_warps(BlockClocks& clocks, uint32_t arrived, uin
 
 void HappensBefore::fence(BlockClocks& clocks, uint32_t thread) { clocks.threads[thread].fenced = tick(); }
 
-// It passes on what came before the latest fence, which may be another thread's on the far side of a barrier.
+// Publishes the accesses before the latest fence. That may be another thread's fence, if a barrier came in between.
 void HappensBefore::release(const BlockClocks& clocks, uint32_t thread, const std::byte* location) {
   const std::array own = clocks_of(clocks, thread);
   const Time fenced = std::ranges::max(own, {}, &Clock::fenced)->fenced;

@@ -1,9 +1,10 @@
 // Which accesses of a launch's threads are ordered before which others, by barriers and by fences with atomics.
 //
-// A vector clock for each thread would be far too large. One host thread runs the launch, so there is a single clock,
-// and a thread knows a few facts of the form "all that this group did before that time comes before me". Most are
-// shared by its warp or block. Where this is not exact it errs towards order, so that right kernels raise no alarm:
-// every strong read acquires, every warp-wide instruction orders its lanes, and scopes count as the whole grid.
+// A vector clock for each thread would be far too large. One host thread runs the launch, so there is a single global
+// clock, and each thread keeps a few facts of the form "everything that group G did before time T happens before me".
+// Most facts are shared by its warp or block. Where this is inexact it assumes more ordering, so that correct kernels
+// raise no false alarm: every strong (atomic or volatile) read acquires, every warp-wide instruction orders its lanes,
+// and every scope counts as the whole grid.
 #pragma once
 
 #include <cstddef>
@@ -48,7 +49,7 @@ class Knowledge {
   Time everything_before_ = 0;  // stands for the oldest facts once there are too many
 };
 
-// What the members of a thread, a warp or a block all come after.
+// What happens before all members of a thread, a warp or a block.
 struct Clock {
   Time synchronized = 0;  // their own accesses before this
   Time fenced = 0;
@@ -93,8 +94,8 @@ class HappensBefore {
   void release(const BlockClocks& clocks, uint32_t thread, const std::byte* location);
   void acquire(BlockClocks& clocks, uint32_t thread, const std::byte* location);
 
-  // The location is a barrier that is used again and again. Its readers acquire only phases that are complete, or a
-  // slow one would seem to come after what a fast one did in the next phase.
+  // Marks the location as a reusable barrier. Its readers acquire only completed phases; otherwise a slow reader would
+  // seem to be ordered after what a fast thread did in the next phase.
   void complete_phase(const std::byte* location);
 
   void forget(std::span<const std::byte> memory);

@@ -203,15 +203,15 @@ void LaneAccesses::watch(Mask changed) const {
 
 void LaneAccesses::report(uint32_t lane, const RaceDetector::Finding& finding) const {
   const Block& block = warp_.block();
-  if (!finding.rival && block.kernel().origins[warp_.path().next - 1].is_idle_load) {
+  if (!finding.conflict && block.kernel().origins[warp_.path().next - 1].is_idle_load) {
     return;
   }
   const uint64_t address = address_of(lane);
-  Fault fault = fault_of(finding.rival ? FaultKind::kRace : FaultKind::kUndefined, access_, address,
+  Fault fault = fault_of(finding.conflict ? FaultKind::kRace : FaultKind::kUndefined, access_, address,
                          owner_of(warp_, access_, address));
-  if (const std::optional<RaceDetector::Event>& rival = finding.rival) {
-    fault.other = block.party(rival->moment.block, rival->moment.thread, rival->instruction);
-    fault.other->action = rival->action;
+  if (const std::optional<RaceDetector::Event>& conflict = finding.conflict) {
+    fault.other = block.party(conflict->moment.block, conflict->moment.thread, conflict->instruction);
+    fault.other->action = conflict->action;
   }
   warp_.fail(lane, std::move(fault));
 }

@@ -20,7 +20,7 @@ enum class SharedLayout : uint8_t {
   kPacked,  // as on a GPU, which PTX with bounds checks relies on
 };
 
-// A module's PTX, which must outlive it. For any thread.
+// A module's PTX, which must outlive it. Thread-safe.
 class Program : Immovable {
  public:
   // Throws as ptx::parse does.

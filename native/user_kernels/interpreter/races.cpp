@@ -118,18 +118,18 @@ std::optional<RaceDetector::Finding> RaceDetector::observe_one(BlockClocks& cloc
   if (event.is_strong && event.action != kWrite) {
     order_.acquire(clocks, event.moment.thread, bytes.data());
   }
-  // A copy of a struct reads its padding too, so it takes a read of which no byte is defined.
+  // A copy of a struct reads its padding too, so a read counts as undefined only if none of its bytes is defined.
   bool is_undefined = event.action != kWrite;
-  std::optional<Event> rival;
+  std::optional<Event> conflict;
   for_each_cell(bytes, [&](Cell& cell) {
     is_undefined = is_undefined && cell.is_undefined;
     cell.is_undefined = cell.is_undefined && event.action == kRead;
-    rival = rival ? rival : record(cell, clocks, event, has_changed);
+    conflict = conflict ? conflict : record(cell, clocks, event, has_changed);
   });
   if (event.is_strong && event.action != kRead) {
     order_.release(clocks, event.moment.thread, bytes.data());
   }
-  return rival || is_undefined ? std::optional(Finding{rival}) : std::nullopt;
+  return conflict || is_undefined ? std::optional(Finding{conflict}) : std::nullopt;
 }
 
 // Gives the earlier event that this one races with, if any.

@@ -1,5 +1,5 @@
-// Finds races, and reads of memory that nothing wrote, by keeping a few recent accesses beside each word of memory, as
-// ThreadSanitizer does (Serebryany and Iskhodzhanov, 2009).
+// Finds data races and reads of uninitialised memory. As in ThreadSanitizer (Serebryany and Iskhodzhanov, 2009), each
+// word of memory has a shadow cell with a few recent accesses.
 #pragma once
 
 #include <array>
@@ -26,7 +26,7 @@ class RaceDetector : Immovable {
   };
 
   struct Finding {
-    std::optional<Event> rival;  // empty for a read of what nothing wrote
+    std::optional<Event> conflict;  // empty for a read of what nothing wrote
   };
 
   struct Places {

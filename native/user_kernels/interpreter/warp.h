@@ -1,8 +1,8 @@
 // 32 threads that run each instruction together for as long as they take the same branches.
 //
-// Threads that have parted are on different paths. The path that is deepest in calls runs first, and of those the one
-// at the lowest instruction, so that paths meet again where their branches join. A path that keeps polling memory
-// yields to all others, which makes locks and flags work within a warp.
+// Threads that have diverged are on different paths. The path with the deepest call stack runs first, and among those
+// the one at the lowest instruction, so that paths reconverge where their branches join. A path that keeps polling
+// memory yields to all others, which makes locks and flags work within a warp.
 #pragma once
 
 #include <array>
@@ -78,7 +78,7 @@ class Warp {
   // Faults if a lane among these has ended, but only after it went on past where `waiting` is. An early return is fine.
   void require_none_went_past(Mask lanes, const Warp& waiter, const Path& waiting, checks::Fault fault) const;
 
-  // Faults with the reason that a path waits within the warp for ever, if one does.
+  // Faults if a path is stuck at a warp-wide instruction, naming a lane that it waits for.
   void require_no_wait_within() const;
 
   // Changes with anything that decides what the warp does next.

@@ -145,8 +145,9 @@ void Warp::leave_barrier() {
   }
 }
 
-// Only a store shows that a thread went on, since code with no effect is as good as a return. It must lie beyond any
-// loop around the wait, and later in the source too, since compilers move and merge the stores of an early return.
+// Only a store shows that a thread went past the wait, since code with no effect is equivalent to a return. The store
+// must lie beyond any loop around the wait, and later in the source too, since compilers move and merge the stores of
+// an early return.
 void Warp::require_none_went_past(Mask lanes, const Warp& waiter, const Path& waiting, checks::Fault fault) const {
   const Origin& wait = kernel_->origins[waiting.outermost()];
   for_each_lane(lanes, [&](uint32_t lane) {

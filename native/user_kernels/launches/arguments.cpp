@@ -37,7 +37,7 @@ struct Describe {
 
 std::string mismatch(const Argument& argument) { return "was given " + std::visit(Describe{}, argument.value); }
 
-// With no more than sizes to go by, a parameter may be anything of its size.
+// Whether the type says too little to check an argument by: only its size, or that PTX declares it as an integer.
 bool is_vague(const Type& type) {
   return !type.is_pointer() && (type.kind == TypeKind::kInteger || type.kind == TypeKind::kUnknown);
 }
@@ -83,7 +83,7 @@ BoundArguments::BoundArguments(Work& work, const images::KernelInfo& kernel, std
 void BoundArguments::bind(uint32_t index, const Argument& argument) {
   const images::Parameter& parameter = kernel_.parameters[index];
   const Type& type = parameter.type;
-  // A mangled name would have said so, if the parameter were a pointer or a float.
+  // With a mangled name, a pointer or a float would be known as one, so only a signature of sizes may hide either.
   const bool has_only_size = is_vague(type) && kernel_.origin == images::SignatureOrigin::kSizes;
   const auto require = [&](bool is_right) {
     if (!is_right) {

@@ -54,13 +54,13 @@ struct Argument {
   uint64_t offset = 0;  // of a struct's pointer
 };
 
-// How a fault report speaks of a region.
+// A region's name and element size, for fault reports.
 struct RegionLabel {
-  std::string name;  // "v", "rows[2]", "argument 1"
+  std::string name;  // "v", "rows[2]", "(argument 1)"
   uint64_t element_bytes;
 };
 
-// Refuses arguments that do not fit the signature. Their values, scratch memory and tables become the work's, and their
+// Refuses arguments that do not fit the signature. The work owns their values, scratch memory and tables, and their
 // ranges are declared for its next command.
 class BoundArguments : Immovable {
  public:
@@ -94,7 +94,7 @@ class BoundArguments : Immovable {
 
   Work& work_;
   const images::KernelInfo& kernel_;
-  std::byte* bytes_ = nullptr;  // the work's
+  std::byte* bytes_ = nullptr;  // owned by the work
 };
 
 }  // namespace belay::launches

@@ -14,8 +14,8 @@
 namespace belay::launches {
 namespace {
 
-// The interpreter knows more of a fault than a FaultSlot holds. A recorded launch may fault again before its report
-// is read, and the first fault is the cause.
+// Holds the report's text, since the interpreter knows more about a fault than a FaultSlot can hold. A recorded launch
+// may fault again before its report is read; the first report is kept, since that fault is the cause.
 class FirstReport {
  public:
   void set(std::string text) {

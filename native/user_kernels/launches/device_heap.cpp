@@ -15,7 +15,8 @@ namespace {
 using cuda::driver;
 using cuda::Gpu;
 
-// Where checked kernels note what malloc has handed out. Like the heap itself, it lasts as long as the process.
+// The device memory in which checked kernels record their live allocations. Like the heap, it lasts as long as the
+// process.
 struct HeapState {
   std::byte* address = nullptr;
   uint64_t heap_bytes = 0;
@@ -23,7 +24,7 @@ struct HeapState {
 
 class HeapStates {
  public:
-  // Spans reading a heap's size and making its state, so that the size cannot change in between.
+  // Held from reading a heap's size until its state is made, so that the size cannot change in between.
   std::mutex sizing_mutex;
 
   HeapState get(const Gpu& gpu) {
@@ -53,7 +54,7 @@ CUresult set_limit(Gpu& gpu, CUlimit limit, uint64_t value) {
   return driver().context_set_limit(limit, value);
 }
 
-// It is zero before anyone hears of it, since launches on any stream will use it.
+// Waits until the state is zeroed, since launches on any stream will use it.
 HeapState make_heap_state(Stream& stream, Gpu& gpu) {
   const uint64_t heap_bytes = get_limit(gpu, CU_LIMIT_MALLOC_HEAP_SIZE);
   const uint64_t bytes = checks::heap_state_bytes(heap_bytes);

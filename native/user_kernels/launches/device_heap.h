@@ -10,7 +10,7 @@ namespace belay::launches {
 // Refuses once a checked kernel has allocated.
 void set_kernel_heap_bytes(Context& context, uint64_t bytes);
 
-// It never shrinks, since launches that are queued or recorded count on the size that they saw.
+// The stacks never shrink, since queued and recorded launches rely on the size that they saw.
 void reserve_kernel_stack_bytes(Context& context, uint64_t bytes);
 
 // Fills in the launch's heap and stack members, after setting up what the plan needs of them.

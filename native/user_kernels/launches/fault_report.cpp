@@ -43,7 +43,7 @@ const char* action_of(checks::Action action) {
 
 const char* action_of(const Fault& fault) { return action_of(fault.site.action); }
 
-// A function's own variable is named without the function.
+// A variable that is declared inside a function is named without the function's prefix.
 std::string name_in_source(const std::string& symbol) {
   const std::string name = images::Symbol(symbol).name();
   const size_t colon = name.rfind(':');
@@ -63,7 +63,8 @@ RegionLabel target_of(const Fault& fault, const images::Image& image, std::span<
           variable->type.is_pointer() ? sizeof(uint64_t) : std::max<uint64_t>(variable->type.innermost_bytes, 1)};
 }
 
-// "read of v[4]", with the width if it is more than that element. `extents` are those of an array of arrays.
+// Such as "read of v[4]", or "16-byte read of v[4]" if the access is wider than an element. `extents` are the
+// dimensions of a multidimensional array.
 std::string access_to(const Fault& fault, const RegionLabel& target, int64_t start = 0,
                       std::span<const uint64_t> extents = {}) {
   const auto take = [](int64_t& rest, uint64_t unsigned_size) {
@@ -105,7 +106,7 @@ std::string outside_shared(const Fault& fault, RegionLabel target, const images:
                      fault.extent == 0 ? "; an extern array gets its size from the grid's shared bytes" : "");
 }
 
-// The interpreter has no sites, so the array's place in the frame is sought by the line.
+// The interpreter's faults name no site, so the array's offset in the frame comes from the plan's sites on that line.
 std::string outside_local(const Fault& fault, const Launched& launched) {
   const checks::SourceLine& source = fault.site.source;
   std::set<int64_t> starts;
@@ -136,7 +137,7 @@ std::string access_of(const Fault& fault, const RegionLabel& target) {
                      is_local ? "the function's local arrays" : "a block from malloc");
 }
 
-// What the second thread of a missed barrier or a wrong mask does.
+// Where the other thread is, in the report of a missed barrier or a wrong mask.
 std::string elsewhere(const checks::Party& other, const images::Image& image) {
   return format_text("thread {} {} {}{}", triple(other.thread), other.has_ended ? "went past it to" : "waits at",
                      where(other.source, image), other.has_ended ? ", and ended" : "");

@@ -24,7 +24,8 @@ struct Entry {
   const checks::KernelPlan* plan;  // null if it has no checks
 };
 
-// The checks' registers may be what keeps a cooperative launch's blocks from all fitting at once.
+// Prefers the proved form, if its proof holds and the grid fits. If the checks' extra registers keep a cooperative
+// launch's blocks from all being resident, it falls back on code with fewer registers.
 Entry choose_entry(const Stream& stream, const Module& module, size_t index, const Grid& grid,
                    const BoundArguments& bound) {
   const LoadedCode* code = &module.code();
@@ -46,7 +47,8 @@ Entry choose_entry(const Stream& stream, const Module& module, size_t index, con
   return {code, &code->kernel(index), module.plan(index)};
 }
 
-// A replay may hand the kernel a pointer into the heap that another of the module's kernels has only since allocated.
+// By the time of a replay, another of the module's kernels may have allocated, and this one may be handed the pointer.
+// So the heap's state is set up now.
 void provide_heap_for_replays(Stream& stream, const Module& module, checks::Launch& launch) {
   for (size_t other = 0; other < module.image()->kernels().size(); ++other) {
     if (module.plan(other)->allocates) {

@@ -15,7 +15,7 @@ bool leaves_block_open(const belay_grid& grid) {
   return (grid.flags & BELAY_GRID_COVERING) != 0 && std::ranges::count(grid.threads, uint64_t{0}) == std::ssize(kAxes);
 }
 
-// A row of a warp at least, so that neighbouring threads reach neighbouring memory.
+// At least a warp wide where the limit allows, so that neighbouring threads access neighbouring memory.
 std::array<uint64_t, 3> usual_block(const belay_grid& grid, uint64_t max_threads) {
   const uint64_t threads = std::min(kUsualThreads, max_threads);
   const uint64_t across = grid.blocks[1] > 1 ? std::min<uint64_t>(threads, 32) : threads;
@@ -74,7 +74,8 @@ void require_resident(const Grid& grid, uint64_t resident_blocks, std::string_vi
   }
 }
 
-// A multiprocessor has four files of 16K, from which a warp takes eight for each thread at a time.
+// A multiprocessor has four register files of 16K registers each. A warp takes its registers from one of them, in
+// multiples of 8 per thread.
 uint32_t largest_block(uint32_t registers) {
   constexpr uint32_t kMaxThreads = 1024;
   constexpr uint32_t kFiles = 4;

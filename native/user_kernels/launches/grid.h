@@ -19,7 +19,7 @@ struct GridLimits {
 // The checks that need no device.
 void require_well_formed(const belay_grid& grid);
 
-// Chooses what the grid leaves open, and refuses what is beyond a limit, naming it.
+// Chooses the block size and count where the grid leaves them open. A grid beyond a limit is refused, naming the limit.
 Grid fit_grid(const belay_grid& grid, const GridLimits& limits);
 
 // All blocks of a cooperative launch must fit at once.

@@ -13,7 +13,7 @@ namespace belay::launches {
 void launch(Work& work, const Module& module, uint64_t kernel, const belay_grid& grid,
             std::span<const Argument> arguments);
 
-// Its last step, which adds the launch to work that has declared its accesses.
+// The last step of launch(): adds the launch to work whose accesses are already declared.
 void launch_on_gpu(Work& work, const Module& module, size_t kernel, const belay_grid& grid, BoundArguments& bound);
 void launch_on_cpu(Work& work, const Module& module, size_t kernel, const belay_grid& grid, BoundArguments& bound);
 

@@ -18,7 +18,7 @@ struct LoadedKernel {
   uint64_t static_shared_bytes;
 };
 
-// One cubin of an image on a GPU, with its own copy of the variables. No launch of it may be queued when it goes.
+// One cubin of an image on a GPU, with its own copy of the variables. Its launches must end before it is destroyed.
 class LoadedCode : Immovable {
  public:
   LoadedCode(cuda::Gpu& gpu, const images::Image& image, const images::Cubin& cubin);

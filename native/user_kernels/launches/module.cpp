@@ -83,7 +83,8 @@ Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, Modul
   } else {
     code_ = load(stream, *image_, *cubin_);
   }
-  // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
+  // The tokens are marked as written here. Otherwise the first launch would zero them, and every other launch would
+  // wait for that write.
   Work work(stream);
   work.declare(tokens_->whole(Access::kOverwrite));
   stream.wait(work.submit());
@@ -97,14 +98,14 @@ Module::~Module() {
   });
 }
 
-// The CPU runs none of it, and wants only its plans and its counts of registers.
+// The CPU does not run the cubin, and needs only its plans and register counts.
 const images::Cubin& Module::checked_cubin(checks::Options options) const {
   options.has_time_limit = settings_.time_limit.has_value();
   options.proves = !is_on_host_;
   return image_->checked(std::move(options));
 }
 
-// Checks cost registers, and that must not stop a block from fitting.
+// Checks cost registers. Where that would shrink a kernel's largest block, the kernel's registers are capped.
 const images::Cubin& Module::choose_cubin() const {
   if (!is_checked_) {
     return image_->unchecked();
@@ -189,12 +190,13 @@ void Module::require_launchable(size_t kernel) const {
   }
 }
 
-// A second copy of the code would have a second copy of the variables.
+// A module with variables always gets code(), since a second copy of the code would have its own copy of them.
 const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) const {
   if (!is_checked_ || !image_->variables().empty()) {
     return code();
   }
-  // With this many a multiprocessor is already full of threads, and the module's other kernels may not do with fewer.
+  // At 32 registers per thread a multiprocessor is already full of threads, and the module's other kernels may not
+  // assemble with fewer.
   constexpr uint32_t kFewestRegisters = 32;
   const auto registers =
       static_cast<uint32_t>(round_up(std::max(image_->unchecked().registers[kernel], kFewestRegisters), 8));

@@ -41,18 +41,18 @@ class Module : Immovable {
 
   [[nodiscard]] const std::shared_ptr<const images::Image>& image() const { return image_; }
 
-  // Refuses an index that is no kernel's. The functions below take it as checked.
+  // Refuses an index that is out of range. The functions below assume a valid one.
   [[nodiscard]] const images::KernelInfo& kernel(uint64_t index) const;
 
   // Null if the kernel runs unchecked.
   [[nodiscard]] const checks::KernelPlan* plan(size_t kernel) const;
 
-  // Null unless some launches can do without some of its checks.
+  // Null unless a proof can replace some of the kernel's checks.
   [[nodiscard]] const checks::ProvedForm* proved_form(size_t kernel) const;
 
   [[nodiscard]] std::optional<std::chrono::nanoseconds> time_limit() const { return settings_.time_limit; }
 
-  // Where each of its accesses is that may need a look-up on a GPU.
+  // The source lines of the kernel's accesses that may need a look-up on a GPU.
   [[nodiscard]] std::vector<std::string> look_ups(size_t kernel) const;
 
   // Of the kernel's launches so far, those that ran its proved form.
@@ -61,7 +61,7 @@ class Module : Immovable {
   // Why the kernel is not checked in full on a GPU. On the CPU, also what the interpreter lacks.
   [[nodiscard]] std::vector<std::string> gaps(size_t kernel) const;
 
-  // Refuses a kernel that the CPU cannot run, or that is not checked in full unless the module has consent to that.
+  // Refuses a kernel that the CPU cannot run, or that is not checked in full although the module requires checks.
   void require_launchable(size_t kernel) const;
 
   // The first is for a GPU, and the second for the CPU.
@@ -97,12 +97,12 @@ class Module : Immovable {
   ModuleSettings settings_;
   bool is_checked_;
   bool is_on_host_;
-  const images::Cubin* cubin_;  // the image's
+  const images::Cubin* cubin_;  // owned by the image
   std::unique_ptr<LoadedCode> code_;
   std::unique_ptr<InterpretedCode> interpreted_;
 
-  // On a GPU the driver owns the module's memory, so it is ordered, and poisoned, by proxy: a byte here stands for each
-  // variable, and a last one, which every launch reads, for the code.
+  // On a GPU the driver owns the module's memory, so ordering and poison are tracked on this allocation in its place.
+  // It has one byte for each variable, and a last byte for the code, which every launch reads.
   std::shared_ptr<Allocation> tokens_;
 
   mutable std::vector<std::atomic<uint64_t>> proved_launches_;

@@ -5,13 +5,14 @@
 
 namespace belay::launches {
 
-// Whether elements of Belay's can stand for the innermost type of a pointer or an array. Signs may differ, as they may
-// in C: Java has no unsigned arrays. Anything can stand for a type that has no elements to compare.
+// Whether an array of `element` may be passed for the innermost type of a pointer or an array. Signedness may differ,
+// as it may in C, since Java has no unsigned arrays. A type with no element type, such as void or a struct, takes any
+// array.
 inline bool can_hold(const images::Type& type, ElementType element) {
   if (type.kind == images::TypeKind::kFunction) {
     return false;
   }
-  // CUDA's short floats are structs. Their bits may also travel as integers.
+  // CUDA's short floats are structs. Their bits may also be passed as integers.
   const auto mentions = [&](const char* name) { return type.text.find(name) != std::string::npos; };
   if (type.kind == images::TypeKind::kStruct &&
       (mentions("__half") || mentions("__nv_bfloat16") || mentions("__nv_fp8"))) {

@@ -11,29 +11,31 @@ namespace belay::test {
 namespace {
 
 using checks::KernelPlan;
-using Slots = std::vector<checks::ParameterField>;
+using Fields = std::vector<checks::ParameterField>;
 
 KernelPlan plan_for(std::string_view body, std::string_view declarations = "") {
   return plan_named(checks::rewrite(module_with(body, declarations)), "k");
 }
 
 // Of the address that `body` leaves in %d1.
-Slots slots_after(const std::string& body) { return plan_for(body + "ld.global.u32 %r0, [%d1];").sites.back().fields; }
+Fields fields_after(const std::string& body) {
+  return plan_for(body + "ld.global.u32 %r0, [%d1];").sites.back().fields;
+}
 
 TEST(Tracing, FollowsAnAddressToItsParameter) {
-  EXPECT_EQ(slots_after("add.s64 %d1, %n, %b;"), (Slots{{1, 0}}));
-  EXPECT_EQ(slots_after("mov.b64 %d1, %a; again: add.s64 %d1, %d1, 4; @%p bra again;"), (Slots{{0, 0}}));
-  EXPECT_EQ(slots_after("and.b64 %d1, %a, -16;"), (Slots{{0, 0}}));
+  EXPECT_EQ(fields_after("add.s64 %d1, %n, %b;"), (Fields{{1, 0}}));
+  EXPECT_EQ(fields_after("mov.b64 %d1, %a; again: add.s64 %d1, %d1, 4; @%p bra again;"), (Fields{{0, 0}}));
+  EXPECT_EQ(fields_after("and.b64 %d1, %a, -16;"), (Fields{{0, 0}}));
 }
 
 TEST(Tracing, KeepsEveryParameterThatMayBeChosen) {
-  EXPECT_EQ(slots_after("selp.b64 %d1, %a, %b, %p;"), (Slots{{0, 0}, {1, 0}}));
+  EXPECT_EQ(fields_after("selp.b64 %d1, %a, %b, %p;"), (Fields{{0, 0}, {1, 0}}));
 }
 
 TEST(Tracing, LeavesADoubtfulAddressToTheLookUp) {
-  EXPECT_EQ(slots_after("sub.s64 %d2, %b, %a; add.s64 %d1, %a, %d2;"), Slots{});
-  EXPECT_EQ(slots_after("ld.global.u64 %d2, [%a]; add.s64 %d1, %d2, %n;"), Slots{});
-  EXPECT_EQ(slots_after("ld.global.u64 %d2, [%a]; selp.b64 %d1, %d2, %b, %p;"), Slots{});
+  EXPECT_EQ(fields_after("sub.s64 %d2, %b, %a; add.s64 %d1, %a, %d2;"), Fields{});
+  EXPECT_EQ(fields_after("ld.global.u64 %d2, [%a]; add.s64 %d1, %d2, %n;"), Fields{});
+  EXPECT_EQ(fields_after("ld.global.u64 %d2, [%a]; selp.b64 %d1, %d2, %b, %p;"), Fields{});
 }
 
 TEST(Plan, DescribesEachAccess) {
@@ -66,7 +68,7 @@ TEST(Plan, SaysWhatALaunchNeeds) {
   EXPECT_TRUE(plan_named(rewritten, "recursion").is_recursive);
   EXPECT_FALSE(plan_named(rewritten, "calls").allocates);
   EXPECT_FALSE(plan_named(rewritten, "calls").is_recursive);
-  EXPECT_EQ(plan_named(rewritten, "struct_of_pointers").sites.back().fields, (Slots{{0, 16}}));
+  EXPECT_EQ(plan_named(rewritten, "struct_of_pointers").sites.back().fields, (Fields{{0, 16}}));
 }
 
 TEST(Plan, PlacesAnInlinedAccessOnTheUsersLine) {

@@ -142,7 +142,8 @@ void lower_barrier(Lowering& in) {
   const Row barrier = in.input(first, kU32);
   const Row threads = in.operand_count() > 2 * first + 1 ? in.input(first + 1, kU32) : Row{};
   const Row vote = mode == ".red" ? in.input(in.operand_count() - 1, kPredicate) : Row{};
-  // Code that gives its warps different jobs meets at other barriers than that of __syncthreads, and from anywhere.
+  // Only barrier 0, that of __syncthreads, must be reached through one instruction. Warp-specialised code reaches the
+  // other barriers from different places.
   const bool is_the_first = barrier.bank == Row::kConstant && barrier.index == 0;
   Instruction& emitted = in.emit({.kind = mode == ".arrive" ? Instruction::Kind::kArrival : Instruction::Kind::kBarrier,
                                   .is_aligned = is_aligned && is_the_first,

@@ -19,7 +19,7 @@ void lower_arithmetic(Lowering& in, const Scalar& type, const FloatRules& rules,
              rules.rounding);
 }
 
-// One rounding to double and another to a format of under half its precision give what a single one would.
+// Rounding to double and then to a format of under half its precision gives the same result as rounding once.
 template <auto kFunction>
 void lower_function(Lowering& in) {
   constexpr size_t kArity = std::is_invocable_v<decltype(kFunction), double> ? 1 : 2;

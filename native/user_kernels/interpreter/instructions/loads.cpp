@@ -11,7 +11,7 @@ namespace {
 
 using checks::Action;
 
-// A compare-and-swap loop starts from a plain read of its word, which is stale at worst, and so no race.
+// A compare-and-swap loop starts with a plain read of its word. That read is at worst stale, so it is not a race.
 bool primes_an_atomic(const Lowering& in) {
   constexpr std::ptrdiff_t kReach = 64;
   const ptx::Statement& load = in.statement();

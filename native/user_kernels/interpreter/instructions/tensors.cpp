@@ -145,8 +145,9 @@ void lower_fragment_transfer(Lowering& in, bool is_load) {
   });
 }
 
-// As Hopper adds them (Khattak and Mikaitis, 2025): the products are exact, and all terms are cut to 25 bits after the
-// point of the largest, whose exponent is that of its factors before any carry.
+// Adds as Hopper does (Khattak and Mikaitis, 2025). The products are exact. Every term is truncated to a multiple of
+// 2^(e - 25), where e is the largest exponent of any term, and a product's exponent is the sum of its factors'
+// exponents.
 double add_products(const FloatFormat& format, std::span<const uint64_t> a, std::span<const uint64_t> b,
                     const FloatFormat& sum_format, double sum) {
   constexpr int kKeptBits = 25;

@@ -1,4 +1,4 @@
-// Finds the loads that may rightly read what nothing wrote, since the source may never use their values.
+// Finds the loads that may legitimately read uninitialised memory, since the source may never use their values.
 #pragma once
 
 #include <vector>

@@ -155,7 +155,8 @@ struct Opcode {
   void (*lower)(Lowering& in);
 };
 
-// Each is a file in instructions/. The first is tried first, and only for a statement whose last type is floating.
+// Each table is in a file of instructions/. They are searched in this order, using float_opcodes() if the statement's
+// last type is floating and integer_opcodes() if it is not.
 std::span<const Opcode> float_opcodes();
 std::span<const Opcode> integer_opcodes();
 std::span<const Opcode> bit_opcodes();
