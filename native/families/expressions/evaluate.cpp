@@ -31,8 +31,8 @@ void evaluate_into(Work& work, const View& target, Plan plan) {
   }
   if ((plan.rows != target.rows() && plan.rows != 1) || (plan.columns != target.columns() && plan.columns != 1)) {
     fail(BELAY_ERROR_SHAPE,
-         "the target is {} and the expression is {}x{}; each of its extents must be the target's, or 1", target.shape(),
-         plan.rows, plan.columns);
+         "the target is {} and the expression is {}x{}; each extent of the expression must equal the target's, or be 1",
+         target.shape(), plan.rows, plan.columns);
   }
   if (target.empty()) {
     return;

@@ -146,7 +146,7 @@ class Planner {
     }
     const auto agree = [](uint64_t x, uint64_t y) { return x == y || x == 1 || y == 1; };
     if (!agree(a.rows, b.rows) || !agree(a.columns, b.columns)) {
-      fail(BELAY_ERROR_SHAPE, "the {} input of {} is {}x{} and the {} is {}x{}; each extent must be equal, or 1",
+      fail(BELAY_ERROR_SHAPE, "the {} input of {} is {}x{} and the {} is {}x{}; their extents must be equal, or 1",
            kOrdinals[first], function.name, a.rows, a.columns, kOrdinals[second], b.rows, b.columns);
     }
   }

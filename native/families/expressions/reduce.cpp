@@ -118,7 +118,7 @@ void reduce_into(Work& work, const View& result, Plan plan, belay_reduction kind
 
 void require_known(belay_per per) {
   if (per != BELAY_PER_MATRIX && per != BELAY_PER_ROW && per != BELAY_PER_COLUMN) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is none of per matrix, per row and per column", per);
+    fail(BELAY_ERROR_ARGUMENT, "`per` is {}, but must be per matrix, per row or per column", per);
   }
 }
 
@@ -127,7 +127,8 @@ View reduce(Work& work, Plan plan, belay_reduction kind, belay_per per, const Pu
   require_known(per);
   const uint64_t length = (per == BELAY_PER_ROW ? 1 : plan.rows) * (per == BELAY_PER_COLUMN ? 1 : plan.columns);
   if (length == 0 && kind >= BELAY_REDUCE_MIN && kind <= BELAY_REDUCE_ARGMAX) {
-    fail(BELAY_ERROR_SHAPE, "the values are {}x{}, and there is no least or greatest of none", plan.rows, plan.columns);
+    fail(BELAY_ERROR_SHAPE, "the values are {}x{}, but a minimum or maximum needs at least 1 value", plan.rows,
+         plan.columns);
   }
   View result = View::allocate(work.stream(), type, per == BELAY_PER_ROW ? plan.rows : 1,
                                per == BELAY_PER_COLUMN ? plan.columns : 1, purpose);

@@ -34,13 +34,16 @@ uint64_t Scalar::bits_as(ElementType type) const {
       return bits_;
     }
     if (is_beyond_doubles() && std::isfinite(value_)) {
-      fail(BELAY_ERROR_TYPE, "the scalar {} is beside {}, but a double may have rounded it; give it as an integer",
+      fail(BELAY_ERROR_TYPE,
+           "the scalar {} is used with {}, but a double of magnitude 2^53 or more may have been rounded; give it as an "
+           "integer",
            value_, type.name());
     }
   }
   const std::optional<uint64_t> bits = matrices::element_bits(type, value_);
   if (!bits) {
-    fail(BELAY_ERROR_TYPE, "a scalar is beside {}, which has no {}; cast the matrix first", type.name(), value_);
+    fail(BELAY_ERROR_TYPE, "a scalar is used with {}, which cannot represent {}; cast the matrix first", type.name(),
+         value_);
   }
   return *bits;
 }

@@ -35,7 +35,7 @@ void require_distinct_names(const std::vector<NamedMatrix>& sources) {
     }
     if (!taken.insert(name).second) {
       fail(BELAY_ERROR_ARGUMENT, "the name {} is {}", safetensors::excerpt(name),
-           name == safetensors::kMetadataKey ? "the format's own" : "given twice");
+           name == safetensors::kMetadataKey ? "reserved by the safetensors format" : "given twice");
     }
   }
 }
@@ -61,7 +61,8 @@ void save_matrix(const View& source, const std::string& path) {
 
 void save_matrices(std::vector<NamedMatrix> sources, const std::string& path) {
   if (path.ends_with(".npy") || path.ends_with(".npz")) {
-    fail(BELAY_ERROR_ARGUMENT, "named matrices are saved as safetensors, which NumPy would not expect in \"{}\"", path);
+    fail(BELAY_ERROR_ARGUMENT,
+         "named matrices are saved as safetensors, but \"{}\" has a NumPy extension; use .safetensors", path);
   }
   require_distinct_names(sources);
   // The widest come first, so that each is aligned for a reader that maps the file.

@@ -34,8 +34,8 @@ Places Places::of_elements(AwaitedCall& call, const View& matrix, std::string_vi
   expressions::require_known(per);
   const bool per_row = per == BELAY_PER_ROW;
   if (per != BELAY_PER_MATRIX && (per_row ? indices.rows() != matrix.rows() : indices.columns() != matrix.columns())) {
-    fail(BELAY_ERROR_SHAPE, "the {} is {} and the indices are {}; they must have equally many {}", role, matrix.shape(),
-         indices.shape(), per_row ? "rows" : "columns");
+    fail(BELAY_ERROR_SHAPE, "the {} is {} and the indices are {}; they must have the same number of {}", role,
+         matrix.shape(), indices.shape(), per_row ? "rows" : "columns");
   }
   kernels::Addressing addressing{.extent = matrix.count(), .per_index = 1};
   const char* noun = "elements";

@@ -16,7 +16,8 @@ void require_values(const View& target, const View& indices, const View& values,
   matrices::require_same_type("the target", target, "the matrix of values", values);
   if ((values.rows() != rows && values.rows() != 1) || (values.columns() != columns && values.columns() != 1)) {
     fail(BELAY_ERROR_SHAPE,
-         "the target is {}, the indices are {} and the values are {}; the values must be {}x{}, or 1 in either extent",
+         "the target is {}, the indices are {} and the values are {}; the values must be {}x{}, where either extent "
+         "may be 1",
          target.shape(), indices.shape(), values.shape(), rows, columns);
   }
   if (indices.count() > limits::kSortedValues) {

@@ -23,7 +23,7 @@ bool is_same_number(A a, B b) {
 uint64_t bits_of(ElementType type, double value) {
   const std::optional<uint64_t> bits = element_bits(type, value);
   if (!bits) {
-    fail(BELAY_ERROR_ARGUMENT, "the matrix holds {}, which has no {}", type.name(), value);
+    fail(BELAY_ERROR_ARGUMENT, "the matrix holds {}, which cannot represent {}", type.name(), value);
   }
   return *bits;
 }
@@ -107,8 +107,9 @@ void fill_range(Work& work, const View& target, double start, double step) {
   };
   if (std::trunc(start) != start || std::trunc(step) != step || std::fabs(step) >= 0x1p63 ||
       (!target.empty() && (!holds(type, start) || !holds(type, last())))) {
-    fail(BELAY_ERROR_ARGUMENT, "the target holds {}, which lacks some of the {} numbers from {} in steps of {}",
-         type.name(), target.count(), start, step);
+    fail(BELAY_ERROR_ARGUMENT,
+         "the target holds {}, which cannot represent all of the {} numbers from {} in steps of {}", type.name(),
+         target.count(), start, step);
   }
   with_unsigned_of_width(type.bytes(), [&]<class T>(T) {
     generate(work, target,
@@ -122,8 +123,9 @@ kernels::UniformRange<kernels::Computed<T>> uniform_range(double low, double hig
   const auto from = static_cast<T>(low);
   const auto to = static_cast<T>(high);
   if (low > high || !std::isfinite(to - from)) {
-    fail(BELAY_ERROR_ARGUMENT, "the range is from {} to {}; low may not exceed high, and the width must be a finite {}",
-         low, high, ElementType::of<T>().name());
+    fail(BELAY_ERROR_ARGUMENT,
+         "the range is from {} to {}; low must not exceed high, and high - low must be a finite {}", low, high,
+         ElementType::of<T>().name());
   }
   return {from, to - from, next_after(to, from)};
 }
@@ -144,8 +146,8 @@ void fill_normal(Work& work, const View& target, double mean, double deviation, 
     if (!std::isfinite(Number{static_cast<T>(mean)}) || !std::isfinite(Number{static_cast<T>(deviation)}) ||
         deviation < 0) {
       fail(BELAY_ERROR_ARGUMENT,
-           "the mean is {} and the deviation {}; both must be finite as {}, and the deviation not negative", mean,
-           deviation, target.type().name());
+           "the mean is {} and the deviation {}; both must be finite as {}, and the deviation must not be negative",
+           mean, deviation, target.type().name());
     }
     generate(work, target,
              kernels::Normal<T>{work.seed(seed), static_cast<Number>(mean), static_cast<Number>(deviation)});
@@ -158,8 +160,7 @@ void fill_uniform_integers(Work& work, const View& target, int64_t low, int64_t 
     fail(BELAY_ERROR_TYPE, "the target holds {}, but random integers need an integer type", type.name());
   }
   if (low >= high || !holds(type, low) || !holds(type, high - 1)) {
-    fail(BELAY_ERROR_ARGUMENT,
-         "the range is from {} to just below {}; it may not be empty, and the target's {} must hold all of it", low,
+    fail(BELAY_ERROR_ARGUMENT, "the range is [{}, {}); it must not be empty, and must fit the target's type, {}", low,
          high, type.name());
   }
   const auto start = static_cast<uint64_t>(low);

@@ -86,7 +86,7 @@ void multiply_into(Work& work, const Batch& target, const Batch& left, const Bat
 
 void require_precision(belay_product_precision precision, ElementType type) {
   if (precision != BELAY_PRODUCT_FULL && precision != BELAY_PRODUCT_TF32) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a product's precision", precision);
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a product precision", precision);
   }
   if (precision == BELAY_PRODUCT_TF32 && type.code() != BELAY_F32) {
     fail(BELAY_ERROR_TYPE, "left and right hold {}, but TF32 is only for f32", type.name());

@@ -66,8 +66,8 @@ View concatenate(Work& work, Axis axis, std::span<const View> parts) {
   for (const View& part : parts) {
     require_same_type("part 0", parts.front(), format_text("part {}", lines.size()), part);
     if (along(axis, part).columns() != along(axis, parts.front()).columns()) {
-      fail(BELAY_ERROR_SHAPE, "part 0 is {} and part {} is {}; they must have equally many {}", parts.front().shape(),
-           lines.size(), part.shape(), name_of(other_than(axis)));
+      fail(BELAY_ERROR_SHAPE, "part 0 is {} and part {} is {}; they must have the same number of {}",
+           parts.front().shape(), lines.size(), part.shape(), name_of(other_than(axis)));
     }
     lines.push_back(along(axis, part));
   }
@@ -78,7 +78,7 @@ View insert(Work& work, const View& source, Axis axis, uint64_t index, const Vie
   require_same_type("the source", source, "the inserted matrix", inserted);
   const View lines = along(axis, source);
   if (along(axis, inserted).columns() != lines.columns()) {
-    fail(BELAY_ERROR_SHAPE, "the source is {} and the inserted matrix is {}; they must have equally many {}",
+    fail(BELAY_ERROR_SHAPE, "the source is {} and the inserted matrix is {}; they must have the same number of {}",
          source.shape(), inserted.shape(), name_of(other_than(axis)));
   }
   if (index > lines.rows()) {

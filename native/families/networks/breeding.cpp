@@ -47,13 +47,14 @@ Shape shape_after(const Shape& parent, const belay_mutation& mutation) {
   const char* const noun = kNouns.at(axis);
   if (mutation.kind < BELAY_MUTATION_REMOVE_NEURON) {
     if (index > extent) {
-      fail(BELAY_ERROR_INDEX, "the new {0} is to go at {1}, but the network has {2}, so at most at {2}", noun, index,
+      fail(BELAY_ERROR_INDEX,
+           "cannot insert a new {0} at index {1}: the network has {2}, so the index must be at most {2}", noun, index,
            extent);
     }
     ++extent;
   } else {
     if (index >= extent) {
-      fail(BELAY_ERROR_INDEX, "{} {} is to be removed, but the network has {}", noun, index, extent);
+      fail(BELAY_ERROR_INDEX, "cannot remove {} {}: the network has {}", noun, index, extent);
     }
     if (--extent == 0) {
       fail(BELAY_ERROR_SHAPE, "the network has 1 {}, which cannot be removed: it needs at least 1", noun);

@@ -47,7 +47,8 @@ void require_valid(const Breeding& breeding, uint64_t children) {
   }
   require_valid_mutation(breeding.mutation);
   if (breeding.mutation.kind != BELAY_MUTATION_NONE && breeding.mutation.kind != BELAY_MUTATION_ADD_NOISE) {
-    fail(BELAY_ERROR_ARGUMENT, "the mutation here must add noise, or be none; the others are for breeding from a list");
+    fail(BELAY_ERROR_ARGUMENT,
+         "the mutation must add noise or be none; the other kinds apply only to breeding from a list of offspring");
   }
   if (indices.type().is_floating()) {
     fail(BELAY_ERROR_TYPE, "the parent indices hold {}, but must be integers", indices.type().name());

@@ -15,8 +15,8 @@ void require_columns(const View& matrix, std::string_view name, uint64_t expecte
                      std::string_view noun) {
   require_f32(matrix, name);
   if (matrix.columns() != expected) {
-    fail(BELAY_ERROR_SHAPE, "{} are {}, but {} has {} {}; the columns ({}) must equal that", name, matrix.shape(),
-         owner, expected, noun, matrix.columns());
+    fail(BELAY_ERROR_SHAPE, "{} are {}, but {} has {} {}; the number of columns ({}) must equal that", name,
+         matrix.shape(), owner, expected, noun, matrix.columns());
   }
 }
 

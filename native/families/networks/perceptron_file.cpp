@@ -94,7 +94,7 @@ class PerceptronReader {
                                     std::string_view noun) const {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-      safetensors::refuse(file_, "unsupported", format_text("{} is not {} that Belay has", excerpt(name), noun));
+      safetensors::refuse(file_, "unsupported", format_text("{} is not {} that Belay supports", excerpt(name), noun));
     }
     return static_cast<int32_t>(found - names.begin());
   }

@@ -124,12 +124,12 @@ class Recognizer {
     if (part->module != Module::kState) {
       const std::string_view first = first_names_.try_emplace(part->module, name).first->second;
       if (module_path(first) != module_path(name)) {
-        unsupported("{} and {} are of two {}", excerpt(first), excerpt(name),
+        unsupported("{} and {} belong to two {}", excerpt(first), excerpt(name),
                     part->module == Module::kRecurrent ? "recurrent layers" : "layers besides the recurrent one");
       }
     }
     if (const auto [place, is_new] = parts_.try_emplace(part->id, &tensor); !is_new) {
-      unsupported("{} and {} are the same part twice", excerpt(place->second->first), excerpt(name));
+      unsupported("{} and {} give the same part twice", excerpt(place->second->first), excerpt(name));
     }
   }
 
@@ -188,7 +188,7 @@ class Recognizer {
     const uint64_t neurons = extent(is_summed ? BELAY_PART_W_OUT : BELAY_PART_WEIGHT_HH, 1);
     const uint64_t inputs = extent(is_summed ? BELAY_PART_U_OUT : BELAY_PART_WEIGHT_IH, 1);
     if (const auto& [name, readout] = matrix(BELAY_PART_READOUT); readout.shape[1] != neurons) {
-      unsupported("{} has the shape {}, so it does not read the recurrent layer's {} neurons", excerpt(name),
+      unsupported("{} has the shape {}, so its inputs do not match the recurrent layer's {} neurons", excerpt(name),
                   to_json(readout.shape), neurons);
     }
     return {cell, neurons, inputs, extent(BELAY_PART_READOUT, 0)};

@@ -50,7 +50,7 @@ void scan_into(Work& work, const View& target, const View& rows) {
 
 kernels::Bins bins_of(uint64_t count, double low, double high) {
   if (count == 0 || count > limits::kHistogramBins) {
-    fail(count == 0 ? BELAY_ERROR_ARGUMENT : BELAY_ERROR_LIMIT, "{} bins were asked for; there may be from 1 to {}",
+    fail(count == 0 ? BELAY_ERROR_ARGUMENT : BELAY_ERROR_LIMIT, "the histogram has {} bins, but must have from 1 to {}",
          count, limits::kHistogramBins);
   }
   const auto bins = static_cast<double>(count);
@@ -58,7 +58,7 @@ kernels::Bins bins_of(uint64_t count, double low, double high) {
   const double reach = std::max(std::fabs(low), std::fabs(high));
   if (!std::isnormal(width) || width < reach * 0x1p-50) {
     fail(BELAY_ERROR_ARGUMENT,
-         "the range is from {} to {}; low must be less than high, and an f64 must tell the edges of its {} bins apart",
+         "the range is from {} to {}; low must be less than high, and the edges of the {} bins must be distinct in f64",
          low, high, count);
   }
   return {low, high, width, bins / (high - low), static_cast<uint32_t>(count)};

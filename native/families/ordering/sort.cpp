@@ -83,7 +83,7 @@ View quantiles(Work& work, const View& source, std::span<const double> probabili
     }
   }
   if (lines.length() == 0) {
-    fail(BELAY_ERROR_SHAPE, "{}, and there is no quantile of none", lines.describe_length());
+    fail(BELAY_ERROR_SHAPE, "{}, so there is no quantile", lines.describe_length());
   }
   const ElementType type = source.type();
   const Lines::Result result =

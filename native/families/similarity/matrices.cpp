@@ -38,8 +38,9 @@ View all_pairs(Work& work, belay_type type, const StringSet& left, const StringS
 View paired(Work& work, belay_type type, const StringSet& left, const StringSet& right, Metric metric) {
   Comparison comparison(left, right, metric, {.pairing = kernels::Pairing::kByIndex});
   if (left.size() != right.size()) {
-    fail(BELAY_ERROR_SHAPE, "left has {} strings and right has {}; row against row needs as many on each side",
-         left.size(), right.size());
+    fail(BELAY_ERROR_SHAPE,
+         "left has {} strings and right has {}; a paired comparison needs the same number on each side", left.size(),
+         right.size());
   }
   View result = View::allocate(work.stream(), ElementType(type), left.size(), 1, purposes::kMatrix);
   const kernels::SparseSink sink{result.data<uint32_t>(), nullptr, format_of(result.type())};
@@ -65,7 +66,7 @@ void distances_into(Work& work, const View& target, const StringSet& left, const
   const uint32_t greatest =
       kernels::greatest_distance(own.symbols.edits, left.table().longest(), right.table().longest());
   if (greatest > type.greatest_integer()) {
-    fail(BELAY_ERROR_TYPE, "the target holds {}, which ends at {}, but the strings' lengths allow a distance of {}",
+    fail(BELAY_ERROR_TYPE, "the target holds {}, whose maximum is {}, but the strings' lengths allow a distance of {}",
          type.name(), type.greatest_integer(), greatest);
   }
   write_all(work, target, comparison);

@@ -25,7 +25,7 @@ float cutoff_for(double threshold) {
 Request Request::of(const belay_match_query& query, uint32_t rights, bool is_within) {
   using kernels::Mirror;
   if ((query.flags & ~(BELAY_MATCH_WITHIN_EDITS | BELAY_MATCH_IGNORE_BLANKS)) != 0) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a union of match flags", query.flags);
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a combination of match flags", query.flags);
   }
   const bool limits_edits = (query.flags & BELAY_MATCH_WITHIN_EDITS) != 0;
   if (!limits_edits && query.max_edits != 0) {

@@ -43,10 +43,10 @@ std::string SolverCall::Message::operator()(uint64_t position, uint64_t /*detail
                          line);
     case Unsolvable::kBadPivot:
       return method == Method::kCholesky
-                 ? format_text("{} is not positive definite: the pivot of column {} is not above 0", subject, line)
+                 ? format_text("{} is not positive definite: the pivot of column {} is not positive", subject, line)
                  : format_text("{} is {}: the pivot of {} {} is 0", subject, defect, noun, line);
     case Unsolvable::kNearlyDependent:
-      return format_text("{} is {} to the precision of {}: {} {} is, but for rounding, a combination of the others",
+      return format_text("{} is {} to the precision of {}: {} {} is a linear combination of the others, up to rounding",
                          subject, defect, type.name(), noun, line);
     case Unsolvable::kNoConvergence:
       return format_text("the iteration for {} did not converge", subject);

@@ -29,7 +29,8 @@ void require_system(const Batch& coefficients, const Batch& right_sides) {
                               right_sides.stack());
   require_solvable_type("the coefficients and the right sides hold", coefficients.stack().type());
   if (coefficients.rows() != right_sides.rows()) {
-    fail(BELAY_ERROR_SHAPE, "the coefficients are {} and the right sides are {}; they must have equally many rows",
+    fail(BELAY_ERROR_SHAPE,
+         "the coefficients are {} and the right sides are {}; they must have the same number of rows",
          coefficients.shape(), right_sides.shape());
   }
   if (coefficients.count() != right_sides.count() && coefficients.count() != 1 && right_sides.count() != 1) {

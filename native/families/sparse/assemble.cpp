@@ -37,7 +37,7 @@ void require_triples(uint64_t rows, uint64_t columns, const Triples& triples) {
   }
   require_value_type("the values", values.type());
   if (std::max({rows, columns, values.count()}) > limits::kSparseExtent) {
-    fail(BELAY_ERROR_LIMIT, "a {}x{} matrix of {} triples passes the limit of {} rows, columns or triples", rows,
+    fail(BELAY_ERROR_LIMIT, "a {}x{} matrix of {} triples exceeds the limit of {} rows, columns or triples", rows,
          columns, values.count(), limits::kSparseExtent);
   }
 }

@@ -37,7 +37,7 @@ Scorer::Scorer(Work& work, const View& left, const View& right, belay_vector_met
     : left_(left), right_(right), metric_(metric), is_direct_(engine_for<Engine>(work).scores_directly(left, right)) {
   matrices::require_floating_pair(left, right);
   if (left.columns() != right.columns()) {
-    fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must have equally many columns", left.shape(),
+    fail(BELAY_ERROR_SHAPE, "left is {} and right is {}; they must have the same number of columns", left.shape(),
          right.shape());
   }
   if (metric_of(metric) != kernels::VectorMetric::kDot) {

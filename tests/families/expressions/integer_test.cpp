@@ -163,9 +163,9 @@ TEST_P(IntegerTest, AScalarKeepsAll64BitsOrIsRefused) {
     return error_of(belay_evaluate, stream, call(BELAY_OP_ADD, {left, scalar}));
   };
   EXPECT_THAT(refusal(one, 0x1p53), FailsWith(BELAY_ERROR_TYPE, "give it as an integer"));
-  EXPECT_THAT(refusal(one, 0.5), FailsWith(BELAY_ERROR_TYPE, "u64, which has no 0.5"));
+  EXPECT_THAT(refusal(one, 0.5), FailsWith(BELAY_ERROR_TYPE, "u64, which cannot represent 0.5"));
   EXPECT_THAT(refusal(cast(one, BELAY_I8), integer(BELAY_I64, 128)),
-              FailsWith(BELAY_ERROR_TYPE, "i8, which has no 128"));
+              FailsWith(BELAY_ERROR_TYPE, "i8, which cannot represent 128"));
   EXPECT_THAT(refusal(one, integer(BELAY_F32, 1)), FailsWith(BELAY_ERROR_ARGUMENT, "neither i64 nor u64"));
 }
 

@@ -199,7 +199,7 @@ TEST_P(IndexingTest, RefusesWrongShapesAndTypes) {
   const belay_view matrix = new_matrix(stream, BELAY_F32, 2, 3);
   const belay_view indices = new_matrix(stream, BELAY_I32, 4, 1);
   EXPECT_THAT(error_of(belay_gather, stream, matrix, indices, BELAY_PER_ROW),
-              FailsNaming(BELAY_ERROR_SHAPE, {"2x3", "4x1", "equally many rows"}));
+              FailsNaming(BELAY_ERROR_SHAPE, {"2x3", "4x1", "the same number of rows"}));
   EXPECT_THAT(error_of(belay_gather, stream, matrix, matrix, BELAY_PER_ROW), FailsWith(BELAY_ERROR_TYPE, "f32"));
   EXPECT_THAT(belay_scatter_rows(stream, matrix, indices, matrix),
               FailsNaming(BELAY_ERROR_SHAPE, {"2x3", "4x1", "4x3"}));
@@ -269,7 +269,7 @@ TEST_P(IndexingTest, ConcatenatesAnyViews) {
   EXPECT_THAT(download(made_by(belay_concatenate_columns, stream, turned.data(), 4U)), Equals(all.transposed()));
 
   EXPECT_THAT(error_of(belay_concatenate_columns, stream, parts.data(), 4U),
-              FailsWith(BELAY_ERROR_SHAPE, "part 0 is 3x4 and part 1 is 0x4; they must have equally many rows"));
+              FailsWith(BELAY_ERROR_SHAPE, "part 0 is 3x4 and part 1 is 0x4; they must have the same number of rows"));
   parts[2] = new_matrix(stream, BELAY_U16, 1, 4);
   EXPECT_THAT(error_of(belay_concatenate_rows, stream, parts.data(), 4U),
               FailsWith(BELAY_ERROR_TYPE, "part 2 holds u16"));

@@ -82,7 +82,7 @@ TEST_P(QueryOptionTest, RefusesOptionsThatMakeNoSense) {
   query.max_edits = 2;
   EXPECT_THAT(refusal_of(query), FailsWith(BELAY_ERROR_ARGUMENT, "max_edits is 2, but the flags lack"));
   query.flags = 4;
-  EXPECT_THAT(refusal_of(query), FailsWith(BELAY_ERROR_ARGUMENT, "4 is not a union of match flags"));
+  EXPECT_THAT(refusal_of(query), FailsWith(BELAY_ERROR_ARGUMENT, "4 is not a combination of match flags"));
 }
 
 }  // namespace

@@ -162,7 +162,7 @@ TEST_P(RecordTest, RefusesFieldsThatMakeNoRecords) {
               FailsWith(BELAY_ERROR_SHAPE, "on the right, field 1 has 1 strings and field 0 has 2"));
   const belay_string_set keyed = new_grouped_set(stream, {U"a", U"b"}, {1, 2});
   EXPECT_THAT(refusal_of({{keyed, keyed, 1, 0, 0}, {new_grouped_set(stream, {U"a", U"b"}, {1, 3}), keyed, 1, 0, 0}}),
-              FailsWith(BELAY_ERROR_ARGUMENT, "on the left, field 1 has other group keys"));
+              FailsWith(BELAY_ERROR_ARGUMENT, "on the left, field 1 has different group keys"));
   for (const double weight : {0.0, -1.0, 1e10, std::nan("")}) {
     EXPECT_THAT(refusal_of({plain, {two, two, weight, 0, 0}}), FailsWith(BELAY_ERROR_ARGUMENT, "weight of field 1"));
   }

@@ -33,7 +33,7 @@ uint64_t Writer::declare(std::string_view name, std::string_view type, Dimension
   header_ += format_text(R"(,{}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})", to_json(name), to_json(type),
                          to_json(tensor.shape), tensor.bytes.begin, tensor.bytes.end);
   if (header_.size() - kLengthBytes >= limits::kFileHeaderBytes) {
-    fail(BELAY_ERROR_LIMIT, "a safetensors header holds at most {} bytes, and this one is full at {}",
+    fail(BELAY_ERROR_LIMIT, "a safetensors header holds at most {} bytes, and tensor {} would exceed that",
          limits::kFileHeaderBytes, excerpt(name));
   }
   checksum_.declare(name, tensor);

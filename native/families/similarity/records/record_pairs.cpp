@@ -27,8 +27,8 @@ void require_parallel(const StringSet& set, const StringSet& first, size_t field
   if (set.is_grouped() != first.is_grouped() ||
       (set.is_grouped() && !std::ranges::equal(set.table().profiles(all), first.table().profiles(all), {},
                                                &kernels::Profile::group, &kernels::Profile::group))) {
-    fail(BELAY_ERROR_ARGUMENT, "on the {}, field {} has other group keys than field 0; all fields need the same", side,
-         field);
+    fail(BELAY_ERROR_ARGUMENT,
+         "on the {}, field {} has different group keys from field 0; all fields need the same keys", side, field);
   }
 }
 
