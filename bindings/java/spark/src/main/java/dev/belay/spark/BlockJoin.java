@@ -10,10 +10,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /**
- * Matches one block against another, and gives the partners of each left row that has any. It holds one of the join's
+ * Matches one block against another, and gives the matches of each left row that has any. It holds one of the join's
  * batches at a time, and closes the scope after the last.
  */
-final class BlockJoin implements Iterator<Partners> {
+final class BlockJoin implements Iterator<RowMatches> {
   private final Scope scope;
   private final List<NumberedRow> left;
   private final List<NumberedRow> right;
@@ -51,7 +51,7 @@ final class BlockJoin implements Iterator<Partners> {
   }
 
   @Override
-  public Partners next() {
+  public RowMatches next() {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
@@ -68,6 +68,6 @@ final class BlockJoin implements Iterator<Partners> {
       rights[i] = right.get(match.right());
       scores[i] = match.score();
     }
-    return new Partners(left.get(index), rights, scores);
+    return new RowMatches(left.get(index), rights, scores);
   }
 }

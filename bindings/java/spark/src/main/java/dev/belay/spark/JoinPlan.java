@@ -21,27 +21,32 @@ import org.apache.spark.util.TaskCompletionListener;
  * A join as Spark's stages.
  *
  * <ol>
- *   <li>A shuffle deals each side's rows, whole, into stripes. That puts them on disk, and spreads the work however the
- *       input was partitioned.
+ *   <li>A shuffle hash-partitions each side's rows, whole, into stripes. That puts them on disk, and spreads the work
+ *       however the input was partitioned.
  *   <li>One task takes each pair of stripes. It reads the left one block by block, and for each block reads the right
- *       one block by block again, so it holds only the blocks in hand.
+ *       one block by block again, so it holds only the current blocks.
  *   <li>For the best k, the left side's distinct strings stand in for its rows. Each string's lists are merged two at a
- *       time, keeping k, and the last list is handed to every row that has the string.
+ *       time, keeping k, and the final list is copied to every row that has the string.
  * </ol>
  *
  * <p>A partition that is computed again may come in another order, and so get other row numbers, and Spark may mix the
  * outputs of the two attempts. So rows are routed and grouped by their strings alone, and numbers only break ties.
  */
 record JoinPlan(Comparison comparison, Settings settings) implements Serializable {
-  /** A row's number is its partition's index, then this many bits for its place there: in order, with no counting. */
+  /**
+   * A row's number is its partition's index, then this many bits for its position there. So the numbers are in order,
+   * and no partition has to be counted first.
+   */
   private static final int PLACE_BITS = 32;
 
   /** A Dataset, and the indices of the columns to compare. */
   record Side(Dataset<Row> rows, int[] columns) {}
 
   JavaRDD<Row> join(Side left, Side right) {
-    JavaRDD<Partners> found =
-        comparison.query().bestCount() == 0 ? match(deal(left), deal(right)) : matchBest(deal(left), deal(right));
+    JavaRDD<RowMatches> found =
+        comparison.query().bestCount() == 0
+            ? match(stripe(left), stripe(right))
+            : matchBest(stripe(left), stripe(right));
     return found.flatMap(JoinPlan::rows);
   }
 
@@ -50,7 +55,7 @@ record JoinPlan(Comparison comparison, Settings settings) implements Serializabl
   }
 
   /** Returns the rows that have a string, with a partition for each stripe. */
-  private JavaRDD<NumberedRow> deal(Side side) {
+  private JavaRDD<NumberedRow> stripe(Side side) {
     int[] columns = side.columns();
     return side.rows()
         .javaRDD()
@@ -82,21 +87,21 @@ record JoinPlan(Comparison comparison, Settings settings) implements Serializabl
     };
   }
 
-  private JavaRDD<Partners> matchBest(JavaRDD<NumberedRow> left, JavaRDD<NumberedRow> right) {
+  private JavaRDD<RowMatches> matchBest(JavaRDD<NumberedRow> left, JavaRDD<NumberedRow> right) {
     JavaRDD<NumberedRow> strings =
         left.map(row -> row.texts(SizeEstimator::estimate))
             .keyBy(NumberedRow::key)
             .reduceByKey((first, second) -> first, stripes())
             .values();
-    JavaRDD<Partners> best =
+    JavaRDD<RowMatches> best =
         match(strings, right)
-            .keyBy(partners -> partners.left().key())
+            .keyBy(matches -> matches.left().key())
             .reduceByKey((first, second) -> first.merge(second, comparison.query().bestCount()), settings.tasks())
             .values();
-    return Handout.of(best, left, settings.tasks());
+    return FanOut.of(best, left, settings.tasks());
   }
 
-  private JavaRDD<Partners> match(JavaRDD<NumberedRow> left, JavaRDD<NumberedRow> right) {
+  private JavaRDD<RowMatches> match(JavaRDD<NumberedRow> left, JavaRDD<NumberedRow> right) {
     return blocks(left).cartesian(blocks(right)).flatMap(pair -> matchBlocks(pair._1(), pair._2()));
   }
 
@@ -104,7 +109,7 @@ record JoinPlan(Comparison comparison, Settings settings) implements Serializabl
     return stripes.mapPartitions(rows -> new Blocks(rows, settings.blockRows(), settings.blockBytes()));
   }
 
-  private Iterator<Partners> matchBlocks(List<NumberedRow> left, List<NumberedRow> right) {
+  private Iterator<RowMatches> matchBlocks(List<NumberedRow> left, List<NumberedRow> right) {
     TaskContext task = TaskContext.get();
     Scope scope = contextOf(task).scope();
     // For a task that fails, is killed, or is not asked for all its rows.
@@ -125,10 +130,10 @@ record JoinPlan(Comparison comparison, Settings settings) implements Serializabl
         .orElseGet(() -> ExecutorContexts.on("cpu", threads));
   }
 
-  private static Iterator<Row> rows(Partners partners) {
-    Row left = RowFactory.create(partners.left().values());
-    return IntStream.range(0, partners.size())
-        .mapToObj(i -> RowFactory.create(left, RowFactory.create(partners.right(i).values()), partners.score(i)))
+  private static Iterator<Row> rows(RowMatches matches) {
+    Row left = RowFactory.create(matches.left().values());
+    return IntStream.range(0, matches.size())
+        .mapToObj(i -> RowFactory.create(left, RowFactory.create(matches.right(i).values()), matches.score(i)))
         .iterator();
   }
 }

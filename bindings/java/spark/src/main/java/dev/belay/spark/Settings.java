@@ -49,7 +49,7 @@ record Settings(String device, long blockRows, long blockBytes, int executorCore
   private static long positive(RuntimeConfig config, String key, long fallback) {
     String text = config.get(key, Long.toString(fallback));
     if (!text.matches("[1-9][0-9]{0,17}")) {
-      throw new IllegalArgumentException("%s is '%s', but must be a whole number from 1 up".formatted(key, text));
+      throw new IllegalArgumentException("%s is '%s', but must be a positive integer".formatted(key, text));
     }
     return Long.parseLong(text);
   }

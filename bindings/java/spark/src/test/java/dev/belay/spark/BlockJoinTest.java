@@ -48,7 +48,7 @@ class BlockJoinTest {
 
     for (MatchQuery query : QUERIES) {
       int count = query.bestCount() == 0 ? Integer.MAX_VALUE : query.bestCount();
-      Map<Long, Partners> merged = new TreeMap<>();
+      Map<Long, RowMatches> merged = new TreeMap<>();
       for (List<NumberedRow> leftBlock : blocks(left, 250, Long.MAX_VALUE)) {
         for (List<NumberedRow> rightBlock : blocks(right, 250, Long.MAX_VALUE)) {
           new BlockJoin(context.scope(), leftBlock, rightBlock, ofStrings(query), () -> false)
@@ -74,7 +74,7 @@ class BlockJoinTest {
 
       killed.set(true);
 
-      assertThatThrownBy(() -> join.forEachRemaining(partners -> {})).isInstanceOf(CancellationException.class);
+      assertThatThrownBy(() -> join.forEachRemaining(matches -> {})).isInstanceOf(CancellationException.class);
     }
   }
 
@@ -126,9 +126,9 @@ class BlockJoinTest {
     return blocks;
   }
 
-  private static Stream<Match> matches(Partners partners) {
-    int left = (int) partners.left().number();
-    return IntStream.range(0, partners.size())
-        .mapToObj(i -> new Match(left, (int) partners.right(i).number(), partners.score(i)));
+  private static Stream<Match> matches(RowMatches matches) {
+    int left = (int) matches.left().number();
+    return IntStream.range(0, matches.size())
+        .mapToObj(i -> new Match(left, (int) matches.right(i).number(), matches.score(i)));
   }
 }

@@ -6,26 +6,26 @@ import java.io.Serializable;
  * A left row and some of the right rows that it matches: best score first, then lowest number. Not a record, which
  * Spark's Kryo cannot write.
  */
-final class Partners implements Serializable {
+final class RowMatches implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final NumberedRow left;
   private final NumberedRow[] rights;
   private final float[] scores;
 
-  Partners(NumberedRow left, NumberedRow[] rights, float[] scores) {
+  RowMatches(NumberedRow left, NumberedRow[] rights, float[] scores) {
     this.left = left;
     this.rights = rights;
     this.scores = scores;
   }
 
-  static Partners none(NumberedRow left) {
-    return new Partners(left, new NumberedRow[0], new float[0]);
+  static RowMatches none(NumberedRow left) {
+    return new RowMatches(left, new NumberedRow[0], new float[0]);
   }
 
-  /** Returns the same partners for another left row, which has the same string. */
-  Partners withLeft(NumberedRow newLeft) {
-    return new Partners(newLeft, rights, scores);
+  /** Returns the same matches for another left row, which has the same string. */
+  RowMatches withLeft(NumberedRow newLeft) {
+    return new RowMatches(newLeft, rights, scores);
   }
 
   NumberedRow left() {
@@ -45,7 +45,7 @@ final class Partners implements Serializable {
   }
 
   /** Returns the best {@code count} of both. The order is total, so lists may be merged in any order. */
-  Partners merge(Partners other, int count) {
+  RowMatches merge(RowMatches other, int count) {
     int size = (int) Math.min(count, (long) size() + other.size());
     NumberedRow[] bestRights = new NumberedRow[size];
     float[] bestScores = new float[size];
@@ -60,10 +60,10 @@ final class Partners implements Serializable {
         bestScores[i] = other.scores[theirs++];
       }
     }
-    return new Partners(left, bestRights, bestScores);
+    return new RowMatches(left, bestRights, bestScores);
   }
 
-  private boolean precedes(int mine, Partners other, int theirs) {
+  private boolean precedes(int mine, RowMatches other, int theirs) {
     return scores[mine] == other.scores[theirs]
         ? rights[mine].number() < other.rights[theirs].number()
         : scores[mine] > other.scores[theirs];

@@ -11,32 +11,33 @@ import org.apache.spark.api.java.function.FlatMapFunction;
 import scala.Tuple2;
 
 /**
- * Hands each string's partners to the left rows that have that string. For records, it is their {@link
- * NumberedRow#key}.
+ * Copies each string's matches to every left row that has that string. For records, the string is their
+ * {@link NumberedRow#key}.
  *
  * <p>Spark's own join of RDDs would hold all the rows of one string in memory. Here a sort, which spills, puts each
- * string's partners just before its rows, and one pass does the rest. A key is a string, and whether this is a row.
+ * string's matches just before its rows, and one pass does the rest. The sort key is the string, and whether the
+ * element is a row.
  */
-final class Handout implements FlatMapFunction<Partners, Partners> {
+final class FanOut implements FlatMapFunction<RowMatches, RowMatches> {
   private static final long serialVersionUID = 1;
 
-  /** The partners that came last. Each task has its own copy of this function. */
-  private transient Partners latest;
+  /** The matches that came last. Each task has its own copy of this function. */
+  private transient RowMatches latest;
 
-  private Handout() {}
+  private FanOut() {}
 
   /** {@code ofStrings} has at most one element for a string, and none that is empty. */
-  static JavaRDD<Partners> of(JavaRDD<Partners> ofStrings, JavaRDD<NumberedRow> rows, int partitions) {
+  static JavaRDD<RowMatches> of(JavaRDD<RowMatches> ofStrings, JavaRDD<NumberedRow> rows, int partitions) {
     return ofStrings
-        .union(rows.map(Partners::none))
-        .keyBy(partners -> new Tuple2<>(partners.left().key(), isRow(partners)))
+        .union(rows.map(RowMatches::none))
+        .keyBy(matches -> new Tuple2<>(matches.left().key(), isRow(matches)))
         .repartitionAndSortWithinPartitions(new ByString(partitions), new RowsLast())
         .values()
-        .flatMap(new Handout());
+        .flatMap(new FanOut());
   }
 
   @Override
-  public Iterator<Partners> call(Partners next) {
+  public Iterator<RowMatches> call(RowMatches next) {
     if (!isRow(next)) {
       latest = next;
     } else if (latest != null && latest.left().key().equals(next.left().key())) {
@@ -45,8 +46,8 @@ final class Handout implements FlatMapFunction<Partners, Partners> {
     return Collections.emptyIterator();
   }
 
-  private static boolean isRow(Partners partners) {
-    return partners.size() == 0;
+  private static boolean isRow(RowMatches matches) {
+    return matches.size() == 0;
   }
 
   private static final class ByString extends Partitioner {
