@@ -197,17 +197,19 @@ belay_error* cluster_matches(JNIEnv* env, jintArray matches, int32_t items, jint
 
 belay_error* paired_distances_at(JNIEnv* env, belay_stream stream, belay_string_set left, belay_string_set right,
                                  jintArray lefts, jintArray rights, belay_distance metric, belay_matrix* distances) {
-  const Array<uint32_t> own(env, lefts);
-  const Array<uint32_t> other(env, rights);
-  return belay_paired_distances_at(stream, left, right, own.get(), other.get(), own.size(), metric, distances);
+  const Array<uint32_t> left_indices(env, lefts);
+  const Array<uint32_t> right_indices(env, rights);
+  return belay_paired_distances_at(stream, left, right, left_indices.get(), right_indices.get(), left_indices.size(),
+                                   metric, distances);
 }
 
 belay_error* paired_similarities_at(JNIEnv* env, belay_stream stream, belay_string_set left, belay_string_set right,
                                     jintArray lefts, jintArray rights, belay_similarity metric,
                                     belay_matrix* similarities) {
-  const Array<uint32_t> own(env, lefts);
-  const Array<uint32_t> other(env, rights);
-  return belay_paired_similarities_at(stream, left, right, own.get(), other.get(), own.size(), metric, similarities);
+  const Array<uint32_t> left_indices(env, lefts);
+  const Array<uint32_t> right_indices(env, rights);
+  return belay_paired_similarities_at(stream, left, right, left_indices.get(), right_indices.get(), left_indices.size(),
+                                      metric, similarities);
 }
 
 belay_error* search_index_search(JNIEnv* env, belay_search_index index, const belay_string* strings, uint64_t /*count*/,

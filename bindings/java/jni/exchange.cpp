@@ -28,7 +28,7 @@ struct BorrowedTensor {
   jobject release = nullptr;
 };
 
-void give_back(dlpack::Managed* managed) {
+void delete_tensor(dlpack::Managed* managed) {
   const std::unique_ptr<BorrowedTensor> own(static_cast<BorrowedTensor*>(managed->manager));
   call_and_release(own->release, nullptr);
 }
@@ -60,7 +60,7 @@ belay_error* matrix_borrow(JNIEnv* env, belay_stream stream, int32_t ordinal, ui
   own->shape = {static_cast<int64_t>(rows), static_cast<int64_t>(columns)};
   own->strides = {static_cast<int64_t>(row_stride), 1};
   own->managed.manager = own.get();
-  own->managed.deleter = give_back;
+  own->managed.deleter = delete_tensor;
   own->managed.tensor = {.data = pointer_to<void>(address),
                          .device_kind = dlpack::kCuda,
                          .device_ordinal = ordinal,

@@ -180,22 +180,22 @@ public final class Argument {
 
     /** Adds a pointer: a buffer, a matrix, or an {@code Argument} that stands for a pointer. */
     public StructBuilder addPointer(Object member) {
-      Argument own = convert(member);
-      if (own == null) {
+      Argument pointer = convert(member);
+      if (pointer == null) {
         throw refusal(member, "the member");
       }
-      if (own.kind == Constants.ARGUMENT_STRUCT) {
-        throw new IllegalArgumentException("a struct is no pointer; add a nested struct's members one by one");
+      if (pointer.kind == Constants.ARGUMENT_STRUCT) {
+        throw new IllegalArgumentException("a struct is not a pointer; add a nested struct's members one by one");
       }
       int offset = append(Long.BYTES).position();
-      pointers.add(new Argument(own.kind, own.flags, offset, own.bits, own.value, own.members));
+      pointers.add(new Argument(pointer.kind, pointer.flags, offset, pointer.bits, pointer.value, pointer.members));
       return this;
     }
 
     /** Pads to a multiple of a power of two, as before or after a nested struct, or for an {@code alignas}. */
     public StructBuilder align(int multiple) {
       if (multiple < 1 || multiple > Short.MAX_VALUE || Integer.bitCount(multiple) != 1) {
-        throw new IllegalArgumentException("an alignment is a small power of two, which " + multiple + " is not");
+        throw new IllegalArgumentException("an alignment must be a power of two up to 16384, but is " + multiple);
       }
       alignment = Math.max(alignment, multiple);
       bytes = padded(multiple);

@@ -55,7 +55,7 @@ final class Checks {
   /** For a count that the C API gives in 64 bits, and the Java API in 32. */
   static int count(long value, String what) {
     if (value > Integer.MAX_VALUE) {
-      throw new LimitException("%d %s are more than the %d that Java counts".formatted(value, what, Integer.MAX_VALUE));
+      throw new LimitException("%d %s are more than Java's limit of %d".formatted(value, what, Integer.MAX_VALUE));
     }
     return (int) value;
   }

@@ -23,7 +23,7 @@ final class FileNames {
   static byte[] encode(Path file) {
     if (Objects.requireNonNull(file, "file").getFileSystem() != FileSystems.getDefault()) {
       throw new IllegalArgumentException(
-          "%s is in a %s file system, and Belay can open only the default one's files: copy it from or to there"
+          "%s is in a %s file system, and Belay can open files only in the default one; copy it from or to there"
               .formatted(file, file.getFileSystem().provider().getScheme()));
     }
     if (ON_WINDOWS) {

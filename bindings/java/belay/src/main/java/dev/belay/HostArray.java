@@ -168,12 +168,12 @@ public final class HostArray {
       if (lines[i] == null) {
         throw new NullPointerException("row " + i + " is null");
       }
-      int own = Array.getLength(lines[i]);
-      if (i > 0 && own != length) {
+      int rowLength = Array.getLength(lines[i]);
+      if (i > 0 && rowLength != length) {
         throw new ShapeException(
-            "the array is ragged: row %d has %d elements, but row 0 has %d".formatted(i, own, length));
+            "the array is ragged: row %d has %d elements, but row 0 has %d".formatted(i, rowLength, length));
       }
-      length = own;
+      length = rowLength;
     }
     return new HostArray(lines, type, 0, (long) lines.length * length, length);
   }

@@ -96,14 +96,14 @@ public sealed interface IndexingOperations permits Scope {
 
   /** Stacks one or more matrices of the same type, each below the one before. */
   default Matrix concatenateRows(MatrixView... parts) {
-    MatrixView[] own = checked(parts);
-    return self().ownMatrix(stream -> Native.concatenateRows(stream, own));
+    MatrixView[] all = checked(parts);
+    return self().ownMatrix(stream -> Native.concatenateRows(stream, all));
   }
 
   /** Places one or more matrices of the same type side by side, each to the right of the one before. */
   default Matrix concatenateColumns(MatrixView... parts) {
-    MatrixView[] own = checked(parts);
-    return self().ownMatrix(stream -> Native.concatenateColumns(stream, own));
+    MatrixView[] all = checked(parts);
+    return self().ownMatrix(stream -> Native.concatenateColumns(stream, all));
   }
 
   private Matrix gathering(MatrixView source, DeviceArray indices, BiFunction<DeviceStream, MatrixView, Long> call) {
@@ -128,11 +128,7 @@ public sealed interface IndexingOperations permits Scope {
   }
 
   private static MatrixView[] checked(MatrixView[] parts) {
-    MatrixView[] own = requireNonNull(parts, "parts").clone();
-    for (MatrixView part : own) {
-      requireNonNull(part, "a part is null");
-    }
-    return own;
+    return Checks.elements(requireNonNull(parts, "parts").clone(), "part");
   }
 
   private Scope self() {

@@ -54,8 +54,9 @@ public final class Mlp {
     Arrays.setAll(words, i -> wordAt(description, DESCRIPTION_HEAD + 2 * i));
     List<Layer> layers = new ArrayList<>();
     for (int first = 0; first < words.length; first += Structs.Layer.WORDS) {
-      Structs.Layer own = Structs.Layer.unpack(words, first);
-      layers.add(new Layer((int) own.neurons(), Activation.of(own.activation(), own.slope()), own.flags() != 0));
+      Structs.Layer layer = Structs.Layer.unpack(words, first);
+      Activation activation = Activation.of(layer.activation(), layer.slope());
+      layers.add(new Layer((int) layer.neurons(), activation, layer.flags() != 0));
     }
     return new Mlp(description[0], List.copyOf(layers), description[1]);
   }

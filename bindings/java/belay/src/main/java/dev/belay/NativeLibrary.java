@@ -65,7 +65,7 @@ final class NativeLibrary {
     } catch (IllegalCallerException e) {
       String module = Objects.requireNonNullElse(NativeLibrary.class.getModule().getName(), "ALL-UNNAMED");
       throw new UnavailableException(
-          "this JVM denies Belay its native library; start it with --enable-native-access=" + module, e);
+          "this JVM denies Belay native access; start it with --enable-native-access=" + module, e);
     }
     loaded = true;
   }

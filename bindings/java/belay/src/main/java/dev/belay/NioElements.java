@@ -96,6 +96,6 @@ final class NioElements {
     } else if (buffer instanceof DoubleBuffer) {
       return ElementType.F64;
     }
-    throw new IllegalArgumentException("a CharBuffer holds no element type of Belay's; use a ShortBuffer for u16");
+    throw new IllegalArgumentException("a CharBuffer is not supported; use a ShortBuffer for u16");
   }
 }

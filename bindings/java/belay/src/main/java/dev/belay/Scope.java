@@ -196,7 +196,7 @@ public final class Scope
   /** For native calls that take no stream, and so cannot check the context themselves. */
   void requireOwnContext(DeviceObject object, String name) {
     if (requireNonNull(object, name).context() != context()) {
-      throw new WrongContextException("the " + name + " belongs to another context than this scope");
+      throw new WrongContextException("the " + name + " belongs to a different context from this scope");
     }
   }
 

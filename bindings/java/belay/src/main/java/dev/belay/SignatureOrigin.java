@@ -21,6 +21,6 @@ public enum SignatureOrigin {
         return each;
       }
     }
-    throw new BelayException("the native library gave the unknown origin of a signature " + code);
+    throw new BelayException("the native library gave the unknown signature origin " + code);
   }
 }

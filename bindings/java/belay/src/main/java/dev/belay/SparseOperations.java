@@ -22,10 +22,10 @@ public sealed interface SparseOperations permits Scope {
       long rows, long columns, DeviceArray rowIndices, DeviceArray columnIndices, DeviceArray values) {
     Checks.size(rows, "rows");
     Checks.size(columns, "columns");
-    try (Scope own = self().scope()) {
-      MatrixView i = asMatrix(own, requireNonNull(rowIndices, "rowIndices"));
-      MatrixView j = asMatrix(own, requireNonNull(columnIndices, "columnIndices"));
-      MatrixView v = asMatrix(own, requireNonNull(values, "values"));
+    try (Scope nested = self().scope()) {
+      MatrixView i = asMatrix(nested, requireNonNull(rowIndices, "rowIndices"));
+      MatrixView j = asMatrix(nested, requireNonNull(columnIndices, "columnIndices"));
+      MatrixView v = asMatrix(nested, requireNonNull(values, "values"));
       return ownSparse(stream -> Native.sparseMatrixCreate(stream, rows, columns, i, j, v));
     }
   }
@@ -138,8 +138,8 @@ public sealed interface SparseOperations permits Scope {
   private SparseMatrix uploaded(long rows, long columns, int[] rowIndices, int[] columnIndices, HostArray values) {
     HostArray i = HostArray.of(requireNonNull(rowIndices, "rowIndices"));
     HostArray j = HostArray.of(requireNonNull(columnIndices, "columnIndices"));
-    try (Scope own = self().scope()) {
-      return sparse(rows, columns, own.buffer(i), own.buffer(j), own.buffer(values));
+    try (Scope nested = self().scope()) {
+      return sparse(rows, columns, nested.buffer(i), nested.buffer(j), nested.buffer(values));
     }
   }
 
@@ -147,8 +147,8 @@ public sealed interface SparseOperations permits Scope {
     return SparseMatrix.adopt(self(), self().call(create));
   }
 
-  private static MatrixView asMatrix(Scope own, DeviceArray array) {
-    return array instanceof MatrixView matrix ? matrix : own.reshape(array, array.size(), 1);
+  private static MatrixView asMatrix(Scope nested, DeviceArray array) {
+    return array instanceof MatrixView matrix ? matrix : nested.reshape(array, array.size(), 1);
   }
 
   private static Structs.MatmulOptions scaledBy(double alpha, double beta) {

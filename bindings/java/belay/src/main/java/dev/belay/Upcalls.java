@@ -23,14 +23,14 @@ final class Upcalls {
   private static byte[] caller() {
     String site =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(frames -> frames.filter(frame -> isCallers(frame.getDeclaringClass())).findFirst())
+            .walk(frames -> frames.filter(frame -> isUserCode(frame.getDeclaringClass())).findFirst())
             .map(frame -> "%s.%s(%s:%s)".formatted(
                 frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber()))
             .orElse("");
     return site.getBytes(StandardCharsets.UTF_8);
   }
 
-  private static boolean isCallers(Class<?> type) {
+  private static boolean isUserCode(Class<?> type) {
     return type.getClassLoader() != null && !type.getPackageName().equals(Upcalls.class.getPackageName());
   }
 

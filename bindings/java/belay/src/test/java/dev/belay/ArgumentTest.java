@@ -239,10 +239,10 @@ class ArgumentTest extends WithKernels {
   }
 
   @Test
-  void aStructIsNoPointerAndTablesDoNotNest() {
+  void aStructIsNotAPointerAndTablesDoNotNest() {
     Argument struct = Argument.struct().addInt(1).build();
     Argument table = Argument.table(List.of(floats(1)));
-    assertRefused(IllegalArgumentException.class, () -> Argument.struct().addPointer(struct), "no pointer");
+    assertRefused(IllegalArgumentException.class, () -> Argument.struct().addPointer(struct), "not a pointer");
     assertRefused(IllegalArgumentException.class, () -> Argument.table(List.of(table)), "entries must be");
     assertRefused(IllegalArgumentException.class, () -> Argument.struct().align(3), "power of two");
   }

@@ -7,8 +7,6 @@ import org.junit.jupiter.api.Test;
 
 /** One launch's fault must neither hide another's nor spread further than its data does. */
 class FaultIsolationTest extends WithKernels {
-  private static final Grid ONE_THREAD = Grid.of(1, 1);
-
   private KernelModule module;
 
   @BeforeEach

@@ -38,7 +38,7 @@ class HazardTest extends WithKernels {
   }
 
   @Test
-  void everyKernelForetellsItsReport() {
+  void everyKernelStatesItsReport() {
     assertThat(hazards().map(Hazard::kernel)).containsExactlyElementsOf(CheckKernels.namesIn(FILE).toList());
   }
 

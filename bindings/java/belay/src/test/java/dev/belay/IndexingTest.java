@@ -59,7 +59,7 @@ class IndexingTest extends OnEachDevice {
     MatrixView row = matrix.sliceRows(1, 1);
     assertThat(scope.concatenateRows(row, matrix).toFloatArray()).containsExactly(0, 5, 2, 3, 1, 4, 0, 5, 2);
     assertThat(scope.concatenateColumns(row, row, row).columns()).isEqualTo(9);
-    assertRefused(NullPointerException.class, () -> scope.concatenateRows(row, null), "a part is null");
+    assertRefused(NullPointerException.class, () -> scope.concatenateRows(row, null), "part 1 is null");
     assertRefused(IllegalArgumentException.class, scope::concatenateRows, "no parts");
   }
 }

@@ -44,8 +44,8 @@ class MatrixFileTest extends OnEachDevice {
     Path table = Files.writeString(folder.resolve("table.npy"), "1,2,3\n4,5,6\n");
     assertRefused(FileFormatException.class, () -> scope.loadMatrix(table), "table.npy", "neither");
     assertRefused(UncheckedIOException.class, () -> scope.loadMatrices(folder.resolve("absent")), "absent");
-    Matrix brains = scope.zeros(ElementType.BF16, 1, 1);
-    assertRefused(ElementTypeException.class, () -> scope.saveMatrix(table, brains), "bf16");
+    Matrix bfloats = scope.zeros(ElementType.BF16, 1, 1);
+    assertRefused(ElementTypeException.class, () -> scope.saveMatrix(table, bfloats), "bf16");
     assertThat(table).hasContent("1,2,3\n4,5,6");
   }
 }

@@ -18,10 +18,10 @@ class ShortFloatsTest extends WithKernels {
     assertThat(halves.toShortArray()).containsExactly(0x3C00, 0x6800, 0x7C00);
     assertThat(halves.toString()).contains("1x3 f16", "2048.0");
 
-    Matrix brains = scope.zeros(BF16, 1, 2);
-    scope.write(brains, HostArray.of(new short[] {0x3F80, 0x4380}));
-    assertThat(brains.toFloatRows()).isEqualTo(new float[][] {{1, 256}});
-    assertRefused(ElementTypeException.class, brains::toDoubleArray, "bf16", "f64");
+    Matrix bfloats = scope.zeros(BF16, 1, 2);
+    scope.write(bfloats, HostArray.of(new short[] {0x3F80, 0x4380}));
+    assertThat(bfloats.toFloatRows()).isEqualTo(new float[][] {{1, 256}});
+    assertRefused(ElementTypeException.class, bfloats::toDoubleArray, "bf16", "f64");
   }
 
   @Test
@@ -65,10 +65,10 @@ class ShortFloatsTest extends WithKernels {
         __global__ void add(__half* a, const __nv_bfloat16* b) { *a = __half2float(*a) + __bfloat162float(*b); }
         """)).kernel("add");
     Matrix half = scope.constant(F16, 1, 1, 1.5);
-    Matrix brain = scope.constant(BF16, 1, 1, 2);
-    scope.launch(add, ONE_THREAD, half, brain);
+    Matrix bfloat = scope.constant(BF16, 1, 1, 2);
+    scope.launch(add, ONE_THREAD, half, bfloat);
     assertThat(half.toDouble()).isEqualTo(3.5);
-    assertRefused(ElementTypeException.class, () -> scope.launch(add, ONE_THREAD, brain, brain), "__half", "bf16");
+    assertRefused(ElementTypeException.class, () -> scope.launch(add, ONE_THREAD, bfloat, bfloat), "__half", "bf16");
     assertRefused(ElementTypeException.class, () -> scope.launch(add, ONE_THREAD, half, half), "__nv_bfloat16", "f16");
   }
 }

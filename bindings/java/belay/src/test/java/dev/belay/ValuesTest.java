@@ -12,6 +12,11 @@ class ValuesTest {
   private static final Mlp ONE_LAYER = Mlp.withInputs(9).biasedLayer(6, Activation.tanh());
 
   @Test
+  void theVersionHasThreeNumbers() {
+    assertThat(Belay.version()).matches("[1-9]\\d*\\.\\d+\\.\\d+");
+  }
+
+  @Test
   void aShapeCountsItsWeights() {
     assertThat(new NetworkShape(Cell.SUMMED_GATE, 5, 3, 2).weightCount()).isEqualTo(3 * 5 * (3 + 5) + 2 * 5);
     assertThat(new NetworkShape(Cell.LSTM, 5, 3, 2).weightCount()).isEqualTo(4 * 5 * (3 + 5 + 2) + 2 * (5 + 1));

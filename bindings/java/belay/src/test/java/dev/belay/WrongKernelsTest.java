@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Each wrong kernel gives the report that its source foretells, in one JVM that goes on working. These tests run last,
- * since one fault that got past the checks would lose the GPU for all later ones.
+ * Each wrong kernel gives the report that a comment in its source states, in one JVM that goes on working. These tests
+ * run last, since one fault that got past the checks would lose the GPU for all later ones.
  */
 @Order(Integer.MAX_VALUE)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -25,9 +25,9 @@ class WrongKernelsTest extends WithKernels {
   private static final Pattern MARK = Pattern.compile("(?m)^.*// (\\w+): ([a-z_]+)(?: (\\d+))?(?: (-?\\d+))?$");
 
   /** What a comment on the faulting line says. The argument and the offset may be null. */
-  record Foretold(String file, String statement, String kernel, String kind, String argument, String offset) {
-    static Foretold of(String file, MatchResult mark) {
-      return new Foretold(file, mark.group().strip(), mark.group(1), mark.group(2), mark.group(3), mark.group(4));
+  record Expected(String file, String statement, String kernel, String kind, String argument, String offset) {
+    static Expected of(String file, MatchResult mark) {
+      return new Expected(file, mark.group().strip(), mark.group(1), mark.group(2), mark.group(3), mark.group(4));
     }
 
     /** Returns a pattern for the report's first line. */
@@ -75,12 +75,12 @@ class WrongKernelsTest extends WithKernels {
     return Stream.of("wrong.cu", "wrong_libraries.cu");
   }
 
-  static Stream<Foretold> faults() {
+  static Stream<Expected> faults() {
     return files().flatMap(WrongKernelsTest::faultsIn);
   }
 
   /** A debug build has no inlining, and keeps pointers on the stack, so its accesses take other forms. */
-  static Stream<Foretold> debugFaults() {
+  static Stream<Expected> debugFaults() {
     List<String> kernels =
         List.of("reads_one_too_far", "writes_its_input", "overrun_in_a_function", "wild_pointer", "fails_an_assert");
     return faultsIn("wrong.cu").filter(fault -> kernels.contains(fault.kernel()));
@@ -89,24 +89,24 @@ class WrongKernelsTest extends WithKernels {
   @Order(1)
   @ParameterizedTest
   @MethodSource("files")
-  void everyKernelIsFullyCheckedAndForetellsItsFault(String file) {
+  void everyKernelIsFullyCheckedAndStatesItsFault(String file) {
     assertThat(checkKernels(file, BoundsChecks.REQUIRED).kernels())
         .allSatisfy(kernel -> assertThat(kernel.gaps()).as(kernel.name()).isEmpty())
         .extracting(Kernel::name)
-        .containsExactlyInAnyOrderElementsOf(faultsIn(file).map(Foretold::kernel).toList());
+        .containsExactlyInAnyOrderElementsOf(faultsIn(file).map(Expected::kernel).toList());
   }
 
   @Order(2)
   @ParameterizedTest(name = "{0}")
   @MethodSource("faults")
-  void theReportIsRightAndTheGpuGoesOnWorking(Foretold fault) {
+  void theReportIsRightAndTheGpuGoesOnWorking(Expected fault) {
     check(checkKernels(fault.file(), BoundsChecks.REQUIRED), fault);
   }
 
   @Order(3)
   @ParameterizedTest(name = "{0}")
   @MethodSource("debugFaults")
-  void soItIsInADebugBuild(Foretold fault) {
+  void soItIsInADebugBuild(Expected fault) {
     check(compiledOnce("debug", () -> CheckKernels.source(fault.file()).withOption("-G")), fault);
   }
 
@@ -139,7 +139,7 @@ class WrongKernelsTest extends WithKernels {
     assertRefused(KernelFaultException.class, scope::await, name, "write");
   }
 
-  private void check(KernelModule module, Foretold fault) {
+  private void check(KernelModule module, Expected fault) {
     if (fault.kind().equals("stack_overflow")) {
       assumeRealHardware("the interpreter's stack grows upwards, where the checks do not look");
     }
@@ -165,7 +165,7 @@ class WrongKernelsTest extends WithKernels {
     assertThat(values.toFloatArray()).containsExactly(3, 6);
   }
 
-  private static void assertReports(ThrowingCallable call, Foretold fault, Kernel kernel) {
+  private static void assertReports(ThrowingCallable call, Expected fault, Kernel kernel) {
     assertThatThrownBy(call, "the fault of %s", fault)
         .isInstanceOf(KernelFaultException.class)
         .message()
@@ -173,7 +173,7 @@ class WrongKernelsTest extends WithKernels {
         .contains(fault.statement());
   }
 
-  private static Stream<Foretold> faultsIn(String file) {
-    return MARK.matcher(CheckKernels.text(file)).results().map(mark -> Foretold.of(file, mark));
+  private static Stream<Expected> faultsIn(String file) {
+    return MARK.matcher(CheckKernels.text(file)).results().map(mark -> Expected.of(file, mark));
   }
 }

@@ -10,14 +10,9 @@ import java.io.ObjectOutputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What needs no context. */
-class ValueTest {
+/** A query as a value, which needs no context. */
+class MatchQueryTest {
   private static final MatchQuery QUERY = Similarity.jaroWinkler().atLeast(0.9).best(3).withMaxMatches(70);
-
-  @Test
-  void theVersionHasThreeNumbers() {
-    assertThat(Belay.version()).matches("[1-9]\\d*\\.\\d+\\.\\d+");
-  }
 
   @Test
   void aQueryGivesBackWhatWasSetAndZeroForTheRest() {
