@@ -21,7 +21,7 @@ import picocli.CommandLine.ScopeType;
  */
 @Command(
     name = "belay",
-    description = "Runs one of Belay's tools or samples; with none named, the tour.",
+    description = "Runs one of Belay's tools or samples. The default is tour.",
     synopsisSubcommandLabel = "[PROGRAM]",
     commandListHeading = "Programs:%n")
 public final class Main {

@@ -76,7 +76,7 @@ class AlignOntologyTest extends AlignFixture {
     Path right = write("right", RIGHT);
     align(write("left", TURTLE.getBytes(ISO_8859_1)), right).assertMistake("left", "save it again as UTF-8");
     align(write("left", XML.replace("&#232;", "è").getBytes(ISO_8859_1)), right).assertMistake("left", "UTF-8");
-    align(write("left", Arrays.copyOf(gzip(XML), 100)), right).assertMistake("left", "cut short");
+    align(write("left", Arrays.copyOf(gzip(XML), 100)), right).assertMistake("left", "truncated");
   }
 
   @ParameterizedTest
@@ -353,9 +353,9 @@ class AlignOntologyTest extends AlignFixture {
   @Test
   void aReferenceThatCannotBeUsedIsRefused() {
     align(XML, RIGHT, "--reference=" + write("reference", XML)).assertMistake("reference", "OAEI Alignment format");
-    align(XML, RIGHT, reference("", cell("//[", "R1", "="))).assertMistake("reference", "'//[' is no IRI");
+    align(XML, RIGHT, reference("", cell("//[", "R1", "="))).assertMistake("reference", "'//[' is not a valid IRI");
     align(XML, RIGHT, reference("", "<Cell>")).assertMistake("reference, line 6", "not well-formed XML");
-    align(XML, RIGHT, reference("", cell("urn:x:1", "urn:y:1", "="))).assertMistake("no other cell fits");
+    align(XML, RIGHT, reference("", cell("urn:x:1", "urn:y:1", "="))).assertMistake("no other cell has an id");
     align(XML, RIGHT, reference("", "<map><Cell><entity1 rdf:resource='A'/></Cell></map>"))
         .assertMistake("Cell number 1", "entity2");
   }

@@ -113,7 +113,7 @@ class AlignTest extends AlignFixture {
     String right = "R1\tnut\tgear\n";
     align(LEFT, right, "--groups").assertMistake("left, line 1", "--groups needs a third column");
     align("L1\tnut\tgear\nL2\tcam\t\n", right, "--groups").assertMistake("left, line 2", "the group is missing");
-    align("id,label,a,b\nL1,nut,x,y\n", right, "--groups").assertMistake("left, line 1", "name one group");
+    align("id,label,a,b\nL1,nut,x,y\n", right, "--groups").assertMistake("left, line 1", "rename one to 'group'");
     assertThat(align("L1\tnut\t1.0\n", "R1\tnut\t1\n", "--groups").succeeded().err())
         .contains("left: the other side has no group '1.0'", "right: the other side has no group '1'");
     assertThat(align("L1\tnut\tfood\n", right).err()).contains("only the first 2 of 3 columns");

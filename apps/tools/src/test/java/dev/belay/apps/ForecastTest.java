@@ -110,7 +110,7 @@ class ForecastTest {
         "--train-rows=60 | there are 60 rows, too few for 60 to train and 1 to test",
         "--train-rows=50 --test-rows=11 | too few for 50 to train and 11 to test",
         "--test-rows=2147483647 | there are 60 rows",
-        "--train-rows=9 | too few training rows (9): it takes at least 10",
+        "--train-rows=9 | too few training rows (9): the minimum is 10",
         "--cell=elman | lstm"
       })
   void aBadFlagIsRefused(String flags, String cause) {

@@ -29,13 +29,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 
-/** Seeds, checkpoints and plots, through each sample that has them. */
+/** Seeds, checkpoints and plots, through each app that has them. */
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {"fit", "forecast"})
 class TrainerTest {
   private static final int VERSION_OFFSET = "Belay checkpoint\n".length();
 
-  @Parameter String sample;
+  @Parameter String app;
   @TempDir Path folder;
 
   private Path data;
@@ -110,15 +110,15 @@ class TrainerTest {
   void theCheckpointOfAnotherRunIsRefusedAndKept() throws IOException {
     run(5, "--checkpoint", checkpoint).succeeded();
     byte[] saved = Files.readAllBytes(checkpoint);
-    assertRefused(saved, "--seed: 1 there, 2 here", "--seed=2");
-    assertRefused(saved, "another run", sample.equals("fit") ? "--hidden=3" : "--cell=lstm");
+    assertRefused(saved, "--seed: 1 in the checkpoint, 2 now", "--seed=2");
+    assertRefused(saved, "another run", app.equals("fit") ? "--hidden=3" : "--cell=lstm");
     run(4, "--checkpoint", checkpoint).assertMistake("at generation 5, past --generations 4");
 
     Evolving.write(data, Files.readString(data).replace(" 3.", " 5."));
     assertRefused(saved, "training rows: ");
-    String saver = sample;
-    sample = saver.equals("fit") ? "forecast" : "fit";
-    assertRefused(saved, "sample: " + saver + " there");
+    String saver = app;
+    app = saver.equals("fit") ? "forecast" : "fit";
+    assertRefused(saved, "app: " + saver + " in the checkpoint");
   }
 
   @Test
@@ -162,7 +162,7 @@ class TrainerTest {
   }
 
   private Object[] command(int generations, Object... options) {
-    Object[] common = {sample, data, "--generations=" + generations, "--population=16"};
-    return join(sample.equals("fit") ? join(common, "--inputs=1") : common, options);
+    Object[] common = {app, data, "--generations=" + generations, "--population=16"};
+    return join(app.equals("fit") ? join(common, "--inputs=1") : common, options);
   }
 }

@@ -28,14 +28,14 @@ import picocli.CommandLine.Option;
 @Command(
     name = "align",
     description = {
-      "Pairs the classes of two ontologies, or the ids of two tables, one to one by the likeness of their labels.",
+      "Pairs the classes of two ontologies, or the ids of two tables, one to one by label similarity.",
       "Prints rows of left-id<TAB>right-id<TAB>score. A class's id is its IRI."
     },
     footer = {
       "",
       "Ontologies are RDF/XML, Turtle, OWL/XML or OBO, gzipped or not. Nothing is fetched, imports included.",
       "Tables may use tabs, commas or semicolons. A header that names the columns (id, label and group; left and right)"
-          + " is optional. An id on several rows has several labels, of which the best counts."
+          + " is optional. An id on several rows has several labels, and its best match counts."
     })
 public final class Align implements Program {
   private static final String FEWER_MATCHES = " (the flags are --threshold, --best and --max-matches)";
@@ -49,34 +49,34 @@ public final class Align implements Program {
 
   @Mixin private ColumnChoice columns;
 
-  @Option(names = "--properties", description = "Also matches an ontology's properties, with the other's properties.")
+  @Option(names = "--properties", description = "Also matches an ontology's properties, not only its classes.")
   private boolean properties;
 
-  @Option(names = "--groups", description = "Compares only rows with the same group in a third column.")
+  @Option(names = "--groups", description = "Compares only rows that have the same value in a third column.")
   private boolean groups;
 
-  @Option(names = "--all", description = "Keeps every pair that reaches the threshold.")
+  @Option(names = "--all", description = "Keeps every pair that reaches the threshold, not only one per id.")
   private boolean all;
 
   @Option(
       names = "--reference",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "The true pairs, for precision, recall and F1: an OAEI alignment, SSSOM, or rows of two ids.")
+      description = "Reports precision, recall and F1 against these pairs: an OAEI alignment, SSSOM, or two ids a row.")
   private Path referenceFile;
 
   @Option(
       names = "--output",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "Also writes the results: as SSSOM to NAME.sssom.tsv, else in the OAEI Alignment format.")
+      description = "Also writes the results: as SSSOM if FILE ends in .sssom.tsv, else in the OAEI Alignment format.")
   private Path outputFile;
 
   @Option(
       names = "--max-matches",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "Fails if more pairs of labels than this match (default: ${DEFAULT-VALUE}).")
+      description = "Fails if more than N pairs of labels match (default: ${DEFAULT-VALUE}).")
   private int maxMatches = 20_000_000;
 
   @Override
@@ -138,7 +138,7 @@ public final class Align implements Program {
   /** Groups are text, and a spreadsheet may have turned "1" into "1.0" in one file only. */
   private static void pointOutLoneGroups(Source source, List<String> lone) {
     if (!lone.isEmpty()) {
-      String others = lone.size() > 1 ? " or " + (lone.size() - 1) + " more" : "";
+      String others = lone.size() > 1 ? " (and lacks " + (lone.size() - 1) + " more)" : "";
       source.warn(
           "the other side has no group " + Source.quote(lone.get(0)) + others + ", so those rows match nothing");
     }

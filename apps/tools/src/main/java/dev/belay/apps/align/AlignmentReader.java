@@ -25,7 +25,7 @@ final class AlignmentReader {
     }
     List<IdPair> pairs = cells.stream().filter(AlignmentCell::equatesNamedEntities).map(AlignmentCell::pair).toList();
     if (pairs.isEmpty()) {
-      throw source.error("no Cell with the relation = is in the file; a reference is in the OAEI Alignment format");
+      throw source.error("the file has no Cell with the relation =; expected the OAEI Alignment format");
     }
     if (pairs.size() < cells.size()) {
       source.warn("cells that are not = between two named entities are left out: " + (cells.size() - pairs.size()));

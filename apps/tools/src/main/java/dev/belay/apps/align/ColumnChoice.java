@@ -30,14 +30,15 @@ public final class ColumnChoice {
       paramLabel = "COLUMN[:WEIGHT]",
       split = ",",
       converter = ColumnConverter.class,
-      description = "The columns to compare, as in name,address:2. The score is the weighted mean over those that both"
-          + " rows have. Where two tables name a column differently, write LEFT=RIGHT, here and in --id.")
+      description = "The columns to compare, as in name,address:2. The score is the weighted mean over the columns"
+          + " that are filled in both rows. If two tables name a column differently, write LEFT=RIGHT, here and in"
+          + " --id.")
   private List<Column> fields = new ArrayList<>();
 
   @Option(
       names = "--header",
       negatable = true,
-      description = "Says whether a table's first row is a header or data, where its words do not.")
+      description = "Says whether a table's first row is a header or data, when its contents leave that unclear.")
   private Boolean hasHeader;
 
   /** What the left table and the right one call a column. */
@@ -100,7 +101,8 @@ public final class ColumnChoice {
       Matcher suffix = WEIGHT.matcher(text);
       double weight = suffix.find() ? Double.parseDouble(suffix.group(1)) : 1;
       if (weight < 1 / MAX_WEIGHT || weight > MAX_WEIGHT) {
-        throw new TypeConversionException("the weight in '" + text + "' must be above 0: from 1e-9 to 1e9");
+        throw new TypeConversionException(
+            "the weight in '" + text + "' must be above 0: from 0.000000001 to 1000000000");
       }
       return new Column(new NameConverter().convert(suffix.replaceFirst("")), weight);
     }

@@ -13,14 +13,14 @@ public final class Comparison {
       names = "--metric",
       paramLabel = "METRIC",
       converter = Metric.Converter.class,
-      description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
+      description = "The similarity metric: one of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
   private Metric metric;
 
   @Option(
       names = "--threshold",
       paramLabel = "SCORE",
       converter = Converters.Fraction.class,
-      description = "The lowest score that counts, from 0 to 1 (default: ${DEFAULT-VALUE}).")
+      description = "The lowest score that counts as a match, from 0 to 1 (default: ${DEFAULT-VALUE}).")
   private double threshold = 0.8;
 
   @Option(

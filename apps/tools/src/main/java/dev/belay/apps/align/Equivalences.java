@@ -23,13 +23,13 @@ record Equivalences(Source source, Terms terms, List<IdPair> written) {
     List<IdPair> unknown = pairs.stream().filter(pair -> !sides.isKnown(pair)).toList();
     if (unknown.size() == pairs.size()) {
       throw source.error(
-          sides.describeUnknown(unknown.get(0)) + ", and no other " + terms.pair() + " fits the two sides");
+          sides.describeUnknown(unknown.get(0)) + ", and no other " + terms.pair() + " has an id of each side");
     }
     if (isReversed) {
       source.warn("left ids are taken from " + terms.second() + " and right ids from " + terms.first());
     }
     if (!unknown.isEmpty()) {
-      String others = unknown.size() > 1 ? ", as do " + (unknown.size() - 1) + " more" : "";
+      String others = unknown.size() > 1 ? " (as do " + (unknown.size() - 1) + " more pairs)" : "";
       source.warn(sides.describeUnknown(unknown.get(0)) + ", so the pair counts as missed" + others);
     }
     Set<IdPair> distinct = pairs.stream().map(sides::resolve).collect(toSet());

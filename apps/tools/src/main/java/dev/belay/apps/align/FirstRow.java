@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class FirstRow {
   static final String ADD_A_HEADER = "add a header that names the columns id and label";
 
-  private static final String CHOOSE_COLUMNS = " choose by the header's names with --columns and --id, or ";
+  private static final String CHOOSE_COLUMNS = " choose columns by name with --columns and --id, or ";
 
   /** Fewer rows than this may differ from the first by chance. */
   private static final int ROWS_THAT_SHOW_A_FORM = 2;
@@ -81,7 +81,7 @@ final class FirstRow {
   static InputException noIdColumn(Source source, Row first, String otherRemedy) {
     return source.error(
         first.line(),
-        ("no column seems to hold ids, and the first starts with " + Source.quote(first.cell(0)) + ";")
+        ("no column seems to hold ids, and the first one starts with " + Source.quote(first.cell(0)) + ";")
             + CHOOSE_COLUMNS + otherRemedy);
   }
 

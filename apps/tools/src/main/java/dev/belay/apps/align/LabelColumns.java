@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param group the column of groups, if they are wanted
  */
 record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
-  private static final String NUMBERED = "no column is taken as the ids, so rows are numbered from 1; --id names one";
+  private static final String NUMBERED = "found no id column, so rows are numbered from 1; name one with --id";
   private static final Pattern POSTAL = Pattern.compile("(?i)zip|post");
 
   static LabelColumns choose(Table table, NamedColumns choice, boolean groups) {
@@ -55,7 +55,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     boolean lacksIds = table.header().isEmpty() && !startsWithIds(table);
     boolean isInDoubt = table.header().isEmpty() && choice.hasHeader().isEmpty();
     if (lacksIds && isInDoubt) {
-      String remedy = "say with --header or --no-header whether this row names the columns";
+      String remedy = "pass --header or --no-header to say whether this row names the columns";
       throw FirstRow.noIdColumn(table.source(), table.rows().get(0), remedy);
     }
     OptionalInt id = lacksIds ? OptionalInt.empty() : chooseIds(table, choice, named, false);
@@ -162,7 +162,8 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     }
     OptionalInt named = table.findColumn(ColumnName.GROUP::matches);
     if (named.isEmpty() && others.length > 1 && table.header().isPresent()) {
-      throw table.source().error(table.header().get().line(), "several columns could hold the groups; name one group");
+      throw table.source()
+          .error(table.header().get().line(), "several columns could hold the groups; rename one to 'group'");
     }
     return named.orElse(others[0]);
   }
@@ -175,7 +176,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
       source.warn(names.line(), "only the columns " + quoted + " are used; --id and --columns choose others");
     } else {
       String count = "only the first " + used.size() + " of " + table.columns() + " columns are used";
-      source.warn(table.rows().get(0).line(), count + "; else " + FirstRow.ADD_A_HEADER);
+      source.warn(table.rows().get(0).line(), count + "; to choose others, " + FirstRow.ADD_A_HEADER);
     }
   }
 

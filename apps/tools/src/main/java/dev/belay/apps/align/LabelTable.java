@@ -65,7 +65,7 @@ final class LabelTable implements Schema {
     if (wordless.size() == table.rows().size()) {
       throw source.error("no label has a letter or a digit");
     }
-    source.warn(repeated, "the id is on an earlier row too; its labels are taken as synonyms, and the best counts");
+    source.warn(repeated, "the id is on an earlier row too; its labels are synonyms, and the best match counts");
     source.warn(wordless, "the label has no letter or digit, so it matches nothing");
     return labels.build();
   }

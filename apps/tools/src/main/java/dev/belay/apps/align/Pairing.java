@@ -14,7 +14,11 @@ public final class Pairing {
       description = "An ontology, or a table of id<TAB>label rows.")
   private Path leftFile;
 
-  @Parameters(index = "1", paramLabel = "RIGHT", converter = Converters.FileName.class, description = "Another.")
+  @Parameters(
+      index = "1",
+      paramLabel = "RIGHT",
+      converter = Converters.FileName.class,
+      description = "The ontology or table to match it with.")
   private Path rightFile;
 
   @Option(names = "--synonyms", description = "Compares an ontology's oboInOwl synonyms and skos:altLabels too.")
@@ -24,7 +28,7 @@ public final class Pairing {
       names = "--best",
       paramLabel = "K",
       converter = Converters.Count.class,
-      description = "Keeps each left id's best K pairs of those that reach the threshold.")
+      description = "For each left id, keeps the K best pairs that reach the threshold.")
   private Integer best;
 
   @Option(names = "--labels", description = "Adds the two labels that matched to each result.")

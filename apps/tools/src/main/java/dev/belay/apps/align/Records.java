@@ -30,7 +30,7 @@ public record Records(List<String> ids, List<Column> fields, String description)
   public static Records read(Source source, ColumnChoice choice) {
     NamedColumns names = choice.left();
     if (!names.equals(choice.right())) {
-      throw new InputException("a name such as LEFT=RIGHT is for two tables; put one with a '=' in double quotes");
+      throw new InputException("the form LEFT=RIGHT is for two tables; put a name that has '=' in double quotes");
     }
     String contents = "two or more columns (or one that --columns names)";
     Function<Table, LabelColumns> all = table -> LabelColumns.chooseAll(table, names);
@@ -46,7 +46,7 @@ public record Records(List<String> ids, List<Column> fields, String description)
     List<Row> repeated = IntStream.range(0, ids.size()).filter(i -> !seen.add(ids.get(i))).mapToObj(rows::get).toList();
     table.source().warn(repeated, "the id is on an earlier row too; each row is a record of its own");
     List<Row> scant = rows.stream().filter(row -> isScant(row, columns.fields())).toList();
-    table.source().warn(scant, "most cells are empty, so the row is compared by the few others; remove any totals");
+    table.source().warn(scant, "most cells are empty, so only the rest are compared; remove any row of totals");
 
     List<Column> fields =
         IntStream.range(0, columns.fields().size())

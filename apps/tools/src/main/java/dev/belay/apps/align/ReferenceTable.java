@@ -63,7 +63,7 @@ final class ReferenceTable implements Schema {
     if (countKnown(rows, columns) == 0) {
       throw source.error(
           rows.get(0).line(),
-          sides.describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row fits the two sides");
+          sides.describeUnknown(columns.pairIn(rows.get(0))) + ", and no other row has an id of each side");
     }
     if (table.columns() > 2 || !columns.equals(new Columns(0, 1))) {
       source.warn(

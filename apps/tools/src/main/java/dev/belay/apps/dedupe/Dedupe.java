@@ -29,12 +29,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "dedupe",
     description = {
-      "Groups a table's records that are alike, by all columns but the id unless --columns names some.",
-      "Prints id<TAB>cluster for every record, in the file's order. Clusters count from 1."
+      "Groups the similar records of a table. By default it compares every column except the id.",
+      "Prints id<TAB>cluster for every record, in the file's order. Clusters are numbered from 1."
     },
     footer = {"", "Two records are in one cluster if a chain of pairs that reach the threshold links them."})
 public final class Dedupe implements Program {
-  @Parameters(paramLabel = "FILE", converter = Converters.FileName.class, description = "A table, a record a row.")
+  @Parameters(paramLabel = "FILE", converter = Converters.FileName.class, description = "A table of records.")
   private Path file;
 
   @Mixin private Comparison comparison = new Comparison(Metric.LEVENSHTEIN);

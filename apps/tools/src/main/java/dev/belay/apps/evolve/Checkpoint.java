@@ -108,14 +108,14 @@ final class Checkpoint {
       String saved = body.readUTF();
       if (!saved.equals(setting.getValue())) {
         throw refusal(
-            "the checkpoint is of another run (%s: %s there, %s here)"
+            "the checkpoint is from another run (%s: %s in the checkpoint, %s now)"
                 .formatted(setting.getKey(), saved, setting.getValue()));
       }
     }
   }
 
   private InputException refusal(String cause) {
-    return new InputException(path + ": " + cause + "; it is left as it is, so name another file to start afresh");
+    return new InputException(path + ": " + cause + "; it was not changed, so name another file to start a new run");
   }
 
   private static int checksum(byte[] bytes) {

@@ -10,14 +10,14 @@ public final class RunOptions {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Decides all that is left to chance (default: ${DEFAULT-VALUE}).")
+      description = "The seed of all random choices (default: ${DEFAULT-VALUE}).")
   long seed = 1;
 
   @Option(
       names = "--checkpoint",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "Saves the run there every second. If the file exists, resumes from it.")
+      description = "Saves the run to FILE every second, and resumes from it if it exists.")
   Path checkpoint;
 
   @Option(

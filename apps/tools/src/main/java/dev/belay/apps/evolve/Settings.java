@@ -13,9 +13,9 @@ public final class Settings {
 
   private final Map<String, String> values = new LinkedHashMap<>();
 
-  /** Starts with the name of the sample, and the seed. */
-  public Settings(String sample, RunOptions options) {
-    with("sample", sample).with("--seed", options.seed);
+  /** Starts with the app's name and the seed. */
+  public Settings(String app, RunOptions options) {
+    with("app", app).with("--seed", options.seed);
   }
 
   /** Adds a flag. */

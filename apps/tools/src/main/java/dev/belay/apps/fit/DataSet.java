@@ -17,7 +17,8 @@ record DataSet(double[][] training, double[][] validation, double[][] test) {
     double[][] rows = table.rows();
     int columns = table.columns();
     if (inputs >= columns) {
-      throw training.error("--inputs is " + inputs + ", so a row needs more numbers than that, but has " + columns);
+      throw training.error(
+          "--inputs is " + inputs + ", so a row needs at least " + (inputs + 1L) + " numbers, but has " + columns);
     }
     int testCount = test.isPresent() ? 0 : Math.max(1, rows.length / TEST_ONE_IN);
     int validationCount = validation.isPresent() ? 0 : Math.max(1, rows.length / VALIDATE_ONE_IN);

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
     name = "fit",
     description = {
       "Evolves a multi-layer perceptron that maps inputs to targets.",
-      "Prints the mean squared error per output, on rows that had no part in choosing it."
+      "Prints the best network's mean squared error per output on the test rows."
     },
     footer = {
       "",
@@ -69,28 +69,28 @@ public final class Fit implements Program {
       names = "--valid",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "The rows that choose the winner (default: a fifth of TRAIN, held out).")
+      description = "The validation rows, which select the best network (default: a fifth of TRAIN, held out).")
   private Optional<Path> validationFile = Optional.empty();
 
   @Option(
       names = "--test",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "The rows that the winner is tested on (default: a tenth of TRAIN, held out).")
+      description = "The test rows, used only for the final score (default: a tenth of TRAIN, held out).")
   private Optional<Path> testFile = Optional.empty();
 
   @Option(
       names = "--generations",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "How long to evolve (default: ${DEFAULT-VALUE}).")
+      description = "How many generations to run (default: ${DEFAULT-VALUE}).")
   private int generations = 3000;
 
   @Option(
       names = "--population",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "The networks in a generation, an even number (default: ${DEFAULT-VALUE}).")
+      description = "How many networks a generation has; an even number (default: ${DEFAULT-VALUE}).")
   private int population = 128;
 
   @Mixin private RunOptions options;

@@ -30,8 +30,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "forecast",
     description = {
-      "Evolves gated networks, and their sizes, to predict a series one step ahead.",
-      "Prints the mean squared error, on rows that had no part in choosing the winner."
+      "Evolves the weights and sizes of gated recurrent networks to predict a series one step ahead.",
+      "Prints the best network's mean squared error on the test rows."
     },
     footer = {
       "",
@@ -61,21 +61,21 @@ public final class Forecast implements Program {
   @Option(
       names = "--cell",
       paramLabel = "CELL",
-      description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
+      description = "The recurrent cell: one of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
   private CellName cell = CellName.GRU;
 
   @Option(
       names = "--generations",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "How long to evolve (default: ${DEFAULT-VALUE}).")
+      description = "How many generations to run (default: ${DEFAULT-VALUE}).")
   private int generations = 500;
 
   @Option(
       names = "--population",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "The networks in a generation (default: ${DEFAULT-VALUE}).")
+      description = "How many networks a generation has (default: ${DEFAULT-VALUE}).")
   private int population = 256;
 
   @Mixin private RunOptions options;

@@ -33,7 +33,7 @@ record Series(double[] values, int trainingRows) {
       throw source.error("there are " + rows + " rows, too few for " + training + " to train and " + test + " to test");
     }
     if (training < MIN_TRAINING_ROWS) {
-      throw source.error("too few training rows (" + training + "): it takes at least " + MIN_TRAINING_ROWS);
+      throw source.error("too few training rows (" + training + "): the minimum is " + MIN_TRAINING_ROWS);
     }
     return new Series(Arrays.copyOf(values, training + test), training);
   }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     name = "kernel",
     description = {
       "Compiles a file and lists its kernels; needs no GPU.",
-      "Each line has a signature, its origin and what is checked, separated by tabs."
+      "Each line has three tab-separated fields: the signature, where it came from, and the bounds checks' coverage."
     })
 public final class Inspect implements Program {
   @Parameters(
@@ -47,7 +47,7 @@ public final class Inspect implements Program {
       description = "Searches a folder for headers, after the file's own.")
   private List<Path> includeFolders = new ArrayList<>();
 
-  @Option(names = "--instance", paramLabel = "NAME", description = "Builds a template, such as 'reduce<float, 256>'.")
+  @Option(names = "--instance", paramLabel = "NAME", description = "Instantiates a template: 'reduce<float, 256>'.")
   private List<String> instances = new ArrayList<>();
 
   @Option(names = "--option", paramLabel = "OPTION", description = "Passes an option to NVRTC, as in --option=-G.")
@@ -56,7 +56,7 @@ public final class Inspect implements Program {
   @Option(
       names = "--nvcc",
       paramLabel = "PROGRAM",
-      description = "Compiles a file that has host code too. By default, the nvcc on the PATH.")
+      description = "The nvcc to use for a file that also has host code (default: the one on the PATH).")
   private String nvcc = "nvcc";
 
   @Override
@@ -73,7 +73,7 @@ public final class Inspect implements Program {
       for (Kernel kernel : kernels) {
         console.result("%s\t%s\t%s", kernel.signature(), origin(kernel), coverage(kernel));
         if (!kernel.lookUps().isEmpty()) {
-          console.note("%s may look addresses up as it runs, which is slower, at %s", kernel.name(),
+          console.note("%s may need slow address look-ups at %s", kernel.name(),
               kernel.lookUps().stream().distinct().collect(Collectors.joining("; ")));
         }
       }

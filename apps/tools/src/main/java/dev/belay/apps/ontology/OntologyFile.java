@@ -121,7 +121,7 @@ public record OntologyFile(Source source, Syntax syntax) {
     if (e instanceof CharacterCodingException) {
       return source.error("the file is damaged or in another encoding; save it again as UTF-8");
     }
-    return source.error(e instanceof EOFException ? "the file is cut short" : "cannot be read: " + e.getMessage());
+    return source.error(e instanceof EOFException ? "the file is truncated" : "cannot be read: " + e.getMessage());
   }
 
   private static BOMInputStream open(Source source) throws IOException {

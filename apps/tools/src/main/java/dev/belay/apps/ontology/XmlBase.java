@@ -32,7 +32,8 @@ public class XmlBase extends XMLFilterImpl {
       String document = path.isEmpty() ? withoutFragment(base) : ParsedIRI.create(base).resolve(path);
       return document + reference.substring(path.length());
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new IllegalArgumentException(Source.quote(reference) + " is no IRI under " + Source.quote(base), e);
+      throw new IllegalArgumentException(
+          Source.quote(reference) + " is not a valid IRI relative to " + Source.quote(base), e);
     }
   }
 

@@ -34,7 +34,7 @@ final class RatingTable implements Schema {
     Ratings ratings = collect(source, rows, columns, NumberColumn.read(table, rows, columns.rating(), "the rating"));
     if (rows.size() < Ratings.HOLD_OUT_ONE_IN) {
       throw source.error(
-          "too few ratings (" + rows.size() + "): holding out a tenth takes at least " + Ratings.HOLD_OUT_ONE_IN);
+          "too few ratings (" + rows.size() + "): holding out a tenth needs at least " + Ratings.HOLD_OUT_ONE_IN);
     }
     source.warn(table.rows().stream().filter(unrated).toList(), "the rating is empty, so the row is skipped");
     return ratings;
@@ -86,7 +86,7 @@ final class RatingTable implements Schema {
       throw table.source().error(first.line(), cause + NAME_THE_COLUMNS);
     }
     if (table.columns() > 3) {
-      String used = "only the first three of " + table.columns() + " columns are used; else, in a header, ";
+      String used = "only the first three of " + table.columns() + " columns are used; to choose, add a header and ";
       table.source().warn(first.line(), used + NAME_THE_COLUMNS);
     }
     return new Columns(0, 1, 2);

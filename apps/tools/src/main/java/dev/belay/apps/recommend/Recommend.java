@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "recommend",
     description = {
-      "Learns to predict ratings, and tests that on a tenth that it holds out.",
-      "Prints the test's root mean squared error, and items for the first few users."
+      "Learns to predict ratings by matrix factorisation, holding out a tenth of them as a test set.",
+      "Prints the root mean squared error on that set, and recommendations for the first few users."
     },
     footer = {
       "",
@@ -48,13 +48,13 @@ public final class Recommend implements Program {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Decides the ratings that are held out, and where learning starts (default: ${DEFAULT-VALUE}).")
+      description = "The seed of the test split and the initial weights (default: ${DEFAULT-VALUE}).")
   private long seed = 1;
 
   @Override
   public boolean run(Device device, Console console) {
     Source source = new Source(file, console::warning);
-    Ratings ratings = read(source);
+    Ratings ratings = source.readWith(RatingTable::read);
     int users = ratings.users().size();
     int items = ratings.items().size();
 
@@ -80,14 +80,6 @@ public final class Recommend implements Program {
       }
     }
     return true;
-  }
-
-  private static Ratings read(Source source) {
-    try {
-      return RatingTable.read(source);
-    } catch (OutOfMemoryError e) {
-      throw source.error("the table does not fit Java's heap; use fewer rows, or set JDK_JAVA_OPTIONS=-Xmx<size>");
-    }
   }
 
   private void train(Model model, Console console) {

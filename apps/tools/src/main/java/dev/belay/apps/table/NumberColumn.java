@@ -64,13 +64,14 @@ public final class NumberColumn {
     List<Cell> points = cells.stream().filter(cell -> cell.text.contains(".")).toList();
     List<Cell> commas = cells.stream().filter(cell -> cell.text.contains(",")).toList();
     if (!points.isEmpty() && !commas.isEmpty()) {
-      throw commas.get(0).error("has a comma, but line " + points.get(0).row.line() + " has a point; use only one");
+      throw commas.get(0).error("has a comma, but line " + points.get(0).row.line() + " has a point; use one mark");
     }
     // Tables get semicolons where the comma is the decimal mark, and there a point separates thousands.
     List<Cell> doubtful = commas.isEmpty() && table.separator() == Separator.SEMICOLON ? points : commas;
     if (!doubtful.isEmpty() && doubtful.stream().allMatch(cell -> MAY_BE_THOUSANDS.matcher(cell.text).matches())) {
       String text = doubtful.get(0).text;
-      throw doubtful.get(0).error("could mean two things; write " + text.replaceAll("[.,]", "") + " or " + text + "0");
+      String remedy = "write " + text.replaceAll("[.,]", "") + " or " + text + "0";
+      throw doubtful.get(0).error("could mean two things, since its mark may separate thousands; " + remedy);
     }
     return values;
   }

@@ -92,7 +92,7 @@ final class Separators {
     if (COMMA.isIn(mask(lines.get(above - 1)))) {
       return COMMA;
     }
-    source.warn(above, "this header has no comma, so those below it are read as decimal marks");
+    source.warn(above, "this header has no comma, so the commas below it are read as decimal marks");
     return SPACE;
   }
 }
