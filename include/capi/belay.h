@@ -1,12 +1,12 @@
 /* Belay: safe GPU computing, with a CPU back end for hosts that have no GPU.
  *
- * These rules hold for every function; the other headers state only what is particular to theirs.
+ * These rules hold for every function; the other headers state only what is particular to their own functions.
  *
  * Errors     A fallible function returns NULL, or an error that the caller destroys. On failure it has not written
  *            its outputs, and the context stays usable unless the code is BELAY_ERROR_DEVICE_LOST.
- * Handles    Objects are named by 64-bit handles, checked on every use. Destroying one kills it at once; calls in
- *            progress and queued work finish unharmed. Destroying the all-zero handle does nothing.
- * Pointers   Pointers are borrowed for the length of the call and may not be NULL unless their comment says so.
+ * Handles    Objects are named by 64-bit handles, checked on every use. Destroying one invalidates it at once;
+ *            calls in progress and queued work still finish. Destroying the all-zero handle does nothing.
+ * Pointers   Pointers are borrowed for the duration of the call and may not be NULL unless their comment says so.
  * Arguments  The stream comes first, then the target, the inputs, the options, and last any new result.
  * Structs    A struct with a `size` member may gain members at its end. Start it from its BELAY_..._INIT macro.
  *            An older library accepts a newer struct as long as the members that it lacks are 0.

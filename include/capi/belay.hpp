@@ -1,14 +1,15 @@
-// Belay for C++20: a header-only layer of owners over the C API, whose headers remain the specification.
+// Belay for C++20: a header-only RAII layer over the C API, whose headers remain the specification.
 //
 // Errors     Every failure is thrown as a belay::Error, with the C API's code and message.
-// Owners     Context, Stream, Matrix and the like are move-only, and destroy their handle when they end, in any order.
+// Owners     Context, Stream, Matrix and the like are move-only, own their handle, and may be destroyed in any order.
 //            As with a pointer, const applies to the handle and not to what is on the device.
-// Views      MatrixView, BufferView, MatrixBatch and Kernel own nothing. One that outlives its object throws.
+// Views      MatrixView, BufferView, MatrixBatch and Kernel own nothing. Using one whose object is gone throws.
 // Arguments  Work is done by free functions, which take the stream first, then the target, the inputs and the options.
 //            Source, Sink, Texts and List borrow host memory as a std::span does, and are meant for parameters.
-// Threads    Any thread may use an object. Moving, closing or ending an owner is not safe while another uses it.
-// C          raw() gives the C handle or struct, an owner's constructor takes a handle over, and check() throws the
-//            error of a C call.
+// Threads    Any thread may use an object. It is not safe to move, close or destroy an owner while another thread
+//            uses it.
+// C          raw() gives the C handle or struct, an owner's constructor takes ownership of a handle, and check()
+//            throws the error of a C call.
 #ifndef BELAY_HPP
 #define BELAY_HPP
 

@@ -18,7 +18,7 @@
 
 namespace belay::inline v1 {
 
-// A host pointer, a string or a container converts to none, so passing one does not compile.
+// A host pointer, a string or a container does not convert to an Argument, so passing one does not compile.
 class [[nodiscard]] Argument {
  public:
   // NOLINTBEGIN(google-explicit-constructor): callers need not name this type
@@ -78,7 +78,7 @@ class [[nodiscard]] Argument {
   const belay_argument& raw() const { return argument_; }
 
  private:
-  // What a table or a struct points to. Copies of the argument share it, so their pointers stay good.
+  // What a table or a struct points to. Copies of the argument share it, so their pointers stay valid.
   struct Parts {
     std::vector<std::byte> bytes;
     std::vector<belay_argument> members;

@@ -18,7 +18,7 @@
 #define BELAY_END_DECLS
 #endif
 
-/* BELAY_INSIDE is defined only in what is linked into the library itself. */
+/* BELAY_INSIDE is defined only for code that is linked into the library itself. */
 #if defined(_WIN32) && !defined(BELAY_INSIDE)
 #define BELAY_API __declspec(dllimport)
 #elif defined(__GNUC__) && !defined(_WIN32)
@@ -48,8 +48,8 @@ enum {
   BELAY_U64 = 8,
   BELAY_F32 = 9,
   BELAY_F64 = 10,
-  BELAY_F16 = 11, /* IEEE 754's binary16. This and the next are storage: arithmetic on them is in f32, rounded once */
-  BELAY_BF16 = 12 /* bfloat16, the upper half of an f32 */
+  BELAY_F16 = 11, /* IEEE 754's binary16. A storage type: arithmetic on it is done in f32 and rounded once */
+  BELAY_BF16 = 12 /* bfloat16, the upper half of an f32. A storage type, as f16 is */
 };
 
 /* The version of the library that is loaded, as "major.minor.patch". The string is never freed. */

@@ -44,10 +44,11 @@ BELAY_FALLIBLE belay_error* belay_span_get_info(belay_span span, belay_span_info
 
 BELAY_FALLIBLE belay_error* belay_buffer_write(belay_stream stream, belay_span target, belay_source source);
 
-/* Waits for the work that produces the elements, and at most for what those streams have queued. */
+/* Waits for the work that produces the elements. It may also wait for other work that is queued on the same streams,
+ * but for no other stream. */
 BELAY_FALLIBLE belay_error* belay_buffer_read(belay_span source, belay_sink sink);
 
-/* The spans have one type and count, and may overlap. */
+/* The spans have the same type and count, and may overlap. */
 BELAY_FALLIBLE belay_error* belay_buffer_copy(belay_stream stream, belay_span target, belay_span source);
 
 BELAY_END_DECLS

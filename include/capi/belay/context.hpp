@@ -12,7 +12,7 @@
 
 namespace belay::inline v1 {
 
-// 0 is each one's default.
+// As belay_context_options. 0 selects each member's default.
 struct ContextOptions {
   uint64_t memory_limit_bytes = 0;
   uint64_t cpu_threads = 0;
@@ -24,7 +24,7 @@ struct ContextOptions {
 
 using MemoryStats = belay_memory_stats;
 
-// Closing it kills the handles of all that was made in it. Their owners may still end later.
+// Closing it invalidates the handles of all objects that were made in it. Their owners may still be destroyed later.
 class Context : public Owner<belay_context, belay_context_destroy> {
  public:
   using Owner::Owner;

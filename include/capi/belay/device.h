@@ -1,4 +1,4 @@
-/* Devices: what this host can compute on, and why it cannot on the rest. */
+/* Devices: the GPUs and the CPU of this host, and the reason why any is unusable. */
 #ifndef BELAY_DEVICE_H
 #define BELAY_DEVICE_H
 
@@ -17,7 +17,7 @@ typedef struct belay_device_info {
   const char* details; /* the versions, or the instruction set, that it runs with */
   const char* reason;  /* why it is unusable and what to do, or why "best" chose it; else "" */
   uint64_t memory_bytes;
-  uint64_t processors; /* a GPU's multiprocessors; the hardware threads that this process may use */
+  uint64_t processors; /* a GPU's multiprocessors, or the CPU's hardware threads that this process may use */
   belay_device_kind kind;
   bool usable;
 } belay_device_info;

@@ -1,4 +1,4 @@
-// Devices: what this host can compute on, and why it cannot on the rest.
+// Devices: the GPUs and the CPU of this host, and the reason why any is unusable.
 #ifndef BELAY_DEVICE_HPP
 #define BELAY_DEVICE_HPP
 

@@ -1,4 +1,4 @@
-/* Errors: a code for programs and a whole message for people. */
+/* Errors: a code for programs and a complete message for people. */
 #ifndef BELAY_ERROR_H
 #define BELAY_ERROR_H
 
@@ -15,7 +15,7 @@ enum {
   BELAY_ERROR_SHAPE = 2,         /* shapes or element counts that do not fit each other */
   BELAY_ERROR_TYPE = 3,          /* element types that do not fit each other or the operation */
   BELAY_ERROR_INDEX = 4,         /* an index or a range outside its object */
-  BELAY_ERROR_HANDLE = 5,        /* a handle that is closed, forged or of another kind */
+  BELAY_ERROR_HANDLE = 5,        /* a handle that is closed, invalid or of another kind */
   BELAY_ERROR_WRONG_CONTEXT = 6, /* objects of different contexts in one call */
   BELAY_ERROR_OUT_OF_MEMORY = 7, /* the context's limit, the device's memory or the host's */
   BELAY_ERROR_LIMIT = 8,         /* a size beyond a documented limit, or one that overflows */
@@ -25,9 +25,9 @@ enum {
   BELAY_ERROR_DRIVER = 12,       /* a call to NVIDIA's libraries failed, and the device still works */
   BELAY_ERROR_DEVICE_LOST = 13,  /* the device faulted; only a new process can use it again */
   BELAY_ERROR_INTERNAL = 14,     /* a bug in Belay */
-  BELAY_ERROR_KERNEL_FAULT = 15, /* a checked kernel was stopped short of a bad access; see belay/launch.h */
+  BELAY_ERROR_KERNEL_FAULT = 15, /* a checked kernel was stopped before a bad access; see belay/launch.h */
   BELAY_ERROR_IO = 16,           /* a file could not be read or written */
-  BELAY_ERROR_FORMAT = 17,       /* a file is truncated, damaged, foreign, unsupported, or of a newer version */
+  BELAY_ERROR_FORMAT = 17,       /* a file is truncated, damaged, unsupported, unrecognised or of a newer version */
   BELAY_ERROR_INTERRUPTED = 18,  /* the context's interrupt_check stopped the call */
   BELAY_ERROR_UNSOLVABLE = 19    /* a matrix is singular, indefinite or not finite; see belay/solvers.h */
 };
@@ -38,12 +38,12 @@ BELAY_API belay_error_code belay_error_get_code(const belay_error* error);
 /* UTF-8, valid until the error is destroyed; "" for NULL. The wording may change between versions. */
 BELAY_API const char* belay_error_get_message(const belay_error* error);
 
-/* The first thing that a compiler objected to. The strings are UTF-8, and valid until the error is destroyed. */
+/* The first error that a compiler reported. The strings are UTF-8, and valid until the error is destroyed. */
 typedef struct belay_diagnostic {
   const char* file;        /* "" if the compiler named none */
   uint64_t line;           /* from 1; 0 with no file */
-  const char* source_line; /* "" if it is not at hand */
-  const char* log;         /* all that the compiler said */
+  const char* source_line; /* "" if it is not available */
+  const char* log;         /* the compiler's whole log */
 } belay_diagnostic;
 
 /* All empty unless the code is BELAY_ERROR_COMPILE. */

@@ -42,12 +42,12 @@ class Error : public std::runtime_error {
  public:
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
-  // Takes an error of the C API over.
+  // Takes ownership of an error of the C API.
   explicit Error(belay_error* error) : Error(std::shared_ptr<belay_error>(error, belay_error_destroy)) {}
 
   ErrorCode code() const noexcept { return code_; }
 
-  // The first thing that a compiler objected to. All are empty unless the code is kCompile.
+  // The first error that a compiler reported. All are empty unless the code is kCompile.
   std::string_view file() const noexcept { return diagnostic().file; }
   uint64_t line() const noexcept { return diagnostic().line; }
   std::string_view source_line() const noexcept { return diagnostic().source_line; }
@@ -92,7 +92,7 @@ std::string get_text(Function function, Arguments... arguments) {
   return text;
 }
 
-// For a string that C reads up to its first NUL, and so would cut short unseen.
+// A copy to pass as a C string. It refuses an embedded NUL, at which C would silently truncate it.
 inline std::string terminated(std::string_view text) {
   if (const size_t end = text.find('\0'); end != std::string_view::npos) {
     throw Error(ErrorCode::kArgument, "the text has a NUL character at byte " + std::to_string(end));

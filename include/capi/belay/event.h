@@ -1,4 +1,4 @@
-/* Events: moments in the queued work, for waiting and timing. Correct results never need one. */
+/* Events: points in the queued work, for waiting and timing. Correct results never need one. */
 #ifndef BELAY_EVENT_H
 #define BELAY_EVENT_H
 
@@ -12,11 +12,11 @@ typedef struct belay_event {
   uint64_t id;
 } belay_event;
 
-/* The moment at which the work queued so far on the stream is done. */
+/* An event that is done when the work queued so far on the stream has finished. */
 BELAY_FALLIBLE belay_error* belay_event_record(belay_stream stream, belay_event* event);
 
-/* The moment at which the work queued so far on all streams is done. To time work that spans streams, record one,
- * wait for it, queue the work and record another. */
+/* An event that is done when the work queued so far on all streams has finished. To time work that spans streams,
+ * record one, wait for it, queue the work and record another. */
 BELAY_FALLIBLE belay_error* belay_event_record_all(belay_context context, belay_event* event);
 
 BELAY_API belay_error* belay_event_destroy(belay_event event);
@@ -24,7 +24,7 @@ BELAY_API belay_error* belay_event_destroy(belay_event event);
 BELAY_FALLIBLE belay_error* belay_event_is_done(belay_event event, bool* done);
 BELAY_FALLIBLE belay_error* belay_event_wait(belay_event event);
 
-/* Holds back the work queued on the stream from now on until the event is done. */
+/* Work that is queued on the stream after this call does not start until the event is done. */
 BELAY_FALLIBLE belay_error* belay_stream_run_after(belay_stream stream, belay_event event);
 
 /* Waits for both events. The result is negative if `end` came first. */

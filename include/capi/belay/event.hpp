@@ -1,4 +1,4 @@
-// Events: moments in the queued work, for waiting and timing.
+// Events: points in the queued work, for waiting and timing.
 #ifndef BELAY_EVENT_HPP
 #define BELAY_EVENT_HPP
 
@@ -19,13 +19,13 @@ class Event : public Owner<belay_event, belay_event_destroy> {
   bool is_done() const { return detail::get<bool>(belay_event_is_done, raw()); }
   void wait() const { check(belay_event_wait(raw())); }
 
-  // Waits for both.
+  // Waits for both events.
   std::chrono::nanoseconds since(const Event& start) const {
     return std::chrono::nanoseconds(detail::get<int64_t>(belay_event_get_elapsed, start.raw(), raw()));
   }
 };
 
-// The moment at which the work queued so far is done: on one stream, or on all of a context's.
+// An event that is done when the work queued so far has finished: on one stream, or on all streams of a context.
 inline Event mark(const Stream& stream) { return detail::make<Event>(belay_event_record, stream.raw()); }
 inline Event mark(const Context& context) { return detail::make<Event>(belay_event_record_all, context.raw()); }
 

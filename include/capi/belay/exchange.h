@@ -1,12 +1,12 @@
 /* Sharing memory with other libraries, with no copy, as DLPack tensors.
  *
- * This is the one unsafe corner of the API. Belay checks what the driver can tell it, but has to trust a tensor's own
+ * This is the only unsafe part of the API. Belay checks what the driver can verify, but has to trust a tensor's own
  * pointers, host memory, and the stream that it is given.
  *
  * For as long as memory is shared, each call that uses it runs after the work queued on the other library's stream and
  * before the work queued there later. So results are as if both libraries' calls had run in the order they were made.
  *
- * The structs are those of DLPack's own header, which a program needs only to look inside them. */
+ * The structs are defined in DLPack's own header. A program needs that header only if it accesses their members. */
 #ifndef BELAY_EXCHANGE_H
 #define BELAY_EXCHANGE_H
 
@@ -19,18 +19,18 @@ BELAY_BEGIN_DECLS
 struct DLManagedTensorVersioned;
 struct DLManagedTensor;
 
-/* Each function takes NULL for these defaults. */
+/* Each function takes NULL for the default options. */
 typedef struct belay_exchange_options {
   uint64_t size;
   /* The CUstream or cudaStream_t on which the other library uses the memory; NULL for the default stream, and on the
-   * CPU. It is of the device's primary context, and must live until the tensor's deleter has been called. */
+   * CPU. It must belong to the device's primary context, and must live until the tensor's deleter has been called. */
   void* their_stream;
 } belay_exchange_options;
 #define BELAY_EXCHANGE_OPTIONS_INIT {sizeof(belay_exchange_options), NULL}
 
-/* A writable tensor of two dimensions over the view's elements. It keeps them alive, even past their context, until its
- * deleter is called, on any thread. This waits for the checked kernels that produce the elements, and refuses them if
- * they are poisoned. */
+/* A writable, two-dimensional tensor over the view's elements. It keeps them alive, even after their context is
+ * destroyed, until its deleter is called, which any thread may do. This call waits for the checked kernels that produce
+ * the elements, and refuses them if they are poisoned. */
 BELAY_FALLIBLE belay_error* belay_matrix_lend(belay_stream stream, belay_view view,
                                               const belay_exchange_options* options,
                                               struct DLManagedTensorVersioned** tensor);
@@ -39,14 +39,14 @@ BELAY_FALLIBLE belay_error* belay_matrix_lend(belay_stream stream, belay_view vi
  * use the elements have gone, it waits for its work on them and calls the deleter. On failure the tensor is the
  * caller's.
  *
- * One dimension gives a column. With more than two, all but the last make the rows, as in a belay_batch. Either the
- * rows or the columns must each be contiguous, and may have gaps between them. The tensor must be writable and on the
- * context's device. A GPU's memory is checked against the driver's records, now and at each use. It does not count
- * toward the context's memory limit. */
+ * A one-dimensional tensor becomes a column. With more than two dimensions, all but the last are flattened into the
+ * rows, as in a belay_batch. Either the rows or the columns must each be contiguous, and may have gaps between them.
+ * The tensor must be writable and on the context's device. A GPU's memory is checked against the driver's records, now
+ * and at each use. Borrowed memory does not count toward the context's memory limit. */
 BELAY_FALLIBLE belay_error* belay_matrix_borrow(belay_stream stream, struct DLManagedTensorVersioned* tensor,
                                                 const belay_exchange_options* options, belay_matrix* matrix);
 
-/* The same two for libraries whose DLPack is older than 1.0. */
+/* The same two functions, for libraries whose DLPack is older than 1.0. */
 BELAY_FALLIBLE belay_error* belay_matrix_lend_unversioned(belay_stream stream, belay_view view,
                                                           const belay_exchange_options* options,
                                                           struct DLManagedTensor** tensor);

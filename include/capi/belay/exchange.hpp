@@ -1,4 +1,4 @@
-// Sharing memory with other libraries, as DLPack tensors. Read belay/exchange.h first: this is the one unsafe corner.
+// Sharing memory with other libraries, as DLPack tensors. It is the API's only unsafe part: read belay/exchange.h.
 #ifndef BELAY_EXCHANGE_HPP
 #define BELAY_EXCHANGE_HPP
 
@@ -31,7 +31,7 @@ struct ExchangeOptions {
   return detail::get<DLManagedTensor*>(belay_matrix_lend_unversioned, stream.raw(), view.raw(), &raw);
 }
 
-// Takes the tensor over, unless it throws.
+// Takes ownership of the tensor, unless it throws.
 inline Matrix borrow(const Stream& stream, DLManagedTensorVersioned* tensor, const ExchangeOptions& options = {}) {
   const belay_exchange_options raw = options.raw();
   return detail::make<Matrix>(belay_matrix_borrow, stream.raw(), tensor, &raw);

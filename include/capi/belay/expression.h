@@ -1,14 +1,14 @@
 /* Element-wise expressions, each run as one pass over memory whatever its size.
  *
- * Shapes     As in NumPy, the inputs of a node must agree in each extent, except that an extent of 1 is repeated.
- * Types      The inputs of a node all have one type, and nothing is converted unasked. A scalar takes the type of the
- *            inputs beside it; a node made of scalars alone is computed in f64, unless it is beside integers.
+ * Shapes     As in NumPy, the inputs of a node must agree in each extent, except that an extent of 1 is broadcast.
+ * Types      The inputs of a node all have the same type, with no implicit conversion. A scalar takes the type of the
+ *            node's other inputs. A node made only of scalars is computed in f64, unless it is combined with integers.
  * f16, bf16  These are computed in f32, and rounded only at the result and at a cast to them. A scalar that is
  *            compared with them is rounded too.
- * Integers   Arithmetic wraps, and dividing by 0 gives 0. They have the arithmetic, the comparisons, ABS, RELU, FMOD,
- *            MAX, MIN, POW, CLAMP, SELECT and all from FLOOR_DIV on. A scalar must be a value of their type; one of
- *            magnitude 2^53 or more must be a BELAY_OP_INTEGER, since a double may have rounded it.
- * Compiling  On a GPU each structure of nodes is compiled once. Scalars, shapes and strides are not part of it.
+ * Integers   Arithmetic wraps, and dividing by 0 gives 0. Integers support arithmetic, the comparisons, ABS, RELU,
+ *            FMOD, MAX, MIN, POW, CLAMP, SELECT and every operation from FLOOR_DIV on. A scalar must be representable
+ *            in their type; one of magnitude 2^53 or more must be a BELAY_OP_INTEGER, since a double may round it.
+ * Compiling  On a GPU each graph of nodes is compiled once, whatever its scalars, shapes and strides.
  */
 #ifndef BELAY_EXPRESSION_H
 #define BELAY_EXPRESSION_H
@@ -24,10 +24,10 @@ typedef int32_t belay_op;
 enum {
   BELAY_OP_OPERAND = 1, /* a matrix: inputs[0] is its index among the operands */
   BELAY_OP_SCALAR = 2,  /* the node's value */
-  BELAY_OP_CAST = 3, /* a as the node's type. To an integer, a float is truncated and saturates, with NaN as 0, and an
-                        integer wraps */
+  BELAY_OP_CAST = 3,    /* a, converted to the node's type. Float to integer truncates and saturates, and NaN gives 0;
+                           integer to integer wraps */
   BELAY_OP_INTEGER = 4, /* a scalar of the node's type, i64 or u64, whose low and high halves are inputs[0] and
-                           inputs[1]. Beside either of those types it stands for its bits */
+                           inputs[1]. Combined with an i64 or a u64, its 64 bits are used as they are */
 
   BELAY_OP_NEGATE = 16,          /* -a */
   BELAY_OP_ADD = 17,             /* a + b */
@@ -73,8 +73,8 @@ enum {
   BELAY_OP_NORMCDF = 57,         /* the standard normal distribution function */
   BELAY_OP_NORMCDFINV = 58,      /* the inverse of normcdf */
   BELAY_OP_RCBRT = 59,           /* 1 / cbrt(a) */
-  BELAY_OP_RINT = 60,            /* the nearest integer, halves to even */
-  BELAY_OP_ROUND = 61,           /* the nearest integer, halves away from zero */
+  BELAY_OP_RINT = 60,            /* the nearest integer, ties to even */
+  BELAY_OP_ROUND = 61,           /* the nearest integer, ties away from zero */
   BELAY_OP_RSQRT = 62,           /* 1 / sqrt(a) */
   BELAY_OP_SIN = 63,             /* the sine */
   BELAY_OP_SINH = 64,            /* the hyperbolic sine */
@@ -97,7 +97,7 @@ enum {
   BELAY_OP_FDIVIDE = 81,         /* a / b, as precise as division */
   BELAY_OP_FMAX = 82,            /* the greater; if one is NaN, the other */
   BELAY_OP_FMIN = 83,            /* the lesser; if one is NaN, the other */
-  BELAY_OP_FMOD = 84,            /* what is left of a / b, with the sign of a */
+  BELAY_OP_FMOD = 84,            /* the remainder of a / b, with the sign of a */
   BELAY_OP_HYPOT = 85,           /* sqrt(a^2 + b^2), without overflow */
   BELAY_OP_MAX = 86,             /* the greater; NaN if either is */
   BELAY_OP_MIN = 87,             /* the lesser; NaN if either is */
@@ -108,9 +108,9 @@ enum {
   BELAY_OP_FMA = 92,             /* a b + c, rounded once */
   BELAY_OP_SELECT = 93,          /* b where a is not 0, else c */
   BELAY_OP_FLOOR_DIV = 94,       /* floor(a / b), exactly */
-  BELAY_OP_FLOOR_MOD = 95,       /* what is left of that, with the sign of b */
+  BELAY_OP_FLOOR_MOD = 95,       /* a - b floor(a / b), with the sign of b */
 
-  /* For integers alone. A shift by a negative count, or by the type's width or more, shifts every bit out. */
+  /* Only for integers. A shift by a negative count, or by the type's width or more, shifts every bit out. */
   BELAY_OP_BIT_NOT = 96,      /* ~a */
   BELAY_OP_BIT_AND = 97,      /* a & b */
   BELAY_OP_BIT_OR = 98,       /* a | b */
@@ -139,7 +139,7 @@ typedef struct belay_expression {
 /* As a new matrix. */
 BELAY_FALLIBLE belay_error* belay_evaluate(belay_stream stream, belay_expression expression, belay_matrix* result);
 
-/* Into a target of the expression's type, over whose shape it is repeated if need be. The target may overlap the
+/* Into a target of the expression's type, broadcast to the target's shape if need be. The target may overlap the
  * operands: the result is as if they had all been read first. */
 BELAY_FALLIBLE belay_error* belay_evaluate_into(belay_stream stream, belay_view target, belay_expression expression);
 

@@ -1,4 +1,4 @@
-// Element-wise expressions, each run as one pass over memory. belay/functions.hpp has what they are built with.
+// Element-wise expressions, each run as one pass over memory. belay/functions.hpp has their operators and functions.
 #ifndef BELAY_EXPRESSION_HPP
 #define BELAY_EXPRESSION_HPP
 
@@ -42,7 +42,7 @@ class [[nodiscard]] Expr {
       : Expr(Node{.op = BELAY_OP_OPERAND, .operand = operand.view().raw(), .kept = std::move(operand)}) {}
   // NOLINTEND(google-explicit-constructor)
 
-  // Any function of belay_op. `type` is a cast's, and 0 for the rest.
+  // Any function of belay_op. `type` is the result type of a cast, and 0 for any other operation.
   Expr(belay_op op, std::initializer_list<const Expr*> inputs, belay_type type = 0) {
     Node node{.op = op, .type = type};
     std::unordered_set<const Node*> present;
@@ -60,7 +60,7 @@ class [[nodiscard]] Expr {
  private:
   friend struct detail::ExprAccess;
 
-  // The view, if that is all that this is.
+  // The view, if the expression is only that view.
   std::optional<MatrixView> operand() const {
     return result().op == BELAY_OP_OPERAND ? std::optional(MatrixView(result().operand)) : std::nullopt;
   }

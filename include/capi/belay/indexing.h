@@ -1,17 +1,17 @@
-/* Reaching elements by index or by mask, and joining matrices, for any type.
+/* Gathering and scattering by index, selecting by mask, and concatenating matrices, for any type.
  *
  * Indices are a matrix of any integer type; belay_buffer_reshape makes one of a buffer. A function that takes them
- * waits until they have been checked. It refuses one that is negative or too large, and has then changed nothing. A
- * replay does not wait: there a bad index is reported as a kernel's fault is.
+ * waits until they have been checked. If an index is negative or too large, the call fails and changes nothing. A
+ * replay does not wait, and reports a bad index as a kernel fault.
  *
- * Where they name elements, `per` says how:
+ * Where the indices name elements, `per` says how:
  *
  *   BELAY_PER_MATRIX  an index counts through the whole matrix, row by row
- *   BELAY_PER_ROW     the indices have the matrix's rows, and each names a column in its own row
- *   BELAY_PER_COLUMN  the indices have the matrix's columns, and each names a row in its own column
+ *   BELAY_PER_ROW     the indices have as many rows as the matrix, and each names a column in its own row
+ *   BELAY_PER_COLUMN  the indices have as many columns as the matrix, and each names a row in its own column
  *
- * So the indices that a reduction or a sort gives go in unchanged, with the same `per`. Where they name rows or
- * columns, they may have any shape and are taken row by row.
+ * So the indices that a reduction or a sort gives can be passed unchanged, with the same `per`. Where the indices name
+ * whole rows or columns, they may have any shape and are taken row by row.
  */
 #ifndef BELAY_INDEXING_H
 #define BELAY_INDEXING_H
@@ -40,8 +40,9 @@ BELAY_FALLIBLE belay_error* belay_gather_rows(belay_stream stream, belay_view so
 BELAY_FALLIBLE belay_error* belay_gather_columns(belay_stream stream, belay_view source, belay_view indices,
                                                  belay_matrix* result);
 
-/* Puts each value in the element that its index names. Of equal indices the last wins. The values have the target's
- * type and the indices' shape, except that an extent of 1 is repeated. The target may overlap either. */
+/* Puts each value in the element that its index names. If an index repeats, its last value wins. The values have the
+ * target's type and the indices' shape, except that an extent of 1 is broadcast. The target may overlap the indices and
+ * the values. */
 BELAY_FALLIBLE belay_error* belay_scatter(belay_stream stream, belay_view target, belay_view indices, belay_view values,
                                           belay_per per);
 
@@ -50,13 +51,13 @@ BELAY_FALLIBLE belay_error* belay_scatter(belay_stream stream, belay_view target
 BELAY_FALLIBLE belay_error* belay_scatter_add(belay_stream stream, belay_view target, belay_view indices,
                                               belay_view values, belay_per per);
 
-/* The same two for whole rows. The values have a row for each index, and the target's columns. */
+/* The same two functions, for whole rows. The values have a row for each index, and as many columns as the target. */
 BELAY_FALLIBLE belay_error* belay_scatter_rows(belay_stream stream, belay_view target, belay_view indices,
                                                belay_view values);
 BELAY_FALLIBLE belay_error* belay_scatter_add_rows(belay_stream stream, belay_view target, belay_view indices,
                                                    belay_view values);
 
-/* One or more parts of one type, each below the one before, or each to its right. */
+/* Concatenates one or more matrices of the same type, top to bottom or left to right. */
 BELAY_FALLIBLE belay_error* belay_concatenate_rows(belay_stream stream, const belay_view* parts, uint64_t part_count,
                                                    belay_matrix* result);
 BELAY_FALLIBLE belay_error* belay_concatenate_columns(belay_stream stream, const belay_view* parts, uint64_t part_count,

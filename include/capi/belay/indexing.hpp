@@ -1,4 +1,4 @@
-// Reaching elements by index or by mask, and joining matrices.
+// Gathering and scattering by index, selecting by mask, and concatenating matrices.
 #ifndef BELAY_INDEXING_HPP
 #define BELAY_INDEXING_HPP
 

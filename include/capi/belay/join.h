@@ -1,7 +1,7 @@
-/* Joins: long matching, taken a batch at a time.
+/* Joins: long-running matching, whose results come a batch at a time.
  *
- * A join advances only while its batches are being asked for, so to cancel one, stop asking and destroy it. It keeps
- * its sets alive. Its batches, end to end, are what belay_find_matches or belay_find_matches_within would give; but a
+ * A join advances only within belay_join_next, so to cancel one, stop calling that and destroy the join. It keeps its
+ * sets alive. Its batches, concatenated, are what belay_find_matches or belay_find_matches_within would give; but a
  * max_matches of 0 sets no limit here, since the batches are never held together.
  */
 #ifndef BELAY_JOIN_H
@@ -32,10 +32,10 @@ BELAY_FALLIBLE belay_error* belay_join_create_within(belay_stream stream, belay_
                                                      const belay_match_query* query, belay_join* join);
 BELAY_API belay_error* belay_join_destroy(belay_join join);
 
-/* Gives all the matches of the next few left strings: about a tenth of a second's worth, but no fewer than a hundred
- * or so short ones. A batch may be empty before the end, and always is after it. Within one set and with `best`, no
- * string's matches are known before the end, so the last batch has them all. A call that fails loses nothing: the next
- * one tries the same strings. */
+/* Gives all the matches of the next few left strings: about 0.1 s of work, but at least a hundred or so strings if they
+ * are short. A batch may be empty before the end, and always is after it. In a join within one set whose query has
+ * `best`, no string's matches are known before the end, so the last batch has them all. A call that fails loses
+ * nothing: the next one tries the same strings. */
 BELAY_FALLIBLE belay_error* belay_join_next(belay_join join, belay_match_list* batch);
 
 /* Does not wait for a belay_join_next on another thread. */

@@ -1,4 +1,4 @@
-// Joins: long matching, taken a batch at a time. To cancel one, stop asking and let it end.
+// Joins: long-running matching, whose results come a batch at a time. To cancel one, destroy it.
 #ifndef BELAY_JOIN_HPP
 #define BELAY_JOIN_HPP
 

@@ -33,7 +33,7 @@ class [[nodiscard]] Kernel {
   // The reasons why it is not checked in full.
   std::vector<std::string> gaps() const { return lines(BELAY_KERNEL_GAPS); }
 
-  // Where each access is that may need the slow look-up on a GPU.
+  // The location of each access that may need the slow look-up on a GPU.
   std::vector<std::string> look_ups() const { return lines(BELAY_KERNEL_LOOK_UPS); }
 
   const belay_kernel& raw() const { return kernel_; }

@@ -1,8 +1,8 @@
 /* Launching your own kernels, with every argument checked against the signature.
  *
- * A checked kernel that makes a bad access is stopped short of it, and the context stays healthy. All that the launch
- * could write, and all that is computed from that, is then poisoned until it is overwritten: reading it fails with
- * BELAY_ERROR_KERNEL_FAULT, and so does the next wait for the stream.
+ * A checked kernel that makes a bad access is stopped before the access happens, and the context stays usable. All that
+ * the launch could write, and all that is computed from that, is then poisoned until it is overwritten: reading it
+ * fails with BELAY_ERROR_KERNEL_FAULT, and so does the next wait for the stream.
  */
 #ifndef BELAY_LAUNCH_H
 #define BELAY_LAUNCH_H
@@ -22,7 +22,7 @@ enum {
   BELAY_ARGUMENT_INTEGER = 2, /* for an integer, bool or enum of any width that can hold it */
   BELAY_ARGUMENT_F32 = 3,
   BELAY_ARGUMENT_F64 = 4,
-  BELAY_ARGUMENT_SPAN = 5,    /* for a pointer to its kind and width of element, or to void or a struct */
+  BELAY_ARGUMENT_SPAN = 5,    /* for a pointer to elements of the same kind and width, to void or to a struct */
   BELAY_ARGUMENT_VIEW = 6,    /* likewise; it must be contiguous row by row */
   BELAY_ARGUMENT_STRINGS = 7, /* for a belay_strings, from the header <belay/strings.cuh> that every module has */
   BELAY_ARGUMENT_SCRATCH = 8, /* for any pointer: zeroed memory that lives for the launch */
@@ -88,8 +88,8 @@ typedef struct belay_grid {
 /* At least `count` threads along x, in blocks of Belay's choosing. */
 #define BELAY_GRID_INIT_COVERING(count) {sizeof(belay_grid), {(count), 1, 1}, {0, 0, 0}, 0, BELAY_GRID_COVERING}
 
-/* On the CPU this checks the arguments and then fails with BELAY_ERROR_UNAVAILABLE. `arguments` may be NULL when
- * `argument_count` is 0. */
+/* The CPU interprets the kernel's PTX, and fails with BELAY_ERROR_UNAVAILABLE if the kernel uses something that only a
+ * GPU can run. `arguments` may be NULL when `argument_count` is 0. */
 BELAY_FALLIBLE belay_error* belay_launch(belay_stream stream, belay_kernel kernel, const belay_grid* grid,
                                          const belay_argument* arguments, uint64_t argument_count);
 

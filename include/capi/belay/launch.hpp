@@ -15,14 +15,14 @@ namespace belay::inline v1 {
 // An immutable value, so each change gives a copy.
 class [[nodiscard]] Grid {
  public:
-  // At least so many threads, in blocks of Belay's choosing unless with_block says otherwise.
+  // At least this many threads, in blocks of Belay's choosing unless with_block says otherwise.
   static Grid covering(uint64_t x, uint64_t y = 1, uint64_t z = 1) {
     Grid grid = blocks(x, y, z).with_block(0, 0, 0);
     grid.grid_.flags |= BELAY_GRID_COVERING;
     return grid;
   }
 
-  // Of one thread each, unless with_block says otherwise.
+  // Blocks of one thread each, unless with_block says otherwise.
   static Grid blocks(uint64_t x, uint64_t y = 1, uint64_t z = 1) {
     Grid grid;
     grid.grid_.blocks[0] = x;

@@ -1,4 +1,4 @@
-// Matching: the pairs of strings that reach a threshold, or are a string's best.
+// Matching: the pairs of strings whose score reaches a threshold, or each string's best matches.
 #ifndef BELAY_MATCH_HPP
 #define BELAY_MATCH_HPP
 
@@ -17,7 +17,7 @@ namespace belay::inline v1 {
 // With the members left, right and score.
 using Match = belay_match;
 
-// An immutable value, so each change gives a copy. At first it asks for every pair.
+// An immutable value, so each change gives a copy. By default it asks for every pair.
 class [[nodiscard]] MatchQuery {
  public:
   explicit MatchQuery(Similarity metric) { query_.metric = detail::raw(metric); }
@@ -28,7 +28,7 @@ class [[nodiscard]] MatchQuery {
     return changed;
   }
 
-  // Each left string keeps only so many.
+  // Each left string keeps only this many of its best matches.
   MatchQuery best(uint64_t count) const {
     MatchQuery changed = *this;
     changed.query_.best = positive("best", count);
@@ -50,7 +50,7 @@ class [[nodiscard]] MatchQuery {
     return changed;
   }
 
-  // A query with more throws kLimit, and is never cut short.
+  // A query with more matches throws kLimit; its result is never truncated.
   MatchQuery with_max_matches(uint64_t limit) const {
     MatchQuery changed = *this;
     changed.query_.max_matches = positive("with_max_matches", limit);
@@ -60,7 +60,7 @@ class [[nodiscard]] MatchQuery {
   const belay_match_query& raw() const { return query_; }
 
  private:
-  // To C, 0 means that there is no such number.
+  // In the C struct, 0 means "not set".
   static uint64_t positive(const std::string& what, uint64_t count) {
     if (count == 0) {
       throw Error(ErrorCode::kArgument, what + ": the count is 0, but must be at least 1");
@@ -100,7 +100,7 @@ inline std::vector<Match> match_within(const Stream& stream, const StringSet& se
   return detail::get_matches(belay_find_matches_within, stream.raw(), set.raw(), &query.raw());
 }
 
-// The texts are the left side. Searches that threads make at the same time share one pass over the set.
+// The texts are the left side. Concurrent searches share one pass over the set.
 inline std::vector<Match> search(const StringSet& set, const Texts& texts, const MatchQuery& query) {
   return detail::get_matches(belay_string_set_search, set.raw(), texts.encoding(), texts.data(), texts.size(), nullptr,
                              &query.raw());
@@ -118,7 +118,7 @@ inline std::vector<Match> search(const StringSet& set, const Texts& texts, List<
   return matches;
 }
 
-// For matches within `count` strings or records: the number of each one's cluster, which chains of matches link.
+// For matches within `count` strings or records: the number of each one's cluster, or connected component.
 [[nodiscard]] inline std::vector<uint32_t> clusters(List<Match> matches, uint32_t count) {
   std::vector<uint32_t> numbers(count);
   check(belay_cluster_matches(matches.data(), matches.size(), numbers.data(), count));

@@ -2,7 +2,7 @@
  * is a matrix of one row or column.
  *
  * Products of f16 or bf16 are summed in f32, on the tensor cores where there are any, and rounded once. Their target
- * may also be f32, and then keeps the sums. */
+ * may also be f32, and then gets the sums without that rounding. */
 #ifndef BELAY_MATMUL_H
 #define BELAY_MATMUL_H
 
@@ -15,13 +15,13 @@ BELAY_BEGIN_DECLS
 typedef int32_t belay_product_precision;
 enum {
   BELAY_PRODUCT_FULL = 0,
-  BELAY_PRODUCT_TF32 = 1 /* for f32 alone: a device may round the operands to 11 bits, to use its tensor cores */
+  BELAY_PRODUCT_TF32 = 1 /* only for f32: a device may round the operands to 11 bits, to use its tensor cores */
 };
 
 typedef struct belay_matmul_options {
   uint64_t size;
   double alpha; /* scales the product */
-  double beta;  /* scales what the target held; when 0 the target is not read, so its NaNs do no harm */
+  double beta;  /* scales what the target held; when 0 the target is not read, so NaNs in it do not propagate */
   belay_product_precision precision;
   uint32_t reserved;
 } belay_matmul_options;
@@ -36,15 +36,15 @@ BELAY_FALLIBLE belay_error* belay_matmul_into(belay_stream stream, belay_view ta
 
 enum { BELAY_BATCH_TRANSPOSED = 1 };
 
-/* Matrices of one shape, stacked: item i is the i-th of `count` equal runs of the view's rows. */
+/* Matrices of one shape, stacked: item i is the i-th of `count` equal blocks of the view's rows. */
 typedef struct belay_batch {
   belay_view stack;
   uint64_t count; /* at least 1 */
   uint64_t flags; /* BELAY_BATCH_TRANSPOSED transposes each item */
 } belay_batch;
 
-/* The same, item by item. An operand with one item is used for every item of the other. An item's result does not
- * depend on the items around it. The new matrix is the stack of the products. */
+/* The same, item by item. An operand with one item is broadcast over the other's items. An item's result does not
+ * depend on the other items. The new matrix is the stack of the products. */
 BELAY_FALLIBLE belay_error* belay_matmul_batch(belay_stream stream, belay_batch left, belay_batch right,
                                                belay_matrix* products);
 BELAY_FALLIBLE belay_error* belay_matmul_batch_into(belay_stream stream, belay_batch target, belay_batch left,

@@ -9,12 +9,12 @@
 
 namespace belay::inline v1 {
 
-// Matrices of one shape, stacked: item i is the i-th of `count` equal runs of the rows. It owns nothing.
+// Matrices of one shape, stacked: item i is the i-th of `count` equal blocks of the rows. It owns nothing.
 class [[nodiscard]] MatrixBatch {
  public:
   MatrixBatch(MatrixView stack, uint64_t count) : batch_{stack.raw(), count, 0} {}
 
-  // Each item.
+  // Transposes each item.
   MatrixBatch transpose() const {
     MatrixBatch changed = *this;
     changed.batch_.flags ^= BELAY_BATCH_TRANSPOSED;

@@ -45,7 +45,7 @@ BELAY_API belay_error* belay_matrix_destroy(belay_matrix matrix);
 BELAY_API belay_view belay_view_of(belay_matrix matrix);
 BELAY_API belay_view belay_view_transpose(belay_view view);
 
-/* Positions are the view's own. */
+/* `first` is relative to the view, after any slicing and transposition. */
 BELAY_FALLIBLE belay_error* belay_view_slice_rows(belay_view view, uint64_t first, uint64_t count, belay_view* slice);
 BELAY_FALLIBLE belay_error* belay_view_slice_columns(belay_view view, uint64_t first, uint64_t count,
                                                      belay_view* slice);
@@ -53,10 +53,11 @@ BELAY_FALLIBLE belay_error* belay_view_get_info(belay_view view, belay_view_info
 
 BELAY_FALLIBLE belay_error* belay_matrix_write(belay_stream stream, belay_view target, belay_source source);
 
-/* Waits for the work that produces the elements, and at most for what those streams have queued. */
+/* Waits for the work that produces the elements. It may also wait for other work that is queued on the same streams,
+ * but for no other stream. */
 BELAY_FALLIBLE belay_error* belay_matrix_read(belay_view source, belay_sink sink);
 
-/* The views have one type and shape, and may overlap. */
+/* The views have the same type and shape, and may overlap. */
 BELAY_FALLIBLE belay_error* belay_matrix_copy(belay_stream stream, belay_view target, belay_view source);
 
 BELAY_END_DECLS

@@ -99,7 +99,7 @@ inline Matrix zeros(const Stream& stream, ElementType type, uint64_t rows, uint6
   return detail::make<Matrix>(belay_matrix_create, stream.raw(), detail::raw(type), rows, columns);
 }
 
-// The type is the values', or f16 or bf16 if those are floats.
+// `type` is the type of the values; for f32 values it may also be f16 or bf16.
 inline Matrix matrix(const Stream& stream, ElementType type, uint64_t rows, uint64_t columns, Source values) {
   Matrix result = zeros(stream, type, rows, columns);
   write(stream, result, values);

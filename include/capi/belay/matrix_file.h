@@ -1,11 +1,11 @@
 /* Matrices to and from NumPy's .npy files and safetensors files.
  *
- * A load tells the format from the contents. It takes either order of elements and of bytes, and every element type;
- * booleans become u8. An array of one dimension becomes a column, one of none is 1 x 1, and one of more than two is
- * refused. A file that is foreign, truncated, damaged or unsupported fails with BELAY_ERROR_FORMAT and the reason,
- * before any memory is taken for its matrices.
+ * A load detects the format from the contents. It accepts row-major and column-major order, either byte order, and
+ * every element type; booleans become u8. A one-dimensional array becomes a column, a scalar becomes 1 x 1, and an
+ * array of more than two dimensions is refused. A file that is truncated, damaged, unsupported or of another format
+ * fails with BELAY_ERROR_FORMAT and the reason, before any memory is taken for its matrices.
  *
- * A save replaces the file whole or not at all. Like a read, it waits for the work that produces the elements.
+ * A save replaces the file atomically. Like a read, it waits for the work that produces the elements.
  */
 #ifndef BELAY_MATRIX_FILE_H
 #define BELAY_MATRIX_FILE_H
@@ -20,7 +20,7 @@ BELAY_BEGIN_DECLS
 BELAY_FALLIBLE belay_error* belay_matrix_load(belay_stream stream, const char* path, const char* name,
                                               belay_matrix* matrix);
 
-/* Takes over a new matrix, unless it returns false. The name is valid only during the call. */
+/* Takes ownership of a new matrix, unless it returns false. The name is valid only during the call. */
 typedef bool (*belay_receive_matrix_fn)(void* user, const char* name, belay_matrix matrix);
 
 /* Loads all of a safetensors file, and then gives `receive` each matrix, in the order of their names. If that returns
@@ -28,7 +28,8 @@ typedef bool (*belay_receive_matrix_fn)(void* user, const char* name, belay_matr
 BELAY_FALLIBLE belay_error* belay_matrices_load(belay_stream stream, const char* path, belay_receive_matrix_fn receive,
                                                 void* user);
 
-/* As .npy, which has no bf16; but if the path ends in ".safetensors", as that, under the name "matrix". */
+/* Saves as .npy, which has no bf16. If the path ends in ".safetensors", it saves in that format instead, under the name
+ * "matrix". */
 BELAY_FALLIBLE belay_error* belay_matrix_save(belay_view source, const char* path);
 
 typedef struct belay_named_view {

@@ -31,7 +31,7 @@ typedef struct belay_layer {
   double slope; /* positive for the bipolar sigmoid, and 0 for the others */
 } belay_layer;
 
-/* How far an activation may be from its true value. */
+/* The largest error that an activation may have. */
 typedef int32_t belay_precision;
 enum {
   BELAY_PRECISION_FINE = 0,  /* 2e-6 */
@@ -65,15 +65,16 @@ BELAY_FALLIBLE belay_error* belay_mlp_errors(belay_stream stream, const belay_ml
 BELAY_FALLIBLE belay_error* belay_mlp_predict(belay_stream stream, const belay_mlp* mlp, belay_view weights,
                                               belay_view inputs, belay_matrix* outputs);
 
-/* For controllers: row i of the outputs is what row i of `weights` makes of row i of `inputs`. Those may also be one
- * row for all. The target may overlap the other two. */
+/* For controllers: row i of the outputs comes from the perceptron with row i of `weights`, applied to row i of
+ * `inputs`. `inputs` may also be a single row that all of them share. The target may overlap the weights and the
+ * inputs. */
 BELAY_FALLIBLE belay_error* belay_mlp_step(belay_stream stream, const belay_mlp* mlp, belay_view weights,
                                            belay_view inputs, belay_matrix* outputs);
 BELAY_FALLIBLE belay_error* belay_mlp_step_into(belay_stream stream, belay_view target, const belay_mlp* mlp,
                                                 belay_view weights, belay_view inputs);
 
 /* The architecture and `weights`, which is one row or one column, as a safetensors file with a checksum. It replaces
- * what was at `path` whole or not at all. */
+ * any file at `path` atomically. */
 BELAY_FALLIBLE belay_error* belay_mlp_save(const belay_mlp* mlp, belay_view weights, const char* path);
 
 /* Gives the architecture, whose layers it puts in `layers`, and the weights as a new matrix of one row. A `capacity` of

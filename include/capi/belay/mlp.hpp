@@ -107,7 +107,8 @@ inline Matrix predict(const Stream& stream, const Mlp& mlp, MatrixView weights, 
   return detail::make<Matrix>(belay_mlp_predict, stream.raw(), &c_mlp, weights.raw(), inputs.raw());
 }
 
-// Row i of the result is what row i of `weights` makes of row i of `inputs`. Those may also be one row for all.
+// Row i of the result comes from row i of `weights`, applied to row i of `inputs`. `inputs` may also be a single row
+// that all of them share.
 inline Matrix step(const Stream& stream, const Mlp& mlp, MatrixView weights, MatrixView inputs) {
   const belay_mlp c_mlp = mlp.raw();
   return detail::make<Matrix>(belay_mlp_step, stream.raw(), &c_mlp, weights.raw(), inputs.raw());

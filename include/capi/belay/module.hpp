@@ -86,7 +86,7 @@ class [[nodiscard]] ModuleSource {
     return changed;
   }
 
-  // See belay_module_options.
+  // See time_limit_nanoseconds in belay_module_options.
   ModuleSource with_time_limit(std::chrono::nanoseconds limit) const {
     ModuleSource changed = *this;
     changed.time_limit_ = static_cast<uint64_t>(std::max<int64_t>(limit.count(), 1));

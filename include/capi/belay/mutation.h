@@ -1,4 +1,4 @@
-/* Mutations: how a gated network's child differs from it. All that a mutation does not name is kept. */
+/* Mutations: how a gated network's child differs from its parent. A mutation changes only what it names. */
 #ifndef BELAY_MUTATION_H
 #define BELAY_MUTATION_H
 
@@ -16,13 +16,13 @@ enum {
   /* Each weight, with probability `rate`, gains normal noise of mean 0 and the given `deviation`. */
   BELAY_MUTATION_ADD_NOISE = 2,
 
-  /* The newcomer takes position `index`, which may be the count. Its weights are drawn from [low, high), or equal `low`
-   * if `high` does, and a new neuron's state is 0. */
+  /* The new neuron, input or output takes position `index`, which may be one past the last. Its weights are drawn from
+   * [low, high), or equal `low` if `high` does, and a new neuron's state is 0. */
   BELAY_MUTATION_INSERT_NEURON = 3,
   BELAY_MUTATION_INSERT_INPUT = 4,
   BELAY_MUTATION_INSERT_OUTPUT = 5,
 
-  /* The one at `index` goes. The last one left cannot. */
+  /* Removes the neuron, input or output at `index`. At least one must remain. */
   BELAY_MUTATION_REMOVE_NEURON = 6,
   BELAY_MUTATION_REMOVE_INPUT = 7,
   BELAY_MUTATION_REMOVE_OUTPUT = 8

@@ -1,4 +1,4 @@
-// Mutations: how a gated network's child differs from it.
+// Mutations: how a gated network's child differs from its parent.
 #ifndef BELAY_MUTATION_HPP
 #define BELAY_MUTATION_HPP
 

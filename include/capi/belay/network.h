@@ -114,7 +114,7 @@ BELAY_FALLIBLE belay_error* belay_network_run(belay_stream stream, belay_network
 BELAY_FALLIBLE belay_error* belay_network_mutate(belay_stream stream, belay_network parent, belay_mutation mutation,
                                                  uint64_t seed, belay_network* child);
 
-/* Weights and state, as a safetensors file with a checksum. It replaces what was at `path` whole or not at all. */
+/* Weights and state, as a safetensors file with a checksum. It replaces any file at `path` atomically. */
 BELAY_FALLIBLE belay_error* belay_network_save(belay_network network, const char* path);
 
 /* Also takes the safetensors file of a PyTorch model that is one LSTM or GRU layer followed by one Linear, under any

@@ -1,8 +1,9 @@
 /* Sorting, ranking and distributions, for any type.
  *
- * Each function treats every row by itself, every column, or the whole matrix taken row by row. The result has a row
- * for each row, or a column for each column. For a whole matrix it is a column, unless the source is a single row of
- * several elements: then it is a row. An index counts within what is treated by itself, and is an i64.
+ * According to `per`, each function works on every row separately, on every column separately, or on the whole matrix
+ * taken row by row. The result has a row for each row, or a column for each column. For a whole matrix it is a column,
+ * unless the source is a single row of several elements: then it is a row. An index is an i64, and counts within its
+ * row, its column or the whole matrix.
  */
 #ifndef BELAY_ORDERING_H
 #define BELAY_ORDERING_H
@@ -14,7 +15,7 @@
 
 BELAY_BEGIN_DECLS
 
-/* In both, equal values keep their order, -0 equals 0, and NaN comes last. */
+/* In both orders the sort is stable, -0 equals 0, and NaN comes last. */
 typedef int32_t belay_order;
 enum { BELAY_ORDER_ASCENDING = 1, BELAY_ORDER_DESCENDING = 2 };
 
@@ -31,17 +32,19 @@ typedef struct belay_top {
   belay_matrix indices;
 } belay_top;
 
-/* The first k of what those two give, in far less time where k is small. There must be at least k values. */
+/* The first k results of belay_sort and belay_arg_sort, in far less time where k is small. There must be at least k
+ * values. */
 BELAY_FALLIBLE belay_error* belay_top_k(belay_stream stream, belay_view source, uint64_t k, belay_order order,
                                         belay_per per, belay_top* top);
 
-/* Each value's sum with those before it. Floats are accumulated in f64. Integers give i64, or u64 if they are unsigned,
- * and wrap. */
+/* The inclusive prefix sums. Floats are accumulated in f64. Integers give i64, or u64 if they are unsigned, and
+ * wrap. */
 BELAY_FALLIBLE belay_error* belay_cumulative_sum(belay_stream stream, belay_view source, belay_per per,
                                                  belay_matrix* sums);
 
-/* For each probability p, from 0 to 1, the value at place p (n - 1) among the n sorted ones, interpolated linearly.
- * Integers give f64. A NaN makes all of its quantiles NaN. There must be at least one value. */
+/* For each probability p, from 0 to 1, the value at position p (n - 1) among the n sorted values, interpolated
+ * linearly. Integers give f64. If any of the n values is NaN, all their quantiles are NaN. There must be at least one
+ * value. */
 BELAY_FALLIBLE belay_error* belay_quantiles(belay_stream stream, belay_view source, const double* probabilities,
                                             uint64_t probability_count, belay_per per, belay_matrix* quantiles);
 

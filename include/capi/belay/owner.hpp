@@ -16,7 +16,7 @@ class Owner {
 
   Owner() = default;
 
-  // Takes a handle of the C API over.
+  // Takes ownership of a handle of the C API.
   explicit Owner(Handle handle) noexcept : handle_(handle) {}
 
   Owner(Owner&& other) noexcept : handle_(other.release()) {}
@@ -27,7 +27,7 @@ class Owner {
   Owner(const Owner&) = delete;
   Owner& operator=(const Owner&) = delete;
 
-  // Destroys the handle before the owner's own end.
+  // Destroys the handle now, and leaves the owner empty.
   void close() noexcept { destroy(release()); }
 
   // Gives the handle up, for the caller to destroy.
@@ -40,7 +40,7 @@ class Owner {
   ~Owner() { close(); }
 
  private:
-  // It can fail only for a handle that is already dead, as after its context has closed.
+  // It can fail only for a handle that is already invalid, as after its context has closed.
   static void destroy(Handle handle) noexcept { belay_error_destroy(Destroy(handle)); }
 
   Handle handle_{};

@@ -1,8 +1,8 @@
 /* Populations: gated networks of any cells and sizes, on the device, each in only the memory that it needs.
  *
  * The matrices here are f32, and as wide as the widest network needs. A narrower network reads the first columns of its
- * input and targets; the outputs that it lacks are 0, and no part of its error. What a network computes never depends
- * on the networks around it, or on its place among them.
+ * input and targets; the outputs that it lacks are 0, and do not count toward its error. What a network computes never
+ * depends on the other networks, or on its place among them.
  */
 #ifndef BELAY_POPULATION_H
 #define BELAY_POPULATION_H
@@ -45,18 +45,19 @@ BELAY_FALLIBLE belay_error* belay_population_get_info(belay_population populatio
 BELAY_FALLIBLE belay_error* belay_population_get_shape(belay_population population, uint64_t index,
                                                        belay_network_shape* shape);
 
-/* A handle to one network where it lies, so a change through either handle shows through both. It is destroyed
- * separately, and holds the whole population's memory until then; BELAY_MUTATION_NONE makes a copy that does not. */
+/* A handle to one network that shares the population's memory, so a change through either handle is visible through
+ * both. It is destroyed separately, and keeps the whole population's memory alive until then. For an independent copy,
+ * call belay_network_mutate with BELAY_MUTATION_NONE. */
 BELAY_FALLIBLE belay_error* belay_population_share_member(belay_population population, uint64_t index,
                                                           belay_network* network);
 
 /* Draws every weight from [low, high). A draw depends only on the seed, the network's index and the weight's, and is
- * the same on every device. The state stays. */
+ * the same on every device. The state is unchanged. */
 BELAY_FALLIBLE belay_error* belay_population_fill_uniform(belay_stream stream, belay_population target, double low,
                                                           double high, uint64_t seed);
 
-/* Every network's BELAY_PART_WEIGHTS as a row, for optimisers that work on matrices. What lies beyond a network's last
- * weight is 0 in the new matrix, and ignored in the given one. */
+/* Every network's BELAY_PART_WEIGHTS as a row, for optimisers that work on matrices. Columns beyond a network's last
+ * weight are 0 in the new matrix, and ignored in the given one. */
 BELAY_FALLIBLE belay_error* belay_population_copy_weights(belay_stream stream, belay_population population,
                                                           belay_matrix* weights);
 BELAY_FALLIBLE belay_error* belay_population_set_weights(belay_stream stream, belay_population target,
@@ -79,7 +80,7 @@ BELAY_FALLIBLE belay_error* belay_population_run(belay_stream stream, belay_popu
 
 typedef struct belay_sequence_options {
   uint64_t size;
-  uint64_t warm_up; /* how many steps at the start do not count; at most T */
+  uint64_t warm_up; /* how many steps at the start are left out of the error; at most T */
 } belay_sequence_options;
 #define BELAY_SEQUENCE_OPTIONS_INIT {sizeof(belay_sequence_options), 0}
 
@@ -100,7 +101,7 @@ BELAY_FALLIBLE belay_error* belay_population_breed(belay_stream stream, belay_po
                                                    const belay_offspring* offspring, uint64_t count, uint64_t seed,
                                                    belay_population* children);
 
-/* Weights and state, as a safetensors file with a checksum. It replaces what was at `path` whole or not at all. */
+/* Weights and state, as a safetensors file with a checksum. It replaces any file at `path` atomically. */
 BELAY_FALLIBLE belay_error* belay_population_save(belay_population population, const char* path);
 BELAY_FALLIBLE belay_error* belay_population_load(belay_stream stream, const char* path, belay_population* population);
 

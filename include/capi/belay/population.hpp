@@ -33,7 +33,7 @@ class Population : public Owner<belay_population, belay_population_destroy> {
     return NetworkShape::of(result);
   }
 
-  // One network where it lies, so a change through either shows through both.
+  // One network that shares the population's memory, so a change through either is visible through both.
   Network member(uint64_t index) const { return detail::make<Network>(belay_population_share_member, raw(), index); }
 
   void save(const std::filesystem::path& path) const {

@@ -11,7 +11,7 @@ typedef struct belay_profile {
   uint64_t id;
 } belay_profile;
 
-/* Waits for the work queued so far, which is not counted. A context takes one profile at a time. */
+/* Waits for the work queued so far, which is not counted. A context can have only one profile running at a time. */
 BELAY_FALLIBLE belay_error* belay_profile_begin(belay_context context, belay_profile* profile);
 
 /* Waits for the work queued since. Only then can the profile be read. Ending it again does nothing. */
@@ -31,7 +31,7 @@ enum {
   BELAY_ACTIVITY_ZERO = 7
 };
 
-/* The totals for one activity and name. Rows are in the order of the activities, and then the slowest is first. */
+/* The totals for one activity and name. Rows are sorted by activity, and within an activity the slowest comes first. */
 typedef struct belay_profile_row {
   uint64_t size;
   uint64_t count;
@@ -46,7 +46,8 @@ typedef struct belay_profile_row {
 BELAY_FALLIBLE belay_error* belay_profile_get_row_count(belay_profile profile, uint64_t* count);
 BELAY_FALLIBLE belay_error* belay_profile_get_row(belay_profile profile, uint64_t index, belay_profile_row* row);
 
-/* The kernel or the module, or else the function without its prefix. Text is given as by belay_module_get_log. */
+/* The name of the kernel or the module, or else that of the API function without "belay_". Text is given as by
+ * belay_module_get_log. */
 BELAY_FALLIBLE belay_error* belay_profile_get_row_name(belay_profile profile, uint64_t index, char* text,
                                                        uint64_t capacity, uint64_t* length);
 

@@ -13,7 +13,7 @@ BELAY_BEGIN_DECLS
 BELAY_FALLIBLE belay_error* belay_matrix_clone(belay_stream stream, belay_view source, belay_matrix* copy);
 BELAY_FALLIBLE belay_error* belay_buffer_clone(belay_stream stream, belay_span source, belay_buffer* copy);
 
-/* A new handle to the same elements, taken row by row in another shape. A view's must lie that way with no gaps. */
+/* A new handle to the same elements, taken row by row in another shape. A view must be contiguous row by row. */
 BELAY_FALLIBLE belay_error* belay_matrix_reshape(belay_view source, uint64_t rows, uint64_t columns,
                                                  belay_matrix* reshaped);
 BELAY_FALLIBLE belay_error* belay_buffer_reshape(belay_span source, uint64_t rows, uint64_t columns,

@@ -13,12 +13,12 @@
 
 BELAY_BEGIN_DECLS
 
-/* The sets of one side have one size, and the same group keys if they have any. */
+/* The sets of one side have the same size, and the same group keys if they have any. */
 typedef struct belay_record_field {
   belay_string_set left;
   belay_string_set right;
   double weight;           /* from 1e-9 to 1e9 */
-  belay_similarity metric; /* 0 for the query's */
+  belay_similarity metric; /* 0 for the query's metric */
   uint32_t reserved;       /* 0 */
 } belay_record_field;
 
@@ -32,7 +32,7 @@ BELAY_FALLIBLE belay_error* belay_find_record_matches_within(belay_stream stream
                                                              uint64_t count, const belay_match_query* query,
                                                              belay_match_list* matches);
 
-/* The same two in batches. The join's progress counts records as its strings. */
+/* The same two functions, in batches. The join's progress counts records as its strings. */
 BELAY_FALLIBLE belay_error* belay_record_join_create(belay_stream stream, const belay_record_field* fields,
                                                      uint64_t count, const belay_match_query* query, belay_join* join);
 BELAY_FALLIBLE belay_error* belay_record_join_create_within(belay_stream stream, const belay_record_field* fields,

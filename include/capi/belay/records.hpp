@@ -9,8 +9,8 @@
 
 namespace belay::inline v1 {
 
-// A string for each record of either side. An immutable value, which does not keep its sets alive. At first it weighs
-// 1, and has the query's metric unless it is given its own.
+// A string for each record of either side. An immutable value, which does not keep its sets alive. By default it has
+// the weight 1 and the query's metric.
 class [[nodiscard]] RecordField {
  public:
   RecordField(const StringSet& left, const StringSet& right) : field_{left.raw(), right.raw(), 1, 0, 0} {}
@@ -34,37 +34,25 @@ class [[nodiscard]] RecordField {
   belay_record_field field_;
 };
 
-namespace detail {
-
-inline std::vector<belay_record_field> raw_fields(List<RecordField> fields) {
-  std::vector<belay_record_field> all;
-  for (const RecordField& field : fields) {
-    all.push_back(field.raw());
-  }
-  return all;
-}
-
-}  // namespace detail
-
 inline std::vector<Match> match_records(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
-  return detail::get_matches(belay_find_record_matches, stream.raw(), detail::raw_fields(fields).data(), fields.size(),
+  return detail::get_matches(belay_find_record_matches, stream.raw(), detail::each_raw(fields).data(), fields.size(),
                              &query.raw());
 }
 
 // Each pair comes once, with left < right.
 inline std::vector<Match> match_records_within(const Stream& stream, List<RecordField> fields,
                                                const MatchQuery& query) {
-  return detail::get_matches(belay_find_record_matches_within, stream.raw(), detail::raw_fields(fields).data(),
+  return detail::get_matches(belay_find_record_matches_within, stream.raw(), detail::each_raw(fields).data(),
                              fields.size(), &query.raw());
 }
 
 inline Join join_records(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
-  return detail::make<Join>(belay_record_join_create, stream.raw(), detail::raw_fields(fields).data(), fields.size(),
+  return detail::make<Join>(belay_record_join_create, stream.raw(), detail::each_raw(fields).data(), fields.size(),
                             &query.raw());
 }
 
 inline Join join_records_within(const Stream& stream, List<RecordField> fields, const MatchQuery& query) {
-  return detail::make<Join>(belay_record_join_create_within, stream.raw(), detail::raw_fields(fields).data(),
+  return detail::make<Join>(belay_record_join_create_within, stream.raw(), detail::each_raw(fields).data(),
                             fields.size(), &query.raw());
 }
 

@@ -7,7 +7,7 @@
 
 namespace belay::inline v1 {
 
-// What gets a result of its own.
+// Whether there is one result for the whole matrix, one for each row or one for each column.
 enum class Per : belay_per {
   kMatrix = BELAY_PER_MATRIX,
   kRow = BELAY_PER_ROW,

@@ -1,8 +1,8 @@
 /* Search indexes: lists of strings that threads may add to and remove from while others search.
  *
  * Each string has an id, which counts from 0 in the order of adding and is never used again. A search sees the list as
- * it was at one moment during the call, and never waits for a change. Changes take turns. On average a change costs
- * its own size times the logarithm of the list's; now and then one rebuilds a large part of the list.
+ * it was at one moment during the call, and never waits for a change. Changes are serialised. The amortised cost of a
+ * change is its size times the logarithm of the list's size; an occasional one rebuilds a large part of the list.
  */
 #ifndef BELAY_SEARCH_INDEX_H
 #define BELAY_SEARCH_INDEX_H

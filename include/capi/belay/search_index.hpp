@@ -48,7 +48,7 @@ class SearchIndex : public Owner<belay_search_index, belay_search_index_destroy>
   }
 };
 
-// An empty one.
+// An empty index.
 inline SearchIndex search_index(const Stream& stream, Normalization normalization) {
   return detail::make<SearchIndex>(belay_search_index_create, stream.raw(), normalization.raw());
 }

@@ -17,7 +17,7 @@ BELAY_BEGIN_DECLS
 typedef int32_t belay_distance;
 enum {
   BELAY_DISTANCE_LEVENSHTEIN = 1, /* insertions, deletions and substitutions */
-  BELAY_DISTANCE_OSA = 2,         /* optimal string alignment: swaps of neighbours too, with no symbol edited twice */
+  BELAY_DISTANCE_OSA = 2,         /* optimal string alignment: adjacent swaps too, with no symbol edited twice */
   BELAY_DISTANCE_INDEL = 3        /* insertions and deletions alone */
 };
 
@@ -29,23 +29,24 @@ enum {
   BELAY_SIMILARITY_OSA = 102,         /* the same */
   BELAY_SIMILARITY_INDEL = 103,       /* 1 - distance / the sum of the lengths */
   BELAY_SIMILARITY_JARO = 104,
-  /* A Jaro score above 0.7 gains a tenth of what it lacks for each of the first four symbols in a common prefix. */
+  /* `j + 0.1 p (1 - j)` if the Jaro score j is above 0.7, else j. p is the length of the common prefix, at most 4. */
   BELAY_SIMILARITY_JARO_WINKLER = 105,
 
-  /* Under the rest, a string with no tokens scores 1 against another such, else 0. */
+  /* Under the metrics below, a string with no tokens scores 1 against another string with no tokens, and 0 against any
+   * other. */
 
-  /* The distinct tokens that both strings have, over those that either has. */
+  /* The size of the intersection of the two sets of tokens, divided by the size of their union. */
   BELAY_SIMILARITY_TOKEN_JACCARD = 106,
   /* Each token's best Levenshtein, or Jaro-Winkler, similarity among the other string's tokens, averaged over the
    * tokens and then over the two directions. */
   BELAY_SIMILARITY_MONGE_ELKAN = 107,
   BELAY_SIMILARITY_MONGE_ELKAN_JARO_WINKLER = 108,
-  /* The cosine of the strings' TF-IDF vectors over 3-grams, as scikit-learn's char_wb with smoothed IDF. A token's
-   * 3-grams are those that it has with a space on either side. Of N strings, let d have a 3-gram: in a string that has
-   * it c times, it then weighs c (ln((1 + N) / (1 + d)) + 1).
+  /* The cosine of the strings' TF-IDF vectors over 3-grams, as scikit-learn's char_wb with smoothed IDF. Each token is
+   * padded with a space on either side before its 3-grams are taken. A 3-gram that occurs c times in a string, and in d
+   * of the N strings, has the weight `c (ln((1 + N) / (1 + d)) + 1)`.
    *
-   * The N strings are all those of both sets, repeated and blank ones included, whatever their groups. One set that is
-   * both sides counts once. In a search they are the searched set's alone. */
+   * The N strings are all those of both sets, repeated and blank ones included, whatever their groups. A set that is
+   * passed as both sides counts once. In a search, only the searched set's strings count. */
   BELAY_SIMILARITY_NGRAM_COSINE = 109
 };
 
@@ -63,7 +64,7 @@ BELAY_FALLIBLE belay_error* belay_similarities(belay_stream stream, belay_string
 BELAY_FALLIBLE belay_error* belay_similarities_into(belay_stream stream, belay_view target, belay_string_set left,
                                                     belay_string_set right, belay_similarity metric);
 
-/* Left string i against right string i alone, as a new i32 or f32 matrix of one column. The sets have one size. */
+/* Left string i against right string i alone, as a new i32 or f32 matrix of one column. The sets have the same size. */
 BELAY_FALLIBLE belay_error* belay_paired_distances(belay_stream stream, belay_string_set left, belay_string_set right,
                                                    belay_distance metric, belay_matrix* distances);
 BELAY_FALLIBLE belay_error* belay_paired_similarities(belay_stream stream, belay_string_set left,

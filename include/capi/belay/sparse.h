@@ -1,10 +1,10 @@
 /* Sparse matrices of f32 or f64, and their products with dense ones.
  *
  * A sparse matrix is a pattern of entries, which never changes, and a column of their values, which is an ordinary
- * matrix. So expressions and reductions already work on the entries. They are in order of row, and then of column.
+ * matrix. So expressions and reductions work on the values directly. The entries are sorted by row, and then by column.
  *
- * As in SciPy, an entry stays one even if its value is 0, and a position without an entry takes no part in a product.
- * So a NaN in a dense operand spreads only through entries.
+ * As in SciPy, an entry remains stored even if its value is 0, and a position without an entry takes no part in a
+ * product. So a NaN in a dense operand spreads only through entries.
  */
 #ifndef BELAY_SPARSE_H
 #define BELAY_SPARSE_H
@@ -38,9 +38,9 @@ typedef struct belay_sparse_matrix_info {
 } belay_sparse_matrix_info;
 #define BELAY_SPARSE_MATRIX_INFO_INIT {sizeof(belay_sparse_matrix_info), 0, 0, 0, 0, 0}
 
-/* Makes one from triples of a row, a column and a value, in any order. The values of equal positions are summed.
- * The three matrices are vectors of one length, or have one shape, and are copied. Indices may have any integer type.
- * It waits until they have been checked, and refuses one that is negative or too large. It cannot be recorded. */
+/* Makes a sparse matrix from (row, column, value) triples, in any order. Values at the same position are summed. The
+ * three matrices are vectors of the same length, or have the same shape, and are copied. Indices may have any integer
+ * type. It waits until they have been checked, and refuses one that is negative or too large. It cannot be recorded. */
 BELAY_FALLIBLE belay_error* belay_sparse_matrix_create(belay_stream stream, uint64_t rows, uint64_t columns,
                                                        belay_view row_indices, belay_view column_indices,
                                                        belay_view values, belay_sparse_matrix* matrix);

@@ -64,7 +64,7 @@ class SparseMatrix : public Owner<belay_sparse_matrix, belay_sparse_matrix_destr
   Matrix values() const { return view().values(); }
 };
 
-// From triples in any order. The values of equal positions are summed.
+// From triples in any order. Values at the same position are summed.
 inline SparseMatrix sparse_matrix(const Stream& stream, uint64_t rows, uint64_t columns, const Indices& row_indices,
                                   const Indices& column_indices, MatrixView values) {
   return detail::make<SparseMatrix>(belay_sparse_matrix_create, stream.raw(), rows, columns, row_indices.raw(),

@@ -24,18 +24,19 @@ typedef struct belay_string {
   uint64_t length; /* in code units: bytes for UTF-8, 16-bit units for UTF-16 */
 } belay_string;
 
-/* BELAY_NORMALIZE_NONE, or any of the others joined by |. They apply in the order below. Tokens are then the runs
- * between Unicode white space. */
+/* BELAY_NORMALIZE_NONE, or any of the others combined with |. The steps apply in the order in which they are listed
+ * below. Tokens are then the runs between Unicode white space. */
 typedef int32_t belay_normalization;
 enum {
   BELAY_NORMALIZE_NONE = 0,
   /* A space goes before an upper-case letter that follows a lower-case letter or a digit, or that follows an upper-case
-   * letter and precedes a lower-case one: "parseHTMLPage" becomes "parse HTML Page". Marks belong to their letter. */
+   * letter and precedes a lower-case one: "parseHTMLPage" becomes "parse HTML Page". A combining mark counts as part of
+   * its letter. */
   BELAY_NORMALIZE_SPLIT_CAMEL_CASE = 2,
   /* Drops the diacritics of Latin, Greek and Cyrillic letters, composed or not. Other scripts keep their marks. */
   BELAY_NORMALIZE_DROP_ACCENTS = 4,
-  /* Unicode's NFKC_Casefold, which also drops default-ignorable code points such as the soft hyphen; then the runs of
-   * letters, marks and numbers, joined by one space. Canonically equivalent strings become equal. */
+  /* Unicode's NFKC_Casefold, which also drops default-ignorable code points such as the soft hyphen; then it keeps only
+   * the runs of letters, marks and numbers, joined by one space. Canonically equivalent strings become equal. */
   BELAY_NORMALIZE_WORDS = 1,
 
   /* Puts the tokens in the order of their code points, joined by one space, so that word order does not matter. */

@@ -1,13 +1,13 @@
 /* Transfers: how the host's data is described to any function that reads or writes it.
  *
- * A source or sink names its element type and count, and both must equal the other side's. Only a matrix or buffer
- * of f16 or bf16 also takes f32, rounded to the nearest, and gives it. Belay is done with the host's memory when the
- * call returns.
+ * A source or sink names its element type and count, and both must equal the other side's. The one exception is that a
+ * matrix or buffer of f16 or bf16 can also be written from f32, with rounding to nearest, and read as f32. Belay is
+ * done with the host's memory when the call returns.
  *
- * A host whose data is not in one fixed piece, such as a garbage-collected array, gives a callback in place of the
- * pointer. Belay then acquires staging memory, has the callback fill or drain it, and commits it, piece by piece and
- * overlapped with the bus. Each element is asked for once. The callback must not call Belay or keep the pointer.
- * Returning false fails the call with BELAY_ERROR_CALLBACK; other pieces may have been transferred by then.
+ * If the data is not contiguous at a fixed address, as in a garbage-collected array, give a callback in place of the
+ * pointer. The callback then fills or drains staging memory one chunk at a time, while other chunks cross the bus. It
+ * is called for each element once. The callback must not call Belay or keep the pointer. Returning false fails the call
+ * with BELAY_ERROR_CALLBACK; other chunks may have been transferred by then.
  */
 #ifndef BELAY_TRANSFER_H
 #define BELAY_TRANSFER_H

@@ -1,8 +1,8 @@
-/* Comparing each row of one matrix with each row of another. Both have one floating-point type and equally many
- * columns. Scores have that type too, but are f32 for f16 and bf16.
+/* Comparing each row of one matrix with each row of another. Both have the same floating-point type and the same number
+ * of columns. Scores have that type too, but are f32 for f16 and bf16.
  *
- * Scores come from a matrix product, so their last bits depend on both shapes and on their place: equal rows need not
- * tie exactly. */
+ * Scores come from a matrix product, so their last bits depend on both shapes and on the rows' positions: equal rows
+ * need not tie exactly. */
 #ifndef BELAY_VECTORS_H
 #define BELAY_VECTORS_H
 
@@ -30,7 +30,7 @@ typedef struct belay_neighbors {
 } belay_neighbors;
 
 /* The best k right rows for each left row: best first, then by index, with NaN scores last. Memory does not grow with
- * the product of the two row counts. k may not exceed the right's rows. */
+ * the product of the two row counts. k may not exceed the number of right rows. */
 BELAY_FALLIBLE belay_error* belay_nearest_rows(belay_stream stream, belay_view left, belay_view right,
                                                belay_vector_metric metric, uint64_t k, belay_neighbors* neighbors);
 
