@@ -12,9 +12,9 @@
 
 namespace belay {
 
-// A call that only the device can find to be wrong, as when an index is out of range or a matrix is singular. It
-// gathers its commands in work of its own and waits for that, so that a failure is an error of the call. A recorded one
-// cannot wait, and its failure is a fault of the replay.
+// A call whose input only the device can validate, as when an index is out of range or a matrix is singular. It gathers
+// its commands in work of its own and waits for that, so that a failure is an error of the call. A recorded one cannot
+// wait, and its failure is a fault of the replay.
 class AwaitedCall {
  public:
   struct Outcome {
@@ -24,7 +24,7 @@ class AwaitedCall {
     // A row of u64 that has a detail for each position, such as the bad value.
     std::optional<View> details = {};
 
-    // A failure of the wait must then not invite the caller to repeat the call.
+    // If so, a failed wait must not be reported as safe to retry; see past_retrying.
     bool changes_operand = false;
   };
 

@@ -131,7 +131,7 @@ void Recording::replay(Work& work, uint64_t times) const {
   if (outer != nullptr) {
     outer->replay_depth = depth_ + 1;
     if (outer->replay_depth == kernels::kMaxReplayDepth) {
-      fail(BELAY_ERROR_LIMIT, "recordings may lie at most {} deep, one within another", kernels::kMaxReplayDepth);
+      fail(BELAY_ERROR_LIMIT, "recordings may be nested at most {} deep", kernels::kMaxReplayDepth);
     }
   }
   for (const Work::PrepareQueue prepare : queue_preparations_) {

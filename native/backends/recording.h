@@ -24,7 +24,7 @@ class Recording : public std::enable_shared_from_this<Recording>, Immovable {
   // The work must be empty, and takes nothing after this.
   void replay(Work& work, uint64_t times) const;
 
-  // Those that replays may ask for.
+  // The built-in kernels that replays may launch.
   static std::vector<cuda::KernelName> cuda_kernels();
 
  private:

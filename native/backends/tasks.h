@@ -45,7 +45,8 @@ void run(Work& work, const Task& task, Extent extent, Accesses accesses) {
     work.add(accesses, commands::HostLoop{[=](ThreadPool& threads) { run_on_cpu(threads, task, extent); }});
     return;
   }
-  // Items differ in size, so each gets blocks for the largest only until there are plenty in all.
+  // Items differ in size, so each gets enough blocks for the largest, unless that would make more than about
+  // kEnoughBlocks in all.
   constexpr uint64_t kEnoughBlocks = uint64_t{1} << 15;
   const auto blocks_per_item = static_cast<uint32_t>(
       std::min(divide_up(extent.most_elements, kernels::kTaskThreads), divide_up(kEnoughBlocks, extent.items)));

@@ -37,8 +37,8 @@ void ignoring_failure(const Action& action) noexcept {
   }
 }
 
-// Runs what is left of a call that has already advanced some state. A caller may repeat a call that ran out of memory,
-// so from here on that is reported as the driver's failure.
+// Runs the rest of a call that has already changed some state. Callers may retry after BELAY_ERROR_OUT_OF_MEMORY, which
+// would now be unsafe, so running out of memory is reported as BELAY_ERROR_DRIVER.
 template <class Action>
 void past_retrying(const Action& action) {
   try {

@@ -1,4 +1,4 @@
-// The limits that a caller can meet, but for those on code, in user_kernels/. docs/limits.md states them all.
+// The limits that a caller can reach. Those on users' code are in user_kernels/. docs/limits.md states them all.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,10 @@ inline constexpr uint64_t kHandles = uint64_t{1} << 24;
 inline constexpr uint64_t kArrayBytes = uint64_t{1} << 48;
 inline constexpr uint64_t kCpuThreads = 1024;
 
-// Belay's own, on one GPU. This refuses nothing: the least recently used is unloaded.
+// Belay's own kernels that stay loaded on one GPU. Exceeding this is no error: the least recently used is unloaded.
 inline constexpr uint64_t kLoadedKernels = 1024;
 
-// Nor do these: later sites go unnamed, and later spans are in a profile's table but not in its trace.
+// Nor is exceeding these: later sites go unnamed, and later spans are in a profile's table but not in its trace.
 inline constexpr uint64_t kAllocationSites = 4096;
 inline constexpr uint64_t kTracedSpans = 200'000;
 
@@ -20,9 +20,6 @@ inline constexpr uint64_t kExpressionNodes = 256;
 
 // Matrices and scalars together. They travel in a launch's 4 KiB of parameters.
 inline constexpr uint64_t kExpressionInputs = 128;
-
-// The k of a search for each row's best k.
-inline constexpr uint64_t kNeighbors = 4096;
 
 // The values that are sorted together, and the indices of one scatter. Positions among them have 32 bits.
 inline constexpr uint64_t kSortedValues = 4'000'000'000;

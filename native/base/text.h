@@ -19,7 +19,7 @@ std::string format_text(fmt::format_string<Arguments...> pattern, const Argument
 // Such as "1.5 MiB".
 std::string describe_bytes(uint64_t bytes);
 
-// The same for a size that is set against another, but exact if the two would else read alike.
+// The same for a size that is compared with `other`, but in exact bytes if the two would round to the same text.
 std::string describe_bytes(uint64_t bytes, uint64_t other);
 
 }  // namespace belay

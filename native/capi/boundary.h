@@ -36,7 +36,8 @@ inline void throw_if_fault(const std::optional<std::string>& fault) {
   }
 }
 
-// Call this for every output before the work, so that a NULL refuses it rather than loses its result.
+// Call this for every output before the work, so that a NULL fails the call before anything runs, and no result is
+// lost.
 template <class T>
 T& required(T* pointer, std::string_view name) {
   if (pointer == nullptr) {

@@ -48,7 +48,7 @@ const dlpack::Tensor& writable_tensor(const dlpack::Unversioned& managed) { retu
 
 const dlpack::Tensor& writable_tensor(const dlpack::Managed& managed) {
   if (managed.major_version != dlpack::kMajorVersion) {
-    fail(BELAY_ERROR_ARGUMENT, "the tensor is of DLPack {}, but Belay reads version {}", managed.major_version,
+    fail(BELAY_ERROR_ARGUMENT, "the tensor uses DLPack {}, but Belay reads version {}", managed.major_version,
          dlpack::kMajorVersion);
   }
   if ((managed.flags & dlpack::kReadOnly) != 0) {

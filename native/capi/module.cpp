@@ -35,12 +35,12 @@ std::shared_ptr<const images::Image> build_image(belay_code_format format, std::
     if (!source.options.empty() || !source.defines.empty() || !source.include_folders.empty() ||
         !source.instances.empty() || !source.headers.empty()) {
       fail(BELAY_ERROR_ARGUMENT,
-           "options, defines, headers, folders and instances are for source, and this code is compiled");
+           "options, defines, headers, folders and instances are only for source, but this code is already compiled");
     }
     return images::Image::from_code(options.name != nullptr ? options.name : "kernel", code, target);
   }
   if (format != BELAY_CODE_CUDA) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a format of code", format);
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a belay_code_format", format);
   }
   if (options.name != nullptr) {
     // NVRTC copies the name into the PTX between double quotes, and escapes nothing.
@@ -62,7 +62,7 @@ std::string text_of(const launches::Module& module, uint64_t index, belay_kernel
     return describe(kernel);
   }
   if (which != BELAY_KERNEL_GAPS && which != BELAY_KERNEL_LOOK_UPS) {
-    fail(BELAY_ERROR_ARGUMENT, "{} is not a text of a kernel", which);
+    fail(BELAY_ERROR_ARGUMENT, "{} is not a belay_kernel_text", which);
   }
   std::string lines;
   for (const std::string& line : which == BELAY_KERNEL_GAPS ? module.gaps(index) : module.look_ups(index)) {

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kPopulationRole = "the population";
 constexpr std::string_view kInputsRole = "the input matrix";
 
-// The elements are as far apart as the caller's version of the struct is long.
+// The array's stride is the size of the caller's version of the struct.
 std::vector<networks::Shape> read_shapes(const belay_network_shape* shapes, uint64_t count) {
   networks::require_population_size(count);
   const uint64_t stride = required(shapes, "shapes").size;

@@ -11,7 +11,7 @@
 
 namespace belay::compiler {
 
-// The first thing that a compiler objected to.
+// The first error that a compiler reported.
 struct Diagnostic {
   std::string file;         // empty where the log names none, as for an undefined function
   uint32_t line = 0;        // from 1; 0 with no file

@@ -251,7 +251,7 @@ class Link : Immovable {
 }  // namespace
 
 Binary compile(const Nvrtc& nvrtc, const Program& program, int architecture) {
-  // Kernels write fmaf where they want one, so that a result does not hang on the optimiser's choices.
+  // Kernels write fmaf where they want one, so that a result does not depend on the optimiser's choices.
   Unit unit{.name = "program.cu",
             .text = program.source,
             .headers = {},
@@ -278,7 +278,7 @@ Translation translate(const Nvrtc& nvrtc, const Unit& unit) {
 }
 
 // NVRTC has the whole-program assembler, but takes only C++. So the PTX goes in as the inline assembly of an empty
-// kernel, which it closes first, and after it another is opened.
+// kernel, which first closes that kernel, and at its end opens another for the final brace to close.
 std::optional<std::string> assemble_whole(const Nvrtc& nvrtc, const Assembly& assembly) {
   constexpr std::string_view kLastOfHeader = "\n.address_size 64\n";
   constexpr std::string_view kEndOfLiteral = ")belay\"";

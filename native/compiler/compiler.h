@@ -42,7 +42,8 @@ struct Unit {
   std::vector<std::string> options;      // the architecture among them
   std::vector<std::string> expressions;  // each names a kernel or a variable, and instantiates it if need be
 
-  // Of every file that the text might include. If they cannot be told, there is none and the result is not cached.
+  // A digest of every file that the text might include. If those cannot be determined, there is none and the result is
+  // not cached.
   std::optional<std::string> digest_of_files;
 
   // Asked after compiling: a result is not cached under a digest that may no longer describe it.

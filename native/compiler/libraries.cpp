@@ -56,7 +56,8 @@ std::vector<std::string> split(std::string_view list, char separator) {
   return items;
 }
 
-// What someone has set or fetched for the purpose, which outranks whatever else the host has.
+// Folders that the user has named, or has installed the wheels to. They take precedence over any other toolkit on the
+// host.
 std::vector<fs::path> chosen_roots() {
   std::vector<fs::path> found;
   for (const char* variable : {"BELAY_CUDA_PATH", "CUDA_HOME"}) {

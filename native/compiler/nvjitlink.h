@@ -1,4 +1,4 @@
-// nvJitLink's functions, unchecked. The compiler checks them.
+// nvJitLink's functions, unchecked. compiler.cpp checks their results.
 #pragma once
 
 #include <nvJitLink.h>

@@ -1,4 +1,4 @@
-// NVRTC's functions, unchecked. The compiler checks them.
+// NVRTC's functions, unchecked. compiler.cpp checks their results.
 #pragma once
 
 #include <nvrtc.h>

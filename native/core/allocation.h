@@ -17,7 +17,7 @@ using Sharers = std::vector<std::shared_ptr<Sharer>>;
 // work that uses it is submitted. It keeps its context alive.
 class Allocation : public std::enable_shared_from_this<Allocation>, Immovable {
  public:
-  // Use the two functions below.
+  // Use on_device() or for_staging().
   Allocation(Stream& stream, MemoryPool& pool, size_t bytes, const Purpose& purpose);
   ~Allocation();
 

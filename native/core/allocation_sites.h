@@ -11,7 +11,7 @@
 
 namespace belay {
 
-// Divides each Purpose by the place in the caller's program that asked for the memory, if the caller can tell that.
+// Splits each Purpose by the call site that asked for the memory, if the caller gave a callback that names it.
 class AllocationSites : Immovable {
  public:
   AllocationSites(belay_call_site_fn describe, void* user) : describe_(describe), user_(user) {}

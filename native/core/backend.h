@@ -68,7 +68,7 @@ class Queue : Immovable {
 };
 
 struct ForeignMemory {
-  uint64_t identity = 0;   // tells its allocation from any other that has had or will have the address
+  uint64_t identity = 0;   // distinguishes its allocation from any earlier or later one at the same address
   bool is_belays = false;  // the allocation is one of Belay's own, in this or another context
 };
 

@@ -103,7 +103,7 @@ struct Repeat;
 using Command = std::variant<commands::Zero, commands::Copy, commands::Launch, commands::LibraryCall,
                              commands::HostLoop, commands::Steps, commands::Repeat>;
 
-// Runs a recording's commands over and over. It may be interrupted between two turns.
+// Runs a recording's commands `times` times. It may be interrupted between iterations.
 struct commands::Repeat {
   const std::vector<Command>* commands;
   uint64_t times;

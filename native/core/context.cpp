@@ -20,7 +20,7 @@ size_t thread_count(uint64_t asked) {
   return asked == 0 ? system::usable_threads() : asked;
 }
 
-// Sanitizers see an overrun or a use after free only if each allocation is exact and its own.
+// Sanitizers see an overrun or a use after free only if each allocation has its exact size and is not reused.
 uint64_t unless_pooling_is_off(uint64_t bytes) { return system::environment("BELAY_MEMORY_POOL") == "0" ? 0 : bytes; }
 
 MemoryPool::Options device_pool_options(const Backend& backend, uint64_t limit_bytes) {

@@ -21,7 +21,7 @@ namespace belay {
 // and it refers to none of them, so no order of closing can leave a dangling reference.
 class Context : public std::enable_shared_from_this<Context>, Immovable {
  public:
-  // Zero means all there is.
+  // As belay_context_options. Zero selects the default.
   struct Options {
     uint64_t memory_limit_bytes = 0;
     uint64_t cpu_threads = 0;
@@ -58,15 +58,15 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
   // Guards the history of every allocation; see Stream.
   std::mutex& ordering_mutex() { return ordering_mutex_; }
 
-  // For when its handle has been destroyed: waits for the queued work, and makes the callbacks that remain. A loan, or
-  // a call on another thread, may keep the context itself for longer.
+  // For when its handle has been destroyed: waits for the queued work, and runs the callbacks that remain. A loan, or a
+  // call on another thread, may keep the context itself for longer.
   void close();
 
   // These concern the work queued so far on all streams.
   void wait();
   std::unique_ptr<Marker> mark_all();
 
-  // The first of any stream; see Stream::take_unreported_fault.
+  // The first unreported fault of any stream; see Stream::take_unreported_fault.
   std::optional<std::string> take_unreported_fault();
 
   // Throws if the device has failed.
@@ -74,11 +74,11 @@ class Context : public std::enable_shared_from_this<Context>, Immovable {
 
   void trim();
 
-  // Calls `attempt`, which takes memory from the back end, until it succeeds: as things are, after emptying this
-  // context's pools, and after emptying those of the device's other contexts.
+  // Calls `attempt`, which takes memory from the back end, up to three times until it succeeds: at once, after emptying
+  // this context's pools, and after emptying those of the device's other contexts.
   bool try_making_room(FunctionRef<bool()> attempt);
 
-  // The same, for a call that takes memory behind the pool's back, and throws when there is none.
+  // The same, for a call that allocates outside the pool, and throws when there is none.
   void making_room(FunctionRef<void()> call);
 
  private:

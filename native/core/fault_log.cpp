@@ -130,7 +130,7 @@ void FaultLog::dismiss(uint64_t reporter) {
 
 std::string FaultLog::describe(Ticket ticket) const {
   const std::string& text = faults_.at(ticket);
-  return text.empty() ? "a kernel faulted, too many faults ago for its report to have been kept" : text;
+  return text.empty() ? "a kernel faulted, but only the latest faults keep their reports" : text;
 }
 
 std::optional<std::string> FaultLog::take_unreported(std::optional<uint64_t> reporter) {

@@ -17,7 +17,7 @@ namespace belay {
 
 // Tells whether some work faulted, which is known only once it has finished. A user's checked launch has one.
 struct FaultCheck {
-  // Whose wait is to report a fault. Unrelated users may share a stream.
+  // Identifies the stream's user whose wait is to report a fault, since unrelated users may share a stream.
   uint64_t reporter;
 
   // Gives the fault, if there was one. It must not keep the context alive.
@@ -30,26 +30,27 @@ struct FaultCheck {
 // The outcomes of one stream's fault checks.
 class FaultLog : Immovable {
  public:
-  // Tickets rise from call to call. If this fails, the check is as it was.
+  // Adds a check to inspect later. Tickets rise from call to call. If this fails, `check` has not been moved from.
   void expect(Ticket ticket, FaultCheck&& check);
 
-  // Has a check stand for earlier ones too: it counts as faulted if any of them has. Tickets rise from call to call.
+  // Makes the check of `ticket` depend on an earlier one: it counts as faulted if that one has. Tickets rise from call
+  // to call.
   void inherit(Ticket ticket, Ticket earlier);
 
   // Inspects the checks up to a ticket that has finished.
   void inspect_through(Ticket finished);
 
-  // A check that has not been inspected is neither.
+  // Both are false for a check that has not been inspected.
   [[nodiscard]] bool is_clean(Ticket ticket) const { return ticket <= inspected_ && !has_faulted(ticket); }
   [[nodiscard]] bool has_faulted(Ticket ticket) const;
 
-  // For a read of data that it poisoned.
+  // The fault's report, for a read of data that it poisoned.
   std::string report_to_reader(Ticket ticket);
 
   // Calls `stop` of the checks up to that ticket.
   void stop_through(Ticket ticket);
 
-  // Takes over a reporter's duty for some of its checks. Only the log reads and writes it.
+  // Receives the faults of some of a reporter's checks in its place, for a callback. Only the log reads and writes it.
   struct Heir {
     Ticket first_fault = 0;
   };
@@ -61,8 +62,9 @@ class FaultLog : Immovable {
   // That reporter will wait no more.
   void dismiss(uint64_t reporter);
 
-  // The first fault that has not been reported to that reporter, or with none, to its own. It stands for that
-  // reporter's later ones too. A fault that a read has reported is left out once its reporter is dismissed.
+  // The first fault that has not been reported to that reporter; with no reporter, the first unreported fault of any.
+  // Its reporter's later faults then count as reported too. A fault that a read has reported is left out once its
+  // reporter is dismissed.
   std::optional<std::string> take_unreported(std::optional<uint64_t> reporter);
 
  private:

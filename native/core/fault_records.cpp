@@ -41,7 +41,7 @@ std::shared_ptr<FaultRecords::Lease> FaultRecords::take() {
     std::this_thread::yield();  // to any threads that hold the records and have yet to submit
   }
 
-  // Work that had no fault left the record fit for use.
+  // A record needs clearing only after a fault.
   const kernels::FaultSlot slot = lease->slot();
   if (slot.data->has_fault()) {
     Work work(stream_);

@@ -34,7 +34,7 @@ class FaultRecords : Immovable {
 
   explicit FaultRecords(Stream& stream) : stream_(stream) {}
 
-  // A record that is fit for use. If all are in use, this waits for the stream.
+  // A record that holds no fault. If all are in use, this waits for the stream.
   std::shared_ptr<Lease> take();
 
  private:

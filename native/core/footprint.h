@@ -8,11 +8,11 @@
 
 namespace belay {
 
-// What a sequence of calls does to memory as a whole, in a Work's terms: the ranges that it sets wholly, and its other
-// accesses, less those to a range that it has already set.
+// What a sequence of calls does to memory as a whole, in a Work's terms: the ranges that it overwrites, and its other
+// accesses, except those to a range that it has already overwritten.
 class Footprint {
  public:
-  // In the order in which they happen. Of one call's, the overwrites come last.
+  // Add accesses in the order in which they happen, with each call's overwrites after its other accesses.
   void add(const Access& access);
 
   [[nodiscard]] std::span<const Access> overwrites() const { return overwrites_; }

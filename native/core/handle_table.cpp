@@ -32,7 +32,7 @@ Fields unpack(uint64_t handle) {
 
 }  // namespace
 
-// A child gets a whole table, with a new lock: it could not unlock the old one, which another thread took.
+// A forked child gets a consistent table, with a new lock: it could not unlock the old one, which another thread took.
 HandleTable::HandleTable() {
   system::around_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                       [] { std::construct_at(&instance().mutex_); });
@@ -90,8 +90,8 @@ std::vector<std::shared_ptr<Context>> HandleTable::contexts() const {
   return all;
 }
 
-// The handles all close at once. Destructors may wait for the device, so the entries then die outside the lock, one by
-// one. They wait in their slots, since closing must work when there is no memory left.
+// The handles all close at once. Destructors may wait for the device, so the entries are then destroyed outside the
+// lock, one by one. Until then they stay in their slots, since closing must work when there is no memory left.
 void HandleTable::erase(const HandleKind& kind, uint64_t handle, std::string_view role) {
   std::unique_lock lock(mutex_);
   const uint32_t index = slot_of(kind, handle, role);

@@ -27,7 +27,7 @@ inline constexpr HandleKind kContextKind{1, "a context"};
 // Objects are shared: destroying a handle only drops the table's reference, and calls in progress hold their own.
 class HandleTable : Immovable {
  public:
-  // The object is listed last so that it goes first: it may refer to its context without keeping it alive.
+  // The object is listed last so that it is destroyed first: it may refer to its context without keeping it alive.
   struct Entry {
     std::shared_ptr<Context> context;
     uint64_t context_handle = 0;

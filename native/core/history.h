@@ -46,7 +46,8 @@ class Submissions {
 // Guarded by the context's ordering lock while the block is allocated, and by the pool's lock while it is not.
 class History {
  public:
-  // Adds the unfinished submissions that must come before such an access, but for those on `except`, which may be null.
+  // Adds the unfinished submissions that must come before such an access, leaving out those on `except`, which may be
+  // null.
   void find_conflicts(ByteRange range, bool writes, const Stream* except, Submissions& conflicts) const;
 
   void record(Submission submission, ByteRange range, bool writes);

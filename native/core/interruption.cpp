@@ -7,7 +7,7 @@ namespace {
 
 struct ThreadState {
   Interruption* call = nullptr;
-  bool is_caller = false;  // only the caller's own thread may ask it
+  bool is_caller = false;  // only the calling thread may run the interrupt check
 };
 
 ThreadState& thread_state() {

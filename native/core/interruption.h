@@ -11,13 +11,13 @@
 
 namespace belay {
 
-// Lets a call that computes on the host for long end early: when its caller is interrupted, or its context is closed.
+// Lets a long computation on the host end early: when its caller is interrupted, or its context is closed.
 //
 // One of these spans the call. ThreadPool checks it before each task, so a loop needs a check of its own only if one
 // task can take long. Outside such a span, as in a transfer, checks do nothing.
 class Interruption : Immovable {
  public:
-  // A call is asked about once in this time, and a shorter one never.
+  // The caller's interrupt check is polled about once per period, and never during a shorter call.
   static constexpr std::chrono::milliseconds kPeriod{50};
 
   // A context's reasons to stop.
@@ -25,10 +25,11 @@ class Interruption : Immovable {
     belay_interrupt_check check = nullptr;
     void* user = nullptr;
     std::atomic<bool> is_closed = false;
-    std::atomic<bool> has_stoppable_work = false;  // has had, on the device; its waits then watch these signals too
+    std::atomic<bool> has_stoppable_work = false;  // stays set; the context's waits then poll these signals too
   };
 
-  // While this lives, this thread's checks answer to a call on another thread; or to none, for null.
+  // While this lives, this thread's checks follow the given call, which is on another thread. With null they do
+  // nothing.
   class Redirect : Immovable {
    public:
     explicit Redirect(Interruption* call);
@@ -47,7 +48,8 @@ class Interruption : Immovable {
   // Throws if the call is to end. It costs about as much as reading a clock.
   static void check();
 
-  // Only asks the caller, if that is due, for the sake of the threads that help this one.
+  // Polls the caller's interrupt check if that is due, but does not throw. Helper threads see the result at their next
+  // check.
   static void poll();
 
   // Waits for `is_ready`, unless a check throws first. The lock is then not held.

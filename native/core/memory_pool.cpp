@@ -80,7 +80,7 @@ std::optional<Block> MemoryPool::take_pooled(size_t capacity, const Stream& stre
   return block;
 }
 
-// The use is already on the books, so that concurrent callers cannot pass the limit together.
+// The bytes are already counted as used, so that concurrent callers cannot exceed the limit together.
 Block MemoryPool::take_new(size_t bytes, size_t capacity, const Purpose& purpose, Context& context) {
   std::byte* address = nullptr;
   try {

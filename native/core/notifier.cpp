@@ -70,7 +70,7 @@ std::shared_ptr<Context> Notifier::run() noexcept {
 
 void Notifier::find_due() noexcept {
   const auto is_due = [this](const Wait& wait) {
-    bool is_running = false;  // nor is it if the device has failed
+    bool is_running = false;  // stays false if the device has failed
     ignoring_failure([&] { is_running = !is_closed_ && wait.marker && !wait.marker->is_done(); });
     return !is_running;
   };

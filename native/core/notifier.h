@@ -35,8 +35,8 @@ class Notifier : Immovable {
   // For the work queued so far. This counts as a wait by `reporter`, whose faults go to the callback alone.
   void add(Stream& stream, uint64_t reporter, Callback callback);
 
-  // Has the calls that remain made, and refuses more. It waits for them, unless it is called from one: then the thread
-  // keeps the context until it has made the last.
+  // Runs the remaining callbacks, and refuses new ones. It waits for them, unless it is called from one: then the
+  // notifier's thread keeps the context alive until it has run the last.
   void close(std::shared_ptr<Context> context) noexcept;
 
  private:
@@ -51,7 +51,7 @@ class Notifier : Immovable {
   };
   using Waits = std::list<Wait>;
 
-  // Returns what close() has left it.
+  // Returns the context that close() has left it to keep alive, if any.
   std::shared_ptr<Context> run() noexcept;
   static void deliver(Wait& wait) noexcept;
 

@@ -10,7 +10,7 @@
 namespace belay {
 namespace {
 
-// Drops the launches that have proved clean. One that has faulted makes the others beside the point.
+// Drops the launches that have proved clean. If one has faulted, the others no longer matter.
 void prune(LaunchSet& launches) {
   std::erase_if(launches, [](Submission launch) { return launch.stream->faults().is_clean(launch.ticket); });
   const auto faulted = std::ranges::find_if(
@@ -64,7 +64,7 @@ void Provenance::assign(ByteRange range, const LaunchSet& launches) {
     same->second.launches = launches;
     return;
   }
-  // All that can fail comes before the first change of meaning.
+  // Everything that can throw comes before any dependence changes.
   Pieces added;
   if (!launches.empty()) {
     added.emplace(range.begin, Piece{range.end, launches});

@@ -18,8 +18,8 @@ void require_no_fault(const LaunchSet& launches);
 // finished, so the dependence flows from inputs to outputs, and the data is poisoned if the launch then proves to have
 // faulted.
 //
-// Empty, and free of cost, until a user's checked kernel is involved. From then on a call costs only as much as its
-// range has pieces. Guarded by the context's ordering lock.
+// Empty, and free of cost, until a user's checked kernel is involved. From then on a call's cost is proportional to the
+// number of pieces in its range. Guarded by the context's ordering lock.
 class Provenance {
  public:
   // Adds the range's launches.

@@ -1,4 +1,4 @@
-// Keeps calls in place of running them. backends/recording.h makes of them something to replay.
+// Keeps calls instead of running them. backends/recording.h turns them into a recording that can be replayed.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ namespace belay {
 
 // One call's work, and all else that running it again takes.
 struct RecordedCall : Immovable {
-  // Memory that the call allocated, with the bytes that it counts on to be zeros.
+  // Memory that the call allocated, with the bytes that it expects to be zero.
   struct Made {
     std::shared_ptr<Allocation> memory;
     RangeSet unwritten;

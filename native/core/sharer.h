@@ -22,11 +22,11 @@ class Sharer : Immovable {
   void precede(Queue& ours);
   void follow(Queue& ours);
 
-  // Their queue is not used after this, so they may destroy it. A submission that had already found this sharer still
-  // runs after the work that it holds now.
+  // The other library's queue is not used after this, so that library may destroy it. A submission that had already
+  // found this sharer still runs after the work that is in that queue now.
   void let_go() noexcept;
 
-  // After let_go(), for that work.
+  // After let_go(), waits for that work.
   void wait() noexcept;
 
  private:

@@ -52,7 +52,7 @@ Ticket Stream::submit(const Work& work, FaultCheck* check) {
   // Declared ahead of the lock, since dropping a sharer may call another library.
   Claims claims;
 
-  // On the host, its holder may be computing for long.
+  // On the CPU, the lock's holder may be in a long computation, so this wait can be interrupted.
   std::unique_lock submitting(submit_mutex_, std::try_to_lock);
   while (!submitting.owns_lock() &&
          !submitting.try_lock_until(std::chrono::system_clock::now() + Interruption::kPeriod)) {
@@ -134,7 +134,8 @@ void Stream::propagate_provenance(const Work& work, std::optional<Ticket> own_ch
       access.allocation->provenance().collect(access.range, launches);
     }
   }
-  // A check stands for this stream's open ones that it depends on, or a chain of launches would carry them all along.
+  // A check stands for this stream's unresolved checks that it depends on. Otherwise the set would grow along a chain
+  // of launches.
   if (own_check) {
     std::erase_if(launches, [&](Submission launch) {
       const bool is_open = launch.stream == this && !faults_.has_faulted(launch.ticket) && !work.reveals_inputs();
@@ -233,7 +234,8 @@ void Stream::undo(const Claims& claims) noexcept {
     if (is_undone) {
       continue;
     }
-    // Another thread has already built on the claim, or there is no memory to undo it, so it has to be made true.
+    // Another thread has already built on the claim, or there is no memory to undo it, so the range has to be zeroed
+    // after all.
     ignoring_failure([&] {
       for (const Submission& earlier : claims.conflicts) {
         follow(earlier);

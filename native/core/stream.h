@@ -26,7 +26,7 @@ class Work;
 //
 // A submission first claims its ranges, all at once, under the context's ordering lock. That puts all of a context's
 // submissions in one order, in which each waits only for earlier ones, so concurrent callers can neither deadlock nor
-// slip past each other. The ordering lock is never held across a call to the back end.
+// overtake each other. The ordering lock is never held across a call to the back end.
 class Stream : Immovable {
  public:
   Stream(Context& context, std::unique_ptr<Queue> queue) : context_(context), queue_(std::move(queue)) {}

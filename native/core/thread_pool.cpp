@@ -71,7 +71,7 @@ void ThreadPool::for_each_piece(size_t count, size_t grain, FunctionRef<void(siz
   for_each(divide_up(count, grain), [&](size_t piece) { task(piece * grain, std::min(grain, count - piece * grain)); });
 }
 
-// If the system refuses a thread, the work is merely slower.
+// If the system refuses a thread, the loop runs on fewer.
 void ThreadPool::start_helpers(size_t wanted) {
   ignoring_failure([&] {
     while (helpers_.size() < wanted) {

@@ -27,7 +27,8 @@ void download(Stream& stream, Allocation& source, ByteRange range, Drain drain, 
 void upload(Stream& stream, Allocation& target, ByteRange range, const void* source);
 void download(Stream& stream, Allocation& source, ByteRange range, void* target);
 
-// New device memory that holds the values. No other call can see it yet, so it may be an input of work that is whole.
+// New device memory that holds the values. No other call can see it yet, so uploading it ahead of the call's Work does
+// not split the call into two steps.
 template <class Values>
 std::shared_ptr<Allocation> uploaded(Stream& stream, const Values& values, const Purpose& purpose) {
   auto memory = Allocation::on_device(stream, std::span(values).size_bytes(), purpose);

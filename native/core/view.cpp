@@ -48,7 +48,8 @@ View View::transposed() const {
 View View::reshaped(uint64_t rows, uint64_t columns) const {
   uint64_t elements = 0;
   if (__builtin_mul_overflow(rows, columns, &elements) || elements != count()) {
-    fail(BELAY_ERROR_SHAPE, "the {} elements of a {} array cannot be taken as {}x{}", count(), shape(), rows, columns);
+    fail(BELAY_ERROR_SHAPE, "the {} elements of a {} array cannot be reshaped to {}x{}", count(), shape(), rows,
+         columns);
   }
   if (std::max(rows, columns) > limits::kArrayBytes / type_.bytes()) {
     fail(BELAY_ERROR_LIMIT, "{}x{} has an extent beyond the limit of {} elements for one array", rows, columns,

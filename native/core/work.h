@@ -32,7 +32,8 @@ struct RecordedCall;
 // know: its commands change nothing on the host, and it takes its seed from seed().
 class Work : Immovable {
  public:
-  // Temporaries that are taken while this lives give their memory to later ones, so a loop needs only one turn's.
+  // Temporaries that are taken while this lives give their memory to later ones, so a loop needs the memory of only one
+  // iteration.
   class Frame : Immovable {
    public:
     explicit Frame(Work& work) : work_(work), taken_before_(work.temporaries_taken_) {}
@@ -94,8 +95,8 @@ class Work : Immovable {
   // the caller's next wait reports it.
   kernels::FaultSlot check_for_fault(DescribeFault describe);
 
-  // After check_for_fault(): how to end the commands early, if a thread that waits for them is interrupted. A replay is
-  // not ended so.
+  // After check_for_fault(): how to end the commands early, if a thread that waits for them is interrupted. This does
+  // not apply to a replay.
   void stop_on_interrupt(std::function<void()> stop);
 
   // Sets up what a LibraryCall needs of its queue, such as a handle: now, and ahead of each replay.
@@ -123,8 +124,8 @@ class Work : Immovable {
 
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
 
-  // What the work as a whole does to memory: the ranges that it sets wholly, and its other accesses. Those leave out
-  // what it does to a range after setting it.
+  // What the work as a whole does to memory: the ranges that it overwrites, and its other accesses, except those to a
+  // range that it has already overwritten.
   [[nodiscard]] std::span<const Access> overwrites() const { return overwrites_; }
   [[nodiscard]] std::span<const Access> other_accesses() const { return others_; }
 

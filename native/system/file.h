@@ -34,12 +34,12 @@ class InputFile : Immovable {
   uint64_t size_ = 0;
 };
 
-// New contents for a path. They are drafted under another name in the same folder, so that a reader, or a start after a
-// crash, finds the old file or the new one and never a mixture.
+// New contents for a path. They are written to a temporary file in the same folder and then renamed, so that a reader,
+// or a start after a crash, finds the old file or the new one and never a mixture.
 //
-// A symbolic link is followed, and stays a link. A file that is replaced hands on its permissions, and its owner if the
-// process may arrange that; its other hard links keep the old contents. On Windows the owner is not handed on, and a
-// link that leads nowhere is itself replaced.
+// A symbolic link is followed, and stays a link. The new file keeps the old one's permissions, and its owner if the
+// process may set that; other hard links keep the old contents. On Windows the owner is not kept, and a dangling link
+// is itself replaced.
 class ReplacementFile : Immovable {
  public:
   // Refuses to replace a folder, a pipe, a device, or a file that the process may not write.
@@ -50,7 +50,7 @@ class ReplacementFile : Immovable {
 
   void write(uint64_t offset, std::span<const std::byte> source) const;
 
-  // Puts the contents on the disk, and then in place. Call it once.
+  // Flushes the contents to the disk, and then renames the temporary file to the target. Call it once.
   void commit();
 
  private:

@@ -20,7 +20,7 @@ inline constexpr bool kIsArm = true;
 inline constexpr bool kIsArm = false;
 #endif
 
-// Between the folders in a variable such as PATH.
+// The separator between the folders in a variable such as PATH.
 inline constexpr char kPathListSeparator = kIsWindows ? ';' : ':';
 
 // For commands that a message suggests.

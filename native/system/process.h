@@ -8,7 +8,7 @@ namespace belay::system {
 // Differs in a forked child from what it has been in the parent.
 uint64_t fork_generation();
 
-// Has the three called around every later fork, on the thread that forks.
+// Registers handlers for every later fork, as pthread_atfork does. They run on the thread that forks.
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
 }  // namespace belay::system

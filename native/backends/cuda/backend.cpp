@@ -14,7 +14,7 @@ namespace {
 // Each may come to hold a cuBLAS handle, and the driver maps streams onto 8 hardware queues by default.
 constexpr size_t kMaxStreams = 16;
 
-// The pool keeps up to this fraction of the GPU's memory.
+// The pool keeps up to 1 / kMaxPooledShare of the GPU's memory.
 constexpr uint64_t kMaxPooledShare = 4;
 
 class DeviceMemory final : public Memory {

@@ -9,7 +9,7 @@ namespace belay::cuda {
 namespace {
 
 constexpr const char* kUsePrimaryContext =
-    "is of another CUDA context than the device's primary one; make it after cuDevicePrimaryCtxRetain and "
+    "belongs to another CUDA context than the device's primary one; make it after cuDevicePrimaryCtxRetain and "
     "cuCtxSetCurrent, in place of cuCtxCreate";
 
 // The memory type is 0 for an address that the driver does not know.
@@ -30,7 +30,7 @@ AddressRecord look_up(Gpu& gpu, CUdeviceptr address) {
   std::array<void*, attributes.size()> values{&record.memory_type, &record.ordinal, static_cast<void*>(&record.context),
                                               &record.begin,       &record.bytes,   &record.id};
   gpu.check(driver().pointer_get_attributes(attributes.size(), attributes.data(), values.data(), address),
-            "looking an address up");
+            "looking up an address");
   return record;
 }
 
@@ -43,7 +43,7 @@ CUstream checked_foreign_stream(Gpu& gpu, void* stream) {
   }
   if (own == CU_STREAM_PER_THREAD) {
     fail(BELAY_ERROR_ARGUMENT,
-         "the other library's stream is the per-thread default stream, which is another one on each thread; create a "
+         "the other library's stream is the per-thread default stream, which differs from thread to thread; create a "
          "stream, and give that");
   }
   const Gpu::Current current(gpu);

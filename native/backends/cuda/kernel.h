@@ -39,7 +39,7 @@ LoadedModule load_module(Gpu& gpu, const std::string& cubin, const char* action)
 
 class CudaKernel final : public Kernel {
  public:
-  // Without a `module` to own, the function's must outlive every launch.
+  // Without a `module` to own, the function's module must outlive every launch.
   CudaKernel(std::string name, CUfunction function, LoadedModule module = {})
       : Kernel(std::move(name)), function_(function), module_(std::move(module)) {}
 
@@ -87,7 +87,7 @@ class KernelTable {
 
   std::shared_mutex mutex_;
   std::unordered_map<std::string, Entry, Hash, std::equal_to<>> entries_;
-  uint64_t loads_ = 0;  // the clock for last_use, which thus needs no write to shared state at most uses
+  uint64_t loads_ = 0;  // the clock for last_use; it advances only at a load, so a look-up need not write it
 };
 
 }  // namespace belay::cuda

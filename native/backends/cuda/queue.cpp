@@ -161,7 +161,8 @@ void CudaQueue::launch(const std::shared_ptr<const Graph>& graph) {
 }
 
 void CudaQueue::launch_logged(const std::shared_ptr<const Kernel>& kernel, FunctionRef<CUresult()> launch) {
-  // Each kernel in the log stays loaded, so a caller who never waits is made to now and then.
+  // Each kernel in the log stays loaded, so the queue waits by itself when it has this many, in case the caller never
+  // does.
   constexpr size_t kMaxUnfinishedKernels = 256;
 
   const Gpu::Current current(gpu_);

@@ -40,7 +40,7 @@ class CudaQueue final : public Queue {
   void launch(const std::shared_ptr<const Graph>& graph);
 
   // For launches that do not depend on each other. They go on streams of their own, between this queue's earlier work
-  // and its later, so that each fills what the others leave idle. The first function must have been called.
+  // and its later, so that each fills what the others leave idle. Call make_side_streams() first.
   void make_side_streams();
   void launch_side_by_side(std::span<const commands::Launch> launches);
 

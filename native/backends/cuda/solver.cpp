@@ -14,7 +14,7 @@ Solver::Library::Library(int major_version) {
   const auto open = [&](NvidiaLibrary library) {
     return compiler::open_library(compiler::file_name(library, major_version), remedy);
   };
-  // It would not find what it needs off the loader path.
+  // cuSOLVER would not find its dependencies off the loader path, so they are opened first.
   compiler::require_library(compiler::file_name(NvidiaLibrary::kCusolver, major_version), remedy);
   for (const NvidiaLibrary needed :
        {NvidiaLibrary::kNvJitLink, NvidiaLibrary::kCublasLt, NvidiaLibrary::kCublas, NvidiaLibrary::kCusparse}) {

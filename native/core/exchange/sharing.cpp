@@ -13,8 +13,8 @@
 namespace belay::exchange {
 namespace {
 
-// The views that all contexts on GPUs have lent. The driver vouches for a block that Belay's pool has since given to
-// another matrix, so Belay's own memory can be borrowed only while one of these holds it.
+// The views that all contexts on GPUs have lent. The driver still reports as valid a block that Belay's pool has since
+// given to another matrix, so Belay's own memory can be borrowed only while one of these holds it.
 class LentViews {
  public:
   void add(const View& view) {

@@ -41,7 +41,7 @@ class Lender final : public Sharer {
 
   void require_memory() const override;
 
-  // It is called at the end. This cannot fail.
+  // Sets what the destructor calls to give the memory back. This cannot fail.
   void give_back_by(std::function<void()>& give_back) noexcept { give_back_.swap(give_back); }
 
  private:

@@ -21,8 +21,8 @@ ElementType element_type(dlpack::Type given) {
     }
   }
   fail(BELAY_ERROR_TYPE,
-       "the tensor's type (DLPack's code {}, {} bits, {} lanes) is unsupported; Belay has integers and real "
-       "floating-point numbers of 16 bits or more",
+       "the tensor's type (DLPack's code {}, {} bits, {} lanes) is unsupported; Belay has integers of 8 to 64 bits, "
+       "f16, bf16, f32 and f64",
        given.kind, given.bits, given.lanes);
 }
 
@@ -46,7 +46,7 @@ std::string listed(std::span<const int64_t> numbers) {
   return "(" + text + ")";
 }
 
-// An extent, and the step along it. The step is of no account when the extent is 1.
+// An extent, and the step along it. The step does not matter when the extent is 1.
 struct Axis {
   uint64_t extent = 1;
   int64_t stride = 1;
@@ -96,11 +96,10 @@ class Layout {
   }
 
   [[noreturn]] void refuse_strides() const {
-    fail(
-        BELAY_ERROR_SHAPE,
-        "a tensor of shape {} and strides {} is unsupported: its rows or else its columns must each be contiguous, and "
-        "follow each other at equal distances; make a contiguous copy of it first",
-        listed(shape_), listed(strides_));
+    fail(BELAY_ERROR_SHAPE,
+         "a tensor of shape {} and strides {} is unsupported: either its rows or its columns must each be contiguous, "
+         "and evenly spaced; make a contiguous copy of it first",
+         listed(shape_), listed(strides_));
   }
 
  private:
@@ -160,7 +159,7 @@ Lines lines_of(const dlpack::Tensor& tensor, const DeviceInfo& device) {
   const size_t bytes = (layout.times(across.extent, stride) - stride + along.extent) * type.bytes();
   const uintptr_t address = reinterpret_cast<uintptr_t>(tensor.data) + tensor.byte_offset;
   if (tensor.data == nullptr || address < tensor.byte_offset || address > UINTPTR_MAX - bytes) {
-    fail(BELAY_ERROR_ARGUMENT, "the address is null, or the elements lie beyond the end of all addresses");
+    fail(BELAY_ERROR_ARGUMENT, "the address is null, or the elements lie beyond the end of the address space");
   }
   if (address % type.bytes() != 0) {
     fail(BELAY_ERROR_ARGUMENT, "the address {:#x} is not a multiple of the {} bytes of one {}", address, type.bytes(),

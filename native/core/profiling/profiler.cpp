@@ -81,7 +81,8 @@ void Profiler::add_host_span(belay_activity activity, std::string_view name, Clo
 
 void Profiler::time_command(Queue& queue, const Activity& activity, std::string_view call,
                             FunctionRef<void()> add_command) {
-  // Fewer are left for the end, since asking whether one has finished costs a call to the driver.
+  // Up to this many commands are settled only when the profile ends, since asking whether one has finished costs a call
+  // to the driver.
   constexpr size_t kManyQueued = 256;
 
   std::unique_ptr<Marker> start;

@@ -31,7 +31,7 @@ using Clock = std::chrono::steady_clock;
 // A span that cannot be recorded, for want of memory, is left out rather than fail its call.
 class Profiler : Immovable {
  public:
-  // A context's place for the one that is running.
+  // Holds a context's running profiler.
   class Slot : Immovable {
    public:
     // Null if there is none. While no context has one, this costs one load.

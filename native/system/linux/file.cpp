@@ -50,7 +50,7 @@ auto retrying(const Call& call) {
   return result;
 }
 
-// The file that is at `path` now, if any. The kernel follows the links here, and so has its say on whether they may be.
+// The file that is at `path` now, if any. The kernel follows the links here, so its rules on following them apply.
 std::optional<struct stat> replaceable_file(const std::string& path) {
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0) {
@@ -93,12 +93,13 @@ fs::path draft_beside(const fs::path& target) {
   return target.parent_path() / format_text(".belay-{:016x}.tmp", random);
 }
 
-// Some file systems have no owners or permissions, and few processes may give a file away, so this does what it can.
+// Some file systems have no owners or permissions, and few processes may change a file's owner, so failures are
+// ignored.
 void hand_on_access(const struct stat& old, int descriptor) {
   constexpr auto kSameOwner = static_cast<uid_t>(-1);
   const bool same_group =
       fchown(descriptor, old.st_uid, old.st_gid) == 0 || fchown(descriptor, kSameOwner, old.st_gid) == 0;
-  // What one group was allowed, another is not.
+  // The old group's permissions must not pass to a different group.
   std::ignore = fchmod(descriptor, old.st_mode & (same_group ? kPermissions : mode_t{S_IRWXU | S_IRWXO}));
 }
 

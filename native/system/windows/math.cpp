@@ -27,7 +27,7 @@ double of_first_kind(double x, double (*function)(double)) {
   return std::isnan(x) ? x : 0;
 }
 
-// A long double has the range for the least x, but its sine is wrong for the greatest.
+// A long double has the range that tiny x needs, but its sine is wrong for huge x.
 template <class Function>
 double of_second_kind(double x, Function function) {
   if (x > 0) {
@@ -37,7 +37,7 @@ double of_second_kind(double x, Function function) {
 }
 
 double wide_gamma(double x) {
-  constexpr double kBeyondRange = 200;  // either way, but Boost would meet infinities before it found that
+  constexpr double kBeyondRange = 200;  // the result overflows or underflows; Boost would meet infinities first
   if (x == 0 || std::isnan(x)) {
     return 1 / x;
   }

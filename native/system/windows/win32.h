@@ -22,7 +22,8 @@ using OwnedHandle = std::unique_ptr<void, CloseWithHandle>;
 // A code from GetLastError(), in the C library's words where it has them.
 std::string describe_error(DWORD code);
 
-// For the functions that return a text's length, or the room that it needs if it has less. Empty if the call fails.
+// For the functions that return a text's length, or the buffer size that it needs if the buffer is too small. Empty if
+// the call fails.
 template <class Call>
 std::wstring fetch_text(const Call& call) {
   std::wstring text;
