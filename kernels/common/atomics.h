@@ -1,4 +1,4 @@
-// Relaxed atomic operations on device memory. All but the load return the value before.
+// Relaxed atomic operations on device memory. The read-modify-write operations return the old value.
 #pragma once
 
 #include "kernels/common/common.h"

@@ -12,8 +12,8 @@ BELAY_SHARED u32 count_bits(u64 word) { return __popcll(word); }
 BELAY_SHARED u32 count_bits(u128 word) { return count_bits(u64(word)) + count_bits(u64(word >> 64)); }
 BELAY_SHARED u32 lowest_bit_index(u32 word) { return __ffs(word) - 1; }
 
-// Any logic of three words, as one instruction for each 32 bits. Left to itself the compiler regroups the terms of
-// neighbouring expressions, and ends up with more.
+// Any bitwise function of three words, as one lop3 instruction for each 32 bits. Otherwise the compiler regroups the
+// terms of neighbouring expressions, and emits more instructions.
 template <class Logic, class Word>
 BELAY_SHARED Word fused(Word a, Word b, Word c) {
   constexpr u32 kTruthTable = Logic::of(0xF0U, 0xCCU, 0xAAU) & 0xFF;
@@ -29,10 +29,11 @@ BELAY_SHARED Word fused(Word a, Word b, Word c) {
   return result;
 }
 
-// Not const, so that the compiler must really multiply. That keeps the shift off the logic unit, which is the bound.
+// Not const, so that the compiler must really multiply. That keeps the shift off the logic unit, which is the
+// bottleneck.
 __constant__ u32 opaque_two = 2;
 
-// `bit` is 0 or 1.
+// (word << 1) | bit, where `bit` is 0 or 1.
 template <class Word>
 BELAY_SHARED Word shifted_in(Word word, Word bit) {
   Word result = 0;

@@ -1,5 +1,6 @@
-// What every file here starts from. These files compile under NVRTC, which has no standard library; the headers also
-// compile on the host, so that both sides share each argument struct and each scalar definition.
+// The basic types and macros of every file under kernels/. These files compile under NVRTC, which has no standard
+// library; the headers also compile on the host, so that both sides share each argument struct and each scalar
+// definition.
 #pragma once
 
 #ifdef __CUDACC__

@@ -5,7 +5,7 @@
 
 namespace belay::kernels {
 
-// How many replays may lie one within another.
+// How deeply replays may be nested.
 inline constexpr u32 kMaxReplayDepth = 8;
 
 // All zero until there is a fault.

@@ -1,4 +1,4 @@
-// How kernels tell of a bad value in an operand, such as an index out of range. See backends/awaited_call.h.
+// How kernels report a bad value in an operand, such as an index out of range. See backends/awaited_call.h.
 #pragma once
 
 #include "kernels/common/atomics.h"
@@ -17,11 +17,11 @@ struct FirstFailure {
     }
   }
 
-  // For a later command than those that report.
+  // Valid only in a command that runs after those that report.
   [[nodiscard]] BELAY_SHARED bool exists() const { return *complement != 0; }
 };
 
-// For a replay, which the host does not wait for. It has one element.
+// Turns a failure into a fault, since the host does not wait for a replay. The task has one element.
 struct ReportAsFault {
   static constexpr const char* kName = "ReportAsFault";
   static constexpr const char* kFile = "common/first_failure.h";

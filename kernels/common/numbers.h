@@ -38,8 +38,8 @@ struct Binary16 {
   static constexpr u32 kBiasDifference = (127 - 15) << 23;
 };
 
-// The upper half of an f32.
-struct Brain16 {
+// bfloat16: the upper half of an f32.
+struct Bfloat16 {
   BELAY_SHARED static u16 narrow(f32 value) {
     const u32 bits = same_bits<u32>(value);
     return static_cast<u16>(isnan(value) ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
@@ -48,8 +48,8 @@ struct Brain16 {
   BELAY_SHARED static f32 widen(u16 bits) { return same_bits<f32>(u32{bits} << 16); }
 };
 
-// Toward zero, with the last bit set if that lost anything. Rounding the result to a shorter type then equals rounding
-// the f64 once: Boldo and Melquiond, "When double rounding is odd" (2005).
+// Rounds toward zero, and sets the last bit if that was inexact. Rounding the result to a shorter type then equals
+// rounding the f64 once: Boldo and Melquiond, "When double rounding is odd" (2005).
 BELAY_SHARED f32 rounded_to_odd(f64 value) {
   const auto nearest = static_cast<f32>(value);
   const auto back = static_cast<f64>(nearest);
@@ -57,7 +57,7 @@ BELAY_SHARED f32 rounded_to_odd(f64 value) {
   return same_bits<f32>(toward_zero | (back == value ? 0 : 1));
 }
 
-// Only storage: it reads as an f32, and is made by rounding to the nearest, with ties to even.
+// A storage type. It converts to f32, and is constructed by rounding to nearest, ties to even.
 template <class Format>
 struct ShortFloat {
   ShortFloat() = default;
@@ -71,7 +71,7 @@ struct ShortFloat {
 };
 
 using f16 = ShortFloat<Binary16>;
-using bf16 = ShortFloat<Brain16>;
+using bf16 = ShortFloat<Bfloat16>;
 
 template <bool Condition, class IfTrue, class IfFalse>
 struct Choice {

@@ -11,7 +11,7 @@ struct RandomBits {
   u64 second;
 };
 
-// Each `series` is a sequence of its own.
+// Each `series` is an independent sequence.
 BELAY_SHARED RandomBits random_bits(u64 seed, u64 index, u64 series = 0) {
   constexpr int kRounds = 10;
   constexpr u64 kMultipliers[]{0xD2511F53, 0xCD9E8D57};
@@ -33,7 +33,7 @@ BELAY_SHARED RandomBits random_bits(u64 seed, u64 index, u64 series = 0) {
   return {u64{words[0]} << 32 | words[1], u64{words[2]} << 32 | words[3]};
 }
 
-// A caller's seed, from Work::seed. In a recording it moves on at each replay.
+// A caller's seed, from Work::seed. In a recording it advances by kStep at each replay.
 struct Seed {
   static constexpr u64 kStep = 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio, so nearby seeds do not soon meet
 
@@ -67,7 +67,7 @@ struct UniformRange {
   [[nodiscard]] BELAY_SHARED T draw(u64 bits) const { return lesser(low + unit_uniform<T>(bits) * width, greatest); }
 };
 
-// By Box and Muller's transform. The radius uses 63 bits, which lets f32 reach as far into the tails as f64.
+// The Box-Muller transform. The radius uses 63 bits, which lets f32 reach as far into the tails as f64.
 template <class T>
 BELAY_SHARED T standard_normal(RandomBits bits) {
   const T above_zero = static_cast<T>(bits.first >> 1 | 1) / static_cast<T>(u64{1} << 63);

@@ -1,4 +1,4 @@
-// What a recording keeps on the device, and the tasks that tend it. Each task has one item, of one element.
+// What a recording keeps on the device, and the tasks that update it. Each task has one item, of one element.
 #pragma once
 
 #include "kernels/common/faults.h"
@@ -27,8 +27,8 @@ struct CountReplay {
   }
 };
 
-// Every replay's kernels report to the same places. This ends a call's replays: it moves their fault, if there is one,
-// to that call's own slot, and leaves those places fit for the next call.
+// The kernels of every replay report to the same RecordedChecks. This runs after a call's last replay: it moves the
+// fault, if there is one, to that call's own slot, and resets the checks for the next call.
 struct CollectFault {
   static constexpr const char* kName = "CollectFault";
   static constexpr const char* kFile = "common/replay.h";

@@ -1,7 +1,8 @@
 // Element-wise work on many items of different sizes, such as a population's networks, defined once for both back ends.
 //
-// A task is a struct with `operator()(u64 item, Share share)`, its own name as kName, and its header's as kFile. One
-// that is a template names its argument as Element. An item is given to several callers with disjoint shares.
+// A task is a struct with `operator()(u64 item, Share share)`, its name as kName, and its header's path as kFile. A
+// task that is a template names its type argument Element. Several threads may be called for one item, each with a
+// disjoint share of its elements.
 #pragma once
 
 #include "kernels/common/common.h"
@@ -32,7 +33,7 @@ struct TaskArguments {
 
 #ifdef __CUDACC__
 
-// A few blocks for each item. Memory bandwidth bounds it, unless the task draws random numbers.
+// A few blocks for each item. Bound by memory bandwidth, unless the task draws random numbers.
 template <class Task>
 __global__ void __launch_bounds__(kTaskThreads) run_task(const TaskArguments<Task> arguments) {
   const u64 blocks = arguments.blocks_per_item;

@@ -1,4 +1,4 @@
-// Neighbouring elements that a thread moves in one access, or in a few of 16 bytes.
+// Consecutive elements that a thread loads or stores as one vector access, or as several of 16 bytes.
 #pragma once
 
 #include "kernels/common/common.h"
@@ -11,7 +11,7 @@ template <class T, u32 Width = kWidestAccessBytes / sizeof(T)>
 struct alignas(sizeof(T) * Width < kWidestAccessBytes ? sizeof(T) * Width : kWidestAccessBytes) Values {
   static constexpr u32 kWidth = Width;
 
-  // Null unless they are aligned.
+  // Null if `first` is not aligned for that.
   BELAY_SHARED static Values* starting_at(T* first) {
     return reinterpret_cast<u64>(first) % alignof(Values) == 0 ? reinterpret_cast<Values*>(first) : nullptr;
   }

@@ -1,8 +1,8 @@
-// The kernel that stores a fused expression, and how any kernel reads one's inputs.
+// The kernel that stores a fused expression, and the Run through which every expression kernel reads its inputs.
 //
 // The host generates only a struct Expression: kInputs, kWidth, and compute(inputs, run). A thread computes a run of
-// kWidth neighbouring elements, which is one vector access for each matrix in which they lie together and aligned. The
-// bound is memory bandwidth, unless the functions are many.
+// kWidth neighbouring elements, with one vector access for each matrix in which they are contiguous and aligned. It is
+// bound by memory bandwidth, unless the expression has many functions.
 #pragma once
 
 #include "kernels/common/values.h"

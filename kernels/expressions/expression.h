@@ -11,9 +11,9 @@ inline constexpr u32 kExpressionThreads = 256;
 // of it as the kernel declares.
 inline constexpr u32 kMaxInputs = 128;
 
-// A matrix as it lies under the result's shape, where a stride of 0 repeats it; or a scalar.
+// A scalar, or a matrix broadcast to the result's shape, with a stride of 0 along a broadcast axis.
 struct Input {
-  // In place of a column stride, for elements that lie exactly as the result counts them.
+  // In place of a column stride, for a contiguous row-major matrix of the result's shape.
   static constexpr u64 kDense = ~u64{0};
 
   union {
@@ -30,7 +30,7 @@ struct Input {
 struct Domain {
   u64 count;
   u64 columns;
-  bool is_dense;  // every matrix is, so no one needs an element's row and column
+  bool is_dense;  // all matrices are dense, so an element's row and column are not needed
 };
 
 template <u32 Inputs>

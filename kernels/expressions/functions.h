@@ -4,8 +4,8 @@
 #include "kernels/common/numbers.h"
 #include "kernels/expressions/integers.h"
 
-// The constant without its BELAY_OP_, the name, how many of a, b and c it takes, and its value. The first table is for
-// f32 and f64, in the constants' order, and the second for the integer types.
+// The columns are the constant without its BELAY_OP_, the name, the arity, and the value in terms of a, b and c. The
+// first table is for f32 and f64, in the constants' order, and the second for the integer types.
 // clang-format off
 #define BELAY_FUNCTIONS(X) \
   X(NEGATE, negate, 1, -a) \
@@ -146,7 +146,7 @@ BELAY_SHARED T truth(bool condition) {
   return condition ? T{1} : T{0};
 }
 
-// Unlike fmax and fmin, these pass a NaN on.
+// Unlike fmax and fmin, these propagate NaN.
 template <class T>
 BELAY_SHARED T maximum(T a, T b) {
   return a >= b || isnan(a) ? a : b;
@@ -200,7 +200,7 @@ BELAY_INTEGER_FUNCTIONS(BELAY_FOR_INTEGERS)
 #undef BELAY_FOR_FLOATS
 #undef BELAY_DEFINE
 
-// To an integer, a float is truncated and saturates, with NaN as 0; C++ leaves those cases undefined.
+// A cast from a float to an integer truncates and saturates, and NaN becomes 0. C++ leaves the last two undefined.
 template <class To, class From>
 BELAY_SHARED To op_cast(From stored) {
   const Computed<From> value = stored;

@@ -1,5 +1,5 @@
-// The state of each reduction over values of type T. A default one has seen no value. Each can add a value with its
-// index, merge another state, and give the result for a line of `count` values.
+// The state of each reduction over values of type T. A default-constructed state has seen no value. Each can add a
+// value with its index, merge another state, and give the result for a line of `count` values.
 #pragma once
 
 #include "kernels/common/numbers.h"
@@ -21,8 +21,8 @@ struct Mean : Sum<T> {
   [[nodiscard]] BELAY_SHARED T result(u64 count) const { return static_cast<T>(this->total / static_cast<f64>(count)); }
 };
 
-// Sums the deviations from a pivot near the mean, and their squares, so that little cancels however far the values lie
-// from zero. The pivot is at first a value, and each merge moves it to the mean.
+// Sums the deviations from a pivot near the mean, and their squares, to avoid cancellation when the values are far from
+// zero. The pivot starts as the first value, and each merge moves it to the mean.
 template <class T>
 struct Variance {
   using Result = T;
@@ -74,8 +74,8 @@ using CountNonFinite = Count<T, true>;
 template <class T>
 using CountNonZero = Count<T, false>;
 
-// The first of the least or greatest values, where NaN is beyond both. A state is given its values in rising order of
-// index, but states may be merged in any.
+// The first minimum or maximum, where NaN wins as either. Values must be added in increasing order of index, but states
+// may be merged in any order.
 template <class T, bool Greatest>
 struct Extreme {
   static constexpr u64 kNone = ~u64{0};
@@ -157,7 +157,8 @@ struct Norm {
   }
 };
 
-// The constant without its BELAY_REDUCE_, the reducer, and whether T may be i64 or u64 as well as f32 or f64.
+// The columns are the constant without its BELAY_REDUCE_, the reducer, and whether T may be i64 or u64 as well as f32
+// or f64.
 #define BELAY_REDUCERS(X)                    \
   X(SUM, Sum, true)                          \
   X(MEAN, Mean, false)                       \

@@ -26,8 +26,8 @@ __device__ Reducer state_of_lane_above(const Reducer& own, u32 distance) {
   return other;
 }
 
-// A few lanes share each segment. Each takes every so-manyth step of `Step` items through
-// absorb(state, line, position, end), and the first lane ends up with all their states merged.
+// A few lanes share each segment. They take turns at runs of `Step` items, through absorb(state, line, position, end),
+// and the first lane ends up with all their states merged.
 template <class Reducer, u32 Step, class Absorb>
 __device__ void reduce_segments(const ReductionPass& pass, Absorb absorb) {
   const u64 item = (pass.first_thread + grid_thread_index()) / pass.lanes;

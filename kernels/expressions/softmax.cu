@@ -1,4 +1,4 @@
-// A few lanes share each row and keep it in registers, so it is read once. Memory bandwidth bounds it.
+// Softmax of each row. A few lanes share a row and keep it in registers, so it is read once. Bound by memory bandwidth.
 #include "kernels/expressions/expression.cu"
 
 namespace belay::kernels {

@@ -50,7 +50,7 @@ struct CheckIndices {
   }
 };
 
-// Rows of values on their way to rows of a target, sorted by place and then by position.
+// Rows of values to scatter to rows of a target, sorted by place and then by position.
 template <class T>
 struct Deliveries {
   Strided<T> target;
@@ -82,8 +82,8 @@ struct DeliverLast {
 };
 
 // One level of a tree of sums, whose shape follows from the indices and the width. A thread sums the runs of equal
-// places in one column of one chunk. It adds each to the target, but for the first and the last, which may go on in
-// other chunks. Those are carried to the next level, unless this is the only chunk.
+// places in one column of one chunk. It adds each run's sum to the target, except for the first and last runs, which
+// may continue in other chunks. Those are carried to the next level, unless this is the only chunk.
 template <class T>
 struct DeliverSums {
   using Element = T;

@@ -1,5 +1,5 @@
 // Many small products in one launch. cuBLAS's batched calls choose their algorithm by the number of items, so an item's
-// bits would depend on its company; here every element is one chain of fused multiply-adds, in order.
+// bits would depend on the size of its batch; here every element is one chain of fused multiply-adds, in order.
 //
 // A block computes one square tile of one item, a thread Span x Span elements of it, from slabs of both operands in
 // shared memory. Small items are bound by memory bandwidth, larger ones by shared memory's.

@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(kCopyThreads) copy_elements(const CopyArgument
   }
 }
 
-// A block per square tile, turned in shared memory so that a warp reads down a column and writes along a row.
+// A block per square tile, transposed in shared memory so that a warp reads down a column and writes along a row.
 template <class T>
 __global__ void __launch_bounds__(kCopyThreads) copy_transposing(const CopyArguments<T> copy) {
   constexpr u32 kWarps = kCopyThreads / kWarpThreads;

@@ -47,7 +47,7 @@ struct Normal {
   }
 };
 
-// From `low` to just below low + width, with a bias below 2^-64. T is as for Constant.
+// In [low, low + width), with a bias below 2^-64. T is as for Constant.
 template <class T>
 struct UniformIntegers {
   using Element = T;
@@ -74,7 +74,7 @@ struct Progression {
   }
 };
 
-// Rows of another matrix, or zeros for indices that it lacks. T is as for Constant.
+// Rows of another matrix, or zeros for indices out of range. T is as for Constant.
 template <class T>
 struct GatheredRows {
   using Element = T;

@@ -12,10 +12,10 @@ enum class Cell : u8 { kSummedGate = 1, kLstm, kGru };
 BELAY_SHARED constexpr u32 gates_of(Cell cell) { return cell == Cell::kLstm ? 4 : 3; }
 BELAY_SHARED constexpr bool has_biases(Cell cell) { return cell != Cell::kSummedGate; }
 
-// A GRU's neuron remembers its h, and the others' their c.
+// The state that a neuron updates is h for a GRU, and c for the other cells.
 BELAY_SHARED constexpr bool has_cell_state(Cell cell) { return cell != Cell::kGru; }
 
-// All that can be done with a gate's sum over the input before h is known.
+// The part of a gate that depends only on the input, given the gate's sum over the input.
 template <Cell Kind, class Value>
 BELAY_SHARED Value input_term(Value sum) {
   if constexpr (Kind == Cell::kSummedGate) {
@@ -25,7 +25,7 @@ BELAY_SHARED Value input_term(Value sum) {
   }
 }
 
-// Takes each gate's input term and its sum over h, biases included. Updates what the neuron remembers, and returns h.
+// Takes each gate's input term and its sum over h, biases included. Updates the neuron's state, and returns h.
 template <Cell Kind, class Value>
 BELAY_SHARED Value advance_neuron(const Value* input, const Value* recurrent, Value& memory) {
   if constexpr (Kind == Cell::kSummedGate) {

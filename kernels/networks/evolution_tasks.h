@@ -11,12 +11,12 @@ namespace belay::kernels {
 
 inline constexpr i64 kNoMate = -1;
 
-// A child draws from the series of its index. These set the tasks' series apart from each other's and from a fill's, so
-// one seed can serve them all.
+// A child draws from the random series of its index, plus one of these offsets. They keep the two tasks' series apart
+// from each other and from a fill's, so one seed can serve them all.
 inline constexpr u64 kSelectionSeries = u64{1} << 62;
 inline constexpr u64 kBreedingSeries = u64{2} << 62;
 
-// An element is one parent of one child. Its rank is the best of `draws` that are uniform among the first `pool`.
+// An element is one parent of one child. Its rank is the least of `draws` uniform draws from [0, pool).
 struct SelectParents {
   static constexpr const char* kName = "SelectParents";
   static constexpr const char* kFile = "networks/evolution_tasks.h";
@@ -54,7 +54,7 @@ struct BreedRows {
   static constexpr const char* kName = "BreedRows";
   static constexpr const char* kFile = "networks/evolution_tasks.h";
 
-  // The words of the fault that a bad index is.
+  // Which of the FaultData's words hold what, after a bad index.
   enum Report : u8 { kRowPlusOne, kColumn, kIndex };
 
   Strided<float> children;

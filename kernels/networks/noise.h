@@ -4,7 +4,7 @@
 
 namespace belay::kernels {
 
-// Normal noise that a weight gains with probability `rate`.
+// Normal noise that is added to a weight with probability `rate`.
 struct Noise {
   float rate;
   float deviation;

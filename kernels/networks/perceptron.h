@@ -45,7 +45,6 @@ struct SmallPass {
   float* outputs;
 
   DenseLayer layers[kMaxSmallLayers];  // NOLINT(*-avoid-c-arrays)
-  u32 layer_count;
 };
 
 }  // namespace belay::kernels

@@ -11,8 +11,8 @@ namespace belay::kernels {
 
 inline constexpr u64 kPieceFloats = u64{1} << 14;
 
-// Gives a task its networks in pieces, so that a large one is shared out without every small one paying for as many
-// shares. The population's memory is cut at each multiple of kPieceFloats. The first `networks` items run from each
+// Gives a task its networks in pieces, so that a large network gets many threads without each small one getting as
+// many. The population's memory is cut at each multiple of kPieceFloats. The first `networks` items run from each
 // network's start to the next cut, and each of the others from a cut to the next cut or its network's end.
 template <class Task>
 struct InPieces {

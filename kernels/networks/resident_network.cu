@@ -1,12 +1,12 @@
 // Takes small gated networks through whole sequences, with their recurrent weights in registers.
 //
-// A block takes a network, and a pair of lanes takes a neuron. Only W h has to wait for the step before, so time goes
-// in chunks of three phases:
+// A block takes a network, and a pair of lanes takes a neuron. Only W h depends on the previous step, so the sequence
+// is processed in chunks of steps, each in three phases:
 //   1. U x for all the chunk's steps, as a small matrix product. Each lane of a pair takes half of the steps.
 //   2. The steps themselves. Each lane sums half of the columns.
 //   3. The outputs of all the chunk's steps, a thread to each.
-// So any number of inputs and outputs fits. A block waits at every step, and only another block can fill that time. So
-// all but the weights passes from phase to phase in shared memory, which leaves the registers to more blocks.
+// So any number of inputs and outputs fits. A block waits at a barrier in every step, and only another block can hide
+// that latency. To leave registers for more blocks, everything but the weights passes between phases in shared memory.
 #include "kernels/networks/sequence.h"
 
 namespace belay::kernels {
@@ -283,14 +283,14 @@ class ResidentNetwork {
   float memory_;
 };
 
-// How many blocks the registers hold, if a thread has `others` beside its weights. Each quarter of a multiprocessor has
-// 512 for each lane, and gives them to whole warps.
+// How many blocks fit in a multiprocessor's registers, if a thread needs `others` registers besides its weights. Each
+// quarter of a multiprocessor has 512 registers for each lane, and allocates them to whole warps.
 __device__ constexpr u32 resident_blocks(Cell cell, u32 neurons, u32 others) {
   const u32 warps = 4 * (512 / ((gates_of(cell) * neurons / 2 + others + 7) / 8 * 8));
   return lesser(greater(warps / (resident_threads(neurons) / kWarpThreads), 1U), 8U);
 }
 
-// Spilling weights costs more than another block gains, unless that is the second.
+// Spilling weights costs more than another block gains, unless it raises the number of blocks from one to two.
 __device__ constexpr bool is_squeezed(Cell cell, u32 neurons) {
   return resident_blocks(cell, neurons, 64) == 1 && resident_blocks(cell, neurons, has_biases(cell) ? 40 : 24) > 1;
 }

@@ -113,7 +113,7 @@ struct StepArguments {
   float* output;
 };
 
-// A short input travels in the launch's parameters, which saves a round trip over the bus. `step.input` is then null.
+// A short input is passed in the launch's parameters, which saves a round trip over the bus. `step.input` is then null.
 inline constexpr u32 kMaxCarriedInputs = 800;
 
 struct StepLaunch {

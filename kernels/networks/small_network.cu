@@ -1,8 +1,8 @@
 // One step of gated networks whose neurons and inputs both number at most `Width`, several networks to a block.
 //
-// A lane takes eight columns of a neuron's rows, so a warp takes four networks of width 8. Latency is the bound, so all
-// of a lane's loads are independent. Sums are added in the order of streamed_network.cu, so a network gives the same
-// bits in either kernel, and the choice may depend on the networks around it.
+// A lane takes eight columns of a neuron's rows, so a warp takes four networks of width 8. The kernel is latency-bound,
+// so all of a lane's loads are independent. Sums are added in the order of streamed_network.cu, so a network gives the
+// same bits in either kernel, and the choice may depend on the other networks in the population.
 #include "kernels/networks/sequence.h"
 
 namespace belay::kernels {
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(kSmallStepThreads) step_small(const SmallStepA
   const bool stores = place < arguments.count && threadIdx.x % kLanes == 0;
   const u32 member = arguments.networks[lesser(place, arguments.count - 1)];
   NetworkLayout layout = arguments.members.layout(member);
-  layout.cell = Kind;  // as it is; but now the compiler knows
+  layout.cell = Kind;  // the same value, as a compile-time constant
   float* const network = arguments.members.floats(member);
 
   // Row `own` of a matrix of that many rows, or of a vector.

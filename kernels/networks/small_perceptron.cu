@@ -1,7 +1,7 @@
 // Scores weight vectors of a small perceptron whose shape is a template argument, so that every loop unrolls.
 //
 // A block takes a weight vector and a chunk of rows, and a thread takes a row at a time through all the layers. The
-// weights stay in registers if they fit, else in shared memory. The special-function unit is the bound, so each
+// weights stay in registers if they fit, else in shared memory. The special-function unit is the bottleneck, so each
 // activation's constant factor is folded into its weights, and two neurons share one reciprocal.
 #include "kernels/networks/perceptron.h"
 

@@ -1,7 +1,7 @@
 // Advances gated networks of any size, reading each weight from memory at each step.
 //
 // A warp takes a neuron, its lanes striding along the rows of all the neuron's gates at once, so that a dozen loads are
-// in flight for each thread and memory bandwidth is the bound. No sum depends on which warp or block does it.
+// in flight for each thread and memory bandwidth is the bottleneck. No sum depends on which warp or block does it.
 #include "kernels/networks/sequence.h"
 
 namespace belay::kernels {
@@ -108,7 +108,7 @@ class Team {
   __device__ u32 warp() const { return blockIdx.x % blocks_ * kWarps + warp_index(); }
   __device__ u32 warps() const { return blocks_ * kWarps; }
 
-  // Afterwards each thread sees what the whole team wrote before.
+  // A barrier: afterwards each thread sees what the whole team wrote before.
   __device__ void meet() {
     __syncthreads();
     if (blocks_ == 1) {
@@ -133,7 +133,7 @@ class Team {
   u32 expected_ = 0;
 };
 
-// A team takes each network through the whole sequence. h alternates between two places, so one meeting a step is
+// A team takes each network through the whole sequence. h alternates between two buffers, so one barrier a step is
 // enough, and the leading block computes the outputs while the others start on the next step.
 template <Cell Kind>
 __global__ void __launch_bounds__(kStreamedThreads, kStreamedBlocksPerProcessor)
@@ -142,7 +142,7 @@ __global__ void __launch_bounds__(kStreamedThreads, kStreamedBlocksPerProcessor)
   Team team(arguments);
   const u32 member = arguments.networks[team.index()];
   NetworkLayout layout = arguments.members.layout(member);
-  layout.cell = Kind;  // as it is; but now the compiler knows
+  layout.cell = Kind;  // the same value, as a compile-time constant
   float* const network = arguments.members.floats(member);
   const auto hidden_before = [&](u64 step) { return network + layout.hidden_state() + step % 2 * 2 * layout.neurons; };
 

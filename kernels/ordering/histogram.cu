@@ -1,4 +1,4 @@
-// A block for each segment. Memory bandwidth bounds it, or the atomics where the bins do not fit shared memory.
+// A block for each segment. Bound by memory bandwidth, or by the atomics where the bins do not fit shared memory.
 #include "kernels/ordering/histogram.h"
 
 namespace belay::kernels {
@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(kHistogramThreads) count_in_bins(const Histogr
   const T* const values = histogram.source.at<T>(line) + begin;
   u64* const counts = histogram.counts + line * histogram.bins.count;
 
-  // A thread adds a run of equal bins at once, so that values which all fall in one do not queue for it.
+  // A thread adds a run of equal bins at once, so that values which all fall in one do not contend for it.
   u32 run_bin = Bins::kNone;
   u32 run = 0;
   const auto end_run = [&] {

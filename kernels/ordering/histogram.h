@@ -38,7 +38,7 @@ struct Histogram {
   u64 length;
   u64 segment_length;  // a line is shared out in segments
   u64 segments;
-  bool is_buffered;  // a segment is worth counts of its own, which are then added to the line's
+  bool is_buffered;  // each segment counts into private bins, and then adds those to the line's
   Bins bins;
   u64* counts;  // [line][bin]
 };

@@ -1,5 +1,5 @@
 // Selects the first few of each segment. A few lanes share a segment, and go over it once for each element that they
-// keep. Memory bounds the first pass, and the others read from the cache.
+// keep. The first pass is memory-bound, and the others read from the cache.
 #include "kernels/common/values.h"
 #include "kernels/ordering/sorting.h"
 

@@ -1,6 +1,7 @@
 // A radix sort that reads and writes each element once for each digit: Adinets and Merrill, "Onesweep: a faster least
-// significant digit radix sort for GPUs" (2022). One kernel counts every digit, and then one for each digit moves the
-// elements. Both take a block for each tile of a line. Ranking bounds the second about as much as memory does.
+// significant digit radix sort for GPUs" (2022). One kernel makes the histograms of all digits, and then one launch for
+// each digit moves the elements. Both work on a tile of a line at a time. The second is limited about equally by
+// ranking and by memory bandwidth.
 #include "kernels/ordering/sorting.h"
 
 namespace belay::kernels {
@@ -18,7 +19,7 @@ __device__ void load_items(Word (&items)[kRadixItems<Word>], const Sorting& sort
   }
 }
 
-// A block takes every so-manyth tile of its line. The padding counts as the last digit, after which no digit starts.
+// A line's blocks take its tiles in turn. Padding counts as the greatest digit, so it moves no digit's start.
 template <class Word>
 __global__ void __launch_bounds__(kRadixThreads) count_digits(const RadixArguments arguments) {
   __shared__ u32 counts[sizeof(Word) * kDigitValues];
@@ -72,7 +73,7 @@ __device__ u32 sum_of_lower_digits(u32 value, u32 (&of_warps)[kRadixWarps]) {
   return sum - value;
 }
 
-// The lanes that have the same digit. The instruction for this is slower where they are many.
+// The lanes that have the same digit. The match instruction is slower where there are many distinct digits.
 __device__ __forceinline__ u32 lanes_with(u32 digit) {
   u32 lanes = ~0U;
 #pragma unroll

@@ -1,4 +1,5 @@
-// A few lanes share each segment, and take it a few neighbours each at a time. Memory bandwidth bounds these kernels.
+// A few lanes share each segment, and each takes kScanWidth consecutive elements at a time. These kernels are bound by
+// memory bandwidth.
 #include "kernels/common/values.h"
 #include "kernels/ordering/scan.h"
 

@@ -1,5 +1,5 @@
-// Running sums along lines, in two passes: each segment's total, and then its sums, which start from the running sum of
-// those totals. A single pass would add floats in an order that depends on timing.
+// Prefix sums along lines, in two passes. The first totals each segment. The second scans each segment, starting from
+// the prefix sum of those totals. A single pass would add floats in an order that depends on timing.
 #pragma once
 
 #include "kernels/common/numbers.h"

@@ -3,8 +3,8 @@
 
 namespace belay::kernels {
 
-// Batcher's bitonic network, on as many lines as fill a block's slots, with a thread for each pair. Shared memory's
-// bandwidth bounds it.
+// Batcher's bitonic network, on as many lines as fill a block's slots, with a thread for each pair. Bound by shared
+// memory's bandwidth.
 template <class Word>
 __global__ void __launch_bounds__(kBlockSortThreads) sort_in_block(const BlockSortArguments arguments) {
   __shared__ Word keys[kMaxBlockSortSlots];

@@ -6,8 +6,8 @@
 
 namespace belay::kernels {
 
-// Maps an element's bits to an unsigned key, such that the wanted order is that of rising keys. The two zeros get one
-// key, and every NaN the last.
+// Maps an element's bits to an unsigned key, such that the wanted order is that of rising keys. -0 and +0 get the same
+// key, and every NaN gets the greatest.
 struct SortKey {
   u64 flip;      // the bits to invert; of a float, at most the sign
   u64 infinity;  // its bits, or 0 for integers

@@ -1,5 +1,5 @@
 // Edit distances and Jaro scores between texts and the patterns of one length class. pattern_group.cu says how the work
-// maps to threads. The bound is the logic unit: for Levenshtein, six operations for each 32 bits and text symbol.
+// maps to threads. The bottleneck is the logic unit: for Levenshtein, six operations for each 32 bits and text symbol.
 #include "kernels/similarity/edit_column.h"
 #include "kernels/similarity/pattern_group.cu"
 
@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(kBitParallelThreads)
     const MaskTable<u128, OneDigit> table(arguments.patterns, group, arguments.texts, symbols_after);
     const u128 rows = bits_from<u128>(i64{symbols_after + kLaneBits} - length);
 
-    // A text that is passed over in one stripe is passed over in the rest, since cutoffs only rise.
+    // A text that is skipped in one stripe is skipped in the rest, since cutoffs only rise.
     group.for_each_text([&](const Profile& text, const typename Sink::Row& row) {
       const u32 quads = (text.length + kQuadSymbols - 1) / kQuadSymbols;
       EditColumn<Kind, u128> column(rows);

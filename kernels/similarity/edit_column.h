@@ -1,8 +1,9 @@
 // Bit-parallel edit distances.
 //
-// A word holds one column of the table, a bit per symbol of the *pattern*; each symbol of the *text* advances it by
-// one column. A pattern sits in the top bits of its words. The unused bits below it start at zero and match nothing, so
-// they stay zero and hand row 0's "+1" upward: the result needs no mask, and the last row is always the top bit.
+// A word holds one column of the dynamic-programming table, as differences between adjacent cells, a bit per symbol of
+// the *pattern*; each symbol of the *text* advances it by one column. A pattern sits in the top bits of its words. The
+// unused bits below it start at zero and match nothing, so they stay zero and hand row 0's "+1" upward: the result
+// needs no mask, and the last row is always the top bit.
 #pragma once
 
 #include "kernels/common/bits.h"

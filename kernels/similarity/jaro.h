@@ -1,7 +1,8 @@
 // Jaro and Jaro-Winkler similarity.
 //
 // Each text symbol in turn is matched with the first equal and unmatched pattern symbol within reach. The matched
-// symbols of the two strings are then compared in order, and each two that differ count as a transposition.
+// symbols of the two strings are then compared in order, and the number of transpositions is half the number that
+// differ.
 #pragma once
 
 #include "kernels/common/bits.h"
@@ -21,7 +22,7 @@ struct Symbols {
   u32 length;
 };
 
-// In double, which is what other libraries compare with 0.7 in, and then rounded once.
+// Computed in double, as other libraries do for the comparison with 0.7, and then rounded once.
 BELAY_SHARED float jaro_similarity(JaroCounts counts, Symbols a, Symbols b, bool favours_prefix) {
   if (counts.matched == 0) {
     return a.length == 0 && b.length == 0 ? 1.0F : 0.0F;
@@ -88,7 +89,8 @@ class JaroWalk {
 };
 
 // The form for any lengths. Symbols of different values never compete, so matching is a merge of the two strings'
-// positions, each sorted by symbol and then position. It is symmetric, and takes time with the shorter string.
+// positions, each sorted by symbol and then position. It is symmetric, and does one search for each symbol of the
+// shorter string.
 class JaroMerge {
  public:
   struct Side {
@@ -166,7 +168,7 @@ class JaroMerge {
     return long_.symbols.at[own] < symbol || (long_.symbols.at[own] == symbol && own < position);
   }
 
-  // Gallops, so that both a short skip and a long one are quick.
+  // An exponential (galloping) search, so that both a short skip and a long one are quick.
   [[nodiscard]] BELAY_SHARED u32 skip_before(u32 entry, u32 symbol, u32 position) const {
     u32 leap = 1;
     for (; is_before(entry + leap - 1, symbol, position); leap *= 2) {

@@ -151,7 +151,7 @@ struct PairPass {
 
   [[nodiscard]] BELAY_SHARED u64 tasks() const { return u64{outer.count} * splits; }
 
-  // A task's candidates are dealt out to `lanes` callers in turn.
+  // A task's candidates are divided round-robin among `lanes` callers.
   BELAY_SHARED void run(u64 task, u32 lane, u32 lanes, u64 worker) const {
     const Profile own = outer[static_cast<u32>(task / splits)];
     const Range all = Sink::kSelects ? selection.candidates(own, own, inner) : Range{0, inner.count};

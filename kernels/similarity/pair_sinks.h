@@ -192,7 +192,7 @@ struct MatchSink {
       }
     }
 
-    // Most pairs are turned away before the division.
+    // Most pairs are rejected before the division.
     template <class Result>
     BELAY_SHARED void take_distances(u32 count, Result result) const {
       BELAY_UNROLL
@@ -239,9 +239,9 @@ struct MatchSink {
     }
   }
 
-  // Each slot keeps the greatest rank that reaches it and passes the other on, so without any lock the slots end up
-  // as the best in order, however the insertions interleave. They only ever rise, so one that is seen to be greater
-  // already, and all before it, can be skipped.
+  // A lock-free insertion sort. Each slot keeps the greatest rank that reaches it and passes the other on, so the slots
+  // end up holding the best in order, however the insertions interleave. A slot's rank only rises, so a slot that is
+  // already greater can be skipped, with all those before it.
   BELAY_SHARED void insert(u32 left, u64 rank) const {
     u64* const own = ranks_of(left);
     u32 slot = 0;

@@ -121,7 +121,8 @@ class PatternGroup {
   // Fewer would not repay building the masks.
   static constexpr u32 kMinBlockTexts = 4 * kWarps;
 
-  // What walking a text costs a lane for a lone pattern, over what it costs for each of all its patterns.
+  // The cost of walking a text for one pattern alone, relative to the cost per pattern of walking it for all of a
+  // lane's.
   static constexpr u32 kPairCost = 2;
 
   // Of 32 texts, those whose profiles allow a match: with each of the lane's patterns, and with any of the warp's.
@@ -154,14 +155,14 @@ class PatternGroup {
     }
   };
 
-  // Each lane brings one text, and those of a fitting length are shown to all lanes in turn. Counting bits bounds the
-  // speed. A group's patterns mostly have one length, so a text's quota is worked out once, for the shortest.
+  // Each lane loads one text, and those of a fitting length are broadcast to all lanes in turn. Population counts are
+  // the bottleneck. A group's patterns mostly have one length, so a text's quota is worked out once, for the shortest.
   __device__ NearPairs near_pairs(const Profile& own, bool exists, Quota least) const {
     const u32 needed = least.shortest_for(greater(own.length, shortest_));
     const u32 fitting = __ballot_sync(~0U, exists && needed <= lesser(own.length, longest_));
 
     // Neither can matter beyond a lane's bits, which no pattern is longer than.
-    const u32 own_counts = lesser(own.unsigned_symbols, kLaneBits) << 16 | lesser(needed, kLaneBits);
+    const u32 own_counts = lesser(own.symbols_without_bit, kLaneBits) << 16 | lesser(needed, kLaneBits);
     const u32 sources = kWarpThreads - __clz(fitting);
     NearPairs near{};
 #pragma unroll 4

@@ -1,7 +1,7 @@
-// Which pairs of strings a pass scores, and how the rest are ruled out unseen.
+// Which pairs of strings a pass scores, and how the rest are ruled out without being read.
 //
-// Every metric that can be pruned needs two strings to share some of the longer one's symbols. That one
-// quota gives both a window of lengths and a test on signatures, and neither ever loses a pair.
+// For every metric that can be pruned, two strings can match only if they share a minimum number of the longer one's
+// symbols. That Quota gives both a length filter and a signature filter, and neither ever rejects a match.
 #pragma once
 
 #include "kernels/common/bits.h"
@@ -13,14 +13,14 @@ namespace belay::kernels {
 struct alignas(16) Profile {
   u64 signature;  // has a bit for some of the symbols, chosen so that equal symbols compete for the same bits
   u32 length;
-  u32 unsigned_symbols;  // those that have no bit
+  u32 symbols_without_bit;
   u64 group;
   u32 index;
   u32 first;  // where its symbols are: the quad of code points, or the entry in the token lists
 
-  // No fewer than the two strings have in common.
+  // An upper bound on the number of symbols that the two strings have in common.
   [[nodiscard]] BELAY_SHARED u32 most_shared(const Profile& other) const {
-    return count_bits(signature & other.signature) + lesser(unsigned_symbols, other.unsigned_symbols);
+    return count_bits(signature & other.signature) + lesser(symbols_without_bit, other.symbols_without_bit);
   }
 
   // Whether it has no token. White space never has a bit, and the first other symbol always does.
@@ -54,7 +54,7 @@ struct Range {
   }
 };
 
-// How many of the longer string's symbols two strings must share: a fraction of them, and all but a few.
+// How many of the longer string's n symbols two strings must share: max(ceil(n * parts / kWhole), n - most_edits).
 struct Quota {
   static constexpr u32 kWhole = 128;  // which any length can be multiplied by within 32 bits
   static constexpr u32 kAnyEdits = 1U << 30;
@@ -72,7 +72,7 @@ struct Quota {
     return is_met(a.most_shared(b), a.length, b.length);
   }
 
-  // The lengths that a string of this length can meet it with.
+  // The shortest and the longest string that can meet the quota with a string of this length.
   [[nodiscard]] BELAY_SHARED u32 shortest_for(u32 length) const {
     return greater((parts * length + kWhole - 1) / kWhole + most_edits, length) - most_edits;
   }
@@ -112,8 +112,8 @@ struct alignas(16) Bigrams {
   }
 };
 
-// A second test, for edit distances alone, which sees the order that signatures do not: each edit breaks only a few of
-// a string's bigrams. It costs more, so it is for the pairs that pass the first.
+// A second filter, for edit distances only. Unlike signatures it depends on the symbols' order: each edit breaks only a
+// few of a string's bigrams. It costs more, so it is for the pairs that pass the first.
 BELAY_SHARED u32 most_broken_bigrams(Overlap overlap, Quota least, u32 longest) {
   const u32 edits = longest - least.shortest_for(longest);
   return overlap == Overlap::kLevenshtein                         ? 2 * edits
@@ -143,7 +143,7 @@ struct Selection {
            keeps_order(left.index, right.index);
   }
 
-  // Whether the mirror has the pair this way round.
+  // Whether `mirror` keeps the pair in this order.
   [[nodiscard]] BELAY_SHARED bool keeps_order(u32 left, u32 right) const {
     return mirror == Mirror::kKept || left < right || (mirror == Mirror::kWithoutSelf && left > right);
   }

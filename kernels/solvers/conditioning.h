@@ -46,7 +46,7 @@ struct ItemFailures {
 // Orders numbers by magnitude, with NaN above all.
 BELAY_SHARED u64 magnitude_bits(f64 value) { return same_bits<u64>(fabs(value)); }
 
-// The first such; there is at least one value.
+// The index of the first value of the largest magnitude. There is at least one value.
 BELAY_SHARED u64 index_of_largest(const f64* values, u64 count) {
   u64 best = 0;
   u64 largest = 0;
@@ -94,13 +94,14 @@ struct ScaledMatrix {
   BELAY_SHARED f64 operator()(u64 row, u64 column) const { return unscaled(row, column) * rows[row] * columns[column]; }
 };
 
-// The test for singularity. Along with the caller's right sides, A z = p is solved for a fixed one, the probe p. If j
-// is where |z| is largest and y is row j of A's inverse, then to first order the error in z[j] is at most
+// The test for singularity. Along with the caller's right sides, the solver solves A z = p for a fixed vector p, the
+// probe. If j is the index of the largest |z[j]|, and y is row j of A's inverse, then to first order the error in z[j]
+// is at most
 //
 //   the sum over i of |y[i]| (|p - A z|[i] + tolerance (|A| |z|)[i]),
 //
 // which is the bound of Arioli, Demmel and Duff, "Solving sparse linear systems with sparse backward error" (1989).
-// A is singular if that leaves not even the first bit of z[j] certain.
+// A counts as singular unless that bound is below |z[j]| / 2.
 template <class T>
 inline constexpr f64 kElementTolerance = sizeof(T) == sizeof(f32) ? 0x1p-24 : 0x1p-51;
 
@@ -112,7 +113,7 @@ BELAY_SHARED f64 probe_element(u64 row) {
   return same_bits<f64>(((spread ^ spread >> 32) * kGoldenRatio & kSignAndFraction) | same_bits<u64>(1.0));
 }
 
-// The bracket of the bound.
+// The bound's factor in parentheses, for i = row.
 template <class T>
 BELAY_SHARED f64 row_uncertainty(const ScaledMatrix<T>& matrix, u64 order, u64 row, const f64* z) {
   f64 residual = probe_element(row);
@@ -126,7 +127,7 @@ BELAY_SHARED f64 row_uncertainty(const ScaledMatrix<T>& matrix, u64 order, u64 r
 }
 
 // The terms are those of the bound. A NaN fails too.
-BELAY_SHARED void judge_error(const f64* terms, u64 order, const f64* z, u64 j, const ItemFailures& failures) {
+BELAY_SHARED void check_error_bound(const f64* terms, u64 order, const f64* z, u64 j, const ItemFailures& failures) {
   f64 error = 0;
   for (u64 index = 0; index < order; ++index) {
     error += terms[index];

@@ -1,5 +1,5 @@
-// Many small systems in one launch. A team of threads holds one in shared memory, whose bandwidth bounds it. One that
-// does not fit lies in global memory, and so mostly in the L2 cache.
+// Many small systems in one launch. A team of threads holds one system in shared memory, whose bandwidth is the
+// bottleneck. A system that does not fit is kept in global memory, and so mostly in the L2 cache.
 #include "kernels/solvers/small_systems.h"
 
 namespace belay::kernels {
@@ -8,7 +8,7 @@ template <class T, bool Symmetric, bool InSharedMemory>
 __global__ void __launch_bounds__(kMaxTeamThreads) solve_small_systems(const SmallSystemArguments<T> arguments) {
   extern __shared__ f64 shared_workspaces[];
   SmallSystems<T> all = arguments.systems;
-  all.is_symmetric = Symmetric;  // so that the compiler knows
+  all.is_symmetric = Symmetric;  // the same value, as a compile-time constant
   const Team team(arguments.team_threads);
   const u32 teams = blockDim.x / arguments.team_threads;
   const u32 own = threadIdx.x / arguments.team_threads;

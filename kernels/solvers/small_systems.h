@@ -197,7 +197,7 @@ class SmallSystem {
       error_terms_[i] = fabs(inverse_row_[i] * inverse_pivots_[i]) * row_uncertainty(matrix_, n_, source_rows_[i], z);
     });
     team_.sync();
-    team_.each({0, 1}, [&](u32) { judge_error(error_terms_, n_, z, largest, failures_); });
+    team_.each({0, 1}, [&](u32) { check_error_bound(error_terms_, n_, z, largest, failures_); });
   }
 
   const SmallSystems<T>& all_;

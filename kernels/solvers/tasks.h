@@ -160,8 +160,8 @@ struct FindErrorTerms {
   }
 };
 
-// The same test, for the R of a QR factorization. That keeps no element's precision, but only each column's as a whole,
-// so the bound on the error in z[j] is the sum over k of tolerance ||y|| ||column k|| |z[k]|.
+// The same test, for the R of a QR factorization. QR's backward error is small for each column as a whole, but not for
+// each element, so the bound on the error in z[j] is the sum over k of tolerance ||y|| ||column k|| |z[k]|.
 struct FindRankErrorTerms {
   static constexpr const char* kName = "FindRankErrorTerms";
   static constexpr const char* kFile = "solvers/tasks.h";
@@ -191,19 +191,19 @@ struct FindRankErrorTerms {
 };
 
 // It has one element.
-struct JudgeError {
-  static constexpr const char* kName = "JudgeError";
+struct CheckErrorBound {
+  static constexpr const char* kName = "CheckErrorBound";
   static constexpr const char* kFile = "solvers/tasks.h";
   Probing probing;
   ItemFailures failures;
 
   BELAY_SHARED void operator()(u64 /*item*/, Share share) const {
-    share.each(1, [&](u64) { judge_error(probing.terms, probing.order, probing.z, *probing.largest, failures); });
+    share.each(1, [&](u64) { check_error_bound(probing.terms, probing.order, probing.z, *probing.largest, failures); });
   }
 };
 
-// A vector's sign is that of its leader: the first component that is as large as any, but for rounding. So the back
-// ends agree on a vector such as (1, -1).
+// A vector's sign is that of its leader: the first component whose magnitude is the largest, up to rounding. So the
+// back ends agree on a vector such as (1, -1).
 struct FindLeaders {
   static constexpr const char* kName = "FindLeaders";
   static constexpr const char* kFile = "solvers/tasks.h";

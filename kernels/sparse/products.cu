@@ -1,11 +1,11 @@
-// Fetching the dense rows that the entries name bounds these kernels. A thread takes `Width` neighbouring elements of
-// such a row in one access, so the rows must be aligned for that.
+// These kernels are bound by fetching the dense rows that the entries refer to. A thread takes `Width` neighbouring
+// elements of such a row in one access, so the rows must be aligned for that.
 #include "kernels/common/values.h"
 #include "kernels/sparse/products.h"
 
 namespace belay::kernels {
 
-// That a thread has under way at once.
+// The loads that a thread has in flight at once.
 inline constexpr u32 kLoads = 8;
 
 template <u32 Width, class T>
@@ -63,8 +63,9 @@ __global__ void __launch_bounds__(kSparseThreads) sum_wide_runs(const BELAY_IN_P
   finish(job.target_of(run), column, sums);
 }
 
-// For rows of one access. A warp takes a run for each lane. Its lanes multiply neighbouring entries, whichever runs
-// those belong to, and then each adds up the terms of its own run: Greathouse and Daga's CSR-Stream (2014).
+// For dense rows that fit one vector access. A warp takes a run for each lane. Its lanes multiply neighbouring entries,
+// whichever runs those belong to, and then each adds up the terms of its own run: Greathouse and Daga's CSR-Stream
+// (2014).
 template <class T, u32 Width>
 __global__ void __launch_bounds__(kSparseThreads) sum_narrow_runs(const BELAY_IN_PLACE RunSums<T> job) {
   constexpr u32 kBatch = kLoads * kWarpThreads;

@@ -72,7 +72,7 @@ struct WideRunSums {
   u32 blocks_per_tile;  // a tile is the columns that those lanes cover
 };
 
-// That the same lanes of a GPU take.
+// The consecutive entries that one group of lanes takes on a GPU.
 inline constexpr u32 kSampledEntries = 4;
 
 // For each entry, the dot product of one row of each of two matrices.

@@ -108,8 +108,8 @@ struct FindRowStarts {
   }
 };
 
-// Some rows that are longer than a run, and the runs that they are cut into. One word holds both counts, so that one
-// running sum serves.
+// A count of rows that are longer than a run, and of the runs that they are cut into. One word holds both counts, so
+// that one running sum serves.
 struct LongRows {
   u64 word;
 
@@ -120,7 +120,7 @@ struct LongRows {
   [[nodiscard]] BELAY_SHARED u32 rows() const { return static_cast<u32>(word >> 32); }
   [[nodiscard]] BELAY_SHARED u32 runs() const { return static_cast<u32>(word); }
 
-  // Of the first `all_rows`, where these are the long ones.
+  // The runs of `all_rows` rows in total, if this counts the long ones among them.
   [[nodiscard]] BELAY_SHARED u32 runs_among(u32 all_rows) const { return all_rows - rows() + runs(); }
 };
 

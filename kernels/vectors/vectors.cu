@@ -1,4 +1,4 @@
-// Memory bandwidth bounds these kernels.
+// Cosines, distances and best scores between rows. These kernels are bound by memory bandwidth.
 #include "kernels/ordering/pick.cu"
 #include "kernels/vectors/vectors.h"
 

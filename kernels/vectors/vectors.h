@@ -10,7 +10,7 @@ namespace belay::kernels {
 
 inline constexpr u32 kVectorThreads = 256;
 
-// So few left rows are scored in one pass over the right.
+// Up to this many left rows are scored in one pass over the right.
 inline constexpr u32 kFewQueries = 8;
 
 enum class VectorMetric : u32 { kDot, kCosine, kDistance };
@@ -118,7 +118,8 @@ struct Candidates {
   i64* best_indices;
 };
 
-// Fills the second half of each list. Before the first tile that is with NaN, which the end of a list cannot win with.
+// Fills the second half of each list with the best so far. Before the first tile it fills in NaN, which sorts last and,
+// being later in the list, loses ties too.
 template <class T>
 struct ListBest {
   using Element = T;

@@ -19,7 +19,7 @@ constexpr uint64_t kSegmentOfStates = 512;
 // Merging the lanes' states costs more than adding a run, so short lines get few lanes.
 constexpr uint64_t kRunsPerLane = 4;
 
-// How many of a plan's steps a multiprocessor is taken to finish in a cycle, at worst.
+// A pessimistic estimate of how many of a plan's steps a multiprocessor finishes in a cycle.
 constexpr uint64_t kStepsPerCycle = 16;
 
 cuda::LaunchShape covering(uint64_t threads) { return {divide_up(threads, kExpressionThreads), kExpressionThreads}; }
@@ -80,7 +80,8 @@ class Passes {
     return pass;
   }
 
-  // Memory does not bound the time of a pass, since a column against a row has far more values than either.
+  // Memory size does not limit a pass's time: broadcasting a column against a row gives far more values than either
+  // has.
   [[nodiscard]] uint64_t threads_per_launch(uint64_t values_per_thread) const {
     const cuda::Gpu& gpu = cuda::gpu_of(work_);
     const uint64_t block_steps = values_per_thread * kExpressionThreads * (reduction_.plan.steps.size() + 1);

@@ -11,11 +11,10 @@ namespace belay::expressions {
 // How many elements a thread computes at a time.
 unsigned run_width(const Plan& plan);
 
-// `kernel` is an instance of a template in kernels/expressions, in terms of
-// `Expression`.
+// `kernel` is an instance of a template in kernels/expressions, in terms of `Expression`.
 compiler::Program program_for(const Plan& plan, const std::string& kernel);
 
-// Tells such programs apart, far more cheaply than writing them.
+// A cache key for such a program, far cheaper to make than its source.
 std::string key_for(const Plan& plan, std::string_view kernel);
 
 // Names the launch in errors.

@@ -46,10 +46,11 @@ class Engine : Immovable {
   static const Engine& on_cuda();
   virtual ~Engine() = default;
 
-  // The target has the plan's shape and contiguous rows. An input that overlaps it is the very same elements.
+  // The target has the plan's shape and contiguous rows. An input that overlaps it is exactly the same elements.
   virtual void assign(Work& work, const View& target, Plan plan) const = 0;
 
-  // Takes each row's softmax in one pass, if it can. The plan gives the type that the contiguous target is computed in.
+  // Computes each row's softmax in one pass, or returns false. The target is contiguous, and the plan has the target's
+  // compute type.
   [[nodiscard]] virtual bool fuse_softmax(Work& /*work*/, const View& /*target*/, const Plan& /*plan*/) const {
     return false;
   }

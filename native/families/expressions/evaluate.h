@@ -6,7 +6,7 @@ namespace belay::expressions {
 
 View evaluate(Work& work, Plan plan);
 
-// The plan is repeated over the target's shape if need be, and may overlap it.
+// The plan is broadcast to the target's shape, and its inputs may overlap the target.
 void evaluate_into(Work& work, const View& target, Plan plan);
 
 // A cast of each element, to the target's type.

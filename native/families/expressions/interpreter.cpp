@@ -24,7 +24,7 @@ void cast_loop(void* result, const void* a, const void* /*b*/, const void* /*c*/
       }                                                                                                          \
     };
 
-// Memory bounds most of these, so one build serves every instruction set.
+// Most of these are memory-bound, so one build serves every instruction set.
 template <class T>
 Loop integer_loop(belay_op op) {
   switch (op) {
@@ -93,7 +93,7 @@ Interpreter::Interpreter(const Plan& plan)
   }
 }
 
-// A slot is used again once its value's last user has run. A scalar's is filled once, so it is its own for good.
+// A slot is reused once its value's last user has run. A scalar's slot is filled only once, so it is never reused.
 size_t Interpreter::assign_slots() {
   std::vector<size_t> last_user(values_.size());
   for (size_t index = 0; index < values_.size(); ++index) {

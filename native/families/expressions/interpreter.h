@@ -10,7 +10,7 @@
 
 namespace belay::expressions {
 
-// Runs a plan on the CPU, one step at a time over a tile of elements. A tile's values stay in the nearest cache between
+// Runs a plan on the CPU, one step at a time over a tile of elements. A tile's values stay in the L1 cache between
 // steps, so each matrix is read once, and the cost of interpreting is shared by the whole tile. One per thread.
 class Interpreter {
  public:
@@ -39,7 +39,7 @@ class Interpreter {
   std::unique_ptr<std::byte[]> slots_;
 };
 
-// Copy consecutive elements of a result with that many columns, out of a matrix that lies under it or into one.
+// Copy `count` consecutive elements of a result with that many columns between a tile and a matrix from bind().
 void gather(std::byte* tile, const kernels::Input& matrix, size_t element_bytes, uint64_t columns, uint64_t first,
             size_t count);
 void scatter(const kernels::Input& matrix, const std::byte* tile, size_t element_bytes, uint64_t columns,

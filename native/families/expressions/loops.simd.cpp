@@ -19,8 +19,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Without fused multiply-adds Highway's functions miss their stated accuracy, and one lane would gain nothing.
 constexpr bool kHasVectorMath = HWY_NATIVE_FMA;
 
-// A vector form of a function, which holds where the argument (or its magnitude) is from kLeast to kGreatest. The
-// others go to the scalar form, so the special cases are the C library's.
+// A vector form of a function, valid where the argument (or its magnitude) is in [kLeast, kGreatest]. Other arguments
+// go to the scalar form, so special cases behave as in the C library.
 template <belay_op Op, class T>
 struct VectorForm {};
 

@@ -36,7 +36,8 @@ constexpr Function kCast{"cast", 1, true, true};
 constexpr std::array kOrdinals{"first", "second", "third"};
 
 // Works out each node's shape and type from the leaves up, and then emits steps from the result down. A scalar has no
-// type of its own, so it can be emitted only once its user is known; nodes that the result does not use never are.
+// type of its own, so it can be emitted only once its user is known; nodes that the result does not use are never
+// emitted.
 class Planner {
  public:
   Planner(std::span<const belay_node> nodes, std::span<const View> operands, Plan& plan)
@@ -72,14 +73,14 @@ class Planner {
     uint64_t rows = 1;
     uint64_t columns = 1;
 
-    // One more than its step, by the type's code. A node without a type may be needed in several.
+    // By type code: the node's step plus 1, or 0 if not yet emitted. An untyped node may be needed in several types.
     std::array<uint16_t, ElementType::count() + 1> steps{};
   };
 
   [[nodiscard]] Facts inspect(const belay_node& node) const {
     const Function* const function = find_function(node.op);
     const bool is_integer = node.op == BELAY_OP_INTEGER;
-    if (function == nullptr && node.op != BELAY_OP_OPERAND && !Scalar::is_one(node)) {
+    if (function == nullptr && node.op != BELAY_OP_OPERAND && !Scalar::is_scalar(node)) {
       fail(BELAY_ERROR_ARGUMENT, "node {}: {} is not an operation", facts_.size(), node.op);
     }
     const size_t leaf_inputs = is_integer ? 2 : (node.op == BELAY_OP_OPERAND ? 1 : 0);
@@ -92,7 +93,7 @@ class Planner {
     if (function != nullptr) {
       return inspect_function(node, *function);
     }
-    if (Scalar::is_one(node)) {
+    if (Scalar::is_scalar(node)) {
       return {};
     }
     if (node.inputs[0] >= operands_.size()) {
@@ -122,7 +123,7 @@ class Planner {
     } else if (facts.type) {
       require_defined(node.op, *facts.type);
     }
-    // A column against a row can be far larger than either.
+    // Broadcasting a column against a row can give far more elements than either has.
     if (facts.rows > limits::kArrayBytes / std::max<uint64_t>(facts.columns, 1)) {
       fail(BELAY_ERROR_LIMIT, "{} would have {}x{} elements, which is more than the limit of {}", function.name,
            facts.rows, facts.columns, limits::kArrayBytes);
@@ -151,7 +152,7 @@ class Planner {
     }
   }
 
-  // `type` is the one that the node's own is computed in, if it has one.
+  // If the node has a type, `type` is its compute type.
   uint32_t emit(size_t index, ElementType type) {
     uint16_t& known = facts_[index].steps[static_cast<size_t>(type.code())];
     if (known == 0) {
@@ -167,12 +168,12 @@ class Planner {
       const View& operand = operands_[node.inputs[0]];
       return add_step({node.op, operand.type(), {add_input({operand, {}})}});
     }
-    if (Scalar::is_one(node)) {
+    if (Scalar::is_scalar(node)) {
       return add_scalar(Scalar(node), type);
     }
     if (node.op == BELAY_OP_CAST) {
       const belay_node& input = nodes_[node.inputs[0]];
-      const ElementType untyped = Scalar::is_one(input) ? Scalar(input).exact_type() : ElementType(BELAY_F64);
+      const ElementType untyped = Scalar::is_scalar(input) ? Scalar(input).exact_type() : ElementType(BELAY_F64);
       const ElementType source = facts_[node.inputs[0]].type.value_or(untyped);
       return converted(emit(node.inputs[0], source.compute_type()), ElementType(node.type));
     }
@@ -191,7 +192,7 @@ class Planner {
   uint32_t emit_argument(size_t user, size_t index, ElementType type) {
     const std::optional<ElementType> stored = facts_[user].type;
     const bool compares = nodes_[user].op >= BELAY_OP_LESS && nodes_[user].op <= BELAY_OP_GREATER_EQUAL;
-    if (compares && stored && stored->is_short_float() && Scalar::is_one(nodes_[index])) {
+    if (compares && stored && stored->is_short_float() && Scalar::is_scalar(nodes_[index])) {
       return add_scalar(Scalar(nodes_[index]).rounded_to(*stored), type);
     }
     return emit(index, type);

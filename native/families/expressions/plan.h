@@ -76,7 +76,7 @@ struct Plan {
   uint64_t columns = 1;
 };
 
-// A matrix as it lies under a result of the given shape.
+// The matrix, broadcast to a result of the given shape.
 kernels::Input bind(const View& matrix, uint64_t rows, uint64_t columns);
 
 }  // namespace belay::expressions

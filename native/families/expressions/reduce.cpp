@@ -12,8 +12,8 @@
 namespace belay::expressions {
 namespace {
 
-// Segments grow to keep a line's within these. They depend on its length alone, so neither the threads nor the other
-// lines can change a result.
+// Segments grow so that a line has at most this many. They depend on its length alone, so neither the threads nor the
+// other lines can change a result.
 constexpr uint64_t kMaxSegmentsAlong = uint64_t{1} << 20;
 constexpr uint64_t kMaxSegmentsDown = uint64_t{1} << 16;
 
@@ -53,7 +53,7 @@ ReductionTypes types_of(belay_reduction kind, ElementType values) {
   }
 }
 
-// Whether it would read its matrices against the grain. The first of full size decides.
+// Whether the plan's inputs are column-major. The first input that is not broadcast decides.
 bool lies_by_columns(const Plan& plan) {
   for (const Input& input : plan.inputs) {
     if (input.matrix && input.matrix->rows() == plan.rows && input.matrix->columns() == plan.columns) {

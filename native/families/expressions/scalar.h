@@ -10,7 +10,7 @@ namespace belay::expressions {
 // A number in an expression, which has no type until it is used.
 class Scalar {
  public:
-  static bool is_one(const belay_node& node) { return node.op == BELAY_OP_SCALAR || node.op == BELAY_OP_INTEGER; }
+  static bool is_scalar(const belay_node& node) { return node.op == BELAY_OP_SCALAR || node.op == BELAY_OP_INTEGER; }
 
   explicit Scalar(const belay_node& node);
 
@@ -20,7 +20,7 @@ class Scalar {
   // The nearest f16 or bf16.
   [[nodiscard]] Scalar rounded_to(ElementType type) const;
 
-  // The element's bytes, at the start of the result. Refuses a number that an integer type lacks.
+  // The element's bytes, at the start of the result. Refuses a number that an integer type cannot represent.
   [[nodiscard]] uint64_t bits_as(ElementType type) const;
 
  private:

@@ -1,5 +1,5 @@
-// The functions of kernels/expressions/functions.h that standard C lacks. Where a formula would lose bits, long
-// double has eleven to spare.
+// The functions of kernels/expressions/functions.h that standard C lacks. A formula that would lose bits uses long
+// double, which has eleven more.
 #include <boost/math/special_functions/cos_pi.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/sin_pi.hpp>

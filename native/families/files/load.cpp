@@ -1,4 +1,4 @@
-// A file is checked whole before memory is taken, and its elements then go straight into the transfer's pieces.
+// A file is validated in full before memory is allocated, and its elements then go straight into the transfer's pieces.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -16,7 +16,7 @@ using safetensors::excerpt;
 using safetensors::refuse;
 using system::InputFile;
 
-// For what people are apt to have in place of a matrix file.
+// Recognises, for the error message, the formats that are commonly mistaken for a matrix file.
 std::string_view likely_contents(std::string_view start) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kSignatures{{
       {"PK\3\4",
@@ -37,7 +37,7 @@ std::string_view likely_contents(std::string_view start) {
   return "it starts neither with \\x93NUMPY nor with a length and a JSON header";
 }
 
-// Else it is safetensors.
+// False for safetensors. Refuses any other file.
 bool is_npy(const InputFile& file) {
   std::string start(std::min<uint64_t>(file.size(), safetensors::kLengthBytes + 1), '\0');
   file.read(0, std::as_writable_bytes(std::span(start)));

@@ -11,8 +11,8 @@
 
 namespace belay::indexing {
 
-// What an operation's indices name, once the work has checked them. An element is treated as a row of one, in a matrix
-// that has such a row at every offset, so one gather and one scatter serve rows, columns and elements.
+// An operation's indices, checked and converted to places. An element is treated as a row of width 1, in a matrix with
+// a row at every offset, so one gather and one scatter serve rows, columns and elements.
 class Places {
  public:
   // `role` names the matrix, as in "source". For columns, the places are rows of its transpose.
@@ -32,7 +32,7 @@ class Places {
   [[nodiscard]] uint64_t rows() const;
   [[nodiscard]] uint64_t width() const { return are_elements_ ? 1 : matrix_.columns(); }
 
-  // Its position is one in list(), which is not empty.
+  // Reports a position in list(), which must not be empty.
   [[nodiscard]] kernels::FirstFailure first_bad() const { return call_.failure(); }
 
   // See AwaitedCall::finish.

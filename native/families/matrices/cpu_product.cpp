@@ -11,7 +11,7 @@ namespace belay::matrices {
 namespace {
 
 // Eigen's rounding depends on how a product is split, so the tiles depend on the shape alone, never on the threads.
-// They are as large as leaves work for a good many threads, because each tile packs its own operands.
+// Each tile packs its own operands, so tiles are as large as they can be while leaving work for many threads.
 struct Tiling {
   static constexpr uint64_t kWantedTiles = 16;
   static constexpr uint64_t kMinTileMultiplies = uint64_t{1} << 21;
@@ -38,7 +38,7 @@ struct Tiling {
   uint64_t depth;
 };
 
-// One side of the product, from which any item's part can be had without touching a reference count.
+// One side of the product, which addresses any item's elements without touching a reference count.
 template <class T>
 struct Side {
   explicit Side(const Batch& batch)

@@ -74,7 +74,7 @@ class Engine : Immovable {
   virtual void multiply(Work& work, const Product& product) const = 0;
 };
 
-// Every kernel that the CUDA engine may ask for.
+// Each kernel that the CUDA engine may ask for, with some of the element types.
 std::vector<cuda::KernelName> cuda_kernels();
 
 }  // namespace belay::matrices

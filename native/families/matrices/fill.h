@@ -22,7 +22,8 @@ void set(Stream& stream, const View& target, uint64_t row, uint64_t column, doub
 template <class T>
 kernels::UniformRange<kernels::Computed<T>> uniform_range(double low, double high);
 
-// The nearest element's bytes, at the start of the result. None if the type is an integer that lacks the value.
+// The nearest element's bytes, at the start of the result. None if the type is an integer type that cannot represent
+// the value.
 std::optional<uint64_t> element_bits(ElementType type, double value);
 
 }  // namespace belay::matrices

@@ -1,4 +1,4 @@
-// One thread's product on the CPU, from Eigen.
+// Single-threaded GEMM on the CPU, from Eigen.
 #pragma once
 
 #include <cstdint>

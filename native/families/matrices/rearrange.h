@@ -9,7 +9,7 @@ namespace belay::matrices {
 
 enum class Axis : uint8_t { kRows, kColumns };
 
-// So that code for rows serves columns too. It undoes itself.
+// Lets code for rows serve columns too. It is its own inverse.
 inline View along(Axis axis, const View& view) { return axis == Axis::kRows ? view : view.transposed(); }
 
 inline const char* name_of(Axis axis) { return axis == Axis::kRows ? "rows" : "columns"; }

@@ -26,7 +26,7 @@ struct Cut {
   uint64_t parts;
 };
 
-// The start of `room`, in the tile's shape and lying as it does, so that a copy need not transpose.
+// The start of `room`, in the tile's shape and layout, so that a copy need not transpose.
 View shaped_like(const View& room, const View& tile) {
   const View elements = room.slice_columns(0, tile.count());
   return tile.has_contiguous_rows() ? elements.reshaped(tile.rows(), tile.columns())

@@ -98,8 +98,8 @@ uint64_t steps_per_launch(const cuda::Gpu& gpu, std::span<const GroupLaunch> lau
   return std::max<uint64_t>(steps / kernels::kChunkSteps, 1) * kernels::kChunkSteps;
 }
 
-// Takes the groups through the sequence side by side, in as many turns as keep each one short. A group whose networks
-// each have a team of blocks comes alone.
+// Runs the groups through the sequence concurrently, in enough turns to keep each launch short. A group whose networks
+// each have a team of several blocks must be the only one.
 void advance(Work& work, const Run& run, std::vector<GroupLaunch> groups) {
   const Work::Frame frame(work);
   const auto zeros = [&](uint64_t bytes) {
@@ -175,7 +175,7 @@ void step_groups(Work& work, const Run& run) {
   }
 }
 
-// With as yet nowhere for the results to go. The inputs have contiguous rows.
+// The caller sets where the results go. The inputs have contiguous rows.
 kernels::SmallPass small_pass(const FusedPass& pass, const View& inputs) {
   kernels::SmallPass small{};
   small.weights = pass.weights.strided<const float>();
@@ -183,7 +183,6 @@ kernels::SmallPass small_pass(const FusedPass& pass, const View& inputs) {
   small.rows = inputs.rows();
   small.chunks = static_cast<uint32_t>(divide_up(inputs.rows(), kernels::kSmallChunkRows));
   std::ranges::copy(pass.layers, std::begin(small.layers));
-  small.layer_count = static_cast<uint32_t>(pass.layers.size());
   return small;
 }
 

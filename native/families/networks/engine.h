@@ -36,8 +36,9 @@ struct Run {
   const Population& population;
   kernels::Sequence sequence;
 
-  // A lone step reads each weight once, so it gains nothing by first moving them closer. This is the caller's choice
-  // and not a matter of length, so that a sequence gives the same bits however it is cut.
+  // A lone step reads each weight once, so it gains nothing by first repacking the weights or loading them into
+  // registers. The caller chooses this, rather than the sequence's length, so that a sequence gives the same bits
+  // however it is split.
   bool is_lone_step;
 
   std::vector<Access> accesses;

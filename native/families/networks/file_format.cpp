@@ -72,7 +72,7 @@ bool verify(const system::InputFile& file, const safetensors::Header& header, Ki
   const auto format = header.metadata.find(kFormatKey);
   const bool is_own = format != header.metadata.end() && format->second == kFormat;
   if (is_own) {
-    // First, since a newer one may have another checksum.
+    // The version is checked first, since a newer one may define the checksum differently.
     require_known_version(file, required_metadata(file, header, kVersionKey));
   }
   safetensors::verify_checksum(file, header);
@@ -82,7 +82,7 @@ bool verify(const system::InputFile& file, const safetensors::Header& header, Ki
   return is_own;
 }
 
-// Reads the metadata, and deals the tensors out to the networks.
+// Reads the metadata, and assigns the tensors to the networks.
 class Inspector {
  public:
   Inspector(const system::InputFile& file, Kind kind)

@@ -1,4 +1,4 @@
-// What the safetensors file of a network or a population holds: its metadata, and which tensors are whose.
+// What the safetensors file of a network or a population holds: its metadata, and which network each tensor belongs to.
 // docs/networks.md says the same. Files outlive the library that wrote them, so version 1 must always open.
 #pragma once
 

@@ -14,7 +14,7 @@ using kernels::Cell;
 using Tag = hn::ScalableTag<float>;
 constexpr size_t kLanes = hn::MaxLanes(Tag());
 
-// A vector with the operators of a float, so that cells and activations are the very ones that the GPU runs.
+// A vector with the operators of a float, so that cells and activations use the same code as on the GPU.
 struct Floats {
   hn::Vec<Tag> vector;
 
@@ -33,7 +33,8 @@ struct Floats {
   Floats operator*(Floats other) const { return hn::Mul(vector, other.vector); }
 };
 
-// To 2e-7 of itself, for a power within the normal range; a third of the instructions of an exp() for every case.
+// 2^power, with a relative error of 2e-7 for results in the normal range. It takes a third of the instructions of a
+// general exp().
 HWY_INLINE Floats two_to_the(Floats power) {
   // Adding this rounds to an integer, and leaves that integer's biased exponent in the low bits.
   constexpr float kRounder = 0x1.8p23F + 127;

@@ -16,8 +16,8 @@ bool needs_transposing(const Part& part, const HostArray& host) {
   return host.is_column_major() && part.rows > 1 && part.columns > 1;
 }
 
-// A host array for one part, read in the part's row-major order. Networks are mostly small, so turning a column-major
-// one on the host is cheaper than a launch.
+// A host array for one part, read in the part's row-major order. Networks are mostly small, so transposing a
+// column-major one on the host is cheaper than a launch.
 class PartSource {
  public:
   PartSource(const Part& part, const Source& source) : part_(part), source_(source) { part.require_fit(source); }

@@ -8,7 +8,8 @@
 
 namespace belay::networks {
 
-// `name` is a plural, such as "the inputs". The second also refuses any width but the `expected` `noun` of `owner`.
+// `name` is a plural, such as "the inputs". require_columns also refuses any number of columns but `expected`; its
+// message says "`owner` has `expected` `noun`".
 void require_f32(const View& matrix, std::string_view name);
 void require_columns(const View& matrix, std::string_view name, uint64_t expected, std::string_view owner,
                      std::string_view noun);

@@ -1,4 +1,4 @@
-// Runs a task of kernels/networks/population_tasks.h in time that follows the population's total size.
+// Runs a task of kernels/networks/population_tasks.h in time proportional to the population's total size.
 #pragma once
 
 #include <algorithm>

@@ -39,7 +39,7 @@ class Population {
   // Weights and state start as zeros. Refuses no shapes, or too many.
   Population(Stream& stream, std::vector<Shape> shapes);
 
-  // The one network, where it lies.
+  // A population of one, which shares the network's memory.
   Population(Stream& stream, const Network& network);
 
   [[nodiscard]] size_t size() const { return shapes_.size(); }
@@ -49,11 +49,11 @@ class Population {
   // The first network whose shape is not that of network 0, or size() if there is none.
   [[nodiscard]] size_t first_of_another_shape() const { return first_of_another_shape_; }
 
-  // Of all the networks, and those unused between them.
+  // Of all the networks, including the padding between them.
   [[nodiscard]] uint64_t floats() const { return range_.size() / sizeof(float); }
   [[nodiscard]] uint64_t most_floats() const { return most_floats_; }  // of one network
 
-  // Where it lies. Refuses an index outside the population.
+  // Shares the population's memory. Refuses an index outside the population.
   [[nodiscard]] Network network(uint64_t index) const;
 
   // By cell, and within a cell largest first, so that a launch ends evenly.

@@ -27,7 +27,7 @@ void require_step_inputs(const Population& population, const View& inputs) {
   }
 }
 
-// With a step for each row of `inputs`, and as yet nowhere for the outputs to go.
+// Has a step for each row of `inputs`. The caller sets where the outputs go.
 Run run_over(const Population& population, const View& inputs) {
   kernels::Sequence sequence{};
   sequence.inputs = inputs.data<const float>();

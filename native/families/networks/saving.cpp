@@ -98,9 +98,10 @@ std::shared_ptr<Allocation> try_to_allocate(Stream& stream, size_t bytes) {
   }
 }
 
-// A GPU's download is many submissions, and another thread's step could come between two of them. A copy on the device
-// is one submission, as is a whole download on the host. With no room for a copy, being able to save matters more.
-// The pieces arrive in order.
+// Downloads a consistent snapshot. A download from a GPU is many submissions, and another thread's step could run
+// between two of them, so this first copies on the device, which is one submission. A download on the CPU is one
+// already. If there is no memory for the copy it downloads directly, since a save should not fail for that. The pieces
+// arrive in order.
 void download_one_moment(const Access& source, Drain drain) {
   const ReadingStream reading(*source.allocation, source.range);
   Stream& stream = reading.get();

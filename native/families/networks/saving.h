@@ -8,7 +8,8 @@
 
 namespace belay::networks {
 
-// The file shows one moment, whatever other threads do meanwhile. On a GPU that takes a temporary copy on the device.
+// The file is a consistent snapshot, whatever other threads do meanwhile. On a GPU that needs a temporary copy on the
+// device; if there is no memory for one, the save goes ahead without that guarantee.
 void save(const Network& network, const std::string& path);
 void save(const Population& population, const std::string& path);
 

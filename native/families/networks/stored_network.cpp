@@ -164,7 +164,7 @@ class Recognizer {
     return tensor.shape[axis];
   }
 
-  // The recurrent weights have a square of rows for each gate.
+  // The recurrent weights are [gates * N, N].
   [[nodiscard]] belay_cell pytorch_cell() const {
     const auto& [name, tensor] = matrix(BELAY_PART_WEIGHT_HH);
     const uint64_t gates = tensor.shape[0] % tensor.shape[1] == 0 ? tensor.shape[0] / tensor.shape[1] : 0;

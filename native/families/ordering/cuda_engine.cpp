@@ -81,7 +81,7 @@ class CudaEngine final : public Engine {
   }
 
   void pick(Work& work, size_t word_bytes, kernels::Picking picking, Accesses accesses) const override {
-    // Fewer lanes spend less on agreeing, but only much work leaves enough of them to fill a card.
+    // Fewer lanes spend less time on shuffles, but only a large input then has enough threads to fill a card.
     const bool is_much = picking.sorting.lines * picking.sorting.length >= 4 * kMiB;
     picking.lanes = lanes_for(picking.segment_length, is_much ? 32 : 4);
     const uint64_t threads = picking.sorting.lines * picking.segments * picking.lanes;

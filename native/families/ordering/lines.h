@@ -17,7 +17,7 @@ class Lines {
   [[nodiscard]] uint64_t count() const;
   [[nodiscard]] uint64_t length() const;
 
-  // Such as "each row of the 3x4 source has 4", for messages.
+  // Such as "each row of the 3x4 source has 4 values", for messages.
   [[nodiscard]] std::string describe_length() const;
 
   // A copy, unless they already lie that way.

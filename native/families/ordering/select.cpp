@@ -14,8 +14,8 @@
 namespace belay::ordering {
 namespace {
 
-// Picking costs a pass over a row for each element that it keeps. These bound a row's steps, and those of all rows
-// beyond which more launches with less work are quicker.
+// Picking costs a pass over a row for each element that it keeps. The first constant limits the steps for one row.
+// Beyond the second, for all rows together, selecting from groups is quicker despite its extra launches.
 constexpr uint64_t kMaxPickStepsPerRow = 16 * kKiB;
 constexpr uint64_t kFewPickSteps = 16 * kMiB;
 
@@ -73,8 +73,8 @@ class Selector {
 
   View temporary(ElementType type, uint64_t columns) { return View::temporary(work_, type, rows_.rows(), columns); }
 
-  // Cuts each row into groups of neighbours. Its first k elements all lie in the k groups whose own first elements come
-  // first, so one pass over the row leaves two selections, each among about sqrt(k length) elements.
+  // Cuts each row into groups of consecutive elements. The row's best k elements all lie in the k groups with the best
+  // leading elements, so one pass over the row leaves two selections, each among about sqrt(k * length) elements.
   // NOLINTNEXTLINE(misc-no-recursion): as above
   void select_from_best_groups() {
     const uint64_t kept = sorting_.kept;
@@ -110,7 +110,8 @@ class Selector {
     }
   }
 
-  // Passes write to two buffers in turn. The last pass's would be the first, so the result serves as that if it can.
+  // Passes write to two buffers in turn. The last pass would write to buffer 0, so the result serves as that buffer if
+  // it can.
   void sort_by_digits(uint64_t count) {
     std::array<kernels::Lines, 2> values{};
     std::array<uint32_t*, 2> positions{};

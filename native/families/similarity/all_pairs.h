@@ -18,10 +18,10 @@ class AllPairs : Immovable {
   [[nodiscard]] virtual const StringSet& left() const = 0;
   [[nodiscard]] virtual const StringSet& right() const = 0;
 
-  // Of comparing a left one with so many right ones, in pairs of short strings.
+  // The work of comparing one left item with `pairs` right ones, counted in pairs of short strings.
   [[nodiscard]] virtual uint64_t work_of(uint32_t left, uint64_t pairs) const = 0;
 
-  // Each tile builds the masks of all the right strings, which this many left ones repay.
+  // Each tile builds the masks of all the right strings, and needs this many left ones to amortise that.
   [[nodiscard]] virtual uint64_t least_tile_rows() const { return 128; }
 
   // Scores some left ones, with temporaries that do not grow with the number of pairs.

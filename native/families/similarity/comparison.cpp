@@ -48,8 +48,8 @@ uint64_t Comparison::work_per_launch(Context& context) {
 }
 
 uint64_t Comparison::work_of(uint32_t left, uint64_t pairs) const {
-  constexpr uint64_t kLeastPairs =
-      64;  // a string is compared with a whole group of patterns, however few it is paired with
+  // A string is compared with a whole group of patterns, however few it is paired with.
+  constexpr uint64_t kLeastPairs = 64;
   const uint64_t weight = std::max<uint64_t>(left_.table().profile(left).length / kShortLength, 1);
   return std::max(pairs, kLeastPairs) * weight * right_weight_;
 }
@@ -60,7 +60,7 @@ bool Comparison::is_sieved() const {
 }
 
 uint64_t Comparison::least_tile_rows() const {
-  constexpr uint64_t kSieveGain = 32;  // it makes comparing cheaper, and preparing dearer
+  constexpr uint64_t kSieveGain = 32;  // it makes comparing cheaper, and preparing more costly
   return AllPairs::least_tile_rows() * (is_sieved() ? kSieveGain : 1);
 }
 

@@ -9,7 +9,7 @@
 namespace belay::similarity {
 
 // One thread's count of its work on the host, in estimated nanoseconds. It is never a measured time, so the planner's
-// choice does not depend on the machine's load. Counting is also what lets an Interruption end that work.
+// choice does not depend on the machine's load. Counting also checks for an Interruption.
 class Effort {
  public:
   // Shared by threads.

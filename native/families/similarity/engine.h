@@ -20,7 +20,7 @@ namespace belay::similarity {
 
 // A pass in which a thread scores a pair.
 struct PairJob {
-  // With no scorer and no strings as yet.
+  // The caller sets the scorer and the strings.
   PairJob(const kernels::Selection& selected, const Output& output)
       : selection(selected), sink(output.sink), accesses(output.accesses) {}
 

@@ -72,7 +72,7 @@ struct HeapSink {
     }
   };
 
-  // Other threads keep taking a heap's root out of this one's cache.
+  // Other threads' writes keep evicting a heap's root from this thread's cache.
   void prefetch(uint32_t left) const { __builtin_prefetch(ranked.ranks_of(left) + ranked.slots - 1); }
 
   static bool has_given_up() { return false; }

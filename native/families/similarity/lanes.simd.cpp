@@ -20,7 +20,7 @@ using kernels::kQuadSymbols;
 
 constexpr size_t kVectors = 4;
 
-// A vector with the operators of a word, so that each step is the very one that the GPU runs.
+// A vector with the operators of a word, so that each step uses the same code as on the GPU.
 template <class Word>
 struct Lanes {
   using Tag = hn::ScalableTag<Word>;

@@ -5,7 +5,7 @@
 
 namespace belay::similarity {
 
-// Something made at first need. Making it may wait for the device, so that happens outside the lock, and the first
+// A value that is made on first use. Making it may wait for the device, so that happens outside the lock, and the first
 // thread to finish wins.
 template <class T>
 class Lazy {

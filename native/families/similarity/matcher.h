@@ -15,8 +15,9 @@ class Matcher : Immovable {
 
   virtual ~Matcher() = default;
 
-  // Of one or more from `first` on. That is where the last batch ended; or where it began, to have it again after a
-  // failure. It may refuse as soon as it sees that with those found `before` they pass the request's limit.
+  // The matches of one or more rows from `first` on. `first` is where the last batch ended, or where it began to retry
+  // it after a failure. `before` counts the matches found so far: the call may fail as soon as the total is known to
+  // exceed the request's limit.
   virtual Batch next(uint32_t first, uint64_t before) = 0;
 };
 

@@ -9,7 +9,8 @@
 namespace belay::similarity {
 namespace {
 
-// The least float that passes, so that comparing floats is the same as comparing with the threshold itself.
+// The least float that reaches the threshold less its tolerance, so that comparing floats is the same as comparing with
+// the threshold itself.
 float cutoff_for(double threshold) {
   constexpr double kTolerance = 1e-6;
   if (std::isnan(threshold) || threshold < 0 || threshold > 1) {

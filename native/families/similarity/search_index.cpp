@@ -18,7 +18,7 @@ constexpr uint64_t kSegmentRatio = 6;
 // Rebuilding a segment of this weight costs about as much as making any.
 constexpr uint64_t kLeastSegmentWeight = 2048;
 
-// A segment is rebuilt once this part of it has been removed.
+// A segment is rebuilt once more than 1 / kMostRemovedPart of its weight has been removed.
 constexpr uint64_t kMostRemovedPart = 8;
 
 constexpr uint64_t kNoId = UINT64_MAX;
@@ -38,7 +38,7 @@ class SearchIndex::Segment : Immovable {
   [[nodiscard]] const Strings& strings() const { return set->table().strings(); }
   [[nodiscard]] uint64_t weight() const { return weight_of_strings(ids.size(), strings().code_points()); }
 
-  // These two are for the change whose turn it is.
+  // These two need the index's change_mutex_.
   [[nodiscard]] bool has(uint32_t string) const { return !kernels::Excluded{removed_bits_.data()}.has(string); }
   void remove(uint32_t string) {
     const std::lock_guard lock(mutex_);

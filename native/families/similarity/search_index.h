@@ -9,13 +9,13 @@
 
 namespace belay::similarity {
 
-// A list of strings that changes while it is searched, as the logarithmic method has it: Bentley and Saxe,
-// "Decomposable searching problems I: static-to-dynamic transformation" (1980).
+// A list of strings that changes while it is searched, by the logarithmic method: Bentley and Saxe, "Decomposable
+// searching problems I: static-to-dynamic transformation" (1980).
 //
-// The strings lie in a few immutable sets, the segments, each several times as large as the next. New strings make a
-// new last segment, together with those that would otherwise be too small. A removal only marks its string, which
-// matching then passes over, until enough of a segment is marked to repay rebuilding it. A pass of searches takes the
-// segments as they are when it starts, and so never waits for a change.
+// The strings lie in a few immutable sets, the segments, each several times as large as the next. New strings form a
+// new last segment, merged with any earlier segments that would be too small beside it. A removal only marks its
+// string, which matching then skips, until enough of a segment is marked to be worth rebuilding it. A pass of searches
+// takes the segments as they are when it starts, and so never waits for a change.
 class SearchIndex : Immovable {
  public:
   // Refuses an unknown normalisation.

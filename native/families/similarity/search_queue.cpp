@@ -12,7 +12,7 @@
 namespace belay::similarity {
 namespace {
 
-// By here a pass has nothing left to share, and would only keep its callers waiting longer.
+// A larger batch saves nothing more, and would only keep its callers waiting longer.
 constexpr size_t kMaxBatchStrings = 512;
 
 auto kind_of(const Search& search) {
@@ -78,7 +78,7 @@ Result SearchQueue<Result>::run(const Search& search, const Context& context, Pa
   }
   lock.unlock();
 
-  // A shared pass may have failed through another's search, or only through their sum.
+  // A shared pass may have failed because of another caller's search, or only because of their combined size.
   return own.matches ? std::move(*own.matches) : alone();
 }
 

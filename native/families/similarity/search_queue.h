@@ -22,8 +22,9 @@ struct Search {
 // Lets searches of one set or index share passes over it, since a pass for a hundred strings costs little more than for
 // one.
 //
-// It has no thread and no delay. A caller that finds a free turn runs its own search, with all the like ones that have
-// gathered while the turns were taken. So a lone search starts at once, and batches grow with the load.
+// It has no thread and adds no delay. Only a few passes run at once. A caller that may start one runs its own search
+// together with all the waiting searches that have an equal query. So a lone search starts at once, and batches grow
+// with the load.
 template <class Result>  // a MatchList or a HitList
 class SearchQueue : Immovable {
  public:

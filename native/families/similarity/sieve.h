@@ -12,8 +12,8 @@ namespace belay::similarity {
 // Rules out most of a thousand patterns at once, for the cost of computing a few of their edit distances.
 //
 // Within k edits, two strings have a long common subsequence, in which no symbol moves by more than about k / 2 places
-// beyond the difference in length (Ukkonen's band). The sieve finds the longest such. It is bit-sliced: each pattern
-// has one bit of a plane, and there is a plane for each class of symbols at each position.
+// beyond the difference in length (Ukkonen's band). The sieve computes the length of the longest such subsequence. It
+// is bit-sliced: each pattern has one bit of a plane, and there is a plane for each class of symbols at each position.
 class Sieve {
  public:
   // A bit for each pattern.

@@ -18,7 +18,7 @@ inline constexpr Purpose kStringSet{"string table", "string tables"};
 
 namespace belay::similarity {
 
-// Patterns are grouped by what holds them, so that a long one slows only its like.
+// Patterns are grouped by the words and lanes that they need, so that a long one slows only other long ones.
 enum class LengthClass : uint8_t { kUpTo32, kUpTo64, kUpTo128, kUpTo1024, kLonger };
 inline constexpr std::array kLengthClasses{LengthClass::kUpTo32, LengthClass::kUpTo64, LengthClass::kUpTo128,
                                            LengthClass::kUpTo1024, LengthClass::kLonger};

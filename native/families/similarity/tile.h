@@ -45,7 +45,7 @@ class Tile {
 
  private:
   // A GPU keeps k matches in order at a cost of about k squared. So for a large k it first finds a floor for each
-  // string, and then lists the few more than k matches that reach it.
+  // string, which is a lower bound on its k-th best rank, and then lists the matches that reach it: a few more than k.
   [[nodiscard]] bool uses_floors() const;
   void find_floors();
 

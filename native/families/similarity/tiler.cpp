@@ -156,7 +156,7 @@ void Tiler::adapt_to_time(const Tile::Plan& plan, std::chrono::duration<double> 
   work_per_tile_ = std::max(static_cast<uint64_t>(next), least_tile_work(pairs_));
 }
 
-// After an overflow either the room is enough for the same rows, or there are fewer rows; so retries come to an end.
+// After an overflow either the buffer is large enough for the same rows, or there are fewer rows, so retries terminate.
 void Tiler::adapt_to_matches(const Tile::Plan& plan, uint64_t found) {
   const uint64_t most = max_tile_matches(stream_.context());
   const uint64_t rows = plan.rows.count;

@@ -17,8 +17,8 @@ namespace belay::similarity {
 // Matching a tile of left strings at a time, through an index or by comparing all pairs.
 //
 // Neither a tile's time nor its number of matches is known beforehand, so each tile is sized from what the ones before
-// took and found, and one that overflows its room is run again. On a GPU the next tile runs on a second stream while
-// this one's matches are fetched and sorted. None of this can change the result.
+// took and found, and one that overflows its match buffer is run again. On a GPU the next tile runs on a second stream
+// while this one's matches are fetched and sorted. None of this can change the result.
 class Tiler final : public Matcher {
  public:
   Tiler(Stream& stream, std::shared_ptr<AllPairs> pairs, const Request& request);

@@ -83,7 +83,7 @@ void condense_lists(TokenPiece& piece, std::span<kernels::Profile> profiles) {
       }
     }
     string.length = end - string.first;
-    string.unsigned_symbols = string.length - kernels::count_bits(string.signature);
+    string.symbols_without_bit = string.length - kernels::count_bits(string.signature);
   }
   piece.lists.resize(end);
 }

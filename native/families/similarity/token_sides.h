@@ -8,7 +8,7 @@
 
 namespace belay::similarity {
 
-// In a search the left strings are passing queries against a lasting set: they play no part in the n-grams'
+// In a search the left strings are short-lived queries against a long-lived set: they play no part in the n-grams'
 // frequencies, and an index is worth keeping.
 enum class Use : uint8_t { kJoin, kSearch };
 

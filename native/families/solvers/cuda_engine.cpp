@@ -18,7 +18,7 @@ cuda::KernelName small_kernel(ElementType type, bool is_symmetric, bool in_share
           format_text("solve_small_systems<{}, {}, {}>", type.name(), is_symmetric, in_shared_memory)};
 }
 
-// A lane for each row of a tiny system. Of larger ones a multiprocessor holds few, so each needs several warps.
+// A lane for each row of a tiny system. A multiprocessor holds only a few larger systems, so each needs several warps.
 uint32_t team_threads(uint32_t order) {
   constexpr uint32_t kElementsPerThread = 32;
   return std::min(std::bit_ceil(std::max(order, order * order / kElementsPerThread)), kernels::kMaxTeamThreads);
@@ -73,7 +73,7 @@ cusolver::Operation operation_of(Transpose transpose) {
   return transpose == Transpose::kYes ? cusolver::Operation::kTransposed : cusolver::Operation::kPlain;
 }
 
-// One call of a routine. Its workspace goes to later calls.
+// One call of a routine. Later calls reuse its workspace.
 class Routine {
  public:
   explicit Routine(Work& work) : work_(work), frame_(work) {

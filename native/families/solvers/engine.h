@@ -1,5 +1,5 @@
-// What a back end does for the solvers. Small systems go whole. For the rest it supplies LAPACK's routines, on
-// temporaries of f64 that are column-major and not empty.
+// What a back end does for the solvers. It solves small systems completely. For the rest it supplies LAPACK's routines,
+// on temporaries of f64 that are column-major and not empty.
 #pragma once
 
 #include <variant>
@@ -74,13 +74,13 @@ class Engine : Immovable {
   virtual Qr factor_qr(Work& work, const View& matrix) const = 0;
   virtual void multiply_by_q(Work& work, const Qr& qr, Transpose transpose, const View& target) const = 0;
 
-  // These two count on a largest element of about 1. The values come in any order. The first leaves the vectors in
+  // These two assume that the largest element is about 1. The values come in any order. The first leaves the vectors in
   // place of the matrix.
   virtual void find_eigensystem(Work& work, const View& matrix, const View& values, const View& status) const = 0;
   virtual void find_svd(Work& work, const View& matrix, const SquareSvd& svd, const View& status) const = 0;
 };
 
-// Every kernel that the family may ask for.
+// Each kernel that the family may ask for, with a few of its template arguments.
 std::vector<cuda::KernelName> cuda_kernels();
 
 }  // namespace belay::solvers

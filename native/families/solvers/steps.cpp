@@ -99,7 +99,7 @@ void Steps::test_for_singularity(const Operand& matrix, Solve solve) const {
     tasks::run(work_, kernels::FindErrorTerms<T>{probing, scaled<T>(matrix)}, {1, probing.order},
                {matrix.source.read()});
   });
-  tasks::run(work_, kernels::JudgeError{probing, failures_}, {1, 1}, {});
+  tasks::run(work_, kernels::CheckErrorBound{probing, failures_}, {1, 1}, {});
 }
 
 void Steps::test_rank(const View& r, ElementType type, uint64_t rows, Solve solve) const {
@@ -107,7 +107,7 @@ void Steps::test_rank(const View& r, ElementType type, uint64_t rows, Solve solv
   const double tolerance = with_floating(type, []<class T>(T) { return kernels::kElementTolerance<T>; }) +
                            static_cast<double>(rows) * std::numeric_limits<double>::epsilon();
   tasks::run(work_, kernels::FindRankErrorTerms{probing, r.data<double>(), tolerance, failures_}, {1, r.rows()}, {});
-  tasks::run(work_, kernels::JudgeError{probing, failures_}, {1, 1}, {});
+  tasks::run(work_, kernels::CheckErrorBound{probing, failures_}, {1, 1}, {});
 }
 
 const uint64_t* Steps::leaders_of_columns(const View& vectors) const {
@@ -137,7 +137,7 @@ std::vector<cuda::KernelName> task_kernels() {
           kernel_of<kernels::LoadOperand<float>>(), kernel_of<kernels::LoadProbe>(),
           kernel_of<kernels::CopyUpperTriangle>(),  kernel_of<kernels::ReportStatus>(),
           kernel_of<kernels::ChooseRowOfInverse>(), kernel_of<kernels::FindErrorTerms<double>>(),
-          kernel_of<kernels::FindRankErrorTerms>(), kernel_of<kernels::JudgeError>(),
+          kernel_of<kernels::FindRankErrorTerms>(), kernel_of<kernels::CheckErrorBound>(),
           kernel_of<kernels::FindLeaders>(),        kernel_of<kernels::FindPlaces>(),
           kernel_of<kernels::StoreResult<double>>()};
 }

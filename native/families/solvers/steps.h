@@ -32,10 +32,10 @@ class Steps {
   [[nodiscard]] View zeros(uint64_t rows, uint64_t columns) const;
   [[nodiscard]] View integers(uint64_t count) const;
 
-  // What takes the largest element of each row, each column, or the whole to about 1.
+  // The factors that scale the largest element of each row, each column, or the whole to about 1.
   [[nodiscard]] kernels::Scales scales_of(const Operand& operand, belay_per per) const;
 
-  // What does that for a diagonal, if both rows and columns are scaled by it.
+  // The factors that scale the diagonal to about 1, when applied to both rows and columns.
   [[nodiscard]] kernels::Scales scales_of_diagonal(const View& matrix) const;
 
   // `cause` is reported for a NaN or an infinity.

@@ -8,8 +8,9 @@
 namespace belay::solvers {
 
 // The QR factors of a matrix of any height. A very tall one is factored in blocks of rows, and then the stack of their
-// Rs is, since cuSOLVER's workspace and its launches grow with the rows however few the columns are. This is TSQR:
-// Demmel, Grigori, Hoemmen and Langou, "Communication-optimal parallel and sequential QR and LU factorizations" (2012).
+// Rs is factored, since cuSOLVER's workspace and its launches grow with the rows however few the columns are. This is
+// TSQR: Demmel, Grigori, Hoemmen and Langou, "Communication-optimal parallel and sequential QR and LU factorizations"
+// (2012).
 class TallQr {
  public:
   // The matrix is as Engine::factor_qr takes it.

@@ -12,7 +12,7 @@ namespace {
 
 using matrices::ProductOptions;
 
-// Of the dense rows that one step fetches. A small card takes a tenth of a second for them.
+// The bytes of dense rows that one step fetches. A small card takes a tenth of a second for them.
 constexpr uint64_t kStepBytes = uint64_t{8} << 30;
 
 // A band is the columns that one step takes. It is at least a cache line wide, even if that passes the other bounds.

@@ -33,8 +33,8 @@ class Search {
 
   [[nodiscard]] uint64_t steps() const { return divide_up(best_.scores.rows(), tile_.rows()) * across(); }
 
-  // A band's tiles go from right to left, so that a later one wins ties. That includes those with the columns that
-  // the first must skip.
+  // A band's tiles go from right to left, and each wins ties against those before it, so the lower index wins. That
+  // also displaces the overlapping columns, which the first tile skips by scoring them NaN.
   void operator()(Work& work, uint64_t step) const {
     const uint64_t rows = tile_.rows();
     const uint64_t row = std::min(step / across() * rows, best_.scores.rows() - rows);

@@ -92,7 +92,7 @@ class HeaderParser final : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  // Some writers say so when they have no metadata.
+  // Some writers store null when they have no metadata.
   bool null() override {
     if (place_ != Place::kHeader || entry_ != kMetadataKey) {
       refuse_value("null");
@@ -142,7 +142,7 @@ class HeaderParser final : public nlohmann::json_sax<Json> {
     refuse(file_, "damaged", format_text("its header has {} in {}", found, where()));
   }
 
-  // Readers differ on which of two values counts, so neither does.
+  // Readers disagree on which value of a repeated key counts, so a repeated key is refused.
   void require_first(bool is_first) const {
     if (!is_first) {
       refuse(file_, "damaged", format_text("its header has {} twice", where()));
@@ -184,7 +184,7 @@ std::string read_text(const system::InputFile& file) {
   }
   std::string text(length, '\0');
   file.read(kLengthBytes, std::as_writable_bytes(std::span(text)));
-  // The parser would take one for the end of the text, and overlook what follows.
+  // The parser would take a NUL for the end of the text, and overlook what follows.
   if (const size_t nul = text.find('\0'); nul != std::string::npos) {
     refuse(file, "damaged", format_text("its header is not valid JSON at byte {}", nul + 1));
   }

@@ -12,8 +12,8 @@
 
 namespace belay::safetensors {
 
-// Writes a file with a checksum, whole or not at all. Declare every tensor, append their data in the same order and in
-// pieces of any size, and commit.
+// Writes a file with a checksum, atomically. Declare every tensor, append their data in the same order and in pieces of
+// any size, and commit.
 class Writer {
  public:
   Writer(std::string path, const Metadata& metadata);

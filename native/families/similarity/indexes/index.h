@@ -13,8 +13,8 @@
 
 namespace belay::similarity {
 
-// A filter reasons in real numbers from this bound, which is below the exact score of any pair whose f32 score reaches
-// the cutoff.
+// The threshold for a filter's real-number bounds. It is below the exact score of any pair whose f32 score reaches the
+// cutoff.
 inline double least_exact_score(float cutoff) { return static_cast<double>(cutoff) - 1e-6; }
 
 // A set of right strings.
@@ -70,7 +70,7 @@ class Lookup : Immovable {
   }
 
  private:
-  // Both start empty. The hits have the very bits that comparing all pairs gives them.
+  // Both start empty. The hits' scores are bit-identical to those from comparing all pairs.
   virtual void search(uint32_t left, const Best& best, Candidates& candidates, std::vector<Hit>& hits) = 0;
 
   Candidates candidates_;

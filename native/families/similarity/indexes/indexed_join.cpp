@@ -113,7 +113,7 @@ class IndexedJoin::Worker {
   std::vector<Hit> hits_;
 };
 
-// Far below this a filter turns nothing away, and at 0 every pair matches.
+// Far below this a filter rejects nothing, and at 0 every pair matches.
 bool RightIndex::is_possible(const Comparison& comparison, float cutoff, uint64_t best) {
   constexpr float kLeastCutoff = 0.01F;
   const Metric metric = comparison.metric();

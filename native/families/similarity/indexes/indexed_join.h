@@ -40,7 +40,7 @@ class IndexedJoin : Immovable {
  private:
   class Worker;
 
-  // Deals out the positions below `count`, to a Worker on each thread, and returns the Workers' matches.
+  // Divides the positions in [0, count) among Workers, one on each thread, and returns the Workers' matches.
   MatchList for_each(size_t count, Effort::Budget& budget, ExcludedBits excluded,
                      FunctionRef<void(Worker&, size_t)> task) const;
 

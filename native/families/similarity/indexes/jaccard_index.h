@@ -2,8 +2,8 @@
 // joins in data cleaning" (2006), with the bounds on length of Xiao, Wang, Lin and Yu, "Efficient similarity joins for
 // near duplicate detection" (2008).
 //
-// Put all tokens in one order, the rarest first. If two strings share s tokens, the first of those is among the first
-// n - s + 1 of either string's n.
+// Put all tokens in one order, the rarest first. If two strings share s tokens, the first shared token is among the
+// first n - s + 1 tokens of each string, where n is that string's number of tokens.
 #pragma once
 
 #include "families/similarity/indexes/index.h"

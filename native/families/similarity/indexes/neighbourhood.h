@@ -13,8 +13,8 @@ namespace belay::similarity {
 // Which tokens of the right vocabulary are close to which of one left string's; see vocabulary_index.h.
 //
 // From that it bounds a pair's distant share: the fraction of the left string's tokens that are close to none of the
-// right one's, plus the same fraction of the right string's. To bound the time, the left tokens are dealt into a few
-// slots, and those of one slot count as close if any of them is.
+// right one's, plus the same fraction of the right string's. To bound the time, the left tokens are assigned
+// round-robin to a few slots, and those of one slot count as close if any of them is.
 class Neighbourhood {
  public:
   explicit Neighbourhood(size_t right_tokens) : slots_of_(right_tokens) {}

@@ -65,7 +65,7 @@ struct Partition {
 };
 
 // The indexed strings of one length.
-struct Shelf {
+struct LengthBucket {
   uint32_t length;
   uint32_t strings;
 
@@ -76,12 +76,12 @@ struct Shelf {
   [[nodiscard]] Key key(uint64_t group) const { return Key().with(group).with(length); }
 };
 
-std::vector<Shelf> shelves_for(const StringTable& table, std::span<const uint32_t> indexed, EditBound bound) {
+std::vector<LengthBucket> buckets_for(const StringTable& table, std::span<const uint32_t> indexed, EditBound bound) {
   std::map<uint32_t, uint32_t> counts;
   for (const uint32_t string : indexed) {
     ++counts[static_cast<uint32_t>(table.strings()[string].size())];
   }
-  std::vector<Shelf> shelves;
+  std::vector<LengthBucket> buckets;
   for (const auto& [length, strings] : counts) {
     std::vector<Partition> partitions;
     for (const uint32_t edits : {bound.between(length, length), bound.with_any(length)}) {
@@ -90,9 +90,9 @@ std::vector<Shelf> shelves_for(const StringTable& table, std::span<const uint32_
         partitions.push_back(partition);
       }
     }
-    shelves.push_back({length, strings, std::move(partitions)});
+    buckets.push_back({length, strings, std::move(partitions)});
   }
-  return shelves;
+  return buckets;
 }
 
 struct PartitionIndex final : Index {
@@ -101,16 +101,16 @@ struct PartitionIndex final : Index {
       : rights(table),
         cutoff(least),
         bound{edits, least_exact_score(cutoff), most_edits},
-        shelves(shelves_for(rights, indexed, bound)),
+        buckets(buckets_for(rights, indexed, bound)),
         postings(threads, indexed, [this](uint32_t right, auto& listings) { return post(right, listings); }) {}
 
   uint64_t post(uint32_t string, std::vector<Listing>& listings) const {
     const Profile& right = rights.profile(string);
-    const Shelf& shelf = *std::ranges::lower_bound(shelves, right.length, {}, &Shelf::length);
-    const Key key = shelf.key(right.group);
+    const LengthBucket& bucket = *std::ranges::lower_bound(buckets, right.length, {}, &LengthBucket::length);
+    const Key key = bucket.key(right.group);
     listings.push_back({key, right.length});
     const std::u32string_view text = rights.strings()[right.index];
-    for (const Partition& partition : shelf.partitions) {
+    for (const Partition& partition : bucket.partitions) {
       for (uint32_t segment = 0; segment < partition.segments; ++segment) {
         const std::u32string_view symbols = text.substr(partition.start(segment), partition.size(segment));
         listings.push_back({partition.key(key, segment).with(symbols), right.length});
@@ -124,7 +124,7 @@ struct PartitionIndex final : Index {
   const StringTable& rights;
   const float cutoff;
   const EditBound bound;
-  const std::vector<Shelf> shelves;  // by length
+  const std::vector<LengthBucket> buckets;  // by length
   const Postings postings;
 };
 
@@ -147,13 +147,13 @@ class PartitionLookup final : public Lookup {
 
   void add_candidates(uint32_t left, Candidates& candidates) {
     const Profile& own = lefts_.profile(left);
-    const auto is_too_short = [&](const Shelf& shelf) {
-      return shelf.length < own.length && !index_.bound.allows(own.length, shelf.length);
+    const auto is_too_short = [&](const LengthBucket& bucket) {
+      return bucket.length < own.length && !index_.bound.allows(own.length, bucket.length);
     };
-    for (auto shelf = std::ranges::partition_point(index_.shelves, is_too_short);
-         shelf != index_.shelves.end() && index_.bound.allows(own.length, shelf->length); ++shelf) {
-      const uint32_t shared = index_.bound.least_shared(own.length, shelf->length);
-      choose_probes(own, *shelf);
+    for (auto bucket = std::ranges::partition_point(index_.buckets, is_too_short);
+         bucket != index_.buckets.end() && index_.bound.allows(own.length, bucket->length); ++bucket) {
+      const uint32_t shared = index_.bound.least_shared(own.length, bucket->length);
+      choose_probes(own, *bucket);
       index_.postings.collect(probes_, candidates, effort_,
                               [&](const Posting& right) { return right.may_share(own, shared); });
     }
@@ -161,18 +161,18 @@ class PartitionLookup final : public Lookup {
 
   // The paper's multi-match-aware selection: with at most k edits, some segment i is unchanged and has i edits before
   // it, and so at most k - i after it. Both bound how far it has moved.
-  void choose_probes(const Profile& left, const Shelf& shelf) {
+  void choose_probes(const Profile& left, const LengthBucket& bucket) {
     probes_.clear();
-    const uint32_t edits = index_.bound.between(left.length, shelf.length);
-    const Probe whole{shelf.key(left.group), shelf.length, shelf.length};
-    const auto partition = std::ranges::upper_bound(shelf.partitions, edits, {}, &Partition::segments);
+    const uint32_t edits = index_.bound.between(left.length, bucket.length);
+    const Probe whole{bucket.key(left.group), bucket.length, bucket.length};
+    const auto partition = std::ranges::upper_bound(bucket.partitions, edits, {}, &Partition::segments);
     // There are up to k^2 / 2 probes, which for long strings may be more than there are strings.
-    if (partition == shelf.partitions.end() || uint64_t{edits} * edits / 2 + edits >= shelf.strings) {
+    if (partition == bucket.partitions.end() || uint64_t{edits} * edits / 2 + edits >= bucket.strings) {
       probes_.push_back(whole);
       return;
     }
     const std::u32string_view text = lefts_.strings()[left.index];
-    const int64_t growth = int64_t{left.length} - shelf.length;
+    const int64_t growth = int64_t{left.length} - bucket.length;
     for (uint32_t segment = 0; segment <= edits; ++segment) {
       const Key key = partition->key(whole.key, segment);
       const int64_t start = partition->start(segment);

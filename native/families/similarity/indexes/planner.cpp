@@ -9,7 +9,7 @@
 namespace belay::similarity {
 namespace {
 
-// An index that is built and then turned down adds at most this share to the time.
+// An index that is built and then rejected adds at most this fraction to the time.
 constexpr double kMostBuildShare = 0.25;
 
 constexpr uint32_t kLeastSampledSearch = 512;
@@ -18,7 +18,8 @@ constexpr uint32_t kLeastSampledSearch = 512;
 constexpr double kLeastGpuNanoseconds = 50e6;
 constexpr double kLeastGainOverGpu = 4;
 
-// An H100's speed over all pairs, in the estimates below. Under edit distances it is too quick for the host to beat.
+// How many CPU threads, as estimated below, equal an H100 at comparing all pairs. For edit distances the host cannot
+// beat it.
 double threads_worth_a_gpu(Metric metric) { return metric.unit == Metric::kBestTokens ? 350 : 850; }
 
 // Estimates for one CPU thread, in the nanoseconds of Effort.
@@ -63,7 +64,7 @@ class Costs {
     const double own = comparison_.tokens().left().profiles()[left].length;
     const double mean = comparison_.tokens().right().occurrences() / rights;
     if (comparison_.metric().unit == Metric::kTokenSets) {
-      // Signatures turn most pairs away until they fill up, and then the lists are merged.
+      // Signatures reject most pairs until they saturate, and then the lists are merged.
       constexpr double kFullSignature = 32;
       return 3 + (std::min(own, mean) > kFullSignature ? 2 * (own + mean) : 0);
     }
@@ -73,7 +74,7 @@ class Costs {
   const Comparison& comparison_;
 };
 
-// One string from each of some equal stretches, at a place that follows no period of the data.
+// A stratified sample: one string from each of some equal ranges, at a hashed offset in case the data is periodic.
 std::vector<uint32_t> sample_of(uint32_t strings) {
   const uint32_t count = std::min(std::clamp(strings / 64, 8U, 1024U), strings);
   std::vector<uint32_t> sample;

@@ -17,7 +17,7 @@
 
 namespace belay::similarity {
 
-// A right string, with enough about it that most which cannot match are turned away without a cache miss.
+// A right string, with enough data to reject most non-matches without a cache miss.
 struct Posting {
   uint64_t signature;  // see kernels::Profile
   uint32_t string;

@@ -6,7 +6,8 @@
 
 namespace belay::similarity {
 
-// What a prefix filter reasons from. Even for a cutoff of 0 it finds only the strings that share a token.
+// The threshold for a prefix filter's bounds. Even for a cutoff of 0 the filter finds only the strings that share a
+// token.
 inline double least_positive_score(float cutoff) { return std::max(least_exact_score(cutoff), 1e-12); }
 
 // Looks strings up by their rarest tokens. Such an index also serves any cutoff above its own, so a string's best few

@@ -15,7 +15,8 @@ namespace {
 using kernels::Profile;
 using kernels::TokenMean;
 
-// The c of the header. Below 0.65 a token has so many close ones that short prefixes no longer repay finding them.
+// The c of vocabulary_index.h. Below 0.65 a token has so many close ones that short prefixes no longer repay finding
+// them.
 float closeness_for(double least_score) {
   constexpr double kLeastLowered = 0.65;
   const double lowered = 2 * least_score - 1;
@@ -46,7 +47,8 @@ struct VocabularyIndex final : Index {
                                          kernels::Quota::kAnyEdits)),
         postings(threads, indexed, [this](uint32_t right, auto& listings) { return post(right, listings); }) {}
 
-  // Of a string's tokens, those with no close one, for a score in that direction to reach the cutoff.
+  // The greatest fraction of a string's tokens that can have no close token, if the score in that direction is to reach
+  // the cutoff.
   [[nodiscard]] double most_distant_share() const { return (1 - least_exact_score(cutoff)) / (1 - double{closeness}); }
 
   // How many of a string's tokens, in order of rarity, are its prefix.
@@ -181,8 +183,8 @@ class VocabularyLookup final : public Lookup {
     }
   }
 
-  // Sums each left token's best score, and drops the contenders that perfect scores for all else could not save.
-  // Returns the number of left tokens.
+  // Sums each left token's best score, and drops the contenders that would miss the cutoff even if all their remaining
+  // scores were 1. Returns the number of left tokens.
   uint32_t score_forward(const Profile& left) {
     rank_by_rarity(lefts_, left, ranked_);
     const uint32_t occurrences = occurrences_in(ranked_);

@@ -18,7 +18,7 @@ constexpr uint32_t kRecordsPerSampled = 32;
 
 FieldMask all_fields(const RecordPairs& records) { return ~FieldMask{0} >> (64 - records.fields().size()); }
 
-// Each set of fields that some record has, with no fewer than the share of the pairs that such records are in. The
+// Each set of fields that some record has, with an upper bound on the fraction of pairs that include such a record. The
 // rarest come first.
 std::vector<std::pair<double, FieldMask>> field_sets(const RecordPairs& records) {
   std::unordered_map<FieldMask, double> shares;

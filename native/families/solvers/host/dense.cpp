@@ -35,7 +35,8 @@ void clear(Dense target) {
   for_each_pair(target, target, [](double& element, double /*value*/) { element = 0; });
 }
 
-// Halves the product until it is small. Unlike a product of the caller's, it is often far deeper than it is wide.
+// Halves the product until it is small. Unlike a user's product, its inner dimension is often far larger than the other
+// two.
 void multiply(ThreadPool& threads, Dense target, Dense left, Dense right, double alpha, double beta) {
   const uint64_t depth = left.columns;
   if (target.rows == 0 || target.columns == 0) {

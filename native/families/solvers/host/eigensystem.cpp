@@ -1,5 +1,5 @@
-// Reflections to a tridiagonal matrix, and then the implicit QR iteration: Golub and Van Loan, "Matrix Computations",
-// section 8.3.
+// Householder reduction to a tridiagonal matrix, and then the implicit QR iteration: Golub and Van Loan, "Matrix
+// Computations", section 8.3.
 #include <algorithm>
 
 #include "families/solvers/host/reflections.h"

@@ -47,20 +47,20 @@ inline double wilkinson_shift(double first, double off_diagonal, double last) {
   return last - off_diagonal * off_diagonal / (half_gap + std::copysign(std::hypot(half_gap, off_diagonal), half_gap));
 }
 
-// A diagonal, and the diagonal beside it.
+// The diagonal and the off-diagonal of a symmetric tridiagonal or a bidiagonal matrix.
 struct Band {
   explicit Band(uint64_t order) : diagonal(order), beside(order - 1) {}
 
-  // Calls sweep(first, last) on the last block that nothing negligible splits, until all are of one element. Returns
-  // false if that takes too long.
+  // Calls sweep(first, last) on the last unreduced block, until every block is 1x1. Returns false if that takes too
+  // long.
   bool iterate(FunctionRef<void(uint64_t, uint64_t)> sweep);
 
   std::vector<double> diagonal;
   std::vector<double> beside;
 };
 
-// An orthogonal matrix whose columns are rotated. Rotations wait until there are many, and then each strip of rows
-// takes them all while it is in a cache.
+// An orthogonal matrix whose columns are rotated. Rotations are queued until there are many, and then all are applied
+// to one strip of rows at a time, while it is in the cache.
 class Basis : Immovable {
  public:
   Basis(ThreadPool& threads, uint64_t order) : threads_(threads), vectors_(order, order) {}

@@ -1,4 +1,4 @@
-// Reflections to an upper bidiagonal matrix, and then the Golub-Kahan iteration: Golub and Van Loan, "Matrix
+// Householder reduction to an upper bidiagonal matrix, and then the Golub-Kahan iteration: Golub and Van Loan, "Matrix
 // Computations", section 8.6.
 #include <utility>
 
