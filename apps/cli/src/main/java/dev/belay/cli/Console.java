@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** A program's two outputs: results, and notes about the run. Both are UTF-8 and the same in every locale. */
 public final class Console {
-  /** Notes quote the user's files, whose line breaks and terminal codes must not take effect. */
+  /** Notes quote the user's files, so line breaks and terminal escape codes in them are replaced by spaces. */
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
   private final PrintWriter results;

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Kinds of argument that programs share, checked as they are parsed so that the message names the flag. */
+/** Argument types that programs share. They are checked during parsing, so that the message names the flag. */
 public final class Converters {
   private Converters() {}
 

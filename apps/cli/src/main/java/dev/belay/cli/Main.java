@@ -16,8 +16,8 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /**
- * The command line: picks a program and a device, and turns every mistake into one line and an exit status. It offers
- * each {@link Program} that a jar on the class path lists as a service.
+ * The command line: picks a program and a device, and reports each error as one line and an exit status. It offers each
+ * {@link Program} that a jar on the class path lists as a service.
  */
 @Command(
     name = "belay",

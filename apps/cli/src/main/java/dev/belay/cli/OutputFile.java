@@ -17,16 +17,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 
-/** A file that is written whole or not at all: until the new one is complete, the old one stays. */
+/** A file that is replaced atomically: the old contents stay until the new ones are complete. */
 public final class OutputFile {
   private final Path name;
 
-  /** Where the name leads, so that a symbolic link stays one. */
+  /** The name with symbolic links resolved, so that replacing the file keeps a link. */
   private final Path target;
 
   private final Path partial;
 
-  /** Text that is written as it is made. */
+  /** Streams a file's text to a writer. */
   public interface Contents {
     void writeTo(Writer out) throws IOException;
   }
@@ -95,7 +95,7 @@ public final class OutputFile {
         Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
       }
       contents.writeTo(Channels.newOutputStream(channel));
-      channel.force(true); // Or a crash could leave the new name on an empty file.
+      channel.force(true); // Otherwise a crash could leave the new name on an empty file.
     }
   }
 

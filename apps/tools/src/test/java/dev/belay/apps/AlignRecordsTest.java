@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the join of records to the scores of all pairs. */
+/** Checks the join of records against scoring every pair. */
 class AlignRecordsTest extends AlignFixture {
   private static final double[] WEIGHTS = {1, 2, 5};
   private static final int LENGTH = 4;

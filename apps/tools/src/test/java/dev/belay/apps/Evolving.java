@@ -31,7 +31,7 @@ public final class Evolving {
     return text.toString();
   }
 
-  /** Rows of a time and a sine wave, on which repeating the last value errs by 0.46 of the amplitude's square. */
+  /** Rows of a time and a sine wave. Repeating the last value has a mean squared error of 0.46 * amplitude^2. */
   public static String wave(int from, int to, double amplitude) {
     return IntStream.range(from, to).mapToObj(t -> t + " " + amplitude * (3 + Math.sin(t)) + "\n").collect(joining());
   }

@@ -38,7 +38,7 @@ import picocli.CommandLine.Option;
           + " is optional. An id on several rows has several labels, and its best match counts."
     })
 public final class Align implements Program {
-  private static final String FEWER_MATCHES = " (the flags are --threshold, --best and --max-matches)";
+  private static final String MATCH_LIMIT_FLAGS = " (the flags are --threshold, --best and --max-matches)";
 
   private static final Pattern SSSOM_NAME = Pattern.compile("(?i)\\bsssom\\.tsv$");
   private static final Pattern TABLE_NAME = Pattern.compile("(?i)\\.(tsv|csv|txt|xlsx?)$");
@@ -81,7 +81,7 @@ public final class Align implements Program {
 
   @Override
   public boolean run(Device device, Console console) {
-    // Every mistake that can be found is found before the join, which may be long.
+    // Check the flags and read all inputs before the join, which may take long.
     if (all && pairing.best() != null) {
       throw new InputException("--all and --best exclude each other");
     }
@@ -92,8 +92,8 @@ public final class Align implements Program {
     Labels left = reader.read(leftSource, columns.left());
     Labels right = reader.read(rightSource, columns.right());
     if (groups) {
-      pointOutLoneGroups(leftSource, left.groupsNotIn(right));
-      pointOutLoneGroups(rightSource, right.groupsNotIn(left));
+      warnOfUnsharedGroups(leftSource, left.groupsNotIn(right));
+      warnOfUnsharedGroups(rightSource, right.groupsNotIn(left));
     }
     Optional<Set<IdPair>> reference =
         Optional.ofNullable(referenceFile)
@@ -136,11 +136,11 @@ public final class Align implements Program {
   }
 
   /** Groups are text, and a spreadsheet may have turned "1" into "1.0" in one file only. */
-  private static void pointOutLoneGroups(Source source, List<String> lone) {
-    if (!lone.isEmpty()) {
-      String others = lone.size() > 1 ? " (and lacks " + (lone.size() - 1) + " more)" : "";
+  private static void warnOfUnsharedGroups(Source source, List<String> unshared) {
+    if (!unshared.isEmpty()) {
+      String others = unshared.size() > 1 ? " (and lacks " + (unshared.size() - 1) + " more)" : "";
       source.warn(
-          "the other side has no group " + Source.quote(lone.get(0)) + others + ", so those rows match nothing");
+          "the other side has no group " + Source.quote(unshared.get(0)) + others + ", so those rows match nothing");
     }
   }
 
@@ -157,7 +157,7 @@ public final class Align implements Program {
       console.note("pairs: %d compared, %d matched, %d selected", aligner.comparisons(), found.size(), kept.size());
       return aligner.pairs(kept);
     } catch (LimitException e) {
-      throw new InputException(e.getMessage() + FEWER_MATCHES);
+      throw new InputException(e.getMessage() + MATCH_LIMIT_FLAGS);
     } catch (OutOfMemoryError e) {
       throw new InputException(
           "the matches do not fit Java's heap; raise --threshold, use --best, or set JDK_JAVA_OPTIONS=-Xmx<size>");

@@ -26,11 +26,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Matches two sides. Belay compares labels, but results are about ids, which may have several: so each pair of ids is
- * stood for by the match of its best two labels. Results are ordered by left id, then best score, then right id.
+ * Matches two sides. Belay compares labels, but results are pairs of ids, and an id may have several labels. So each
+ * pair of ids is represented by its best match of labels. Results are ordered by left id, then best score, then right
+ * id.
  */
 final class Aligner {
-  /** As a number of partners: no limit. */
+  /** The value of {@code partners} that means no limit. */
   static final int ALL = Integer.MAX_VALUE;
 
   private static final Comparator<Match> BEST_FIRST =
@@ -65,7 +66,7 @@ final class Aligner {
   /** Returns the pairs of ids that satisfy the query; for each left id, only the best {@code partners}. */
   List<Match> find(Context context, MatchQuery query, int partners, Progress progress) {
     List<Match> found = new ArrayList<>();
-    List<Match> ofOneId = new ArrayList<>(); // An id's labels are neighbours, so their matches are too.
+    List<Match> ofOneId = new ArrayList<>(); // An id's labels are adjacent, so their matches are too.
     Consumer<Match> collect =
         match -> {
           if (!ofOneId.isEmpty() && left.ownerOf(ofOneId.get(0).left()) != left.ownerOf(match.left())) {
@@ -116,13 +117,16 @@ final class Aligner {
     return scope.strings(texts, normalization, keys);
   }
 
-  /** Returns how many right labels are sure to span so many ids: at worst, those with the most synonyms come first. */
+  /**
+   * Returns how many right labels always include this many distinct ids. In the worst case, the ids with the most
+   * labels come first.
+   */
   private int labelsToReach(int ids) {
     Map<Integer, Long> counts = right.labels().stream().collect(groupingBy(Label::owner, counting()));
     return 1 + counts.values().stream().sorted(reverseOrder()).limit(ids - 1).mapToInt(Long::intValue).sum();
   }
 
-  /** Empties one left id's matches, keeping the best for each of its best right ids. */
+  /** Adds to {@code found} the best match with each of one left id's best right ids, and clears {@code ofOneId}. */
   private void moveBest(List<Match> ofOneId, int partners, List<Match> found) {
     ofOneId.sort(BEST_FIRST);
     Set<Integer> taken = new HashSet<>();

@@ -24,7 +24,7 @@ final class AlignmentXml extends XmlBase {
     final StringBuilder text = new StringBuilder();
     boolean isCell;
 
-    /** What the element points to, by an attribute or by a child. It outranks the text. */
+    /** What the element points to, by an attribute or by a child. It takes precedence over the text. */
     Optional<String> target = Optional.empty();
   }
 

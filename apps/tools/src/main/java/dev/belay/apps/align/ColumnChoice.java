@@ -15,7 +15,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The flags that name the columns of one table, or of two: a mixin. */
 public final class ColumnChoice {
-  /** The fields of a record in Belay. */
+  /** Belay's limit on the number of fields in a record. */
   static final int MAX_COLUMNS = 64;
 
   @Option(
@@ -57,7 +57,7 @@ public final class ColumnChoice {
     return namesOf(Name::right);
   }
 
-  /** Returns a weight for each text that a row or a class is compared by. */
+  /** Returns the weight of each compared column, or a single 1 without {@code --columns}. */
   public double[] weights() {
     if (fields.size() > MAX_COLUMNS) {
       throw new InputException("--columns names " + fields.size() + " columns, and the limit is " + MAX_COLUMNS);

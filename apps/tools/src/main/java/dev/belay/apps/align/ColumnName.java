@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** What a header calls a column. One word of the name decides, as in "Class ID", "mouse_id" or "prefLabel". */
 enum ColumnName {
   ID("id", "identifier", "iri", "uri", "curie", "code", "key"),
-  /** The names of {@link #ID} that other things than ids have too. */
+  /** The words of {@link #ID} that also name columns other than ids. */
   CODE("code", "key"),
   LABEL("label", "name", "title", "term", "text"),
   GROUP("group", "cluster", "block", "partition"),
@@ -39,7 +39,7 @@ enum ColumnName {
     this.words = Set.of(words);
   }
 
-  /** Digits are what tells most ids from names: "ID_0042" is data. */
+  /** Most ids have a digit and most column names have none: "ID_0042" is data. */
   static boolean hasDigit(String cell) {
     return DIGIT.matcher(cell).find();
   }

@@ -11,16 +11,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Judges the first row of a table in which no row names both an id and a label. It may be a header in other words, or
- * an id and a label, or a record that has no id.
+ * Classifies the first row of a table in which no row names both an id column and a label column. It may be a header
+ * with other names, an id and a label, or a record that has no id.
  */
 final class FirstRow {
   static final String ADD_A_HEADER = "add a header that names the columns id and label";
 
   private static final String CHOOSE_COLUMNS = " choose columns by name with --columns and --id, or ";
 
-  /** Fewer rows than this may differ from the first by chance. */
-  private static final int ROWS_THAT_SHOW_A_FORM = 2;
+  /** With fewer rows than this, the first row may differ from the rest by chance. */
+  private static final int MIN_EVIDENCE_ROWS = 2;
 
   /** Two words, as in "Acme Tools" or "12 Mill Road", but not in "row 7". */
   private static final Pattern PHRASE = Pattern.compile("\\p{L}\\S*\\s+\\p{L}");
@@ -34,7 +34,7 @@ final class FirstRow {
 
   private FirstRow() {}
 
-  /** A header has usual names of columns, or has words above a column of ids, numbers or the like. */
+  /** A header has common column names, or has words above a column of ids, numbers or the like. */
   static boolean isHeader(Table table) {
     Row first = table.rows().get(0);
     List<Row> rest = table.rows().subList(1, table.rows().size());
@@ -55,15 +55,18 @@ final class FirstRow {
     return IntStream.range(0, table.columns())
         .filter(column -> (column == 0 || !first.cell(column).isEmpty()) && looksLikeName(first.cell(column)))
         .mapToObj(column -> rest.stream().map(row -> row.cell(column)).filter(cell -> !cell.isEmpty()).toList())
-        .filter(cells -> !cells.isEmpty() && cells.size() + usualNames >= ROWS_THAT_SHOW_A_FORM)
+        .filter(cells -> !cells.isEmpty() && cells.size() + usualNames >= MIN_EVIDENCE_ROWS)
         .anyMatch(cells -> 2 * cells.size() > rest.size() && cells.stream().allMatch(isValue));
   }
 
-  /** Refuses a table with no header unless it can be ids and then labels. Single words can, with a warning. */
+  /**
+   * Throws unless a table with no header looks like ids followed by labels. Plain words pass as ids, with a warning.
+   */
   static void requireIdsFirst(Table table) {
     List<Row> rows = table.rows();
     Row first = rows.get(0);
-    if (rows.stream().allMatch(row -> looksLikeId(row.cell(1))) && !most(rows, row -> looksLikeId(row.cell(0)))) {
+    if (rows.stream().allMatch(row -> looksLikeId(row.cell(1)))
+        && !atLeastHalf(rows, row -> looksLikeId(row.cell(0)))) {
       String found = Source.quote(first.cell(0)) + " looks like a label and " + Source.quote(first.cell(1));
       throw table.source().error(first.line(), found + " like an id; swap the columns, or " + ADD_A_HEADER);
     }
@@ -71,7 +74,7 @@ final class FirstRow {
       return;
     }
     String remedy = "pass --no-header if each row is an id and a label";
-    if (most(rows, row -> PHRASE.matcher(row.cell(0)).find())) {
+    if (atLeastHalf(rows, row -> PHRASE.matcher(row.cell(0)).find())) {
       throw noIdColumn(table.source(), first, remedy);
     }
     String taken = "taking words such as " + Source.quote(first.cell(0)) + " as ids;";
@@ -92,7 +95,7 @@ final class FirstRow {
   /** Ids may be words too, but then they mostly recur in their labels. */
   private static boolean startsWithText(Table table) {
     Predicate<Row> isText = row -> PHRASE.matcher(row.cell(0)).find() || WORD.matcher(row.cell(0)).matches();
-    return most(table.rows(), isText) && !most(table.rows(), FirstRow::repeatsItsId);
+    return atLeastHalf(table.rows(), isText) && !atLeastHalf(table.rows(), FirstRow::repeatsItsId);
   }
 
   private static boolean repeatsItsId(Row row) {
@@ -104,7 +107,7 @@ final class FirstRow {
     return !NOT_A_NAME.matcher(cell).find();
   }
 
-  private static boolean most(List<Row> rows, Predicate<Row> test) {
+  private static boolean atLeastHalf(List<Row> rows, Predicate<Row> test) {
     return 2 * rows.stream().filter(test).count() >= rows.size();
   }
 }

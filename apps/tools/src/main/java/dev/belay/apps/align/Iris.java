@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.rdf4j.common.net.ParsedIRI;
 
-/** Between ids, which may be any text, and the IRIs that RDF needs. */
+/** Converts between ids, which may be any text, and the IRIs that RDF needs. */
 final class Iris {
   private static final Pattern HIERARCHICAL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/");
 
-  /** What no IRI holds, and real ontologies have all the same. */
+  /** Characters that are illegal in an IRI, but occur in real ontologies. */
   private static final Pattern FORBIDDEN = Pattern.compile("[ \"<>\\\\^`{|}]");
 
   private static final Pattern OBO_TERM =

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The columns of a table that are used: those that the flags name, else those that its header does, else the first.
+ * The columns of a table that are used. The flags choose them; failing that, the header's names; failing that, their
+ * position.
  *
  * @param id the column of ids; with none, a row's id is its number
  * @param fields the columns to compare
@@ -44,12 +45,12 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     if (id.isEmpty()) {
       table.source().warn(NUMBERED);
     } else if (named.isEmpty() && used.size() < table.columns()) {
-      pointOutUnusedColumns(table, used);
+      warnOfUnusedColumns(table, used);
     }
     return new LabelColumns(id, fields, group);
   }
 
-  /** As {@link #choose}, but where the flags name no fields, those are all the columns but the ids. */
+  /** As {@link #choose}, but if the flags name no fields, every column except the ids is a field. */
   static LabelColumns chooseAll(Table table, NamedColumns choice) {
     List<Integer> named = namedFields(table, choice);
     boolean lacksIds = table.header().isEmpty() && !startsWithIds(table);
@@ -105,7 +106,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     return choice.fields().stream().map(name -> requireNamed(table, name)).toList();
   }
 
-  /** Where rows may be synonyms, an id may be on several. */
+  /** With {@code synonyms}, an id may repeat on several rows. */
   private static OptionalInt chooseIds(Table table, NamedColumns choice, List<Integer> fields, boolean synonyms) {
     return choice
         .id()
@@ -125,7 +126,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     throw table.source().error(names.line(), count + " named " + Source.quote(name) + "; this row has " + all);
   }
 
-  /** Tries the surest sign first. A name such as "country_id" or "Tax ID" is often that of an ordinary field. */
+  /** Tries the most reliable rule first. A name such as "country_id" or "Tax ID" often belongs to an ordinary field. */
   private static OptionalInt findIds(Table table, List<Integer> fields, boolean synonyms) {
     Row names = table.header().orElseThrow();
     IntPredicate isNamed = column -> ColumnName.namesIds(names.cell(column));
@@ -138,7 +139,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
             isNamed.and(identifies),
             isNamed.and(column -> synonyms && !ColumnName.CODE.matches(names.cell(column))),
             column -> column == 0 && startsWithIds(table) && identifies.test(0))
-        .flatMapToInt(sign -> columnsOf(table).filter(column -> !fields.contains(column)).filter(sign).limit(1))
+        .flatMapToInt(rule -> columnsOf(table).filter(column -> !fields.contains(column)).filter(rule).limit(1))
         .findFirst();
   }
 
@@ -168,7 +169,7 @@ record LabelColumns(OptionalInt id, List<Integer> fields, OptionalInt group) {
     return named.orElse(others[0]);
   }
 
-  private static void pointOutUnusedColumns(Table table, List<Integer> used) {
+  private static void warnOfUnusedColumns(Table table, List<Integer> used) {
     Source source = table.source();
     if (table.header().isPresent()) {
       Row names = table.header().get();

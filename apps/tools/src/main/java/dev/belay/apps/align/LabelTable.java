@@ -24,12 +24,14 @@ final class LabelTable implements Schema {
   /** A table, with its header if it has one, and the columns of it that are used. */
   record Layout(Table table, LabelColumns columns) {}
 
-  /** The contents are what a row holds if no flag names its columns. */
+  /**
+   * Reads a table and chooses its columns. {@code contents} describes a row in messages, if no flag names the columns.
+   */
   static Layout layoutOf(
       Source source, NamedColumns choice, String contents, Function<Table, LabelColumns> chooseColumns) {
     Table found = TableReader.read(source, new LabelTable(choice, contents));
-    boolean isOpen = found.header().isEmpty() && choice.names().isEmpty();
-    boolean takesFirstRow = isOpen && choice.hasHeader().orElseGet(() -> FirstRow.isHeader(found));
+    boolean isUndecided = found.header().isEmpty() && choice.names().isEmpty();
+    boolean takesFirstRow = isUndecided && choice.hasHeader().orElseGet(() -> FirstRow.isHeader(found));
     Table table = takesFirstRow ? found.withFirstRowAsHeader() : found;
     LabelColumns columns = chooseColumns.apply(table);
     if (takesFirstRow && choice.hasHeader().isEmpty()) {

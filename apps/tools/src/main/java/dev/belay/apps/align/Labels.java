@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * One side of an alignment.
  *
  * @param ids in the order of their file; each has any number of labels
- * @param labels in the order of their ids, so that one id's labels are neighbours
+ * @param labels in the order of their ids, so that one id's labels are adjacent
  * @param ontology the IRI of the ontology that the ids belong to, if there is one
  */
 public record Labels(List<String> ids, List<Label> labels, Optional<String> ontology) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What the flags say of one table's columns. What they leave open, its header decides.
+ * The flags' choice of one table's columns. The table's header decides whatever they leave unset.
  *
  * @param id the name of the column of ids
  * @param fields the names of the columns to compare

@@ -42,7 +42,7 @@ final class OntologyLabels {
           OBO_IN_OWL + "hasNarrowSynonym");
   private static final Set<String> TRUE = Set.of("true", "1");
 
-  /** Ontologies declare classes of these too, such as owl:Thing, which would all match themselves. */
+  /** Built-in namespaces. Ontologies also declare their classes, such as owl:Thing, which would match trivially. */
   private static final Set<String> VOCABULARIES =
       Set.of(OWL.NAMESPACE, RDF.NAMESPACE, RDFS.NAMESPACE, SKOS.NAMESPACE, SKOSXL.NAMESPACE, OBO_IN_OWL);
 

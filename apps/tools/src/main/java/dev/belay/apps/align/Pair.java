@@ -3,7 +3,7 @@ package dev.belay.apps.align;
 import dev.belay.Match;
 import java.math.BigDecimal;
 
-/** One result: two ids, the labels by which they are most alike, and the score of those labels. */
+/** One result: two ids, their most similar labels, and the score of those labels. */
 public record Pair(String leftId, String rightId, float score, String leftLabel, String rightLabel) {
   private static final int DECIMALS = 4;
   private static final double UNITS_IN_ONE = Math.pow(10, DECIMALS);

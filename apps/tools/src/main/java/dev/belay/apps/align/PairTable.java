@@ -2,11 +2,14 @@ package dev.belay.apps.align;
 
 import java.util.regex.Pattern;
 
-/** Results as tab-separated rows, in which nothing from the inputs can forge a cell or run as a formula. */
+/** Formats results as tab-separated rows, escaped so that no input can add a cell or run as a spreadsheet formula. */
 public final class PairTable {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*+[-+=@\\uFF0D\\uFF0B\\uFF1D\\uFF20]");
 
-  /** Such as -17 or @name. These can call nothing, and an id that has been changed no longer finds its row. */
+  /**
+   * Ids such as -17 or @name. They call no function, and are left alone because an escaped id no longer matches its row
+   * in the input.
+   */
   private static final Pattern HARMLESS_ID = Pattern.compile("[-+@][\\w.]*");
 
   private static final Pattern NEEDS_QUOTES = Pattern.compile("^\"|[\\t\\n\\r]");

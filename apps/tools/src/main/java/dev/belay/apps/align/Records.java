@@ -45,8 +45,8 @@ public record Records(List<String> ids, List<Column> fields, String description)
     Set<String> seen = new HashSet<>();
     List<Row> repeated = IntStream.range(0, ids.size()).filter(i -> !seen.add(ids.get(i))).mapToObj(rows::get).toList();
     table.source().warn(repeated, "the id is on an earlier row too; each row is a record of its own");
-    List<Row> scant = rows.stream().filter(row -> isScant(row, columns.fields())).toList();
-    table.source().warn(scant, "most cells are empty, so only the rest are compared; remove any row of totals");
+    List<Row> sparse = rows.stream().filter(row -> isMostlyEmpty(row, columns.fields())).toList();
+    table.source().warn(sparse, "most cells are empty, so only the rest are compared; remove any row of totals");
 
     List<Column> fields =
         IntStream.range(0, columns.fields().size())
@@ -59,8 +59,8 @@ public record Records(List<String> ids, List<Column> fields, String description)
     return new Records(ids, fields, columns.describe(table));
   }
 
-  /** Such a row matches easily, and so can join clusters that are unlike. */
-  private static boolean isScant(Row row, List<Integer> fields) {
+  /** A mostly empty row matches easily, and so can merge unrelated clusters. */
+  private static boolean isMostlyEmpty(Row row, List<Integer> fields) {
     long filled = fields.stream().filter(column -> !row.cell(column).isEmpty()).count();
     return filled > 0 && 2 * filled < fields.size();
   }

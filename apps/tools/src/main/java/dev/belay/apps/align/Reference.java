@@ -10,7 +10,7 @@ import java.util.Set;
 final class Reference {
   private Reference() {}
 
-  /** Returns at least one pair. Pairs with an id that its side lacks stay in, so that recall is never flattered. */
+  /** Returns at least one pair. Pairs with an unknown id are kept, so that recall is never overstated. */
   static Set<IdPair> read(Source source, Sides sides) {
     Optional<OntologyFile> alignment = OntologyFile.detect(source);
     if (alignment.isPresent()) {

@@ -109,7 +109,9 @@ final class ReferenceTable implements Schema {
     return rows.subList(1, rows.size());
   }
 
-  /** Keeps to the header, or to the first two columns, unless other columns fit the ids far better. */
+  /**
+   * Uses the columns that the header names, or the first two, unless another two hold over twice as many known pairs.
+   */
   private Columns chooseColumns(Table table) {
     OptionalInt namedLeft = table.findColumn(ColumnName.LEFT::matches);
     OptionalInt namedRight = table.findColumn(ColumnName.RIGHT::matches);

@@ -8,18 +8,18 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Tells IRIs that end in a serial number, such as BFO_0000040, from those that end in a name, such as Boeing747. Serial
- * numbers are all alike and say nothing, so they cannot stand in for a label.
+ * Distinguishes IRIs that end in a serial number, such as BFO_0000040, from those that end in a name, such as
+ * Boeing747. Serial numbers all look alike and carry no meaning, so they cannot serve as labels.
  */
 final class SerialNumbers {
-  /** So many names that differ only in their digits are a numbering, whatever the word before them. */
+  /** This many names that differ only in their digits are taken as serial numbers, whatever their prefix. */
   private static final int MIN_SERIES = 20;
 
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
   private static final Pattern THREE_DIGITS = Pattern.compile("[0-9]{3}");
   private static final Pattern NO_LETTER = Pattern.compile("\\P{L}*");
 
-  /** Has no word, as c_4101; pads its number or has a long one, as Term_007 and NCI_C12345; or holds a hash. */
+  /** A name with no word (c_4101), with a zero-padded or long number (Term_007, NCI_C12345), or with a hash. */
   private static final Pattern SERIAL =
       Pattern.compile(
           "(?!.*\\p{L}{3}).*|\\p{L}*[_:.-]?\\p{L}?(0[0-9]+|[0-9]{5,})|(.*\\P{L})?[0-9a-f]{8,}(\\P{L}.*)?");

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The ids of the two sides, as a reference may spell them: an IRI stands for its local name or OBO id, and back. */
+/** Looks up a reference's ids on the two sides. An IRI matches its local name or OBO id, and vice versa. */
 final class Sides {
   private final Index left;
   private final Index right;
@@ -53,7 +53,7 @@ final class Sides {
       }
     }
 
-    /** Two IRIs never stand for each other, whatever their local names. */
+    /** Two different IRIs never match, even if their local names are equal. */
     Optional<String> find(String name) {
       if (ids.contains(name)) {
         return Optional.of(name);

@@ -13,7 +13,7 @@ import org.eclipse.rdf4j.model.vocabulary.SKOS;
 
 /** Writes an SSSOM mapping set. Its ids must be prefixed, so each namespace is given a prefix. */
 final class SssomWriter {
-  /** For ids that are not IRIs, followed by the side. */
+  /** The namespace of ids that are not IRIs. "left:" or "right:" follows it. */
   private static final String PLAIN_IDS = "urn:belay:";
 
   /** Up to the last '#', '/' or ':', and then an OBO prefix such as GO_ if there is one. */
@@ -24,7 +24,7 @@ final class SssomWriter {
 
   private final Map<String, String> prefixByNamespace = new LinkedHashMap<>();
 
-  /** At first, those that SSSOM defines. */
+  /** The prefixes in use, starting with those that SSSOM defines. */
   private final Set<String> prefixes =
       new HashSet<>(Set.of("linkml", "owl", "rdf", "rdfs", "semapv", "skos", "sssom", "xsd"));
 

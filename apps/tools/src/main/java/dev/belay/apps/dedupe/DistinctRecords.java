@@ -12,11 +12,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * One of each set of records that are equal once normalised. Those all match each other, and the same others, so a join
- * of these gives the clusters without their n (n - 1) / 2 matches.
+ * Keeps one representative of each set of records that are equal once normalised. The n records of a set all match each
+ * other and the same other records, so joining the representatives gives the same clusters, without the n (n - 1) / 2
+ * matches within the set.
  */
 final class DistinctRecords {
-  /** A record with no field matches nothing, not even its equal. */
+  /** Marks a record whose fields are all blank. It matches nothing, not even another blank record. */
   private static final int BLANK = -1;
 
   private final List<Integer> firstRows = new ArrayList<>();
@@ -42,12 +43,12 @@ final class DistinctRecords {
     return firstRows.size();
   }
 
-  /** Returns these records' texts in a column. */
+  /** Returns the representatives' texts in a column. */
   List<String> textsIn(Records.Column column) {
     return firstRows.stream().map(column.texts()::get).toList();
   }
 
-  /** Given these records' clusters, returns every row's. They count from 0, in the order of their first rows. */
+  /** Maps the representatives' clusters to every row's. Clusters are numbered from 0, in order of first appearance. */
   int[] clustersOfRows(int[] clusters) {
     Map<Integer, Integer> numbers = new HashMap<>();
     return IntStream.range(0, distinctOfRow.length)

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Enough of some matches to give their clusters. A cluster of n records may have n (n - 1) / 2 matches but needs only
- * n - 1, so memory follows the records.
+ * Keeps only enough matches to determine the clusters. A cluster of n records may have n (n - 1) / 2 matches but needs
+ * only n - 1, so memory is proportional to the number of records.
  */
 final class Links {
   private final int records;

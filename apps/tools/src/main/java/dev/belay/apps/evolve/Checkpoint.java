@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.zip.CRC32C;
 
 /**
- * A run between two generations, in one file.
+ * A file with the state of a run between two generations.
  *
  * <p>The file holds a signature; the format version, the body's length and its CRC-32C, as big-endian ints; and the
  * body: the settings, the learning curve and the evolution's own state.
@@ -30,7 +30,7 @@ import java.util.zip.CRC32C;
 final class Checkpoint {
   private static final byte[] SIGNATURE = "Belay checkpoint\n".getBytes(US_ASCII);
 
-  /** Goes up with any change to the layout, or to the course of an evolution. */
+  /** Increase this after any change to the layout, or to what an evolution computes. */
   private static final int VERSION = 1;
 
   private final Path path;
@@ -39,7 +39,7 @@ final class Checkpoint {
 
   Checkpoint(Path path, Settings settings) {
     this.path = path;
-    this.file = OutputFile.of(path, List.of()); // An input is no checkpoint, and is refused as such.
+    this.file = OutputFile.of(path, List.of()); // restore refuses an input file, as not a checkpoint.
     this.settings = settings;
   }
 
@@ -102,7 +102,7 @@ final class Checkpoint {
     return body;
   }
 
-  /** The sample comes first, so the names that follow are those of the run that saved. */
+  /** The file holds only the values. The app's name comes first, so if it matches, the other keys do too. */
   private void requireSameSettings(DataInput body) throws IOException {
     for (Map.Entry<String, String> setting : settings.values().entrySet()) {
       String saved = body.readUTF();

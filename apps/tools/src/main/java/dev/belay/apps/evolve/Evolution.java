@@ -4,13 +4,13 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** A search that moves a generation at a time. Its course must not depend on how many generations there will be. */
+/** A search that advances one generation at a time. No generation may depend on the total number of generations. */
 public interface Evolution {
   /**
-   * Runs one generation, and returns the score of its leader: the network that it puts forward.
+   * Runs one generation, and returns the score of its leader: its candidate for the winner.
    *
    * @param generation its number, from 1
-   * @param seed the source of all its chance, so that a checkpoint needs no generator's state
+   * @param seed the source of all its randomness, so that a checkpoint need not save a generator's state
    */
   Score advance(int generation, long seed);
 
@@ -25,6 +25,6 @@ public interface Evolution {
   /** Writes the winner, and all that later generations depend on. */
   void save(DataOutput out) throws IOException;
 
-  /** Takes up what {@link #save} wrote under the same settings. */
+  /** Reads what {@link #save} wrote under the same settings. */
   void restore(DataInput in) throws IOException;
 }

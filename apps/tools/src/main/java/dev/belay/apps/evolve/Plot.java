@@ -20,7 +20,7 @@ final class Plot {
   private static final int MAX_TICKS = 8;
   private static final List<Integer> ROUND_DIGITS = List.of(1, 2, 5);
 
-  /** Beyond the data at either end, in decades. It also keeps a flat curve from having no range. */
+  /** The padding above and below the data, in decades. It also gives a flat curve a non-zero range. */
   private static final double MARGIN = 0.2;
 
   /** The two colours are from Okabe and Ito's palette, which the colour-blind can tell apart. */
@@ -71,13 +71,13 @@ final class Plot {
         errorTicks(),
         points(Score::training),
         points(Score::validation),
-        across(winner),
-        down(curve.winningScore().validation()));
+        xOf(winner),
+        yOf(curve.winningScore().validation()));
   }
 
   private String points(ToDoubleFunction<Score> error) {
     return shownGenerations()
-        .mapToObj(at -> format("%.1f,%.1f", across(at), down(error.applyAsDouble(curve.scoreOf(at)))))
+        .mapToObj(at -> format("%.1f,%.1f", xOf(at), yOf(error.applyAsDouble(curve.scoreOf(at)))))
         .collect(joining(" "));
   }
 
@@ -98,7 +98,7 @@ final class Plot {
     String tick = "<path d=\"M%1$.1f %2$dV%3$d\" stroke=\"#ddd\"/>";
     String label = "<text x=\"%1$.1f\" y=\"%3$d\" dy=\"20\" text-anchor=\"middle\">%4$d</text>";
     return IntStream.iterate(0, at -> at <= curve.generations(), at -> at + step)
-        .mapToObj(at -> format(tick + label, across(at), TOP, BOTTOM, at))
+        .mapToObj(at -> format(tick + label, xOf(at), TOP, BOTTOM, at))
         .collect(joining("\n"));
   }
 
@@ -111,16 +111,16 @@ final class Plot {
         .boxed()
         .flatMap(power -> digits.stream().map(digit -> BigDecimal.valueOf(digit, -power)))
         .filter(error -> Math.log10(error.doubleValue()) >= low && Math.log10(error.doubleValue()) <= high)
-        .map(error -> format(tick + label, down(error.doubleValue()), LEFT, RIGHT, shortForm(error)))
+        .map(error -> format(tick + label, yOf(error.doubleValue()), LEFT, RIGHT, shortForm(error)))
         .collect(joining("\n"));
   }
 
-  private double across(int generation) {
+  private double xOf(int generation) {
     return LEFT + (double) (RIGHT - LEFT) * generation / curve.generations();
   }
 
   /** Zero is drawn at the bottom edge, and an error that is not finite at the top. */
-  private double down(double error) {
+  private double yOf(double error) {
     double height = Double.isFinite(error) ? Math.max(0, (Math.log10(error) - low) / (high - low)) : 1;
     return BOTTOM - (BOTTOM - TOP) * height;
   }

@@ -27,12 +27,12 @@ public final class RunOptions {
       description = "Draws the learning curve.")
   Path plot;
 
-  /** Returns the seed of what comes before the first generation. */
+  /** Returns the seed for the set-up before the first generation. */
   public long initialSeed() {
     return seedOf(0);
   }
 
-  /** Scrambled, so that neighbouring seeds and generations share nothing. */
+  /** Scrambled, so that adjacent seeds and generations give unrelated random numbers. */
   long seedOf(int generation) {
     return new SplittableRandom(new SplittableRandom(seed).nextLong() + generation).nextLong();
   }

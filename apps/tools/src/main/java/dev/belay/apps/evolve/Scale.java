@@ -9,8 +9,8 @@ import dev.belay.Per;
 import dev.belay.Scope;
 
 /**
- * Takes f64 data to the f32 of a network, with the mean 0 and deviation 1 that the training rows decide. So one set of
- * constants suits any units.
+ * Standardises f64 data to f32: {@code (x - mean) / deviation}, with the mean and standard deviation of the training
+ * rows. So the same hyperparameters suit data in any units.
  *
  * @param means a row, with one for each column
  * @param deviations the same, or one for all columns
@@ -22,7 +22,7 @@ public record Scale(Matrix means, Matrix deviations) {
    * @param per {@code COLUMN}; or {@code MATRIX}, under which errors in different columns keep their proportions
    */
   public static Scale of(Scope scope, MatrixView training, Per per) {
-    // Measured from the first row, a constant column has a deviation of exactly 0.
+    // Subtracting the first row gives a constant column a deviation of exactly 0.
     MatrixView first = training.sliceRows(0, 1);
     Matrix means = scope.evaluate(scope.mean(training.minus(first), Per.COLUMN).plus(first));
     long count = per == Per.COLUMN ? training.rows() : training.size();
@@ -35,7 +35,9 @@ public record Scale(Matrix means, Matrix deviations) {
     return scope.evaluate(rows.minus(means).dividedBy(deviations).cast(F32));
   }
 
-  /** Returns what takes a squared error back to the data's units, where all columns share one deviation. */
+  /**
+   * Returns the factor that converts a squared error back to the data's units. All columns must share one deviation.
+   */
   public double variance() {
     return Math.pow(deviations.toDouble(), 2);
   }

@@ -7,7 +7,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** All that decides the course of a run, and so must be the same when it resumes. */
+/** Everything that determines a run's results, and so must be the same when it resumes. */
 public final class Settings {
   private static final int DIGEST_BYTES = 8;
 

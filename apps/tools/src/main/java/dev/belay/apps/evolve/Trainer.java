@@ -11,10 +11,10 @@ import java.util.Optional;
 
 /** Runs an evolution for a fixed number of generations. The clock decides only when it saves and reports. */
 public final class Trainer {
-  /** The host ranks a population. */
+  /** Limited because the host ranks the whole population. */
   public static final int MAX_POPULATION = 1_000_000;
 
-  /** A score is kept for each generation. */
+  /** Limited because a score is kept for each generation. */
   private static final int MAX_GENERATIONS = 1_000_000;
 
   private static final int NOTES_PER_RUN = 10;
@@ -27,7 +27,7 @@ public final class Trainer {
   private final Optional<Checkpoint> checkpoint;
   private final Optional<OutputFile> plot;
 
-  /** Refuses at once an output that could not be written in the end. */
+  /** Checks before any training that the output files can be written. */
   public Trainer(RunOptions options, Settings settings, List<Path> inputs, int generations, Console console) {
     Require.within("--generations", generations, 1, MAX_GENERATIONS);
     if (options.plot != null) {

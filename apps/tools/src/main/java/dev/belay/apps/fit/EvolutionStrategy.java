@@ -16,14 +16,15 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * The evolution strategy of Salimans and others (2017). A generation is a cloud of mirrored pairs of weight vectors
- * around a centre. Each pair votes for its better side, and Adam (Kingma and Ba, 2015) moves the centre by the votes.
+ * The evolution strategy of Salimans and others (2017). A generation is a set of mirrored pairs of weight vectors,
+ * {@code centre + noise} and {@code centre - noise}. The gradient is estimated as the sum over the pairs of
+ * {@code noise * (error(centre + noise) - error(centre - noise))}, and Adam (Kingma and Ba, 2015) moves the centre.
  *
  * <p>The population is a matrix that never leaves the device. Only the centre's two errors are read back.
  */
 final class EvolutionStrategy implements Evolution {
   private static final int BATCH_ROWS = 512;
-  private static final double SPREAD = 0.02;
+  private static final double NOISE_DEVIATION = 0.02;
   private static final double FIRST_RATE = 0.015;
   private static final double GENERATIONS_TO_HALF_RATE = 500;
   private static final double WEIGHT_DECAY = 0.01;
@@ -58,7 +59,7 @@ final class EvolutionStrategy implements Evolution {
   @Override
   public Score advance(int generation, long seed) {
     try (Scope step = scope.scope()) {
-      descend(step, estimateSlope(step, training.batch(generation, BATCH_ROWS), seed), generation);
+      descend(step, estimateGradient(step, training.batch(generation, BATCH_ROWS), seed), generation);
       return new Score(training.errorOf(step, mlp, centre), validation.errorOf(step, mlp, centre));
     }
   }
@@ -78,20 +79,20 @@ final class EvolutionStrategy implements Evolution {
     Matrices.restore(scope, in, centre, adam.mean(), adam.meanSquare(), winner);
   }
 
-  /** Returns a multiple of the error's gradient. Adam does not mind which. */
-  private Matrix estimateSlope(Scope step, Examples batch, long seed) {
-    Matrix noise = step.normal(F32, pairs, centre.columns(), 0, SPREAD, seed);
+  /** Returns an estimate of the error's gradient, up to a constant factor, which Adam cancels. */
+  private Matrix estimateGradient(Scope step, Examples batch, long seed) {
+    Matrix noise = step.normal(F32, pairs, centre.columns(), 0, NOISE_DEVIATION, seed);
     Matrix population = step.zeros(F32, 2L * pairs, centre.columns());
     step.assign(population.sliceRows(0, pairs), centre.plus(noise));
     step.assign(population.sliceRows(pairs, pairs), centre.minus(noise));
 
     Matrix errors = batch.errorsOf(step, mlp, population);
-    Matrix votes = step.evaluate(errors.sliceRows(0, pairs).minus(errors.sliceRows(pairs, pairs)));
-    return step.matmul(votes.transpose(), noise);
+    Matrix differences = step.evaluate(errors.sliceRows(0, pairs).minus(errors.sliceRows(pairs, pairs)));
+    return step.matmul(differences.transpose(), noise);
   }
 
-  private void descend(Scope step, Matrix slope, int generation) {
-    Expr direction = adam.update(step, slope, generation);
+  private void descend(Scope step, Matrix gradient, int generation) {
+    Expr direction = adam.update(step, gradient, generation);
     double rate = FIRST_RATE / (1 + generation / GENERATIONS_TO_HALF_RATE);
     step.assign(centre, centre.minus(direction.plus(centre.times(WEIGHT_DECAY)).times(rate)));
   }

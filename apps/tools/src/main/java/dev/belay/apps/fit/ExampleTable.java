@@ -10,15 +10,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** One file of inputs and targets. A column's place says which it is, whatever its name. */
+/** One file of inputs and targets. A column's position, not its name, says which it is. */
 record ExampleTable(Source source, Optional<Row> header, double[][] rows) {
   /** Fewer rows than this may count up by chance. */
-  private static final int ROWS_THAT_SHOW_A_COUNT = 5;
+  private static final int MIN_ROWS_OF_AN_INDEX = 5;
 
   static ExampleTable read(Source source) {
     Table table = TableReader.readNumbers(source, /* isSeries= */ false);
     ExampleTable examples = new ExampleTable(source, table.header(), NumberColumn.readAll(table, "the value"));
-    examples.questionLabels(table.rows().get(0).line());
+    examples.checkForIndexLabels(table.rows().get(0).line());
     return examples;
   }
 
@@ -43,11 +43,11 @@ record ExampleTable(Source source, Optional<Row> header, double[][] rows) {
   }
 
   /** Data frames label their rows and columns with numbers, which look like data. */
-  private void questionLabels(long firstLine) {
+  private void checkForIndexLabels(long firstLine) {
     if (header.isPresent() && header.get().cell(0).isEmpty()) {
       throw source.error(firstLine, "the first column has no name, like a data frame's index; remove it, or name it");
     }
-    if (rows.length >= ROWS_THAT_SHOW_A_COUNT && countsRows()) {
+    if (rows.length >= MIN_ROWS_OF_AN_INDEX && countsRows()) {
       source.warn(firstLine, "the first column counts the rows, but is used as an input");
     }
     if (header.isEmpty() && columns() > 2 && countsColumns()) {

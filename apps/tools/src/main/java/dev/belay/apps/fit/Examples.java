@@ -9,10 +9,10 @@ import dev.belay.Scope;
 /**
  * Standardised rows on the device.
  *
- * @param variance what takes a squared error back to the targets' own units
+ * @param variance the factor that converts a squared error back to the targets' own units
  */
 record Examples(MatrixView inputs, MatrixView targets, double variance) {
-  /** Returns one of the near-equal parts of at most {@code maxRows} rows, which take turns. */
+  /** Splits the rows into near-equal batches of at most {@code maxRows}, and returns batch {@code turn % batches}. */
   Examples batch(int turn, int maxRows) {
     long rows = inputs.rows();
     long batches = (rows - 1) / maxRows + 1;

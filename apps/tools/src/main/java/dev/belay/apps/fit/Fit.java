@@ -133,7 +133,7 @@ public final class Fit implements Program {
     return true;
   }
 
-  /** Returns what puts any rows on the device, on the scale of the training rows. */
+  /** Returns a function that uploads rows and standardises them with the training rows' statistics. */
   private Function<double[][], Examples> standardiser(Scope scope, double[][] training) {
     Matrix measured = scope.matrix(training);
     Scale inputScale = Scale.of(scope, inputsOf(measured), Per.COLUMN);

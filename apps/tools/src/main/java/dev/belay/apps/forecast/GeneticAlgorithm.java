@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * Truncation selection over networks of mixed sizes. The host sees only their shapes and errors: it ranks them, and
- * says who breeds and how. Weights stay on the device.
+ * chooses the parents and their mutations. Weights stay on the device.
  */
 final class GeneticAlgorithm implements Evolution {
   private static final int VALIDATE_ONE_IN = 5;
@@ -34,7 +34,10 @@ final class GeneticAlgorithm implements Evolution {
   /** Early leaders differ widely, so one of them would often suit a short stretch of validation rows by luck. */
   private static final int FIRST_ELIGIBLE_GENERATION = 100;
 
-  /** Like Akaike's criterion, but milder: few of a gated network's weights are free to fit noise. */
+  /**
+   * Networks are ranked by {@code error * (1 + SIZE_PENALTY * weights / rows)}. That is like Akaike's criterion, but
+   * milder, since few of a gated network's weights are free to fit noise.
+   */
   private static final double SIZE_PENALTY = 0.2;
 
   private final Scope scope;

@@ -10,19 +10,19 @@ import dev.belay.apps.evolve.Scale;
 import java.util.stream.IntStream;
 
 /**
- * A standardised series on the device, as networks meet it.
+ * A standardised series on the device, as the networks' inputs and targets.
  *
  * <p>Row t of the inputs holds a 1, since a summed-gate cell has no biases, and then the values at t - 1, t - 2 and so
  * on. A narrower network reads the first columns, so its number of inputs says how far back it looks.
  *
- * @param variance what takes a squared error back to the series' own units
+ * @param variance the factor that converts a squared error back to the series' own units
  */
 record Sequence(Matrix inputs, Matrix targets, double variance) {
   static final int MAX_LAGS = 12;
 
   static Sequence of(Scope scope, double[] values, Scale scale) {
     Matrix targets = scale.apply(scope, scope.column(values));
-    // Before the series starts, it stands at its mean.
+    // Values before the start of the series are 0, its standardised mean.
     Matrix inputs = scope.zeros(F32, values.length, 1 + MAX_LAGS);
     scope.fill(inputs.sliceColumns(0, 1), 1);
     for (int lag = 1; lag <= Math.min(MAX_LAGS, values.length - 1); lag++) {

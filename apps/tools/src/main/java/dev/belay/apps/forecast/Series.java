@@ -23,7 +23,7 @@ record Series(double[] values, int trainingRows) {
   /** A year, or a date that starts with one. Such texts sort as their times do. */
   private static final Pattern TIME = Pattern.compile("[0-9]{4}(-[0-9]{2}.*)?");
 
-  /** Of the two counts, one that is not given is the rest of the rows. With neither, the last fifth is for the test. */
+  /** If only one count is given, the other is the rest of the rows. With neither, the last fifth is the test set. */
   static Series read(Source source, Optional<Integer> trainingRows, Optional<Integer> testRows) {
     double[] values = source.readWith(Series::readLastColumn);
     int rows = values.length;
@@ -46,7 +46,7 @@ record Series(double[] values, int trainingRows) {
     return values.length - trainingRows;
   }
 
-  /** Returns the mean squared error on the test rows of saying that each will be like the one before. */
+  /** Returns the mean squared error on the test rows of predicting the previous value. */
   double errorOfRepeating() {
     return IntStream.range(trainingRows, values.length)
         .mapToDouble(row -> Math.pow(values[row] - values[row - 1], 2))

@@ -5,7 +5,7 @@ import dev.belay.Mutation;
 import dev.belay.NetworkShape;
 import java.util.Random;
 
-/** The chance in a genetic algorithm: the first shapes, and how a child differs from its parent. */
+/** The random choices of the genetic algorithm: the initial shapes, and each child's mutation. */
 final class Variation {
   /** A lone summed-gate neuron has outputs of one sign only: a dead end, which its small size would make attractive. */
   private static final int MIN_NEURONS = 2;
@@ -17,9 +17,9 @@ final class Variation {
   /** A new neuron or input has small weights, and so lives long enough to become useful. */
   private static final double NEWCOMER_BOUND = 0.05;
 
-  private static final double LEAST_RATE = 0.05;
-  private static final double LEAST_DEVIATION = 0.01;
-  private static final double MOST_DEVIATION = 0.3;
+  private static final double MIN_RATE = 0.05;
+  private static final double MIN_DEVIATION = 0.01;
+  private static final double MAX_DEVIATION = 0.3;
 
   private final Random random;
 
@@ -38,7 +38,7 @@ final class Variation {
     }
     int neurons = parent.neurons();
     int lags = parent.inputs() - 1;
-    // Inputs come and go at the far end, so that the others keep their meaning.
+    // Only the longest lag is added or removed, so that the others keep their meaning.
     return switch (random.nextInt(4)) {
       case 0 -> neurons < MAX_NEURONS ? Mutation.insertNeuron(neurons, -NEWCOMER_BOUND, NEWCOMER_BOUND) : noise();
       case 1 -> neurons > MIN_NEURONS ? Mutation.removeNeuron(random.nextInt(neurons)) : noise();
@@ -47,9 +47,9 @@ final class Variation {
     };
   }
 
-  /** Steps of every size are always on offer, so none has to be adapted. */
+  /** Draws the rate and the deviation log-uniformly, so that no step size has to be adapted. */
   private Mutation noise() {
-    return Mutation.addNoise(logUniform(LEAST_RATE, 1), logUniform(LEAST_DEVIATION, MOST_DEVIATION));
+    return Mutation.addNoise(logUniform(MIN_RATE, 1), logUniform(MIN_DEVIATION, MAX_DEVIATION));
   }
 
   private double logUniform(double low, double high) {

@@ -14,8 +14,9 @@ import org.xml.sax.helpers.AttributesImpl;
 import org.xml.sax.helpers.XMLFilterImpl;
 
 /**
- * RDF4J's parser, with IRIs as the file has them. RDF4J normalises xml:base before it tells a subclass, which turns
- * http://myFarm#Wheat into http://myfarm/#Wheat. So it sees a numbered alias of each base, and this class resolves.
+ * RDF4J's parser, changed to keep IRIs as the file spells them. RDF4J normalises xml:base before a subclass sees it,
+ * which turns http://myFarm#Wheat into http://myfarm/#Wheat. So RDF4J is given a numbered alias for each base, and this
+ * class resolves the IRIs.
  */
 final class ExactRdfXmlParser extends RDFXMLParser {
   private static final String ALIAS = "base:";
@@ -24,7 +25,7 @@ final class ExactRdfXmlParser extends RDFXMLParser {
   private final XmlBase xmlBase;
   private final List<String> aliasedBases = new ArrayList<>();
 
-  /** That of the element which RDF4J is at. It may be one behind {@link #xmlBase}. */
+  /** The base of the element that RDF4J is processing. It may be one element behind {@link #xmlBase}. */
   private String base;
 
   ExactRdfXmlParser(OntologyFile file) throws IOException {

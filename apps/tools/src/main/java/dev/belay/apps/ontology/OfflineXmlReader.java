@@ -11,10 +11,11 @@ import org.xml.sax.ext.DefaultHandler2;
 import org.xml.sax.helpers.XMLFilterImpl;
 
 /**
- * An XML parser that reads one file and nothing else, and says so where the file expects more.
+ * An XML parser that reads one file and fetches nothing. A reference to anything external gives a warning or an error.
  *
- * <p>The file's own entities work. Editors use one in nearly every IRI, which passes the JDK's fixed limits in any
- * large ontology, so the limits here grow with the file. A small file that expands without end still meets them.
+ * <p>Internal entities work. Ontology editors use one in nearly every IRI, so any large ontology exceeds the JDK's
+ * fixed limits. The limits here grow with the file's size, and still stop a small file whose entities expand without
+ * end.
  */
 final class OfflineXmlReader extends XMLFilterImpl {
   private static final long BASE_EXPANSIONS = 100_000;
@@ -58,7 +59,7 @@ final class OfflineXmlReader extends XMLFilterImpl {
     throw source.error(locator.getLineNumber(), Source.quote(systemId) + " is needed, but nothing is ever fetched");
   }
 
-  /** Going on without an entity's text would change a label unseen. */
+  /** Skipping an entity would silently change a label. */
   @Override
   public void skippedEntity(String name) {
     if (!name.startsWith("%")) {
@@ -71,7 +72,7 @@ final class OfflineXmlReader extends XMLFilterImpl {
     setProperty("jdk.xml." + name, Long.toString(Math.min(value, Integer.MAX_VALUE)));
   }
 
-  /** Points out declarations that stay unread: in an attribute, the parser drops their entities without a word. */
+  /** Warns of external declarations: the parser silently drops their entities from attributes. */
   private final class Declarations extends DefaultHandler2 {
     @Override
     public void startDTD(String name, String publicId, String systemId) {

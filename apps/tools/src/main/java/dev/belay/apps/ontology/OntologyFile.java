@@ -30,7 +30,7 @@ import org.xml.sax.helpers.DefaultHandler;
 public record OntologyFile(Source source, Syntax syntax) {
   private static final int HEAD_BYTES = 1 << 16;
 
-  /** RDF/XML shrinks to a twentieth or so. */
+  /** A generous estimate of how much a gzipped file expands: RDF/XML compresses about 20 times. */
   private static final int GZIP_RATIO = 40;
 
   /** Returns nothing for what may be a table. That includes a pipe, whose start cannot be read twice. */
@@ -46,7 +46,7 @@ public record OntologyFile(Source source, Syntax syntax) {
     }
   }
 
-  /** Hands over the statements: RDF's in the order of the file, and those of OWL/XML and OBO in that of their IRIs. */
+  /** Passes each statement to the action: in file order for RDF, and in IRI order for OWL/XML and OBO. */
   public void forEach(Consumer<Statement> action) {
     try {
       switch (syntax) {
@@ -62,7 +62,7 @@ public record OntologyFile(Source source, Syntax syntax) {
   public void readXml(XMLFilter filter) {
     try (BOMInputStream in = open()) {
       filter.setParent(xmlReader());
-      filter.setErrorHandler(new DefaultHandler()); // Or the parser prints each error too.
+      filter.setErrorHandler(new DefaultHandler()); // Otherwise the parser prints each error too.
       filter.parse(declaresEncoding(in) ? new InputSource(in) : new InputSource(reader(in)));
     } catch (SAXException e) {
       String cause = "not well-formed XML: " + e.getMessage();
@@ -79,7 +79,7 @@ public record OntologyFile(Source source, Syntax syntax) {
     return source.path().toAbsolutePath().normalize().toUri().toString();
   }
 
-  /** Takes a line of 0 or less for none. */
+  /** Returns a syntax error. A line of 0 or less means that it is unknown. */
   InputException malformed(long line, String cause) {
     String message = "not valid " + syntax + ": " + cause;
     return line > 0 ? source.error(line, message) : source.error(message);
@@ -98,12 +98,12 @@ public record OntologyFile(Source source, Syntax syntax) {
     return new OfflineXmlReader(source, Files.size(source.path()) * (isGzipped(source) ? GZIP_RATIO : 1));
   }
 
-  /** A byte order mark outranks an XML declaration, which editors leave as it was. */
+  /** A byte order mark overrides the XML declaration, which editors do not update when they change the encoding. */
   boolean declaresEncoding(BOMInputStream in) throws IOException {
     return syntax != Syntax.TURTLE && !in.hasBOM();
   }
 
-  /** A decoder reports the damage that a charset would hide. */
+  /** Uses a decoder, which throws on malformed bytes; a charset would silently replace them. */
   static Reader reader(BOMInputStream in) throws IOException {
     return new BufferedReader(new InputStreamReader(in, encoding(in).newDecoder()));
   }

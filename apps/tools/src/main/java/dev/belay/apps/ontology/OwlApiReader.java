@@ -40,7 +40,7 @@ import uk.ac.manchester.cs.owl.owlapi.concurrent.NoOpReadWriteLock;
 
 /** Reads OWL/XML and OBO with the OWL API, which is given the file's text and no way to reach anything else. */
 final class OwlApiReader {
-  /** The OBO parser stops at the first of these, and drops the rest of the file without a word. */
+  /** The OBO parser stops at the first of these, and silently drops the rest of the file. */
   private static final Pattern INSTANCE_STANZA = Pattern.compile("(?ms)^\\[Instance].*?(?=^\\[|\\z)");
 
   /** The line of an OWL/XML error is that of the copy, and not of the file. */

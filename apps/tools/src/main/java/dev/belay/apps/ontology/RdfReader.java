@@ -44,7 +44,7 @@ final class RdfReader {
     }
   }
 
-  /** Mends two faults of RDF4J 5.2. */
+  /** Works around two bugs in RDF4J 5.2. */
   private static final class StrictTurtleParser extends TurtleParser {
     private String base;
 

@@ -8,7 +8,7 @@ import dev.belay.Scope;
 /**
  * The optimiser of Kingma and Ba (2015), for one matrix of weights.
  *
- * <p>The course of {@code fit}, and so its checkpoints, depend on the order of the arithmetic here.
+ * <p>The results of {@code fit}, and so its checkpoints, depend on the order of the arithmetic here.
  *
  * @param mean the moving average of the gradient
  * @param meanSquare the moving average of its square
@@ -26,13 +26,13 @@ public record Adam(Constants constants, Matrix mean, Matrix meanSquare) {
   /**
    * Adds a gradient to the averages, and returns what to subtract from the weights at a learning rate of 1.
    *
-   * @param step its number, from 1; the scalars that change with it compile nothing new
+   * @param step its number, from 1; the scalars that depend on it cause no recompilation
    */
   public Expr update(Scope scope, Expr gradient, int step) {
     blend(scope, mean, gradient, constants.meanDecay());
     blend(scope, meanSquare, gradient.times(gradient), constants.squareDecay());
 
-    // Both averages started at zero, and are too small at first.
+    // Bias correction, since both averages start at zero.
     double correction =
         Math.sqrt(1 - Math.pow(constants.squareDecay(), step)) / (1 - Math.pow(constants.meanDecay(), step));
     return mean.times(correction).dividedBy(meanSquare.sqrt().plus(constants.epsilon()));

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers ids as they first come. Two match exactly, or differ only in how Unicode composes their accents. */
+/** Numbers ids in order of first appearance. Two ids are the same if they are equal in Unicode NFC. */
 final class Ids {
   private final Map<String, Integer> numbers = new HashMap<>();
   private final List<String> firstSpellings = new ArrayList<>();

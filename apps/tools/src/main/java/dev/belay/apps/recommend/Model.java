@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /**
  * Matrix factorisation: a rating is the user's bias, plus the item's, plus the dot product of their factors. Ratings
- * come as a sparse matrix, with a row for each user and a column for each item, so time and memory follow their number.
+ * come as a sparse matrix, with a row for each user and a column for each item, so the cost is linear in their number.
  *
  * <p>It works on ratings of mean 0 and deviation 1, so that one set of constants suits every scale of rating.
  */
@@ -56,7 +56,7 @@ final class Model {
     }
   }
 
-  /** Returns the root mean squared error from which the last step started. */
+  /** Returns the root mean squared training error before the last step. */
   double trainingError() {
     try (Scope step = scope.scope()) {
       return deviation * rootMeanSquare(step, errors.values(), errors);
@@ -70,14 +70,14 @@ final class Model {
     }
   }
 
-  /** As {@link #errorOn}, had every prediction been the mean. */
+  /** As {@link #errorOn}, for a model that always predicts the mean. */
   double errorOfMeanOn(SparseMatrix ratings) {
     try (Scope step = scope.scope()) {
       return rootMeanSquare(step, ratings.values().minus(mean), ratings);
     }
   }
 
-  /** Returns the ratings that the user should give to their best items, best first, apart from the excluded. */
+  /** Returns the user's top predicted ratings, best first, leaving out the excluded items. */
   List<Rating> recommend(int user, Set<Integer> excluded, int count) {
     try (Scope step = scope.scope()) {
       MatrixView taste = users.weights().sliceRows(user, 1);

@@ -9,8 +9,8 @@ import dev.belay.Scope;
 import dev.belay.apps.optimise.Adam;
 
 /**
- * What is learnt about all users, or all items: a row of weights for each, which are its factors, its bias and a fixed
- * 1. The 1 stands where the other side has its bias, so one dot product of two rows is a whole prediction.
+ * The learnt weights of all users, or of all items. A user's row is {@code [factors, bias, 1]} and an item's is
+ * {@code [factors, 1, bias]}, so the dot product of two rows is a whole prediction.
  */
 final class Profiles {
   private static final int RANK = 16;
@@ -56,7 +56,7 @@ final class Profiles {
     return weights;
   }
 
-  /** Takes one step down the squared errors, of which this is the gradient, and down the penalties. */
+  /** Takes one Adam step, given the gradient of the squared errors. It adds the gradient of the L2 penalties. */
   void learn(Scope scope, MatrixView errorGradient) {
     Expr gradient = errorGradient.plus(weights.times(penalties));
     steps++;

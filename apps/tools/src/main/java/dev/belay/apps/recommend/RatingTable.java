@@ -103,7 +103,7 @@ final class RatingTable implements Schema {
       String itemId = checkedId(source, row, columns.item(), "item");
       int user = users.numberOf(userId);
       int item = items.numberOf(itemId);
-      // A pair that fell on both sides of the split would flatter the test.
+      // A repeated pair could fall on both sides of the split, and so understate the test error.
       Row earlier = rowOfPair.putIfAbsent((long) user * values.length + item, row);
       if (earlier != null) {
         String pair = "user " + Source.quote(userId) + " rated item " + Source.quote(itemId);

@@ -12,7 +12,7 @@ public final class NumberColumn {
   private static final Pattern NUMBER =
       Pattern.compile("[-+" + MINUS_SIGN + "]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?");
 
-  /** The mark in "1,234" or "1.234" may as well separate thousands, unless another cell is like "3,5". */
+  /** The mark in "1,234" or "1.234" could be a thousands separator, unless another cell is like "3,5". */
   private static final Pattern MAY_BE_THOUSANDS = Pattern.compile("[^0-9.,]?[1-9][0-9]{0,2}[.,][0-9]{3}");
 
   private record Cell(Table table, Row row, String what, String text) {
@@ -43,7 +43,7 @@ public final class NumberColumn {
    * Returns the column's finite number in each of some rows of a table.
    *
    * @param what what a cell holds, for messages: "the rating"
-   * @throws InputException if a cell is no number, or could be either of two
+   * @throws InputException if a cell is not a number, or is ambiguous
    */
   public static double[] read(Table table, List<Row> rows, int column, String what) {
     return values(table, rows.stream().map(row -> new Cell(table, row, what, row.cell(column))).toList());
@@ -66,7 +66,7 @@ public final class NumberColumn {
     if (!points.isEmpty() && !commas.isEmpty()) {
       throw commas.get(0).error("has a comma, but line " + points.get(0).row.line() + " has a point; use one mark");
     }
-    // Tables get semicolons where the comma is the decimal mark, and there a point separates thousands.
+    // Locales with a decimal comma separate cells with semicolons, and thousands with points.
     List<Cell> doubtful = commas.isEmpty() && table.separator() == Separator.SEMICOLON ? points : commas;
     if (!doubtful.isEmpty() && doubtful.stream().allMatch(cell -> MAY_BE_THOUSANDS.matcher(cell.text).matches())) {
       String text = doubtful.get(0).text;

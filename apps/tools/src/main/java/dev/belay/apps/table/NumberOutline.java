@@ -8,10 +8,10 @@ import java.util.stream.IntStream;
 
 /** As {@link Outline}, for rows that end in a number. What may be damaged data is refused, rather than skipped. */
 final class NumberOutline {
-  /** As numbers, dates and times do. */
+  /** Matches the start of a number, a date or a time. */
   private static final Pattern DIGIT_FIRST = Pattern.compile("[^\\p{L}\\p{Nd}]{0,2}\\p{Nd}");
 
-  /** What programs write where they have no number. It is neither a comment nor a header. */
+  /** Placeholders for a missing number. Such a cell is neither a comment nor a header. */
   private static final Predicate<String> NO_VALUE =
       Pattern.compile("#(N/A|[A-Z/0]+[!?])|(?i:n/?a|nan|null|none|[-+]?inf(inity)?)|[-?.]").asMatchPredicate();
 
@@ -33,7 +33,7 @@ final class NumberOutline {
     rowsStartWithDigit = Row.most(likelyData, NumberOutline::startsWithDigit);
   }
 
-  /** In a series the place of a row matters, so an empty one is not passed over. */
+  /** In a series a row's position matters, so an empty row is not silently skipped. */
   Table toTable(boolean isSeries) {
     Row first =
         Outline.firstNearTop(rows, this::mayBeData)
@@ -56,11 +56,14 @@ final class NumberOutline {
     if (!rowsStartWithDigit) {
       return width == columns && endsInNumber(row);
     }
-    // A date may lack its value. "Sunspots 2008" is a title, but "O.5 2 3" a slip of the finger.
+    // A date may lack its value. "Sunspots 2008" is a title, but "O.5 2 3" a typo.
     return startsWithDigit(row) ? width <= columns : width == columns && columns > 2 && hasOnlyNumbersFrom(1, row);
   }
 
-  /** Between spaces, a name may be several words. Elsewhere, a header of another width shows a misreading. */
+  /**
+   * With spaces as separators, a name may be several words. With any other separator, a header of a different width
+   * means that the file was misread.
+   */
   private Optional<Row> asHeader(Row above, Row first) {
     int names = above.usedWidth();
     if (separator != Separator.SPACE && names != columns && names > 1 && above.line() + 1 == first.line()) {

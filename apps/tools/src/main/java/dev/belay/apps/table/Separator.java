@@ -7,7 +7,7 @@ public enum Separator {
   TAB('\t'),
   COMMA(','),
   SEMICOLON(';'),
-  /** Any run of spaces and tabs, which only a table of numbers can afford. */
+  /** Any run of spaces and tabs, which is allowed only in a table of numbers. */
   SPACE(' ');
 
   final char symbol;

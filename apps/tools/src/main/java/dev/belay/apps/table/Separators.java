@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Works out a table's separator from its first lines. A later one that differs is refused when it is read. */
+/** Detects a table's separator from its first lines. A later line with another is refused when it is read. */
 final class Separators {
   private static final int MAX_LINES = 2000;
   private static final Predicate<String> ENDS_IN_NUMBER =
@@ -22,7 +22,7 @@ final class Separators {
 
   private Separators() {}
 
-  /** Returns the separator that most lines hold, then any that more than half as many do. */
+  /** Returns the separator found in the most lines, followed by any found in more than half as many. */
   static List<Separator> ofText(String text) {
     List<String> lines = text.lines().filter(line -> !line.isEmpty()).limit(MAX_LINES).map(Separators::mask).toList();
     ToLongFunction<Separator> count = separator -> lines.stream().filter(separator::isIn).count();
@@ -42,14 +42,14 @@ final class Separators {
     if (Row.most(rows, SEMICOLON::isIn)) {
       return SEMICOLON;
     }
-    // Programs print numbers with any mixture of spaces and tabs, which a spreadsheet's "1 234" must not pass for.
+    // Programs separate numbers by any mixture of spaces and tabs, but a spreadsheet's "1 234" is one number.
     if (Row.most(rows, row -> !isOneNumber(row) && Stream.of(row.split("[ \t]+")).allMatch(Separators::isOneNumber))) {
       return rows.stream().filter(TAB::isIn).anyMatch(SPACED_THOUSANDS.asPredicate()) ? TAB : SPACE;
     }
     Separator found = Stream.of(TAB, COMMA).filter(symbol -> Row.most(rows, symbol::isIn)).findFirst().orElse(SPACE);
     List<String> withComma = rows.stream().filter(COMMA::isIn).toList();
     boolean mayBeMark = found == COMMA && withComma.stream().allMatch(Separators::mayHaveDecimalComma);
-    return mayBeOneColumn && mayBeMark && !countsUp(withComma) ? askHeader(source, lines) : found;
+    return mayBeOneColumn && mayBeMark && !countsUp(withComma) ? decideByHeader(source, lines) : found;
   }
 
   private static List<String> sample(List<String> lines, Predicate<String> test) {
@@ -66,7 +66,7 @@ final class Separators {
     return NumberColumn.isNumber(word) && !word.startsWith(",") && !word.endsWith(",");
   }
 
-  /** As "Jan 5,0" may. */
+  /** Whether the row ends in a number whose comma could be a decimal mark, as in "Jan 5,0". */
   private static boolean mayHaveDecimalComma(String row) {
     int lastWord = row.lastIndexOf(' ') + 1;
     return row.indexOf(',') >= lastWord && isOneNumber(row.substring(lastWord));
@@ -83,7 +83,7 @@ final class Separators {
   }
 
   /** "58,3" is two cells below "day,level", and one below "level". */
-  private static Separator askHeader(Source source, List<String> lines) {
+  private static Separator decideByHeader(Source source, List<String> lines) {
     int above = (int) lines.stream().takeWhile(line -> !mayHaveDecimalComma(line) && !isOneNumber(line)).count();
     if (above == 0 || lines.get(above - 1).isEmpty()) {
       String remedy = "add a header just above, or write decimal points";

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * An input file, and the one way to say something about it.
+ * An input file, which makes all errors and warnings about it.
  *
  * @param path the file
  * @param warnings takes each message about something that was skipped or assumed
@@ -21,7 +21,7 @@ public record Source(Path path, Consumer<String> warnings) {
     return "'" + (fits ? text : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_CODE_POINTS)) + "...") + "'";
   }
 
-  /** Returns what a reader makes of the file, and treats running out of memory as the file's fault. */
+  /** Runs a reader on the file, and reports running out of memory as an input error. */
   public <T> T readWith(Function<Source, T> reader) {
     try {
       return reader.apply(this);

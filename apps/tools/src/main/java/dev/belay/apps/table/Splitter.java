@@ -46,9 +46,9 @@ record Splitter(Source source, String text, Separator separator) {
     try {
       List<Row> quoted = parse('"');
       // Fewer rows mean that a cell holds a line break, or that two stray quotes have swallowed the rows between them.
-      boolean hadReason =
+      boolean neededQuotes =
           quoted.size() == plain.size() && plain.stream().flatMap(row -> row.cells().stream()).anyMatch(NEEDS_QUOTES);
-      return hadReason || irregularRows(quoted) < irregularRows(plain) ? quoted : plain;
+      return neededQuotes || irregularRows(quoted) < irregularRows(plain) ? quoted : plain;
     } catch (InputException notQuoted) {
       return plain;
     }
@@ -56,7 +56,7 @@ record Splitter(Source source, String text, Separator separator) {
 
   private List<Row> parse(Character quote) {
     CSVFormat.Builder format = CSVFormat.DEFAULT.builder().setDelimiter(separator.symbol).setQuote(quote);
-    format.setIgnoreSurroundingSpaces(true).setIgnoreEmptyLines(false); // Skipping lines would put their count out.
+    format.setIgnoreSurroundingSpaces(true).setIgnoreEmptyLines(false); // Skipping lines would break the line numbers.
     List<Row> rows = new ArrayList<>();
     long line = 1;
     try (CSVParser parser = CSVParser.parse(text, format.get())) {

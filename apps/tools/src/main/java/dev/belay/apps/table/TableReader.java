@@ -25,7 +25,8 @@ public final class TableReader {
       throw source.error(
           "each row needs " + schema.rowContents() + ", but no line has a separator (tab, comma, semicolon)");
     }
-    return warnOfTitle(onlyReading(source, text, schema, separators.isEmpty() ? List.of(Separator.TAB) : separators));
+    List<Separator> candidates = separators.isEmpty() ? List.of(Separator.TAB) : separators;
+    return warnOfTitle(parseUnambiguously(source, text, schema, candidates));
   }
 
   /**
@@ -41,8 +42,8 @@ public final class TableReader {
     return warnOfTitle(new NumberOutline(splitter).toTable(isSeries));
   }
 
-  /** Returns the one reading that gives a table, or the one that finds a header. */
-  private static Table onlyReading(Source source, String text, Schema schema, List<Separator> separators) {
+  /** Tries each separator, and returns the only parse that gives a table, or the only one that finds a header. */
+  private static Table parseUnambiguously(Source source, String text, Schema schema, List<Separator> separators) {
     List<Table> tables = new ArrayList<>();
     List<InputException> failures = new ArrayList<>();
     for (Separator separator : separators) {
@@ -55,7 +56,8 @@ public final class TableReader {
     if (tables.stream().anyMatch(table -> table.header().isPresent())) {
       tables.removeIf(table -> table.header().isEmpty());
     } else if (!failures.isEmpty() || separators.get(0) == Separator.SEMICOLON) {
-      // The rarer separator must not fit by skipping rows: those up to a mistake, or the names above decimal commas.
+      // A rarer separator must not succeed by skipping rows as a title. They could be the rows up to a mistake, or
+      // the header above numbers with decimal commas.
       tables.removeIf(table -> table.separator() != separators.get(0) && !table.title().isEmpty());
     }
     if (tables.size() > 1) {
