@@ -87,7 +87,8 @@ static bool step_network(belay_stream stream) {
       ok(belay_network_step_into(stream, belay_sink_of(BELAY_F32, &output, 1), network, floats(input, COUNT(input))));
   if (good) {
     printf("network output: %.4f\n", (double)output);
-    /* The other parts are zeros, so the out and change gates are 1, and h = s(1/2 + s(U_in x)). */
+    /* The other parts are zeros, so the out and change gates are 1, and h = s(1/2 + s(U_in x)), where s is the
+     * logistic function. */
     const double expected = logistic(0.5 + logistic(-1.5)) - 0.5 * logistic(0.5 + logistic(1.5));
     good = expect("the network's output", (double)output, expected);
   }
@@ -109,7 +110,7 @@ static bool create_names(belay_stream stream, const char* const names[NAME_COUNT
 static bool match_names(belay_stream stream) {
   const char* const ours[NAME_COUNT] = {"Figure-eight knot", "locking carabiner", "chalk bag"};
   const char* const theirs[NAME_COUNT] = {"Karabiner, locking", "ICE_AXE", "knot (figure eight)"};
-  /* One token of two differs, by one letter of nine. */
+  /* In the second match one word is equal, and the other differs in one letter of nine: (1 + 8/9) / 2. */
   const belay_match expected[] = {{0, 2, 1}, {1, 0, (1 + 8.0F / 9) / 2}};
   belay_match matches[NAME_COUNT * NAME_COUNT];
   uint64_t count = 0;

@@ -26,10 +26,10 @@ constexpr std::string_view kUsage =
     R"(Usage: belay_cpp_fit [--device DEVICE] [--seed N] [--generations N] [--help] [FILE]
 Evolves the weights of a 2-6-12-3 perceptron within [-1, 1]. It has no biases, and every layer applies
 2 / (1 + exp(-0.6 x)) - 1. The error is half the sum of squared differences over all rows and outputs.
-  FILE             rows of two inputs and three targets, separated by white space; by default, rows made from the seed
+  FILE             rows of two inputs and three targets, separated by white space; by default, random rows
   --device DEVICE  best (the default), cpu, cuda or cuda:N
-  --seed N         for all random choices; by default 1
-  --generations N  by default 500
+  --seed N         the seed of all random choices; by default 1
+  --generations N  how many generations to run; by default 500
 )";
 
 struct Options {
@@ -83,12 +83,12 @@ Options parse_options(const std::vector<std::string>& words) {
 class Problem {
  public:
   Problem(const belay::Context& context, const Options& options)
-      : stream_(context.new_stream()), rows_(options.file ? load(*options.file) : invent(options.seed)) {}
+      : stream_(context.new_stream()), rows_(options.file ? load(*options.file) : generate(options.seed)) {}
 
   uint64_t row_count() const { return rows_.rows(); }
   uint64_t weight_count() const { return mlp_.weight_count(); }
 
-  // The vectors lie end to end. One that gives NaN gets infinity, so that errors can be sorted.
+  // Takes the weight vectors concatenated. An error of NaN becomes infinity, so that the errors can be sorted.
   std::vector<float> errors(std::span<const float> vectors) const {
     const belay::Matrix weights = belay::matrix(stream_, vectors.size() / weight_count(), weight_count(), vectors);
     const belay::Matrix raw =
@@ -110,7 +110,7 @@ class Problem {
   }
 
   // The targets are what a random network gives, so an error of 0 is possible.
-  belay::Matrix invent(uint64_t seed) const {
+  belay::Matrix generate(uint64_t seed) const {
     constexpr uint64_t kRows = 500;
     const belay::Matrix inputs = belay::uniform(stream_, belay::ElementType::kF32, kRows, mlp_.inputs(), -8, 8, seed);
     const belay::Matrix teacher = belay::uniform(stream_, belay::ElementType::kF32, 1, weight_count(), -1, 1, ~seed);
@@ -156,9 +156,9 @@ class Evolution {
   static constexpr float kCrossoverRate = 0.9F;
 
   void vary(std::span<const float> parent, std::span<float> trial) {
-    const std::span<const float> leader = member(ranking_[below(kLeaders)]);
-    const std::span<const float> first = member(below(kSize));
-    const std::span<const float> second = member(below(kSize));
+    const std::span<const float> leader = member(ranking_[index_below(kLeaders)]);
+    const std::span<const float> first = member(index_below(kSize));
+    const std::span<const float> second = member(index_below(kSize));
     const float scale = uniform(0.4F, 0.6F);  // With longer steps few trials survive.
     for (size_t k = 0; k < width_; ++k) {
       const float moved = parent[k] + scale * (leader[k] - parent[k] + first[k] - second[k]);
@@ -173,7 +173,7 @@ class Evolution {
 
   std::span<const float> member(size_t index) const { return std::span(vectors_).subspan(index * width_, width_); }
   float uniform(float low, float high) { return std::uniform_real_distribution<float>(low, high)(random_); }
-  size_t below(size_t bound) { return std::uniform_int_distribution<size_t>(0, bound - 1)(random_); }
+  size_t index_below(size_t bound) { return std::uniform_int_distribution<size_t>(0, bound - 1)(random_); }
 
   const Problem& problem_;
   std::mt19937_64 random_;

@@ -1,8 +1,8 @@
 // A fitness function as a kernel of your own, from C++: the error of a 2-6-12-3 perceptron for each weight vector.
 //
 // With the CUDA runtime, floats copied into an array of ints, or a wrong stride for the scratch arrays, both end in
-// "unspecified launch failure". This program makes each mistake once, and goes on. fit.cpp is a whole optimiser, on the
-// built-in perceptron.
+// "unspecified launch failure". This program makes each mistake once, catches the error and continues. fit.cpp is a
+// whole optimiser that uses the built-in perceptron.
 #include <belay.hpp>
 
 #include <array>
@@ -15,7 +15,7 @@
 
 namespace {
 
-// A thread takes one weight vector through all the rows. It has two arrays of scratch, which the layers take in turns.
+// Each thread evaluates one weight vector on all the rows. Its layers write to two scratch arrays alternately.
 constexpr const char* kSource = R"(
 __global__ void fitness(float* errors, const float* weights, int vector_count, int weight_count, const int* sizes,
                         int layer_count, const float* rows, int row_count, float* scratch, int stride) {
@@ -63,8 +63,8 @@ bool run(const char* device) {
   const auto activation = belay::Activation::bipolar_sigmoid(0.6);
   const auto mlp = belay::Mlp::with_inputs(2).layer(6, activation).layer(12, activation).layer(3, activation);
   const belay::Buffer sizes = belay::buffer(stream, std::array<int32_t, 4>{2, 6, 12, 3});
-  const belay::Matrix weights = uniform(stream, kF32, kVectors, mlp.weight_count(), -1, 1, 1);
-  const belay::Matrix rows = uniform(stream, kF32, kRows, 2 + 3, -1, 1, 2);
+  const belay::Matrix weights = uniform(stream, kF32, kVectors, mlp.weight_count(), -1, 1, /*seed=*/1);
+  const belay::Matrix rows = uniform(stream, kF32, kRows, 2 + 3, -1, 1, /*seed=*/2);
 
   const auto fitness = [&](int stride) {
     belay::Matrix errors = zeros(stream, kF32, kVectors, 1);
@@ -75,8 +75,8 @@ bool run(const char* device) {
     return errors;
   };
 
-  show_refusal([&] { write(stream, sizes, std::array<float, 4>{2, 6, 12, 3}); });
-  show_refusal([&] { fitness(kRows); });
+  show_refusal([&] { write(stream, sizes, std::array<float, 4>{2, 6, 12, 3}); });  // floats into a buffer of ints
+  show_refusal([&] { fitness(kRows); });                                           // the wrong stride
 
   const belay::Matrix own = fitness(kWidestLayer);
   const belay::Matrix built_in =

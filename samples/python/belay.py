@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ctypes import POINTER, Structure, c_char_p, c_double, c_int32, c_uint64, c_void_p
 from typing import Any
 
-F64 = 10
+F64 = 10  # BELAY_F64
 
 
 class Handle(Structure):

@@ -1,7 +1,7 @@
 """Shares memory with PyTorch, CuPy or NumPy, with no copy: Belay multiplies their array, and they read its product.
 
-They pass DLPack's tensors in capsules. Whoever takes a tensor over renames its capsule, which then leaves it alone.
-This needs a release with DLPack 1.0, such as NumPy 2.1.
+These libraries pass DLPack tensors in Python capsules. The consumer takes ownership by renaming the capsule, so that
+its destructor does not free the tensor. The library must support DLPack 1.0, as NumPy 2.1 does.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from typing import Any
 from belay import Belay, BelayError, ExchangeOptions, Handle, View
 
 CAPSULE, USED_CAPSULE = b"dltensor_versioned", b"used_dltensor_versioned"
-CPU, CUDA = 1, 2
+CPU, CUDA = 1, 2  # DLPack's device types
 DEFAULT_STREAM = 1
 
 new_capsule = PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", ctypes.pythonapi))
@@ -35,7 +35,7 @@ def borrow(belay: Belay, stream: Handle, array: Any, their_stream: int = DEFAULT
 
 @dataclass
 class Lendable:
-    """What a library's from_dlpack takes. A capsule that it then refuses is never freed."""
+    """A view to pass to a library's from_dlpack. If the library rejects the capsule, the tensor is never freed."""
 
     belay: Belay
     stream: Handle

@@ -28,7 +28,7 @@ def tour(belay: Belay, device: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python-tour", description="Runs a product, and shows a mistake refused.")
+    parser = argparse.ArgumentParser(prog="python-tour", description="Runs a matrix product, and shows a shape error.")
     parser.add_argument("--device", default="best", help="best (the default), cpu, cuda or cuda:N")
     device = parser.parse_args().device
     try:

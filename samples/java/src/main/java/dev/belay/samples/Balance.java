@@ -34,30 +34,31 @@ import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /**
- * A closed loop that never leaves the device. A step is a recording, an episode replays it, and a generation replays
- * episodes and then breeds.
+ * A control loop that runs entirely on the device. One time step is a recording, and an episode replays it. A
+ * generation is a recording too: it plays episodes and then breeds.
  */
 @Command(
     name = "balance",
     description = {
       "Evolves GRUs to balance a cart-pole from its position and angle alone, so that they need their memory.",
-      "Prints the winner's mean over 100 fresh episodes of at most 500 steps."
+      "Prints how many steps the best network lasts, on average, in 100 new episodes of at most 500 steps."
     })
 public final class Balance implements Program {
   static final int STEPS = 500;
-  static final float MOST_X = 2.4f; // metres
-  static final float MOST_ANGLE = (float) Math.toRadians(12);
+  static final float MAX_X = 2.4f; // metres
+  static final float MAX_ANGLE = (float) Math.toRadians(12);
 
-  private static final NetworkShape SHAPE = new NetworkShape(Cell.GRU, 4, 2, 1);
+  private static final NetworkShape SHAPE =
+      new NetworkShape(Cell.GRU, /* neurons= */ 4, /* inputs= */ 2, /* outputs= */ 1);
   private static final int NETWORKS = 256;
   private static final int EPISODES_PER_GENERATION = 2;
-  private static final int EPISODES_OF_THE_FINAL = 10;
+  private static final int SELECTION_EPISODES = 10;
   private static final int TEST_EPISODES = 100;
   private static final int GENERATIONS_PER_NOTE = 10;
   private static final Selection SELECTION = Selection.tournament(4).withElites(8);
-  private static final Mutation MUTATION = Mutation.addNoise(0.2, 0.3);
+  private static final Mutation MUTATION = Mutation.addNoise(/* rate= */ 0.2, /* deviation= */ 0.3);
 
-  @Option(names = "--seed", paramLabel = "N", showDefaultValue = Visibility.ALWAYS, description = "Decides the run.")
+  @Option(names = "--seed", paramLabel = "N", showDefaultValue = Visibility.ALWAYS, description = "The random seed.")
   private long seed = 1;
 
   @Option(
@@ -65,15 +66,15 @@ public final class Balance implements Program {
       paramLabel = "N",
       converter = Converters.Count.class,
       showDefaultValue = Visibility.ALWAYS,
-      description = "How long to evolve.")
+      description = "How many generations to run.")
   private int generations = 100;
 
-  @Option(names = "--plot", paramLabel = "FILE", description = "Draws an episode of the winner's, as SVG.")
+  @Option(names = "--plot", paramLabel = "FILE", description = "Draws one episode of the best network, as SVG.")
   private Path plot;
 
   /** A cart-pole for each network of a population. */
   private static final class World {
-    private final Matrix carts; // x, angle, velocity and spin
+    private final Matrix carts; // a row for each cart: x, angle, velocity and angular velocity
     private final Matrix scores;
     private final MatrixView steps;
     private final MatrixView fitness;
@@ -86,13 +87,13 @@ public final class Balance implements Program {
       scores = s.zeros(ElementType.F32, count, 2);
       steps = scores.sliceColumns(0, 1);
       fitness = scores.sliceColumns(1, 1);
-      Matrix toInputs = s.matrix(new float[][] {{1 / MOST_X, 1 / MOST_ANGLE}});
+      Matrix toInputs = s.matrix(new float[][] {{1 / MAX_X, 1 / MAX_ANGLE}});
       Matrix actions = s.zeros(ElementType.F32, count, 1);
       start =
           s.record(
               step -> {
                 step.reset(population);
-                step.fillUniform(carts, -0.05, 0.05, seed); // Each replay draws anew.
+                step.fillUniform(carts, -0.05, 0.05, seed); // Each replay draws new random numbers.
               });
       tick =
           s.record(
@@ -102,7 +103,7 @@ public final class Balance implements Program {
               });
     }
 
-    /** Leaves in the scores each network's sums over that many episodes. */
+    /** Plays episodes, and leaves each network's total steps and fitness in the scores. */
     void play(Scope s, int episodes) {
       s.fill(scores, 0);
       for (int episode = 0; episode < episodes; episode++) {
@@ -121,8 +122,8 @@ public final class Balance implements Program {
       console.note("device: %s", device);
       ModuleSource physics =
           ModuleSource.resource(Balance.class, "balance.cu")
-              .withDefine("MOST_X", MOST_X + "f")
-              .withDefine("MOST_ANGLE", MOST_ANGLE + "f");
+              .withDefine("MAX_X", MAX_X + "f")
+              .withDefine("MAX_ANGLE", MAX_ANGLE + "f");
       Kernel advance = s.compile(physics).kernel("advance");
 
       Population population = s.population(Collections.nCopies(NETWORKS, SHAPE));
@@ -130,14 +131,14 @@ public final class Balance implements Program {
       World world = new World(s, advance, population, seeds.nextLong());
       evolve(s, population, world, seeds.nextLong(), console);
 
-      // One generation's fitness owes much to luck, so the winner is found over more episodes.
-      world.play(s, EPISODES_OF_THE_FINAL);
+      // One generation's fitness is noisy, so the winner is selected over more episodes.
+      world.play(s, SELECTION_EPISODES);
       Offspring winner = Offspring.copyOf((int) s.argMax(world.fitness).toDouble());
-      Population copies = s.breed(population, Collections.nCopies(TEST_EPISODES, winner), 0);
+      Population copies = s.breed(population, Collections.nCopies(TEST_EPISODES, winner), /* seed= */ 0);
       World test = new World(s, advance, copies, seeds.nextLong());
       test.play(s, 1);
       console.result("test steps: %.1f", s.mean(test.steps).toDouble());
-      plotFile.ifPresent(file -> file.replaceWith(EpisodePlot.svg(watch(s, test)).getBytes(UTF_8)));
+      plotFile.ifPresent(file -> file.replaceWith(EpisodePlot.svg(trajectory(s, test)).getBytes(UTF_8)));
       return true;
     }
   }
@@ -162,8 +163,8 @@ public final class Balance implements Program {
     }
   }
 
-  /** Returns the first cart before each step of one more episode. */
-  private static List<float[]> watch(Scope s, World world) {
+  /** Plays one more episode, and returns the state of the first cart before each step. */
+  private static List<float[]> trajectory(Scope s, World world) {
     List<float[]> path = new ArrayList<>();
     s.replay(world.start);
     for (int step = 0; step < STEPS; step++) {

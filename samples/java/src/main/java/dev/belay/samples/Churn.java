@@ -81,7 +81,7 @@ public final class Churn implements Program {
       names = "--seed",
       paramLabel = "N",
       showDefaultValue = Visibility.ALWAYS,
-      description = "Decides the networks and their inputs.")
+      description = "The seed of the random networks and their inputs.")
   private long seed = 1;
 
   @Override
@@ -92,7 +92,7 @@ public final class Churn implements Program {
       console.note("device: %s", device);
       long start = System.nanoTime();
       Agreement agreement = runTasks(context, console);
-      console.note("time: %.2f s, with drawing and checking", (System.nanoTime() - start) / 1e9);
+      console.note("time: %.2f s, including making the data and checking it", (System.nanoTime() - start) / 1e9);
       console.note("memory: %s", context.memoryStats());
 
       console.result("%d of %d networks agree with plain Java within %.0e", agreement.agreeing(), tasks, TOLERANCE);

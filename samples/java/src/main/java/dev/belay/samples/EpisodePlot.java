@@ -42,8 +42,8 @@ final class EpisodePlot {
   static String svg(List<float[]> path) {
     return format(
         PAGE,
-        format(PANEL, 110, "the cart's position", "2.4 m", points(path, 0, Balance.MOST_X)),
-        format(PANEL, 310, "the pole's angle", "12°", points(path, 1, Balance.MOST_ANGLE)),
+        format(PANEL, 110, "the cart's position", "2.4 m", points(path, 0, Balance.MAX_X)),
+        format(PANEL, 310, "the pole's angle", "12°", points(path, 1, Balance.MAX_ANGLE)),
         Balance.STEPS);
   }
 
@@ -51,8 +51,8 @@ final class EpisodePlot {
     return IntStream.range(0, path.size())
         .mapToObj(
             step -> {
-              double across = LEFT + (double) WIDTH * step / Balance.STEPS;
-              return format("%.1f,%.1f", across, -HALF_HEIGHT * path.get(step)[column] / limit);
+              double x = LEFT + (double) WIDTH * step / Balance.STEPS;
+              return format("%.1f,%.1f", x, -HALF_HEIGHT * path.get(step)[column] / limit);
             })
         .collect(joining(" "));
   }

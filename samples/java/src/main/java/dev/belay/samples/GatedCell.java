@@ -20,10 +20,10 @@ import java.util.SplittableRandom;
 import picocli.CommandLine.Command;
 
 /**
- * A recurrent cell of your own, from plain matrix calls, beside the same cell built in.
+ * A recurrent cell written with plain matrix calls, compared with the same cell built in.
  *
  * <p>With JCuda this takes seven SGEMM calls, each with three extents and three leading dimensions, and four launches
- * for every sigmoid. Here each matrix is given its shape once, and each formula is one launch.
+ * for every sigmoid. Here each matrix is given its shape once, and each expression is one launch.
  */
 @Command(name = "gated-cell", description = "Steps a gated cell written as matrix calls, and the built-in one.")
 public final class GatedCell implements Program {
@@ -35,7 +35,7 @@ public final class GatedCell implements Program {
   private final Map<NetworkPart, HostArray> onHost = new EnumMap<>(NetworkPart.class);
   private final Map<NetworkPart, Matrix> weights = new EnumMap<>(NetworkPart.class);
 
-  /** Advances the outer state h and the inner state c, and returns the output. */
+  /** Advances the hidden state h and the cell state c, and returns the output. */
   private float[] step(Scope scope, Matrix h, Matrix c, float[] input) {
     try (Scope s = scope.scope()) { // It frees this step's temporaries.
       Matrix x = s.column(input);
@@ -48,7 +48,10 @@ public final class GatedCell implements Program {
     }
   }
 
-  /** The products run now. The rest is a formula, which runs as a part of the one that uses it. */
+  /**
+   * Returns {@code sigmoid(W h) + sigmoid(U x)}. The products run now; the rest is fused into the expression that uses
+   * it.
+   */
   private Expr gate(Scope s, NetworkPart w, Matrix h, NetworkPart u, Matrix x) {
     return s.matmul(weights.get(w), h).sigmoid().plus(s.matmul(weights.get(u), x).sigmoid());
   }
@@ -58,9 +61,9 @@ public final class GatedCell implements Program {
     try (Context context = Context.open(device);
         Scope s = context.scope()) {
       console.note("device: %s", device);
-      draw(s, NEURONS, NEURONS, NetworkPart.W_OUT, NetworkPart.W_IN, NetworkPart.W_CHANGE);
-      draw(s, NEURONS, INPUTS, NetworkPart.U_OUT, NetworkPart.U_IN, NetworkPart.U_CHANGE);
-      draw(s, OUTPUTS, NEURONS, NetworkPart.READOUT);
+      randomize(s, NEURONS, NEURONS, NetworkPart.W_OUT, NetworkPart.W_IN, NetworkPart.W_CHANGE);
+      randomize(s, NEURONS, INPUTS, NetworkPart.U_OUT, NetworkPart.U_IN, NetworkPart.U_CHANGE);
+      randomize(s, OUTPUTS, NEURONS, NetworkPart.READOUT);
       Matrix h = s.zeros(F32, NEURONS, 1);
       Matrix c = s.zeros(F32, NEURONS, 1);
 
@@ -82,8 +85,8 @@ public final class GatedCell implements Program {
     }
   }
 
-  /** Flat column-major arrays, as cuBLAS had them, need no conversion. */
-  private void draw(Scope s, int rows, int columns, NetworkPart... parts) {
+  /** Gives the parts random weights. Flat column-major arrays, as cuBLAS uses, need no conversion. */
+  private void randomize(Scope s, int rows, int columns, NetworkPart... parts) {
     for (NetworkPart part : parts) {
       onHost.put(part, HostArray.of(uniform(rows * columns)).columnMajor());
       weights.put(part, s.matrix(rows, columns, onHost.get(part)));

@@ -25,12 +25,15 @@ import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 
-/** Mistakes that raw CUDA answers with corrupt memory, a crash or a bare error code, and what Belay says to each. */
+/**
+ * Mistakes that in raw CUDA give corrupt memory, a crash or a bare error code, and the exception that Belay throws for
+ * each.
+ */
 @Command(
     name = "mistakes",
     description = {
       "Makes the classic mistakes of GPU programs, and shows the error for each.",
-      "Then gets a right result on the same context."
+      "Then shows that the same context still computes correctly."
     })
 public final class Mistakes implements Program {
   private static final int NEURONS = 17;
@@ -68,7 +71,7 @@ public final class Mistakes implements Program {
   private static boolean show(Mistake mistake, Context context, Console console) {
     try (Scope scope = context.scope()) {
       mistake.make().accept(scope);
-      scope.await(); // A kernel's fault shows here, or at any read of its output.
+      scope.await(); // A kernel's fault is thrown here, or at any read of its output.
     } catch (BelayException | IllegalArgumentException e) {
       console.result("%s", (e.getClass().getSimpleName() + ": " + e.getMessage()).indent(2));
       if (mistake.error().isInstance(e)) {
@@ -134,7 +137,7 @@ public final class Mistakes implements Program {
     return scope.compile(ModuleSource.resource(Mistakes.class, "mistakes.cu"));
   }
 
-  /** One more classic, which cannot be made: what a product's target held before never reaches the result. */
+  /** One more classic mistake is impossible: the old contents of a product's target never reach the result. */
   private static boolean multiplyIntoNans(Context context, Console console) {
     try (Scope scope = context.scope()) {
       Matrix twos = scope.constant(F64, PRODUCT_SIZE, PRODUCT_SIZE, 2);

@@ -21,12 +21,15 @@ import java.util.List;
 import picocli.CommandLine.Command;
 
 /**
- * Matches two ontologies with a kernel of your own, each partition on a stream of its own. The kernel is in
- * partitions.cu. Its measure happens to be built in, as Monge-Elkan, which checks it here and is much faster.
+ * Matches two ontologies with a kernel of your own, with one stream for each partition. The kernel, in partitions.cu,
+ * computes the Monge-Elkan similarity. Belay's built-in version is much faster, and checks it here.
  */
 @Command(name = "partitions", description = "Runs a kernel over the partitions of two ontologies, on several streams.")
 public final class Partitions implements Program {
-  /** One more than the longest word. Were a word longer, the launch would end in an exception, not corrupt memory. */
+  /**
+   * Allows words of up to 31 letters. A longer word would overrun into the next thread's row. Beyond the scratch array,
+   * the launch would end in an exception, so no other memory can be corrupted.
+   */
   private static final int ROW_LENGTH = 32;
 
   private static final List<List<String>> MOUSE =
@@ -40,7 +43,7 @@ public final class Partitions implements Program {
           List.of("Ventricle, Left", "Ventricle, Right", "Valve of Heart"),
           List.of("Lumbar_Vertebrae", "Bone_of_the_Thigh"));
 
-  /** A scope is a stream, so the partitions' launches can overlap. */
+  /** Each scope has a stream, so the partitions' launches can overlap. */
   private record Partition(Scope scope, StringSet left, StringSet right, Matrix scores) {
     static Partition of(Scope s, List<String> left, List<String> right) {
       Normalization words = Normalization.words();

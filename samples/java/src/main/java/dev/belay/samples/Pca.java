@@ -23,7 +23,7 @@ public final class Pca implements Program {
     try (Scope s = scope.scope()) {
       Matrix centred = s.evaluate(points.minus(s.mean(points, Per.COLUMN)));
       Matrix scatter = s.matmul(centred.transpose(), centred);
-      Matrix negated = s.evaluate(scatter.times(-1)); // since eigenvalues ascend
+      Matrix negated = s.evaluate(scatter.times(-1)); // Eigenvalues come in ascending order; this reverses it.
       MatrixView axes = s.eigenSymmetric(negated).vectors().sliceColumns(0, k);
       return scope.matmul(centred, axes);
     }
@@ -34,8 +34,10 @@ public final class Pca implements Program {
     try (Context context = Context.open(device);
         Scope s = context.scope()) {
       console.note("device: %s", device);
-      Matrix flat = s.matmul(s.normal(F32, POINTS, PLANE.length, 0, 1, 1), s.matrix(PLANE));
-      Matrix points = s.evaluate(flat.plus(s.normal(F32, POINTS, flat.columns(), 10, 0.1, 2)));
+      Matrix coordinates = s.normal(F32, POINTS, PLANE.length, /* mean= */ 0, /* deviation= */ 1, /* seed= */ 1);
+      Matrix flat = s.matmul(coordinates, s.matrix(PLANE));
+      Matrix noise = s.normal(F32, POINTS, flat.columns(), /* mean= */ 10, /* deviation= */ 0.1, /* seed= */ 2);
+      Matrix points = s.evaluate(flat.plus(noise));
 
       Matrix variances = s.variance(project(s, points, PLANE.length), Per.COLUMN);
       for (float variance : variances.toFloatArray()) {

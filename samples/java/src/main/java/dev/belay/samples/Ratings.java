@@ -23,11 +23,11 @@ public final class Ratings implements Program {
   private static final int STEPS = 100;
   private static final double RATE = 0.002;
 
-  /** Fits features of users and of films by gradient descent. A rating of 0 is missing. */
+  /** Fits features of users and of films by gradient descent. A rating of 0 means that it is missing. */
   static double[][] predict(Scope scope, double[][] given) {
     Matrix ratings = scope.matrix(given);
-    Matrix users = scope.uniform(F64, ratings.rows(), FEATURES, 0, 1, 1);
-    Matrix films = scope.uniform(F64, ratings.columns(), FEATURES, 0, 1, 2);
+    Matrix users = scope.uniform(F64, ratings.rows(), FEATURES, 0, 1, /* seed= */ 1);
+    Matrix films = scope.uniform(F64, ratings.columns(), FEATURES, 0, 1, /* seed= */ 2);
     for (int step = 0; step < STEPS; step++) {
       try (Scope s = scope.scope()) {
         Matrix errors = s.evaluate(s.matmul(users, films.transpose()).minus(ratings).times(ratings.greaterThan(0)));

@@ -21,7 +21,7 @@ public final class Ridge implements Program {
   static Matrix fit(Scope scope, Matrix features, Matrix targets, double penalty) {
     try (Scope s = scope.scope()) {
       Matrix gram = s.identity(features.type(), features.columns());
-      s.matmulInto(gram, features.transpose(), features, 1, penalty);
+      s.matmulInto(gram, features.transpose(), features, /* alpha= */ 1, /* beta= */ penalty); // X^T X + penalty I
       Matrix moments = s.matmul(features.transpose(), targets);
       return scope.solve(gram, moments, Factorization.CHOLESKY);
     }
@@ -33,10 +33,11 @@ public final class Ridge implements Program {
         Scope s = context.scope()) {
       console.note("device: %s", device);
       Matrix truth = s.column(TRUE_WEIGHTS);
-      Matrix features = s.normal(F32, EXAMPLES, TRUE_WEIGHTS.length, 0, 1, 1);
-      Matrix targets = s.evaluate(s.matmul(features, truth).plus(s.normal(F32, EXAMPLES, 1, 0, 0.5, 2)));
+      Matrix features = s.normal(F32, EXAMPLES, TRUE_WEIGHTS.length, /* mean= */ 0, /* deviation= */ 1, /* seed= */ 1);
+      Matrix noise = s.normal(F32, EXAMPLES, 1, /* mean= */ 0, /* deviation= */ 0.5, /* seed= */ 2);
+      Matrix targets = s.evaluate(s.matmul(features, truth).plus(noise));
 
-      Matrix weights = fit(s, features, targets, 1);
+      Matrix weights = fit(s, features, targets, /* penalty= */ 1);
       for (float weight : weights.toFloatArray()) {
         console.result("%5.2f", weight);
       }

@@ -17,8 +17,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 
-/** Two kinds of working memory for a kernel: its threads' own, from malloc, and scratch that they all share. */
-@Command(name = "scratch", description = "Sets a kernel's malloc beside a launch's scratch memory.")
+/** Two kinds of working memory for a kernel: malloc, which gives each thread its own, and scratch, which all share. */
+@Command(name = "scratch", description = "Compares malloc in a kernel with a launch's scratch memory.")
 public final class Scratch implements Program {
   private static final int SIZE = 8;
   private static final Grid THREAD_PER_ROW = Grid.of(1, SIZE);

@@ -13,16 +13,16 @@ import picocli.CommandLine.Command;
 
 /**
  * A layer of seventeen neurons. An SGEMM call with m and k swapped writes past its output, which can go unnoticed for
- * as long as the layer is small. Here there is no m or k to give, and the nearest mistake is refused at any size.
+ * as long as the layer is small. Here there is no m or k to give, and the equivalent mistake is refused at any size.
  */
-@Command(name = "seventeen", description = "Multiplies for a layer of 17 neurons, the wrong way round and the right.")
+@Command(name = "seventeen", description = "Computes a layer of 17 neurons, first wrongly transposed, then correctly.")
 public final class Seventeen implements Program {
   private static final int NEURONS = 17;
   private static final int INPUTS = 4;
 
   @Override
   public boolean run(Device device, Console console) {
-    // Column after column, as for cuBLAS: every weight of neuron n is n / 10.
+    // Column-major, as for cuBLAS: every weight of neuron n is n / 10.
     float[] flatWeights = new float[NEURONS * INPUTS];
     for (int i = 0; i < flatWeights.length; i++) {
       flatWeights[i] = i % NEURONS / 10f;

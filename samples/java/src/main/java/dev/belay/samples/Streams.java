@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     name = "streams",
     description = {
       "Runs one kernel over slices of a buffer on several streams.",
-      "Times that against one stream, and checks both results."
+      "Compares the time with that of one stream, and checks both results."
     })
 public final class Streams implements Program {
   private static final int MAX_STREAMS = 16; // Beyond this, the scopes of a context share streams.
@@ -37,7 +37,7 @@ public final class Streams implements Program {
   private static final int GPU_STEPS = 500_000;
   private static final int CPU_STEPS = 2000;
 
-  // The generator of Numerical Recipes.
+  // The linear congruential generator of Numerical Recipes.
   private static final int MULTIPLIER = 1_664_525;
   private static final int INCREMENT = 1_013_904_223;
 
@@ -81,7 +81,7 @@ public final class Streams implements Program {
     }
   }
 
-  /** Launches the kernel over each slice, on that slice's scope. No wait or event is needed for a right result. */
+  /** Launches the kernel over each slice, on that slice's scope. Correctness needs no wait or event. */
   private static Timed time(Kernel advance, int steps, int[] seeds, List<Scope> scopes) {
     try (DeviceBuffer states = scopes.get(0).buffer(HostArray.of(seeds))) {
       Runnable launches =
@@ -96,7 +96,7 @@ public final class Streams implements Program {
     }
   }
 
-  /** Any number of steps is again one multiplication and one addition, so the check is quick. */
+  /** Any number of steps compose to one multiplication and one addition, so the check is quick. */
   private static int[] advanced(int[] seeds, int steps) {
     int multiplier = 1;
     int increment = 0;

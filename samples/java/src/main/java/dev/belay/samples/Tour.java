@@ -54,7 +54,7 @@ public final class Tour implements Program {
     console.result("  A       = %s", Arrays.deepToString(a.toFloatRows()));
     console.result("  A x A^T = %s", Arrays.deepToString(gram.toFloatRows()));
 
-    // Column j holds the chances of a dry and of a wet day after a day of kind j.
+    // A transition matrix: column j holds the probabilities of a dry and of a wet day after a day of kind j.
     Matrix tomorrow = scope.matrix(new double[][] {{0.9, 0.5}, {0.1, 0.5}});
     Matrix weather = scope.column(0.0, 1.0);
     for (int day = 0; day < 30; day++) {
@@ -69,7 +69,7 @@ public final class Tour implements Program {
   private static void expressions(Scope scope, Console console) {
     console.result("\nExpressions and reductions: the softmax of each row");
     Matrix scores = scope.matrix(new double[][] {{1, 2, 3}, {1000, 1000, 999}});
-    // An expression computes nothing yet. The column of maxima will be repeated along the rows.
+    // An expression computes nothing yet. The column of maxima is broadcast across the columns.
     Expr weights = scores.minus(scope.max(scores, Per.ROW)).exp();
     // The sum is one pass and the quotient another; the weights are never stored.
     Matrix softmax = scope.evaluate(weights.dividedBy(scope.sum(weights, Per.ROW)));
@@ -114,10 +114,11 @@ public final class Tour implements Program {
       if (generation % 50 == 0) {
         console.result("  generation %3d: least squared error %.3f", generation, errors.get(best, 0));
       }
-      // The best lives on, beside noisy copies of itself. No weight leaves the device.
+      // Keep the best network, and replace the rest by mutated copies of it. No weight leaves the device.
       List<Offspring> offspring = new ArrayList<>(List.of(Offspring.copyOf(best)));
-      offspring.addAll(Collections.nCopies(shapes.size() - 1, new Offspring(best, Mutation.addNoise(0.3, 0.2))));
-      try (Population parents = population) { // What a scope owns may be closed sooner.
+      Mutation noise = Mutation.addNoise(/* rate= */ 0.3, /* deviation= */ 0.2);
+      offspring.addAll(Collections.nCopies(shapes.size() - 1, new Offspring(best, noise)));
+      try (Population parents = population) { // Frees the parents now, before their scope closes.
         population = scope.breed(parents, offspring, /* seed= */ generation);
       }
     }

@@ -1,8 +1,8 @@
-// The cart-pole of Barto, Sutton and Anderson (1983): a step of 20 ms for each cart, a thread to each.
-// MOST_X and MOST_ANGLE are defined by Balance.java.
+// The cart-pole of Barto, Sutton and Anderson (1983): one thread advances one cart by 20 ms.
+// MAX_X and MAX_ANGLE are defined by Balance.java.
 
 struct Cart {
-  float x, angle, velocity, spin;
+  float x, angle, velocity, spin;  // spin is the pole's angular velocity
 };
 
 struct Score {
@@ -12,14 +12,14 @@ struct Score {
 constexpr float kGravity = 9.8f, kForce = 10, kSeconds = 0.02f;
 constexpr float kPoleMass = 0.1f, kTotalMass = 1.1f, kHalfLength = 0.5f;
 
-// A cart is pushed at full force, to the side that the sign of its action gives. Once it has fallen, it stays as it is.
+// Pushes each cart at full force, in the direction of its action's sign. A cart beyond either limit no longer moves.
 __global__ void advance(Cart* carts, const float* actions, Score* scores, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) {
     return;
   }
   const auto [x, angle, velocity, spin] = carts[i];
-  const float offset = fabsf(x) / MOST_X, tilt = fabsf(angle) / MOST_ANGLE;
+  const float offset = fabsf(x) / MAX_X, tilt = fabsf(angle) / MAX_ANGLE;
   if (offset > 1 || tilt > 1) {
     return;
   }

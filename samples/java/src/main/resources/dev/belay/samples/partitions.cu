@@ -1,8 +1,8 @@
-// Scores every pair of labels of two sets, a pair to a thread. A string set is one parameter, so there are no arrays of
-// offsets to build; and the rows of the edit distance lie in scratch memory, so no thread calls malloc.
+// Scores every pair of labels of two sets, one pair per thread. A string set is one parameter, so there are no arrays
+// of offsets to build. Each thread's row of the edit distance table is in scratch memory, so no thread calls malloc.
 #include <belay/strings.cuh>
 
-// The word that starts there. Labels have been normalised, so one space parts their words.
+// Returns the word that begins at `start`. Labels have been normalised, so single spaces separate their words.
 __device__ belay_code_points word_at(belay_code_points label, unsigned start) {
   unsigned end = start;
   while (end < label.length && label[end] != ' ') {

@@ -28,7 +28,10 @@ class MainTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"tour", "devices", "churn", "streams", "scratch", "mistakes", "k-means", "pca", "ridge", "balance"})
+      strings = {
+        "tour", "devices", "churn", "streams", "scratch", "mistakes", "k-means", "pca", "ridge", "balance",
+        "gated-cell", "partitions", "ratings", "seventeen"
+      })
   void everySampleHasHelp(String sample) {
     Run.assertHasHelp(sample);
   }

@@ -29,8 +29,8 @@ import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Matches two sides on Spark. The join compares labels, but results are about ids, which may have several: so each pair
- * of ids is stood for by the match of its best two labels.
+ * Matches two sides on Spark. The join compares labels, but results are pairs of ids, and an id may have several
+ * labels. So each pair of ids is represented by its best match of labels.
  *
  * @param weights one for each field of a label
  */
@@ -80,7 +80,9 @@ record SparkAligner(SparkSession spark, Labels left, Labels right, double[] weig
     return spark.createDataFrame(rows, StructType.fromDDL("index int, owner int" + texts));
   }
 
-  /** Returns how many right labels are sure to span so many ids, even if each has as many as any. */
+  /**
+   * Returns how many right labels always include this many distinct ids, assuming that every id has the most labels.
+   */
   private int labelsToReach(int ids) {
     long most = Collections.max(right.labels().stream().collect(groupingBy(Label::owner, counting())).values());
     return (int) Math.min(1 + (ids - 1) * most, right.labels().size());

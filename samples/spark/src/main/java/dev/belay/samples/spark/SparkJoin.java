@@ -34,7 +34,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "spark-join",
     description = {
-      "Finds every pair of ids whose labels are alike, on Apache Spark.",
+      "Finds every pair of ids whose labels are similar, on Apache Spark.",
       "Prints rows of left-id<TAB>right-id<TAB>score, as align --all does."
     },
     footer = {"", "Set Spark's own options as system properties: JDK_JAVA_OPTIONS=-Dspark.executor.memory=4g"})
@@ -51,7 +51,8 @@ public final class SparkJoin {
       names = "--master",
       paramLabel = "URL",
       description =
-          "local[*], the default, for this process; local-cluster[2,1,1024] for two more; or spark://HOST:PORT.")
+          "local[*] (the default) runs in this process, local-cluster[2,1,1024] in two worker processes, and"
+              + " spark://HOST:PORT on a cluster.")
   private String master = "local[*]";
 
   @Option(
@@ -111,9 +112,9 @@ public final class SparkJoin {
     return failure.getMessage() == null ? failure.toString() : failure.getMessage();
   }
 
-  /** Scala throws its checked exceptions undeclared, hence the clause. */
+  /** Scala throws its checked exceptions undeclared, hence the throws clause. */
   private void join(Console console) throws SparkException {
-    // Every mistake that can be found is found before Spark starts, which is slow.
+    // Check the flags and read the inputs first, since Spark is slow to start.
     String chosenDevice = chooseDevice();
     if (comparison.metric() == Metric.NGRAM_COSINE) {
       throw new InputException("--metric: ngram-cosine needs all the labels in one process; use align");
