@@ -49,7 +49,7 @@ def measure(name: str, settings: Settings) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", type=int, default=0, help="the GPU's ordinal, for CuPy, JAX and PyTorch")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for the CPU's")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for CPU baselines")
     parser.add_argument("--warmups", type=int, default=3)
     parser.add_argument("--iterations", type=int, default=5)
     parser.add_argument("--iteration-ms", type=int, default=150)

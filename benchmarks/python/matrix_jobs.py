@@ -92,7 +92,7 @@ def inputs_of(library: Library, name: str) -> list[Array]:
 
 
 def milliseconds(library: Library, name: str, settings: Settings) -> float:
-    """Each run makes its result anew, and reads the end of it."""
+    """Each run computes a new result and reads its last element."""
     kind = "nearest" if name.startswith("nearest") else name
     job = library.job(kind)
     inputs = inputs_of(library, name)

@@ -24,7 +24,7 @@ def describe() -> str:
 
 
 def _upload(settings: Settings, *arrays: Array) -> list[Array]:
-    # Or it would take three quarters of a GPU that Belay's process is on too.
+    # Otherwise JAX would take three quarters of a GPU that Belay's process is on too.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     # Its default for f32 products is TF32.
     jax.config.update("jax_default_matmul_precision", "highest")

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from harness import Settings, WrongResultError, spread_over
 
-# Or a build that does not fit this Python would quietly fall back on pure Python, and flatter Belay.
+# Otherwise a build that does not fit this Python would silently fall back on pure Python, and favour Belay.
 os.environ["RAPIDFUZZ_IMPLEMENTATION"] = "cpp"
 
 import rapidfuzz

@@ -18,7 +18,7 @@ THRESHOLD = 0.8
 MOST_MATCHES = 100  # for one name
 CHECKED_NAMES = 5
 
-# The product takes a core minutes, so it is timed on one in so many of the left names.
+# The product takes minutes of CPU time, so it is timed on 1 / SAMPLING of the left names.
 SAMPLING = 8
 
 

@@ -71,7 +71,7 @@ final class Catalogue {
   private static final ExternalBaseline SCALAR_PRODUCT = cuda("scalar-product", "scalar C++");
   private static final Baseline SPARSE_COSINE = python("sklearn-cosine-join", "scikit-learn, sparse_dot_topn");
 
-  /** Equal speed, less the spread between two runs of one transfer. */
+  /** Equal speed, allowing for the variation between two runs of one transfer. */
   private static final Target AS_FAST = speedUp(0.95);
 
   private static final Shared<FuzzyJoin.Result> JOIN = new Shared<>(FuzzyJoin::measure);
@@ -245,7 +245,7 @@ final class Catalogue {
         .gpuOnly();
   }
 
-  /** Returns the rows that answer to any of the words, in the table's order; with no words, all. */
+  /** Returns the rows that match any of the words, in the table's order, or all rows if there are no words. */
   static List<Row> select(List<String> words) {
     for (String word : words) {
       if (ROWS.stream().noneMatch(row -> row.answersTo(word))) {

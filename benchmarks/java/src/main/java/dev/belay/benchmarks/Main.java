@@ -50,7 +50,7 @@ public final class Main implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "An id (M1), a name (matmul-f32) or its start (matmul). Default: all.")
+      description = "An id (M1), a name (matmul-f32) or a name's prefix (matmul). Default: all.")
   private List<String> workloads = new ArrayList<>();
 
   Main() {}

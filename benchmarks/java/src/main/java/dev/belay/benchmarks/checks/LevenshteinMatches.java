@@ -16,7 +16,7 @@ public final class LevenshteinMatches {
   private LevenshteinMatches() {}
 
   /**
-   * Throws unless each match comes once, is scored rightly and reaches the threshold, and each planted pair that
+   * Throws unless each match occurs once, has the right score and reaches the threshold, and each planted pair that
    * reaches it is among them.
    *
    * @param planted from a left index to the right index of its near-copy
@@ -37,7 +37,10 @@ public final class LevenshteinMatches {
     }
   }
 
-  /** Throws unless there are so many matches, each scored rightly, and the first is as good as the given name. */
+  /**
+   * Throws unless there are {@code count} correctly scored matches, and the first scores at least as well as the name
+   * at {@code source}.
+   */
   public static void verifyPlausible(List<Match> matches, int count, String query, List<String> names, int source) {
     Verify.that(matches.size() == count, () -> "%s has %d matches, not %d".formatted(query, matches.size(), count));
     matches.forEach(match -> verifyScore(match, query, names.get(match.right())));

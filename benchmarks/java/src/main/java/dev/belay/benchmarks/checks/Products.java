@@ -8,10 +8,10 @@ public final class Products {
   private Products() {}
 
   /**
-   * Freivalds' check, that C v equals A (B v) for a random v, which sees every element in quadratic time.
+   * Freivalds' check, that C v equals A (B v) for a random v. It covers every element in quadratic time.
    *
-   * <p>An element's rounding error grows as n and a row's random sum of them as n^1.5. At n = 4096, four times that
-   * leaves room for any order of summation, and is too little for a product computed in TF32.
+   * <p>An element's rounding error grows as n, and a random sum of a row of them as n^1.5. At n = 4096, the tolerance
+   * {@code 4 * epsilon * n^1.5} allows any order of summation, but rejects a product computed in TF32.
    */
   public static void verify(int size, double[] left, double[] right, IntToDoubleFunction product, double epsilon) {
     double[] probe = new SplittableRandom(size).doubles(size, -1, 1).toArray();

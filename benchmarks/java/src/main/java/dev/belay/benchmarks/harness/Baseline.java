@@ -1,6 +1,6 @@
 package dev.belay.benchmarks.harness;
 
-/** What a row's speed is set against: an {@link ExternalBaseline} in another program, or a measurement in this one. */
+/** What a row is compared with: an {@link ExternalBaseline} in another program, or a measurement in this one. */
 public interface Baseline {
   /** Returns a baseline that is measured as Belay is, such as Belay itself with another setting. */
   static Baseline inProcess(String label, Measurement measurement) {

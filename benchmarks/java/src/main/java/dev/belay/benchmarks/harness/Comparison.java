@@ -2,7 +2,7 @@ package dev.belay.benchmarks.harness;
 
 import java.util.Optional;
 
-/** What a row is set against on one kind of device. */
+/** A row's baseline and targets on one kind of device. */
 record Comparison(Optional<Baseline> baseline, Optional<Target> required, Optional<Target> goal) {
   static final Comparison NONE = new Comparison(Optional.empty(), Optional.empty(), Optional.empty());
 

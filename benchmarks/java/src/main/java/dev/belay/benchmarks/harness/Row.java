@@ -4,7 +4,7 @@ import dev.belay.Device;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One line of the closing table: what is measured, and what it is set against. Immutable. */
+/** One line of the closing table: what is measured, and what it is compared with. Immutable. */
 public final class Row {
   private final String id;
   private final String name;

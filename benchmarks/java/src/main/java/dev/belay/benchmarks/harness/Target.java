@@ -20,7 +20,7 @@ public record Target(double value, boolean relative) {
     return new Target(value, false);
   }
 
-  /** Empty when a speed that it would take to tell is absent. */
+  /** Returns whether the target is met, or nothing if a speed that it needs is missing. */
   Optional<Boolean> isMet(Unit unit, OptionalDouble speed, OptionalDouble baselineSpeed) {
     if (speed.isEmpty() || (relative && baselineSpeed.isEmpty())) {
       return Optional.empty();

@@ -9,13 +9,13 @@ public enum Unit {
   TERAFLOPS("TFLOP/s", Kind.RATE, 1e12),
   GIGAFLOPS("GFLOP/s", Kind.RATE, 1e9),
   GIGABYTES_PER_SECOND("GB/s", Kind.RATE, 1e9),
-  /** Cells of the dynamic programme, length times length for each pair, per nanosecond. */
+  /** Billions of cell updates per second. A pair of strings has as many cells as the product of their lengths. */
   GCUPS("GCUPS", Kind.RATE, 1e9),
   TASKS_PER_SECOND("tasks/s", Kind.RATE, 1),
   QUERIES_PER_SECOND("queries/s", Kind.RATE, 1),
-  /** Of memory. Its speed is calls per byte, as that of a time is calls per second. */
+  /** Memory use. Its speed is 1 / bytes, as the speed of a time is 1 / seconds. */
   GIGABYTES("GB", Kind.COST, 1e-9),
-  /** As long as something else takes. */
+  /** A ratio of two times. */
   TIMES("times", Kind.COST, 1),
   SECONDS("s", Kind.COST, 1),
   MILLISECONDS("ms", Kind.COST, 1e3),

@@ -17,9 +17,9 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** How each kernel of the suite is launched. The sizes of most are no multiple of their blocks. */
+/** How each kernel of the suite is launched. Most sizes are not multiples of the block size. */
 final class Jobs {
-  /** Its launches leave the same output each time that they start from zeros there. */
+  /** One kernel and its launches. Starting from a zeroed output, they always give the same result. */
   record Job(String file, String kernel, Matrix output, Consumer<Kernel> launches) {}
 
   private static final int MANY = 1 << 25;

@@ -47,7 +47,10 @@ public record KernelSpeed(Slowdowns unchecked, Slowdowns checked) {
     return result;
   }
 
-  /** The checks change no bit. nvcc also fuses multiplies and adds as it assembles. */
+  /**
+   * Checked and unchecked must agree bit for bit. nvcc's build may differ slightly: it also fuses multiply-adds as it
+   * assembles.
+   */
   private static void verify(Scope outer, Job job, List<Kernel> kernels) {
     try (Scope s = outer.scope()) {
       Matrix[] outputs = new Matrix[kernels.size()];

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * What a small launch costs the host, over the same launch unchecked. Every argument is an array that the kernel may
- * write. Its index comes from memory, so no proof spares it the checks.
+ * The host's time for a small checked launch, relative to the same launch unchecked. Every argument is an array that
+ * the kernel may write. Its index comes from memory, so no proof can remove the checks.
  */
 public final class LaunchCost {
   private static final int LAUNCHES_PER_WAIT = 1000;
@@ -24,7 +24,7 @@ public final class LaunchCost {
 
   private LaunchCost() {}
 
-  /** Returns the measurement for so many arguments, which prints both times. */
+  /** Returns the measurement for this many arguments. It prints both times. */
   public static Measurement of(int arguments) {
     return settings -> speed(settings, arguments);
   }

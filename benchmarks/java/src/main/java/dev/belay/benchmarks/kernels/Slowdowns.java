@@ -2,7 +2,7 @@ package dev.belay.benchmarks.kernels;
 
 import java.util.DoubleSummaryStatistics;
 
-/** How many times as long as their baselines several jobs took. */
+/** The ratios of several jobs' times to their baselines' times. */
 public final class Slowdowns {
   private final DoubleSummaryStatistics logarithms = new DoubleSummaryStatistics();
 
@@ -12,12 +12,12 @@ public final class Slowdowns {
     logarithms.accept(Math.log(times));
   }
 
-  /** Returns the speed, as a part of the baselines', of the geometric mean. */
+  /** Returns 1 / the geometric mean of the ratios. */
   public double meanSpeed() {
     return Math.exp(-logarithms.getAverage());
   }
 
-  /** Returns that of the worst. */
+  /** Returns 1 / the largest ratio. */
   public double worstSpeed() {
     return Math.exp(-logarithms.getMax());
   }

@@ -74,7 +74,7 @@ public class AlternatingLeastSquares extends MatrixJob {
     verifyOptimal(fit(scope, ratings.transpose(), ones.transpose(), users), item, users, user);
   }
 
-  /** Solves (Y'Y + penalty) x = Y'r for each row r of the ratings, where Y is the others that it has rated. */
+  /** Solves (Y'Y + penalty I) x = Y'r for each row r of the ratings. Y is the rows of {@code others} that r rates. */
   private Matrix fit(Scope outer, SparseView rows, SparseView rated, Matrix others) {
     long count = rows.rows();
     try (Scope s = outer.scope()) {

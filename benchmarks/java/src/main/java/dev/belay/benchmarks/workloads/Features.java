@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.ObjIntConsumer;
 
-/** Jobs on a million rows of 384 normal floats, whose spread falls from column to column. */
+/** Jobs on a million rows of 384 normal floats, whose standard deviation falls from column to column. */
 public abstract class Features extends MatrixJob {
   private static final int ROWS = 1_000_000;
   private static final int COLUMNS = 384;
@@ -36,8 +36,8 @@ public abstract class Features extends MatrixJob {
     protected void verify() {
       double[] component = valuesOf(compute(scope).sliceColumns(COMPONENTS - 1, 1));
       double squares = Arrays.stream(component).map(value -> value * value).sum();
-      double spread = spreadOf(COMPONENTS - 1);
-      Verify.close("spreads", COMPONENTS - 1, Math.sqrt(squares / ROWS), spread, 0.005 * spread);
+      double deviation = deviationOf(COMPONENTS - 1);
+      Verify.close("deviations", COMPONENTS - 1, Math.sqrt(squares / ROWS), deviation, 0.005 * deviation);
       double[] again = times(transposeTimes(component));
       double mean = Arrays.stream(again).sum() / ROWS;
       for (int row = 0; row < ROWS; row++) {
@@ -65,31 +65,31 @@ public abstract class Features extends MatrixJob {
       return s.solve(gram, s.matmul(features.transpose(), targets), Factorization.CHOLESKY);
     }
 
-    /** Checks that the gradient is 0. With no weights it would be about 1,000 times each column's spread. */
+    /** Checks that the gradient is 0. With no weights it would be about 1,000 times each column's deviation. */
     @Override
     protected void verify() {
       double[] weights = valuesOf(compute(scope));
       double[] fitted = times(weights);
       double[] errors = valuesOf(targets);
       Arrays.setAll(errors, row -> errors[row] - fitted[row]);
-      double[] pulls = transposeTimes(errors);
+      double[] correlations = transposeTimes(errors);
       for (int column = 0; column < COLUMNS; column++) {
-        Verify.close("pulls", column, pulls[column], PENALTY * weights[column], spreadOf(column));
+        Verify.close("correlations", column, correlations[column], PENALTY * weights[column], deviationOf(column));
       }
     }
   }
 
   @Override
   protected void prepare(SplittableRandom random) {
-    float[][] spreads = new float[1][COLUMNS];
+    float[][] deviations = new float[1][COLUMNS];
     for (int column = 0; column < COLUMNS; column++) {
-      spreads[0][column] = (float) spreadOf(column);
+      deviations[0][column] = (float) deviationOf(column);
     }
     features = scope.normal(ElementType.F32, ROWS, COLUMNS, 0, 1, random.nextLong());
-    scope.assign(features, features.times(scope.matrix(spreads)));
+    scope.assign(features, features.times(scope.matrix(deviations)));
   }
 
-  static double spreadOf(int column) {
+  static double deviationOf(int column) {
     return 8.0 / (8 + column);
   }
 

@@ -35,7 +35,7 @@ public final class FuzzyJoin {
   /**
    * What was measured.
    *
-   * @param seconds the median join's
+   * @param seconds the median time of a join
    * @param peakBytes the most device memory that the sets and the join's temporaries took
    */
   public record Result(double seconds, long peakBytes) {}

@@ -5,7 +5,9 @@ import dev.belay.Scope;
 import dev.belay.benchmarks.harness.Workload;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** A whole job on matrices that are on the device already. Each run makes its result anew, and reads the end of it. */
+/**
+ * A whole job on matrices that are already on the device. Each run computes a new result and reads its last element.
+ */
 public abstract class MatrixJob extends Workload {
   /** For subclasses. */
   protected MatrixJob() {}

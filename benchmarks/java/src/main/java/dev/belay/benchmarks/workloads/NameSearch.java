@@ -31,10 +31,10 @@ public final class NameSearch {
   private static final int MISSPELLINGS = 2;
   private static final MatchQuery QUERY = Similarity.levenshtein().best(BEST);
 
-  /** For each thread. Without a least number, compiling kernels could take up the whole of the warm-up. */
-  private static final int LEAST_SEARCHES = 5;
+  /** For each thread. Without a minimum, compiling kernels could take up the whole warm-up. */
+  private static final int MIN_SEARCHES = 5;
 
-  /** The reference takes a core seconds to find one query's best names. */
+  /** Few, because the reference needs seconds of CPU time to find one query's best names. */
   private static final int FULLY_CHECKED_SEARCHES = 4;
 
   private final SplittableRandom random;
@@ -91,7 +91,7 @@ public final class NameSearch {
 
   private List<Search> searchUntil(long end, SplittableRandom own) {
     List<Search> searches = new ArrayList<>();
-    while (searches.size() < LEAST_SEARCHES || System.nanoTime() - end < 0) {
+    while (searches.size() < MIN_SEARCHES || System.nanoTime() - end < 0) {
       int source = own.nextInt(names.size());
       String query = RandomData.edited(own, names.get(source), MISSPELLINGS);
       long start = System.nanoTime();

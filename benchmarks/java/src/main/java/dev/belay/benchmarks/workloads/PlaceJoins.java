@@ -83,7 +83,10 @@ public final class PlaceJoins {
     }
   }
 
-  /** Scores some names against every right one as index pairs, which no filter prunes. Half are known to match. */
+  /**
+   * Scores some left names against every right one through index pairs, which no filter prunes. Half of those names are
+   * known to have a match.
+   */
   private static void verify(Sets sets, MatchQuery query, List<Match> matches) {
     int rights = sets.right().size();
     int[] names =

@@ -18,8 +18,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * One thread finds all the {@link PlaceNames} within two edits of one after another of them. Belay's context has one
- * thread too. Lucene is given the names as Belay has normalised them, and neither's index is timed.
+ * One thread searches the {@link PlaceNames} for all names within two edits of a query, one query at a time. The
+ * queries are names from the set. Belay's context has one thread too. Lucene is given the names as Belay has normalised
+ * them, and neither's index build is timed.
  */
 public final class PlaceSearch {
   static final int EDITS = 2;
@@ -36,7 +37,7 @@ public final class PlaceSearch {
     return measure(settings, set -> wanted -> set.search(wanted, query).stream().mapToInt(Match::right).toArray());
   }
 
-  /** Returns those of Lucene's FuzzyQuery. */
+  /** Returns the searches a second of Lucene's FuzzyQuery. */
   public static double inLucene(Settings settings) throws IOException, SkippedException {
     try {
       return measure(settings, set -> new LuceneNames(IntStream.range(0, set.size()).mapToObj(set::get))::search);

@@ -25,7 +25,7 @@ final class RandomData {
     return Stream.generate(() -> letters(random, random.nextInt(shortest, longest + 1))).limit(count).toList();
   }
 
-  /** Makes so many insertions, deletions and substitutions, at random, in a string that is longer than that. */
+  /** Makes {@code edits} random insertions, deletions and substitutions. The string must be longer than that. */
   static String edited(SplittableRandom random, String original, int edits) {
     StringBuilder text = new StringBuilder(original);
     for (int i = 0; i < edits; i++) {
