@@ -43,7 +43,7 @@ const char* action_of(checks::Action action) {
 
 const char* action_of(const Fault& fault) { return action_of(fault.site.action); }
 
-// A function's own variable is named without the function.
+// A variable that is declared inside a function is named without the function's prefix.
 std::string name_in_source(const std::string& symbol) {
   const std::string name = images::Symbol(symbol).name();
   const size_t colon = name.rfind(':');
@@ -63,7 +63,8 @@ RegionLabel target_of(const Fault& fault, const images::Image& image, std::span<
           variable->type.is_pointer() ? sizeof(uint64_t) : std::max<uint64_t>(variable->type.innermost_bytes, 1)};
 }
 
-// "read of v[4]", with the width if it is more than that element. `extents` are those of an array of arrays.
+// Such as "read of v[4]", or "16-byte read of v[4]" if the access is wider than an element. `extents` are the
+// dimensions of a multidimensional array.
 std::string access_to(const Fault& fault, const RegionLabel& target, int64_t start = 0,
                       std::span<const uint64_t> extents = {}) {
   const auto take = [](int64_t& rest, uint64_t unsigned_size) {
@@ -105,7 +106,7 @@ std::string outside_shared(const Fault& fault, RegionLabel target, const images:
                      fault.extent == 0 ? "; an extern array gets its size from the grid's shared bytes" : "");
 }
 
-// The interpreter has no sites, so the array's place in the frame is sought by the line.
+// The interpreter's faults name no site, so the array's offset in the frame comes from the plan's sites on that line.
 std::string outside_local(const Fault& fault, const Launched& launched) {
   const checks::SourceLine& source = fault.site.source;
   std::set<int64_t> starts;
@@ -136,7 +137,7 @@ std::string access_of(const Fault& fault, const RegionLabel& target) {
                      is_local ? "the function's local arrays" : "a block from malloc");
 }
 
-// What the second thread of a missed barrier or a wrong mask does.
+// Where the other thread is, in the report of a missed barrier or a wrong mask.
 std::string elsewhere(const checks::Party& other, const images::Image& image) {
   return format_text("thread {} {} {}{}", triple(other.thread), other.has_ended ? "went past it to" : "waits at",
                      where(other.source, image), other.has_ended ? ", and ended" : "");
@@ -164,10 +165,10 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kReadOnly:
       return format_text("{}, but {} is read-only", access_to(fault, target), target.name);
     case FaultKind::kNull:
-      return format_text("{} through a null pointer (address {:#x}), such as a malloc gives when it fails",
+      return format_text("{} through a null pointer (address {:#x}), which a failed malloc also returns",
                          action_of(fault), fault.address);
     case FaultKind::kWild:
-      return format_text("{} through a wild pointer ({:#x}), which is in nothing that the launch was given",
+      return format_text("{} through a wild pointer ({:#x}), which is outside all the memory that the launch was given",
                          action_of(fault), fault.address);
     case FaultKind::kMisaligned:
       return format_text(
@@ -180,13 +181,13 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kLocal:
       return outside_local(fault, launched);
     case FaultKind::kNotGlobal:
-      return "atomic update of a vector in shared or local memory; only global memory has those, so update each "
-             "element";
+      return "atomic update of a vector in shared or local memory; vector atomics work only in global memory, so "
+             "update each element separately";
     case FaultKind::kTimeLimit:
       return format_text("still running when the module's time limit of {} s had passed",
                          std::chrono::duration<double>(launched.time_limit.value_or(std::chrono::seconds(0))).count());
     case FaultKind::kInterrupted:
-      return "still running when the thread that waited for it was interrupted";
+      return "still running when the host thread that waited for it was interrupted";
     case FaultKind::kHeap:
       return format_text("{} of heap memory ({:#x}) that is not allocated: an overrun, or a use after free",
                          action_of(fault), fault.address);
@@ -195,21 +196,21 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kBadCall:
       return format_text("call through a pointer ({:#x}) to no function of that signature", fault.address);
     case FaultKind::kStackOverflow:
-      return "stack overflow: the recursion is too deep; if it does end, reserve a larger stack for kernels";
+      return "stack overflow: the recursion is too deep; if it is not endless, reserve a larger stack for kernels";
     case FaultKind::kAssert:
       return fault.expression.empty() ? "failed assert" : format_text("failed assert({})", fault.expression);
     case FaultKind::kMissedBarrier:
       if (fault.other && !fault.other->has_ended && fault.other->source.line == fault.site.source.line) {
         return format_text(
-            "a barrier that not all threads reach: thread {} is at another turn of the loop, or another call",
+            "a barrier that not all threads reach: thread {} is at this line in another loop iteration or call",
             triple(fault.other->thread));
       }
       return format_text("a barrier that not all threads reach: {}",
-                         fault.other ? elsewhere(*fault.other, image) : "it counts more threads than come to it");
+                         fault.other ? elsewhere(*fault.other, image) : "it counts more threads than arrive at it");
     case FaultKind::kWrongMask:
       return wrong_mask(fault, image);
     case FaultKind::kDeadlock:
-      return "deadlock: this loop waits for a change in memory, and every other thread waits too or has ended";
+      return "deadlock: this loop waits for a change in memory, and every other thread is also waiting or has ended";
     case FaultKind::kRace: {
       const checks::Party other = fault.other.value_or(checks::Party{});
       return format_text("{} races with the {} at {} by thread {} of block {}", access_of(fault, target),

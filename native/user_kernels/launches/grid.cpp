@@ -15,7 +15,7 @@ bool leaves_block_open(const belay_grid& grid) {
   return (grid.flags & BELAY_GRID_COVERING) != 0 && std::ranges::count(grid.threads, uint64_t{0}) == std::ssize(kAxes);
 }
 
-// A row of a warp at least, so that neighbouring threads reach neighbouring memory.
+// At least a warp wide where the limit allows, so that neighbouring threads access neighbouring memory.
 std::array<uint64_t, 3> usual_block(const belay_grid& grid, uint64_t max_threads) {
   const uint64_t threads = std::min(kUsualThreads, max_threads);
   const uint64_t across = grid.blocks[1] > 1 ? std::min<uint64_t>(threads, 32) : threads;
@@ -59,7 +59,7 @@ Grid fit_grid(const belay_grid& grid, const GridLimits& limits) {
   if (grid.shared_bytes > limits.of_device.shared_bytes ||
       grid.shared_bytes + limits.static_shared_bytes > limits.of_device.shared_bytes) {
     fail(BELAY_ERROR_LIMIT,
-         "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for both on {} is {}",
+         "{} has {} bytes of static shared memory and was given {} of dynamic, but the limit for their sum on {} is {}",
          limits.kernel, limits.static_shared_bytes, grid.shared_bytes, limits.device, limits.of_device.shared_bytes);
   }
   return fitted;
@@ -68,12 +68,14 @@ Grid fit_grid(const belay_grid& grid, const GridLimits& limits) {
 void require_resident(const Grid& grid, uint64_t resident_blocks, std::string_view kernel) {
   if (grid.block_count() > resident_blocks) {
     fail(BELAY_ERROR_LIMIT,
-         "a cooperative launch runs all its {} blocks at once, but the limit for such blocks of {} is {}",
+         "a cooperative launch runs all its {} blocks at once, but the limit for {} with this block size and shared "
+         "memory is {}",
          grid.block_count(), kernel, resident_blocks);
   }
 }
 
-// A multiprocessor has four files of 16K, from which a warp takes eight for each thread at a time.
+// A multiprocessor has four register files of 16K registers each. A warp takes its registers from one of them, in
+// multiples of 8 per thread.
 uint32_t largest_block(uint32_t registers) {
   constexpr uint32_t kMaxThreads = 1024;
   constexpr uint32_t kFiles = 4;

@@ -27,7 +27,7 @@ ModuleSettings validated(ModuleSettings settings, const images::Image& image) {
     fail(BELAY_ERROR_ARGUMENT, "{} is not a kind of checks", settings.checks);
   }
   if (settings.time_limit && (settings.checks == BELAY_CHECKS_OFF || !image.why_uncheckable().empty())) {
-    fail(BELAY_ERROR_ARGUMENT, "a time limit is one of the checks, and {} has none: {}", image.name(),
+    fail(BELAY_ERROR_ARGUMENT, "a time limit needs checks, and {} has none: {}", image.name(),
          settings.checks == BELAY_CHECKS_OFF ? "they are off" : image.why_uncheckable());
   }
   return settings;
@@ -83,7 +83,8 @@ Module::Module(Stream& stream, std::shared_ptr<const images::Image> image, Modul
   } else {
     code_ = load(stream, *image_, *cubin_);
   }
-  // Initialised here, or the first launch would zero them and so count as a write that every other waits for.
+  // The tokens are marked as written here. Otherwise the first launch would zero them, and every other launch would
+  // wait for that write.
   Work work(stream);
   work.declare(tokens_->whole(Access::kOverwrite));
   stream.wait(work.submit());
@@ -97,14 +98,14 @@ Module::~Module() {
   });
 }
 
-// The CPU runs none of it, and wants only its plans and its counts of registers.
+// The CPU does not run the cubin, and needs only its plans and register counts.
 const images::Cubin& Module::checked_cubin(checks::Options options) const {
   options.has_time_limit = settings_.time_limit.has_value();
   options.proves = !is_on_host_;
   return image_->checked(std::move(options));
 }
 
-// Checks cost registers, and that must not stop a block from fitting.
+// Checks cost registers. Where that would shrink a kernel's largest block, the kernel's registers are capped.
 const images::Cubin& Module::choose_cubin() const {
   if (!is_checked_) {
     return image_->unchecked();
@@ -189,12 +190,13 @@ void Module::require_launchable(size_t kernel) const {
   }
 }
 
-// A second copy of the code would have a second copy of the variables.
+// A module with variables always gets code(), since a second copy of the code would have its own copy of them.
 const LoadedCode& Module::leanest_code(const Stream& stream, size_t kernel) const {
   if (!is_checked_ || !image_->variables().empty()) {
     return code();
   }
-  // With this many a multiprocessor is already full of threads, and the module's other kernels may not do with fewer.
+  // At 32 registers per thread a multiprocessor is already full of threads, and the module's other kernels may not
+  // assemble with fewer.
   constexpr uint32_t kFewestRegisters = 32;
   const auto registers =
       static_cast<uint32_t>(round_up(std::max(image_->unchecked().registers[kernel], kFewestRegisters), 8));
@@ -239,8 +241,8 @@ size_t Module::find_variable(std::string_view name, const HostArray& host) const
          host.type().name());
   }
   if (variable.bytes % host.type().bytes() != 0) {
-    fail(BELAY_ERROR_SHAPE, "{} has {} bytes, which is no whole number of {}", variable.name, variable.bytes,
-         host.type().name());
+    fail(BELAY_ERROR_SHAPE, "{} has {} bytes, which is not a whole number of {} elements", variable.name,
+         variable.bytes, host.type().name());
   }
   host.require_fit({variable.name, host.type(), 1, variable.bytes / host.type().bytes(), true});
   return index;

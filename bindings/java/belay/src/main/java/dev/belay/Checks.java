@@ -32,7 +32,7 @@ final class Checks {
     return value;
   }
 
-  /** Returns the numbers as the words that cross to the glue. */
+  /** Returns each number's raw bits, which is how the glue takes doubles. */
   static long[] bits(double[] values) {
     return Arrays.stream(values).mapToLong(Double::doubleToRawLongBits).toArray();
   }
@@ -42,7 +42,7 @@ final class Checks {
     Objects.requireNonNull(right, "right");
   }
 
-  /** Refuses an array that holds a null, which {@code what} and its index name. */
+  /** Refuses an array that holds a null. The message names it by {@code what} and its index. */
   static <T> T[] elements(T[] all, String what) {
     for (int i = 0; i < all.length; i++) {
       if (all[i] == null) {
@@ -55,7 +55,7 @@ final class Checks {
   /** For a count that the C API gives in 64 bits, and the Java API in 32. */
   static int count(long value, String what) {
     if (value > Integer.MAX_VALUE) {
-      throw new LimitException("%d %s are more than the %d that Java counts".formatted(value, what, Integer.MAX_VALUE));
+      throw new LimitException("%d %s are more than Java's limit of %d".formatted(value, what, Integer.MAX_VALUE));
     }
     return (int) value;
   }

@@ -16,14 +16,14 @@ final class FileNames {
   /**
    * Returns, as a C string, the bytes by which the JVM itself would open the file; on Windows, its name in UTF-8.
    *
-   * <p>They come from the path's URI, which escapes them one by one. Its string would not do: the bytes are in the
-   * locale's encoding, or in none if they came from listing a folder. The URI is also absolute, so a relative path is
-   * resolved as the JVM does it, against {@code user.dir}.
+   * <p>The bytes come from the path's URI, which escapes them one by one. The path's string would not do, since they
+   * are in the locale's encoding, or in none if they came from listing a folder. The URI is also absolute, so a
+   * relative path is resolved as the JVM does it, against {@code user.dir}.
    */
   static byte[] encode(Path file) {
     if (Objects.requireNonNull(file, "file").getFileSystem() != FileSystems.getDefault()) {
       throw new IllegalArgumentException(
-          "%s is in a %s file system, and Belay can open only the default one's files: copy it from or to there"
+          "%s is in a %s file system, and Belay can open files only in the default one; copy it from or to there"
               .formatted(file, file.getFileSystem().provider().getScheme()));
     }
     if (ON_WINDOWS) {

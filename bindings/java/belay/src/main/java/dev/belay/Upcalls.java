@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CancellationException;
 
-/** What the glue calls in Java. */
+/** The Java methods that the JNI glue calls. */
 final class Upcalls {
   private Upcalls() {}
 
@@ -23,18 +23,20 @@ final class Upcalls {
   private static byte[] caller() {
     String site =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(frames -> frames.filter(frame -> isCallers(frame.getDeclaringClass())).findFirst())
+            .walk(frames -> frames.filter(frame -> isUserCode(frame.getDeclaringClass())).findFirst())
             .map(frame -> "%s.%s(%s:%s)".formatted(
                 frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber()))
             .orElse("");
     return site.getBytes(StandardCharsets.UTF_8);
   }
 
-  private static boolean isCallers(Class<?> type) {
+  private static boolean isUserCode(Class<?> type) {
     return type.getClassLoader() != null && !type.getPackageName().equals(Upcalls.class.getPackageName());
   }
 
-  /** Returns the exception for a {@code belay_error_code}. The last four are its {@code belay_diagnostic}. */
+  /**
+   * Returns the exception for a {@code belay_error_code}. The last four parameters are its {@code belay_diagnostic}.
+   */
   private static RuntimeException failure(
       int code, String message, String file, int line, String sourceLine, String log) {
     return switch (code) {

@@ -10,14 +10,14 @@ public final class RunOptions {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Decides all that is left to chance (default: ${DEFAULT-VALUE}).")
+      description = "The seed of all random choices (default: ${DEFAULT-VALUE}).")
   long seed = 1;
 
   @Option(
       names = "--checkpoint",
       paramLabel = "FILE",
       converter = Converters.FileName.class,
-      description = "Saves the run there every second. If the file exists, resumes from it.")
+      description = "Saves the run to FILE every second, and resumes from it if it exists.")
   Path checkpoint;
 
   @Option(
@@ -27,12 +27,12 @@ public final class RunOptions {
       description = "Draws the learning curve.")
   Path plot;
 
-  /** Returns the seed of what comes before the first generation. */
+  /** Returns the seed for the set-up before the first generation. */
   public long initialSeed() {
     return seedOf(0);
   }
 
-  /** Scrambled, so that neighbouring seeds and generations share nothing. */
+  /** Scrambled, so that adjacent seeds and generations give unrelated random numbers. */
   long seedOf(int generation) {
     return new SplittableRandom(new SplittableRandom(seed).nextLong() + generation).nextLong();
   }

@@ -7,15 +7,15 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** All that decides the course of a run, and so must be the same when it resumes. */
+/** Everything that determines a run's results, and so must be the same when it resumes. */
 public final class Settings {
   private static final int DIGEST_BYTES = 8;
 
   private final Map<String, String> values = new LinkedHashMap<>();
 
-  /** Starts with the name of the sample, and the seed. */
-  public Settings(String sample, RunOptions options) {
-    with("sample", sample).with("--seed", options.seed);
+  /** Starts with the app's name and the seed. */
+  public Settings(String app, RunOptions options) {
+    with("app", app).with("--seed", options.seed);
   }
 
   /** Adds a flag. */
