@@ -61,11 +61,11 @@ std::string text_of(const launches::Module& module, uint64_t index, belay_kernel
   if (which == BELAY_KERNEL_SIGNATURE) {
     return describe(kernel);
   }
-  if (which != BELAY_KERNEL_GAPS && which != BELAY_KERNEL_LOOK_UPS) {
+  if (which != BELAY_KERNEL_GAPS && which != BELAY_KERNEL_LOOKUPS) {
     fail(BELAY_ERROR_ARGUMENT, "{} is not a belay_kernel_text", which);
   }
   std::string lines;
-  for (const std::string& line : which == BELAY_KERNEL_GAPS ? module.gaps(index) : module.look_ups(index)) {
+  for (const std::string& line : which == BELAY_KERNEL_GAPS ? module.gaps(index) : module.lookups(index)) {
     lines.append(line).push_back('\n');
   }
   return lines;
@@ -147,7 +147,7 @@ belay_error* belay_kernel_get_info(belay_kernel kernel, belay_kernel_info* info)
                   .gaps = module->gaps(kernel.index).size(),
                   .signature_origin = code_of(own.origin),
                   .reserved = 0,
-                  .look_ups = module->look_ups(kernel.index).size(),
+                  .lookups = module->lookups(kernel.index).size(),
                   .proved_launches = module->proved_launches(kernel.index)},
                  "info");
   });

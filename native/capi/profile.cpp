@@ -26,7 +26,11 @@ belay_error* belay_profile_begin(belay_context context, belay_profile* profile) 
 }
 
 belay_error* belay_profile_end(belay_profile profile) {
-  return guarded("profile_end", [&] { Resolved(profile, kProfileRole)->end(); });
+  return guarded("profile_end", [&] {
+    const Resolved own(profile, kProfileRole);
+    Recorder::refuse_on_recording_thread();
+    own->end();
+  });
 }
 
 belay_error* belay_profile_destroy(belay_profile profile) { return destroy("profile_destroy", profile, kProfileRole); }

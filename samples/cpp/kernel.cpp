@@ -92,8 +92,9 @@ bool run(const char* device) {
 int main(int count, char** arguments) {
   const std::vector<std::string_view> words(arguments + 1, arguments + count);
   if (!words.empty() && (words.size() != 2 || words[0] != "--device")) {
-    std::cerr << "Usage: belay_cpp_kernel [--device DEVICE]\n";
-    return 2;
+    const bool asked = words[0] == "--help";
+    (asked ? std::cout : std::cerr) << "Usage: belay_cpp_kernel [--device DEVICE]\n";
+    return asked ? EXIT_SUCCESS : 2;
   }
   try {
     return run(words.empty() ? "best" : arguments[2]) ? EXIT_SUCCESS : EXIT_FAILURE;

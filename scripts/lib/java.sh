@@ -10,6 +10,10 @@ maven() {
   mvn --batch-mode --no-transfer-progress --file "$ROOT/pom.xml" "$@"
 }
 
+project_version() {
+  sed -n 's/^#define BELAY_VERSION_[A-Z]* //p' "$ROOT/include/capi/belay/base.h" | paste -sd .
+}
+
 # Prints the reactor's module folders, relative to the root, without those that a profile adds.
 java_modules() {
   sed -n -e '/<\/modules>/q' -e 's:.*<module>\(.*\)</module>.*:\1:p' "$ROOT/pom.xml"

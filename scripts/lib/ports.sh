@@ -32,8 +32,7 @@ fetch_cuda_for() {
 }
 
 library_jar() {
-  local found=("$ROOT/$LIBRARY_MODULE"/target/belay-*[0-9].jar)
-  echo "${found[-1]}"
+  echo "$ROOT/$LIBRARY_MODULE/target/belay-$(project_version).jar"
 }
 
 # build_port SYSTEM: the native tests, and a copy of the jar with that system's library added.

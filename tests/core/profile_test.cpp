@@ -124,6 +124,11 @@ TEST_P(ProfileTest, AContextTakesOneAtATimeWhichIsReadOnlyAfterItsEnd) {
   check(belay_profile_begin(context, &first));
   EXPECT_THAT(belay_profile_begin(context, &second), FailsWith(BELAY_ERROR_ARGUMENT, "already being profiled"));
   EXPECT_THAT(belay_profile_get_row_count(first, &count), FailsWith(BELAY_ERROR_ARGUMENT, "not ended"));
+
+  belay_stream recorder{};
+  check(belay_recording_begin(context, &recorder));
+  EXPECT_THAT(belay_profile_end(first), FailsWith(BELAY_ERROR_ARGUMENT, "record"));
+  check(belay_stream_destroy(recorder));
   check(belay_profile_destroy(first));
   EXPECT_THAT(belay_profile_begin(context, &second), Succeeds());
 }

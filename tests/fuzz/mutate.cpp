@@ -50,7 +50,7 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): o
     }
     for (int round = 0; round < rounds; ++round) {
       std::string bytes = seed.str();
-      for (int step = 0; step < round % 4; ++step) {
+      for (int step = 0; step < (round == 0 ? 0 : 1 + round % 3); ++step) {
         mutate(bytes, random);
       }
       LLVMFuzzerTestOneInput(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <stdexcept>
 
 #include "support/call_arguments.h"
@@ -29,7 +30,7 @@ constexpr Enumeration kEnumerations[] = {
     {"belay_distance", BELAY_DISTANCE_LEVENSHTEIN, BELAY_DISTANCE_INDEL},
     {"belay_encoding", BELAY_UTF8, BELAY_UTF16},
     {"belay_factorization", BELAY_FACTORIZATION_LU, BELAY_FACTORIZATION_CHOLESKY},
-    {"belay_kernel_text", BELAY_KERNEL_NAME, BELAY_KERNEL_LOOK_UPS},
+    {"belay_kernel_text", BELAY_KERNEL_NAME, BELAY_KERNEL_LOOKUPS},
     {"belay_layout", BELAY_ROW_MAJOR, BELAY_COLUMN_MAJOR},
     {"belay_loss", BELAY_LOSS_HALF_SUM_OF_SQUARES, BELAY_LOSS_MEAN_SQUARE},
     {"belay_mutation_kind", BELAY_MUTATION_NONE, BELAY_MUTATION_REMOVE_OUTPUT},
@@ -170,8 +171,8 @@ void RandomCall::draw(uint64_t& value) {
 
 void RandomCall::draw(const char*& text) {
   if (name_ == "path") {
-    path_ = folder_ /
-            one_of({"network.safetensors", "population.safetensors", "mlp.safetensors", "new", "missing/file", ""});
+    path_ = folder_ / one_of({"network.safetensors", "population.safetensors", "mlp.safetensors", "matrix.safetensors",
+                              "new", "missing/file", ""});
     text = path_.c_str();
   } else if (one_in(4)) {
     text = one_of({"", "cpu:", "cuda:99999999999999999999", "::<", "\xFF\xFE"});
@@ -317,7 +318,8 @@ void RandomCall::draw(belay_expression& expression) {
     belay_node& node = nodes[at];
     const auto leaf = one_of<belay_op>({BELAY_OP_OPERAND, BELAY_OP_OPERAND, BELAY_OP_SCALAR});
     node.op = at == 0 || one_in(16) ? leaf : one_in(8) ? BELAY_OP_CAST : enumerator("belay_op");
-    for (uint32_t& input : node.inputs) {
+    // Inputs that an operation does not take must be 0, so most nodes set only the first, or the first two.
+    for (uint32_t& input : std::span(node.inputs).first(one_of<size_t>({1, 1, 2, 3}))) {
       input = one_in(64) ? static_cast<uint32_t>(extent()) : std::max(at, 1U) - 1;
     }
     node.type = node.op == BELAY_OP_CAST || one_in(32) ? enumerator("belay_type") : 0;

@@ -15,7 +15,7 @@ BELAY_FALLIBLE belay_error* belay_matrix_fill(belay_stream stream, belay_view ta
 BELAY_FALLIBLE belay_error* belay_matrix_fill_identity(belay_stream stream, belay_view target);
 
 /* The element at index i, counted row by row, is start + i step: computed in f64, or exactly for an integer type, which
- * must be able to represent every value. */
+ * must be able to represent every value, and for which the start and the step must be below 2^53 in magnitude. */
 BELAY_FALLIBLE belay_error* belay_matrix_fill_range(belay_stream stream, belay_view target, double start, double step);
 
 /* For floating-point types. An element depends only on the seed and on its index in the target, counted row by row.

@@ -33,8 +33,8 @@ class [[nodiscard]] Kernel {
   // The reasons why it is not checked in full.
   std::vector<std::string> gaps() const { return lines(BELAY_KERNEL_GAPS); }
 
-  // The location of each access that may need the slow look-up on a GPU.
-  std::vector<std::string> look_ups() const { return lines(BELAY_KERNEL_LOOK_UPS); }
+  // The location of each access that may need the slow lookup on a GPU.
+  std::vector<std::string> lookups() const { return lines(BELAY_KERNEL_LOOKUPS); }
 
   const belay_kernel& raw() const { return kernel_; }
 

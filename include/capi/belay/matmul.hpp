@@ -66,6 +66,15 @@ inline void matmul_into(const Stream& stream, MatrixBatch target, MatrixBatch le
   check(belay_matmul_batch_into(stream.raw(), target.raw(), left.raw(), right.raw(), &options));
 }
 
+inline Matrix matmul(const Stream& stream, MatrixView left, MatrixView right, ProductPrecision precision) {
+  if (left.columns() != right.rows()) {
+    return matmul(stream, left, right);  // Throws, before a product of the wrong size is allocated.
+  }
+  Matrix product = zeros(stream, left.type(), left.rows(), right.columns());
+  matmul_into(stream, product, left, right, 1, 0, precision);
+  return product;
+}
+
 }  // namespace belay::inline v1
 
 #endif

@@ -28,8 +28,7 @@ typedef bool (*belay_receive_matrix_fn)(void* user, const char* name, belay_matr
 BELAY_FALLIBLE belay_error* belay_matrices_load(belay_stream stream, const char* path, belay_receive_matrix_fn receive,
                                                 void* user);
 
-/* Saves as .npy, which has no bf16. If the path ends in ".safetensors", it saves in that format instead, under the name
- * "matrix". */
+/* The path must end in ".npy", a format that has no bf16, or in ".safetensors", which names the tensor "matrix". */
 BELAY_FALLIBLE belay_error* belay_matrix_save(belay_view source, const char* path);
 
 typedef struct belay_named_view {

@@ -112,7 +112,7 @@ typedef struct belay_kernel_info {
   uint64_t gaps;             /* the number of reasons why it is not checked in full, or the CPU cannot run it */
   belay_signature_origin signature_origin;
   uint32_t reserved;
-  uint64_t look_ups;        /* of the checked accesses, those that may need the slow look-up on a GPU */
+  uint64_t lookups;         /* of the checked accesses, those that may need the slow lookup on a GPU */
   uint64_t proved_launches; /* GPU launches so far whose regular accesses were proved in bounds and ran unchecked */
 } belay_kernel_info;
 #define BELAY_KERNEL_INFO_INIT {sizeof(belay_kernel_info), 0, 0, 0, 0, 0, 0, 0}
@@ -124,7 +124,7 @@ enum {
   BELAY_KERNEL_NAME = 1,      /* "scale" */
   BELAY_KERNEL_SIGNATURE = 2, /* "scale(float* v, float k, int n)" */
   BELAY_KERNEL_GAPS = 3,      /* one per line */
-  BELAY_KERNEL_LOOK_UPS = 4   /* the location of each, one per line */
+  BELAY_KERNEL_LOOKUPS = 4    /* the location of each, one per line */
 };
 
 /* As belay_module_get_log. */

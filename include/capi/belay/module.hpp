@@ -88,8 +88,12 @@ class [[nodiscard]] ModuleSource {
 
   // See time_limit_nanoseconds in belay_module_options.
   ModuleSource with_time_limit(std::chrono::nanoseconds limit) const {
+    if (limit.count() <= 0) {
+      throw Error(ErrorCode::kArgument,
+                  "a time limit must be positive, but is " + std::to_string(limit.count()) + " ns");
+    }
     ModuleSource changed = *this;
-    changed.time_limit_ = static_cast<uint64_t>(std::max<int64_t>(limit.count(), 1));
+    changed.time_limit_ = static_cast<uint64_t>(limit.count());
     return changed;
   }
 

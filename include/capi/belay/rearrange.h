@@ -21,7 +21,8 @@ BELAY_FALLIBLE belay_error* belay_buffer_reshape(belay_span source, uint64_t row
 BELAY_FALLIBLE belay_error* belay_matrix_flatten(belay_view source, belay_buffer* flat);
 
 /* Row i of the result is row indices[i] of the source. The indices are of any integer type. This waits until they have
- * been checked, and refuses one that is negative or past the last row. */
+ * been checked, and refuses one that is negative or past the last row. For indices in a matrix, use belay_gather_rows.
+ */
 BELAY_FALLIBLE belay_error* belay_matrix_gather_rows(belay_stream stream, belay_view source, belay_span indices,
                                                      belay_matrix* result);
 

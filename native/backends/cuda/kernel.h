@@ -87,7 +87,7 @@ class KernelTable {
 
   std::shared_mutex mutex_;
   std::unordered_map<std::string, Entry, Hash, std::equal_to<>> entries_;
-  uint64_t loads_ = 0;  // the clock for last_use; it advances only at a load, so a look-up need not write it
+  uint64_t loads_ = 0;  // the clock for last_use; it advances only at a load, so a lookup need not write it
 };
 
 }  // namespace belay::cuda

@@ -119,8 +119,7 @@ std::string describe(const safetensors::Tensors& tensors) {
   for (auto entry = tensors.begin(); entry != tensors.end() && listed <= kMostNames; ++entry, ++listed) {
     names += (listed == 0 ? " (" : ", ") + (listed < kMostNames ? excerpt(entry->first) : "...");
   }
-  return format_text("{} tensor{}{}{}", tensors.size(), tensors.size() == 1 ? "" : "s", names,
-                     names.empty() ? "" : ")");
+  return format_text("{} tensor{}{})", tensors.size(), tensors.size() == 1 ? "" : "s", names);
 }
 
 [[noreturn]] void refuse_names(const InputFile& file) {
@@ -139,6 +138,9 @@ View load_matrix(Stream& stream, const std::string& path, const std::optional<st
   }
   const safetensors::Header header = safetensors::read_header(file);
   const auto entry = name ? header.tensors.find(*name) : header.tensors.begin();
+  if (header.tensors.empty()) {
+    fail(BELAY_ERROR_ARGUMENT, "\"{}\" has no tensors", path);
+  }
   if (entry == header.tensors.end() || (!name && header.tensors.size() > 1)) {
     fail(BELAY_ERROR_ARGUMENT, "\"{}\" has {}, {}", path, describe(header.tensors),
          name ? "and none is named " + excerpt(*name) : "so a name must say which to load");

@@ -47,6 +47,9 @@ void save_matrix(const View& source, const std::string& path) {
     save_matrices({{"matrix", source}}, path);
     return;
   }
+  if (!path.ends_with(".npy")) {
+    fail(BELAY_ERROR_ARGUMENT, "\"{}\" must end in .npy or .safetensors, which chooses the format", path);
+  }
   const std::string header = npy::header_for(source.type(), source.rows(), source.columns());
   system::ReplacementFile file(path);
   uint64_t size = 0;

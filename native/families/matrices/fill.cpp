@@ -100,12 +100,18 @@ void fill_range(Work& work, const View& target, double start, double step) {
     with_any_floating(type, [&]<class T>(T) { generate(work, target, kernels::Progression<T>{start, step}); });
     return;
   }
+  if (std::max(std::fabs(start), std::fabs(step)) >= 0x1p53) {
+    fail(BELAY_ERROR_ARGUMENT,
+         "the start is {} and the step {}, but from 2^53 a double may have rounded an integer; scale and shift a "
+         "range from 0 in an expression",
+         start, step);
+  }
   // In integers, since Windows rounds long double arithmetic to a double's precision.
   const auto last = [&] {
     return static_cast<long double>(static_cast<__int128_t>(start) +
                                     (target.count() - 1) * static_cast<__int128_t>(step));
   };
-  if (std::trunc(start) != start || std::trunc(step) != step || std::fabs(step) >= 0x1p63 ||
+  if (std::trunc(start) != start || std::trunc(step) != step ||
       (!target.empty() && (!holds(type, start) || !holds(type, last())))) {
     fail(BELAY_ERROR_ARGUMENT,
          "the target holds {}, which cannot represent all of the {} numbers from {} in steps of {}", type.name(),

@@ -216,7 +216,7 @@ void keep_words(std::u32string& string, const Spelling& spell) {
   string.resize(in_word || length == 0 ? length : length - 1);
 }
 
-// All that folding does to ASCII is to lower its case, so one look-up both folds a code point and classifies it.
+// All that folding does to ASCII is to lower its case, so one lookup both folds a code point and classifies it.
 constexpr auto kAsciiSpellings = [] {
   std::array<char32_t, kFirstNonAscii> spellings{};
   for (char32_t c = 0; c < kFirstNonAscii; ++c) {

@@ -118,7 +118,7 @@ class AccessChecker {
     return 8 * static_cast<uint32_t>(draft_.function.variables[reg.index].bytes);
   }
 
-  // An origin in another space than the instruction's is left to the look-up, which refuses it.
+  // An origin in another space than the instruction's is left to the lookup, which refuses it.
   [[nodiscard]] bool suits(const Origin& origin, const Access& access) const {
     if (origin.kind == Origin::Kind::kField) {
       return address_bits(access.space) == 64 && access.accepts(ptx::Space::kGlobal) && draft_.has_room_for_bounds();
@@ -180,10 +180,10 @@ class AccessChecker {
     return checked;
   }
 
-  // Lists the access as a look-up, unless its pointer is derived from parameters that come with their hints.
+  // Lists the access as a lookup, unless its pointer is derived from parameters that come with their hints.
   void note_look_up(const Statement& statement, const Access& access) {
     const Operand& base = access.address->items[0];
-    LookUp look_up{draft_.module.program.position_of(statement).source, {}};
+    Lookup look_up{draft_.module.program.position_of(statement).source, {}};
     bool is_loaded = base.kind != Operand::Kind::kRegister || bits_of(base) != 64;
     for (const auto& [reg, load] : is_loaded ? Anchors::Loads{} : anchors_.loads_behind(base.index)) {
       if (const std::optional<ParameterField> table = anchors_.table_of(*load)) {
@@ -196,7 +196,7 @@ class AccessChecker {
       look_up.tables.clear();
     }
     if (is_loaded || !look_up.tables.empty()) {
-      draft_.findings.look_ups.push_back(std::move(look_up));
+      draft_.findings.lookups.push_back(std::move(look_up));
     }
   }
 

@@ -7,7 +7,7 @@
 // memory has the anchor 0, meaning none, unless it is an entry of a T** table.
 //
 // The Hint is a range of memory that the launch may use, which starts at the anchor if there is one. An access within
-// it needs no look-up. A loaded pointer's hint is at first the largest argument, and then whatever its last look-up
+// it needs no lookup. A loaded pointer's hint is at first the largest argument, and then whatever its last lookup
 // found.
 //
 // Calls pass anchors and hints as hidden parameters. Only those that some check needs are computed.

@@ -146,7 +146,7 @@ class CallChecker {
         message == nullptr ? std::nullopt : draft_.origins.fixed_address(*message);
     if (fixed) {
       draft_.jump_to_fault(statement.guard, site, kFirstVariable + draft_.variable_index(fixed->variable));
-    } else {  // a look-up that allows nothing finds it
+    } else {  // a lookup that allows nothing finds it
       const std::string passed = draft_.code.new_label();
       if (!statement.guard.empty()) {
         draft_.code.add("@{} bra {}",
@@ -154,7 +154,7 @@ class CallChecker {
                                                          : format_text("!{}", statement.guard),
                         passed);
       }
-      draft_.findings.helpers.use(Helper::kLookUp);
+      draft_.findings.helpers.use(Helper::kLookup);
       draft_.code.add_text(call_look_up(format_text("{}, {}, {}, 0, {}", draft_.scope(), site,
                                                     message == nullptr ? "0" : message->text, 1U << kQueryBytesShift)));
       draft_.code.add_text(passed + ":\n");

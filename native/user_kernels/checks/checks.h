@@ -36,6 +36,8 @@ enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kPar
 struct SourceLine {
   std::string file;  // empty if the PTX has no line information; `line` is then a line of the PTX
   uint32_t line = 0;
+
+  bool operator==(const SourceLine&) const = default;
 };
 
 // Where a pointer lies among a kernel's parameters.
@@ -93,11 +95,11 @@ struct Gap {
   std::string what;  // such as "the instruction tex.2d.v4.f32.s32" or "a call of the external function f"
 };
 
-// An untraced access. It needs a look-up, a search of the launch's memory, whenever its address leaves the array that
-// its last look-up found.
-struct LookUp {
+// An untraced access. It needs a lookup, a search of the launch's memory, whenever its address leaves the array that
+// its last lookup found.
+struct Lookup {
   SourceLine source;
-  std::vector<ParameterField> tables;  // if there are any, and all are T** tables, it needs no look-up after all
+  std::vector<ParameterField> tables;  // if there are any, and all are T** tables, it needs no lookup after all
 };
 
 struct Variable {
@@ -125,14 +127,14 @@ struct KernelPlan {
   uint32_t checked_accesses = 0;  // the sites that read or write memory
   uint64_t statements = 0;
   std::vector<Gap> gaps;  // the kernel is fully checked only if there are none
-  std::vector<LookUp> look_ups;
+  std::vector<Lookup> lookups;
 
   bool allocates = false;     // it calls malloc or free, so Launch::heap_state is required
   bool is_recursive = false;  // so Launch::stack_bytes is required
   bool looks_up = false;      // some address is looked up as it runs
   bool syncs_grid = false;    // it may, which needs a cooperative launch
 
-  // The symbols of the module's variables that it names. With no look-up and no gap, it can reach no others.
+  // The symbols of the module's variables that it names. With no lookup and no gap, it can reach no others.
   std::set<std::string> named_variables;
 
   uint32_t parameter_bytes = 0;  // of the hidden parameter, which is aligned to 8

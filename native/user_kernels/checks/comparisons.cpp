@@ -59,13 +59,13 @@ class Comparer {
     const bool is_wide = address_bits(checked.access.space) == 64;
     const std::string address = generic_address_of(checked);
     try_heap(checked, address, passed);
-    draft_.findings.helpers.use(Helper::kLookUp);
+    draft_.findings.helpers.use(Helper::kLookup);
     code_.add_text(call_look_up(format_text("{}, {}, {}, {}, {}", draft_.scope(), checked.site, address,
                                             is_wide ? anchor : "0", query_for(checked.access))));
     if (checked.learners.empty()) {
       return;
     }
-    // The look-up ignores an anchor that is not the start of an argument. Such a pointer must not be given a hint that
+    // The lookup ignores an anchor that is not the start of an argument. Such a pointer must not be given a hint that
     // starts elsewhere.
     std::string is_found = code_.compute(1, "setp.eq.u64", anchor, 0);
     is_found = code_.compute(1, "setp.eq.or.u64", anchor, "%belay$base", is_found);

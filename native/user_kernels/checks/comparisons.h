@@ -19,7 +19,7 @@ struct CheckedAccess {
 
   std::vector<Origin> origins;  // it is good if it lies within any one
 
-  // With no origins, the access is looked up unless it lies within this hint. What the look-up finds becomes the new
+  // With no origins, the access is looked up unless it lies within this hint. What the lookup finds becomes the new
   // hint of each of `learners`.
   Provenance provenance;
   std::vector<Provenance> learners;

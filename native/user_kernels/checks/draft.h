@@ -50,7 +50,7 @@ std::string launch_variable_of(std::string_view entry);
 struct Findings {
   std::vector<Site> sites;
   std::vector<Gap> gaps;
-  std::vector<LookUp> look_ups;
+  std::vector<Lookup> lookups;
   std::vector<Bound> bounds;
   Helpers helpers;
   bool can_fault = false;  // or needs the hidden parameter for another reason

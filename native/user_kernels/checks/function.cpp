@@ -21,7 +21,7 @@ using ptx::Statement;
 // must keep room for the kernel's frame, for one more, and for the helpers': their variables, and this much besides.
 constexpr uint64_t kStackReserveBytes = 1024;
 
-// The variables that only this function can name, yet a look-up may meet.
+// The variables that only this function can name, yet a lookup may meet.
 std::vector<const ptx::Variable*> frame_variables(const Draft& draft) {
   const ptx::Function& function = draft.function;
   std::vector<bool> has_address(function.variables.size());

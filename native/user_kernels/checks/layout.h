@@ -7,7 +7,7 @@
 
 namespace belay::checks {
 
-// A range of memory in which an access needs no look-up. The low bits of `extent` are its size in bytes. From bit
+// A range of memory in which an access needs no lookup. The low bits of `extent` are its size in bytes. From bit
 // kHintFlagShift up are Query flags: the kind of memory, and kWrites if it is read-only.
 struct Hint {
   uint64_t start;
@@ -77,7 +77,7 @@ enum Place : uint32_t {
   kFirstVariable,  // plus the index of the variable that `base` and `extent` describe
 };
 
-// What a look-up asks: these flags, with the access's bytes and its alignment less 1 shifted in.
+// What a lookup asks: these flags, with the access's bytes and its alignment less 1 shifted in.
 enum Query : uint32_t {
   kWrites = 1,
   kMayBeGlobal = 2,
@@ -95,7 +95,7 @@ constexpr uint64_t hint_flags(Space space, bool is_writable = true) {
 inline constexpr uint32_t kQueryAlignmentShift = 8;
 inline constexpr uint32_t kQueryBytesShift = 16;
 
-// A function links one of these into a list, in local memory, for each of its variables that a look-up may meet.
+// A function links one of these into a list, in local memory, for each of its variables that a lookup may meet.
 struct FrameNode {
   uint64_t start;  // a generic address
   uint64_t bytes;

@@ -49,8 +49,8 @@ class Program {
   [[nodiscard]] uint32_t resolve_alias(uint32_t function) const;
   [[nodiscard]] Position position_of(const ptx::Statement& statement) const;
 
-  // Whether the module has memory whose bounds a look-up cannot know. The code that makes such memory is a gap, and
-  // look-ups then accept every address of that kind.
+  // Whether the module has memory whose bounds a lookup cannot know. The code that makes such memory is a gap, and
+  // lookups then accept every address of that kind.
   [[nodiscard]] bool has_unknown_local() const { return has_unknown_local_; }
   [[nodiscard]] bool has_cluster_shared() const { return has_cluster_shared_; }
 

@@ -67,7 +67,7 @@ void RegisterCaps::apply(const ptx::Function& kernel, const KernelPlan& plan, Ed
   uint64_t cap =
       shares_functions_ || capped_.empty() || capped_.contains(std::string(kernel.name)) ? asked_ : kMostRegisters;
 
-  // A look-up's registers come on top of the kernel's. For a short kernel, a cap now spares assembling it twice.
+  // A lookup's registers come on top of the kernel's. For a short kernel, a cap now spares assembling it twice.
   if (plan.looks_up && !shares_functions_ && plan.statements <= kShortKernelStatements) {
     cap = std::min(cap, registers_for(kLargestBlock, 1));
   }

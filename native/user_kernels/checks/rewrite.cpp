@@ -42,7 +42,7 @@ KernelPlan plan_for(const ModuleDraft& draft, uint32_t kernel, const Copy& copy,
     const Findings& own = findings_of(function);
     append(plan.sites, own.sites);
     append(plan.gaps, own.gaps);
-    append(plan.look_ups, own.look_ups);
+    append(plan.lookups, own.lookups);
     plan.is_recursive |= program.facts(function).is_recursive;
     plan.statements += program.module().functions[function].statements.size();
     helpers.add(own.helpers);
@@ -54,7 +54,7 @@ KernelPlan plan_for(const ModuleDraft& draft, uint32_t kernel, const Copy& copy,
   plan.checked_accesses =
       static_cast<uint32_t>(std::ranges::count_if(plan.sites, [](const Site& site) { return site.bytes != 0; }));
   plan.allocates = helpers.has(Helper::kMalloc) || helpers.has(Helper::kAlignedMalloc) || helpers.has(Helper::kFree);
-  plan.looks_up = helpers.has(Helper::kLookUp);
+  plan.looks_up = helpers.has(Helper::kLookup);
   plan.inline_entries = plan.looks_up && draft.can_address_parameters() ? kInlineEntries : 0;
   plan.parameter_bytes = static_cast<uint32_t>(sizeof(LaunchHeader) + plan.bounds.size() * sizeof(BoundValue) +
                                                plan.inline_entries * sizeof(TableEntry));

@@ -140,7 +140,7 @@ std::string callee_tests(const Program& program) {
 
 Substitutions substitutions_for(const Program& program, Helper helper) {
   switch (helper) {
-    case Helper::kLookUp:
+    case Helper::kLookup:
       return {{"end of the variables", std::to_string(kFirstVariable + program.module().variables.size())},
               {"cluster", program.has_cluster_shared()
                               ? "\tisspacep.shared::cluster %p, %address;\n\t@%p bra belay$without_hint;\n"
@@ -178,7 +178,7 @@ std::string signature_of(const HelperText& helper) {
 std::string_view Helpers::use(Helper helper) {
   bits_ |= 1U << static_cast<uint32_t>(helper);
   if (helper == Helper::kPrintf) {
-    use(Helper::kLookUp);
+    use(Helper::kLookup);
   }
   return helper == Helper::kIsLate ? kIsLate : kHelpers[static_cast<size_t>(helper)].name;
 }
@@ -275,7 +275,7 @@ std::string declare_helpers(const Program& program, const Helpers& helpers) {
 }
 
 std::string define_helpers(const Program& program, const Helpers& helpers) {
-  std::string text = helpers.has(Helper::kLookUp) ? variable_table(program.module()) : "";
+  std::string text = helpers.has(Helper::kLookup) ? variable_table(program.module()) : "";
   for (size_t index = 0; index < std::size(kHelpers); ++index) {
     if (const auto helper = static_cast<Helper>(index); helpers.has(helper)) {
       text += format_text("\n{}\n{{\n{}{}{}{}{}}}\n", signature_of(kHelpers[index]), scope_declarations(), load_scope(),

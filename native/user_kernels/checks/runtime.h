@@ -21,7 +21,7 @@ namespace belay::checks {
 
 // Each takes the scope and then what is listed. One that finds a fault reports it and does not return.
 enum class Helper : uint8_t {
-  kLookUp,       // site, address, anchor, query; it returns a Hint, whose extent may be 0
+  kLookup,       // site, address, anchor, query; it returns a Hint, whose extent may be 0
   kCheckCallee,  // site, pointer, shape
   kMalloc,       // these four take the parameters of what they stand for first, then the scope, then the site
   kAlignedMalloc,
@@ -51,7 +51,7 @@ inline constexpr std::string_view kDynamicShared = "belay$dynamic_shared";
 std::string scope_parameters(bool with_names);
 std::string scope_arguments(std::string_view caller);
 
-// A block that calls the look-up, and leaves its Hint in %belay$base and %belay$extent.
+// A block that calls the lookup, and leaves its Hint in %belay$base and %belay$extent.
 std::string call_look_up(std::string_view arguments);
 
 // See helpers/in_heap.ptx. `heap` and `mask` are registers with the LaunchHeader's fields, and the access is of a power

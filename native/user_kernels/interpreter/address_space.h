@@ -1,4 +1,4 @@
-// A kernel's address space. Its addresses are never raw host addresses, so it can reach only what a look-up here finds.
+// A kernel's address space. Its addresses are never raw host addresses, so it can reach only what a lookup here finds.
 //
 // The top 16 bits of a generic address are a tag. For an argument, the tag is a hash of the array's address and size,
 // and the other bits are the host address. Every other tag names a window, in which variables lie far apart so that an

@@ -68,8 +68,8 @@ bool fits(Integer integer, const images::Parameter& parameter) {
 BoundArguments::BoundArguments(Work& work, const images::KernelInfo& kernel, std::span<const Argument> arguments)
     : work_(work), kernel_(kernel) {
   if (arguments.size() != kernel.parameters.size()) {
-    fail(BELAY_ERROR_ARGUMENT, "{} takes {} arguments, but was given {}", describe(kernel), kernel.parameters.size(),
-         arguments.size());
+    fail(BELAY_ERROR_ARGUMENT, "{} takes {} argument{}, but was given {}", describe(kernel), kernel.parameters.size(),
+         kernel.parameters.size() == 1 ? "" : "s", arguments.size());
   }
   const size_t bytes = arguments.empty() ? 0 : size_t{kernel.parameters.back().offset} + kernel.parameters.back().bytes;
   bytes_ = work.copy_of<std::byte>(std::vector<std::byte>(bytes));

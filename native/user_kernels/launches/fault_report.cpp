@@ -200,7 +200,7 @@ std::string what(const Fault& fault, const Launched& launched) {
     case FaultKind::kAssert:
       return fault.expression.empty() ? "failed assert" : format_text("failed assert({})", fault.expression);
     case FaultKind::kMissedBarrier:
-      if (fault.other && !fault.other->has_ended && fault.other->source.line == fault.site.source.line) {
+      if (fault.other && !fault.other->has_ended && fault.other->source == fault.site.source) {
         return format_text(
             "a barrier that not all threads reach: thread {} is at this line in another loop iteration or call",
             triple(fault.other->thread));

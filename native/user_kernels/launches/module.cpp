@@ -143,14 +143,14 @@ const checks::ProvedForm* Module::proved_form(size_t kernel) const {
   return proved ? &*proved : nullptr;
 }
 
-std::vector<std::string> Module::look_ups(size_t kernel) const {
+std::vector<std::string> Module::lookups(size_t kernel) const {
   const auto is_table = [&](checks::ParameterField field) {
     return field != checks::kWorkspaceField &&
            image_->kernels()[kernel].parameters[field.parameter].type.pointer_depth == 2;
   };
   std::vector<std::string> places;
-  for (const checks::LookUp& look_up :
-       is_checked_ ? std::span(plan(kernel)->look_ups) : std::span<const checks::LookUp>{}) {
+  for (const checks::Lookup& look_up :
+       is_checked_ ? std::span(plan(kernel)->lookups) : std::span<const checks::Lookup>{}) {
     if (look_up.tables.empty() || !std::ranges::all_of(look_up.tables, is_table)) {
       places.push_back(describe(look_up.source));
     }

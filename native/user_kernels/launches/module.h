@@ -52,8 +52,8 @@ class Module : Immovable {
 
   [[nodiscard]] std::optional<std::chrono::nanoseconds> time_limit() const { return settings_.time_limit; }
 
-  // The source lines of the kernel's accesses that may need a look-up on a GPU.
-  [[nodiscard]] std::vector<std::string> look_ups(size_t kernel) const;
+  // The source lines of the kernel's accesses that may need a lookup on a GPU.
+  [[nodiscard]] std::vector<std::string> lookups(size_t kernel) const;
 
   // Of the kernel's launches so far, those that ran its proved form.
   [[nodiscard]] std::atomic<uint64_t>& proved_launches(size_t kernel) const { return proved_launches_[kernel]; }

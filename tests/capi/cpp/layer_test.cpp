@@ -227,6 +227,7 @@ TEST_P(CppTest, ProductsTakeViewsBatchesAndScales) {
   const Matrix product = matmul(s_, a_, a_.transpose());
   matmul_into(s_, product, a_, a_.transpose(), 3, -1);
   EXPECT_EQ(floats(product), (Floats{28, 64, 64, 154}));
+  EXPECT_EQ(floats(matmul(s_, a_, a_.transpose(), ProductPrecision::kTf32)), (Floats{14, 32, 32, 77}));
 
   const MatrixBatch rows(a_, 2);
   const Matrix squares = matmul(s_, rows, rows.transpose());
@@ -514,15 +515,16 @@ TEST_P(CppTest, AProfileHasRowsATableAndATrace) {
   EXPECT_THAT(taken.trace(), HasSubstr("traceEvents"));
 }
 
-TEST_P(CppTest, AKernelStopsAtItsTimeLimitAndListsItsLookUps) {
+TEST_P(CppTest, AKernelStopsAtItsTimeLimitAndListsItsLookups) {
   context_.reserve_kernel_stack_bytes(2048);
   const ModuleSource source = ModuleSource::cuda(
       "__global__ void spin(volatile float* v) { while (v[0] == 1) v[1] = 1 - v[1]; }\n"
       "__global__ void follow(const unsigned long long* at) { *(float*)at[0] = 1; }");
+  EXPECT_EQ(error_of([&] { source.with_time_limit({}); }).code(), ErrorCode::kArgument);
   const KernelModule module = compile(s_, source.with_time_limit(std::chrono::milliseconds(50)));
   const Kernel spin = module.kernel("spin");
-  EXPECT_THAT(spin.look_ups(), testing::IsEmpty());
-  EXPECT_THAT(module.kernel("follow").look_ups(), testing::ElementsAre(HasSubstr("line 2")));
+  EXPECT_THAT(spin.lookups(), testing::IsEmpty());
+  EXPECT_THAT(module.kernel("follow").lookups(), testing::ElementsAre(HasSubstr("line 2")));
   EXPECT_EQ(spin.proved_launches(), 0U);
 
   launch(s_, spin, Grid::blocks(1), a_);

@@ -87,6 +87,7 @@ TEST_P(MatrixFileTest, ReadsAndWritesNpyOfEveryTypeInEitherOrder) {
     }
     EXPECT_THAT(download(load(npy(">" + npy_name(type), "(3, 5)", swapped, true))), Equals(values));
 
+    path = folder.path() / "file.npy";
     ASSERT_THAT(belay_matrix_save(PlacedMatrix(stream, type, values, kPlacements[type % 4]).view(), path.c_str()),
                 Succeeds());
     EXPECT_EQ(contents(), as_numpy);
@@ -146,6 +147,7 @@ TEST_P(MatrixFileTest, SavesEveryTypeAsSafetensorsWithAChecksum) {
 TEST_P(MatrixFileTest, MovesMillionsOfElementsInPieces) {
   const belay_view source = new_matrix(stream, BELAY_I64, 1501, 1400);
   check(belay_matrix_fill_range(stream, source, 0, 1));
+  path += ".npy";
   ASSERT_THAT(belay_matrix_save(transposed(source), path.c_str()), Succeeds());
   const std::string data = contents().substr(128);
   EXPECT_THAT(download(load(npy("<i8", "(1501, 1400)", data, true))), Equals(download(source)));
@@ -204,7 +206,9 @@ TEST_P(MatrixFileTest, EveryTruncationIsRefusedAndNoChangedByteDoesHarm) {
 TEST_P(MatrixFileTest, ARefusedSaveLeavesTheOldFile) {
   holding("old");
   const belay_view bf16s = new_matrix(stream, BELAY_BF16, 1, 1);
-  EXPECT_THAT(belay_matrix_save(bf16s, path.c_str()), FailsNaming(BELAY_ERROR_TYPE, {"bf16", ".safetensors"}));
+  EXPECT_THAT(belay_matrix_save(bf16s, (path + ".npy").c_str()),
+              FailsNaming(BELAY_ERROR_TYPE, {"bf16", ".safetensors"}));
+  EXPECT_THAT(belay_matrix_save(bf16s, path.c_str()), FailsWith(BELAY_ERROR_ARGUMENT, "must end in .npy"));
   for (const auto& [name, reason] : {std::pair{"a", "twice"}, {"__metadata__", "reserved"}, {"\xFF", "UTF-8"}}) {
     const belay_named_view sources[] = {{"a", bf16s}, {name, bf16s}};
     EXPECT_THAT(belay_matrices_save(sources, 2, path.c_str()), FailsWith(BELAY_ERROR_ARGUMENT, reason));

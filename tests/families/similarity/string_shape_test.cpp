@@ -94,7 +94,7 @@ TEST_P(StringAlphabetTest, AroundAHundredSymbolsAndAroundAByte) {
   }
 }
 
-TEST_P(StringAlphabetTest, AroundTheMostSymbolsThatTwoLookUpsTellApart) {
+TEST_P(StringAlphabetTest, AroundTheMostSymbolsThatTwoLookupsTellApart) {
   for (const size_t size : {2302U, 2303U, 2304U, 2305U}) {
     SCOPED_TRACE(testing::Message() << size << " symbols");
     const Texts left = partition(random, alphabet_of(size, U'\u4E00'), 1, 70);

@@ -1,5 +1,5 @@
 // Every variant of the bit-parallel kernels against the reference. A variant is a metric, a class of right strings by
-// length, one table look-up per symbol or several, and a kind of query. A GPU compiles each at its first use, so each
+// length, one table lookup per symbol or several, and a kind of query. A GPU compiles each at its first use, so each
 // metric has tests of its own, which shards can share out.
 #include <algorithm>
 #include <utility>
@@ -47,7 +47,7 @@ class VariantFixture : public StringTest {
   }
 
   // A symbol's number is looked up digit by digit, in the least radix that will do. Some of the symbols in `confusable`
-  // differ from the first in one digit alone, so a look-up that is left out gives false matches.
+  // differ from the first in one digit alone, so a lookup that is left out gives false matches.
   void every_class_over_an_alphabet(size_t size, size_t radix, belay_similarity metric, bool every_query = false) {
     SCOPED_TRACE(testing::Message() << size << " symbols");
     const Text alphabet = alphabet_of(size);
@@ -109,10 +109,10 @@ BELAY_DEVICE_SUITE(VariantTest, VariantFixture);
 
 #define BELAY_VARIANT_TESTS(Name, metric)                                                             \
   TEST_P(VariantTest, Name##AtEveryLengthUnderEveryQuery) { every_length_under_every_query(metric); } \
-  TEST_P(VariantTest, Name##WithTwoLookUpsUnderEveryQuery) {                                          \
+  TEST_P(VariantTest, Name##WithTwoLookupsUnderEveryQuery) {                                          \
     every_class_over_an_alphabet(2303, 48, metric, /*every_query=*/true);                             \
   }                                                                                                   \
-  TEST_P(VariantTest, Name##WithThreeToFiveLookUps) {                                                 \
+  TEST_P(VariantTest, Name##WithThreeToFiveLookups) {                                                 \
     every_class_over_an_alphabet(32'767, 32, metric);                                                 \
     every_class_over_an_alphabet(32'768, 14, metric);                                                 \
     every_class_over_an_alphabet(331'776, 13, metric);                                                \

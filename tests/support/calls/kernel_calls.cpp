@@ -34,7 +34,7 @@ constexpr Call kKernelCalls[] = {
     CALL(belay_module_get_log, a.module(), a.out<char>(), 16, a.out<uint64_t>()),
     CALL(belay_module_get_kernel_count, a.module(), a.out<uint64_t>()),
     CALL(belay_module_find_kernel, a.module(), a.required("scale"), a.out<belay_kernel>()),
-    CALL(belay_kernel_get_info, a.kernel(), a.out_struct(kKernelInfo, offsetof(belay_kernel_info, look_ups))),
+    CALL(belay_kernel_get_info, a.kernel(), a.out_struct(kKernelInfo, offsetof(belay_kernel_info, lookups))),
     CALL(belay_kernel_get_text, a.kernel(), a.enumerator(BELAY_KERNEL_SIGNATURE), a.out<char>(), 16, a.out<uint64_t>()),
     {"belay_module_write", write_variable},
     {"belay_module_read", read_variable},

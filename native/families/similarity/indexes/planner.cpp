@@ -116,7 +116,7 @@ std::unique_ptr<IndexedJoin> plan_index(Stream& stream, Comparison& comparison, 
     rights = comparison.right().indexes().get({metric, cutoff, comparison.selection().least.most_edits},
                                               whole / costs.of_building(), build);
     if (rights && comparison.left().size() < kLeastSampledSearch) {
-      // All pairs would use every thread, and look-ups use one for each string.
+      // All pairs would use every thread, and lookups use one for each string.
       const double threads_used = comparison.left().size() / static_cast<double>(context.threads().threads());
       return std::make_unique<IndexedJoin>(comparison, std::move(rights), whole * std::min(threads_used, 1.0));
     }

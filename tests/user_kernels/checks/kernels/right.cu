@@ -275,7 +275,7 @@ KERNEL inline_assembly(const float* in, float* out, int n) {
   out[thread_index()] = value;
 }
 
-// Its bounds leave each thread 32 registers, for the look-ups too.
+// Its bounds leave each thread 32 registers, for the lookups too.
 KERNEL __launch_bounds__(1024, 2) few_registers(const float* in, float* out, int n) {
   out[thread_index()] = *untraced(in + thread_index());
 }

@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 
 /** A file that is replaced atomically: the old contents stay until the new ones are complete. */
@@ -59,6 +60,14 @@ public final class OutputFile {
     } catch (IOException e) {
       throw failure(name, e.getMessage());
     }
+  }
+
+  /** As {@link #of}, for {@code --plot}. The extension keeps a slip such as "--plot data.txt" from destroying data. */
+  public static OutputFile ofPlot(Path name, List<Path> inputs) {
+    if (!name.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
+      throw new InputException("--plot: the name must end in .svg, and " + name + " does not");
+    }
+    return of(name, inputs);
   }
 
   /** Writes UTF-8. */

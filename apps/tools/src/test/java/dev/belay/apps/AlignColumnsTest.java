@@ -36,6 +36,7 @@ class AlignColumnsTest extends AlignFixture {
         "a,b | sling,nut | sling,nuts | 0.8750",
         "a,b:3 | sling,nut | sling,nuts | 0.8125",
         "a:0.5, b:1.5 | sling,nut | sling,nuts | 0.8125",
+        "a:5e-1, b:1.5E0 | sling,nut | sling,nuts | 0.8125",
         "a,b:3 | sling,nut | ,nuts | 0.7500",
         "a,b:3 | sling,- | sling,? | 1.0000",
         "a,b | sling, | ,nut | "

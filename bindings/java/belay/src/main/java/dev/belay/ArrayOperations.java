@@ -95,6 +95,11 @@ public sealed interface ArrayOperations permits Scope {
     return filled(zeros(type, rows, columns), made -> fill(made, value));
   }
 
+  /** As {@link #constant(ElementType, long, long, double)}, but keeps all 64 bits of an integer. */
+  default Matrix constant(ElementType type, long rows, long columns, long value) {
+    return filled(zeros(type, rows, columns), made -> fill(made, value));
+  }
+
   /** Returns a square matrix with ones on its diagonal. */
   default Matrix identity(ElementType type, long size) {
     return filled(zeros(type, size, size), this::fillIdentity);
@@ -137,13 +142,19 @@ public sealed interface ArrayOperations permits Scope {
     return filled(zeros(ElementType.I64, count, 1), made -> fillPermutation(made, seed));
   }
 
-  /**
-   * Sets every element. For an integer type, a value that it cannot hold exactly is refused. Java rounds a {@code
-   * long} beyond 2^53 when it passes it as a {@code double}, so use {@link #write} or {@link Expr#of(long)} for those.
-   */
+  /** Sets every element. For an integer type, a value that it cannot hold exactly is refused. */
   default void fill(MatrixView target, double value) {
     requireNonNull(target, "target");
     self().run(stream -> Native.matrixFill(stream, target, value));
+  }
+
+  /** As {@link #fill(MatrixView, double)}, but keeps all 64 bits of an integer. */
+  default void fill(MatrixView target, long value) {
+    if (needsAllBits(target, value)) {
+      self().assign(target, Expr.of(value));
+    } else {
+      fill(target, (double) value);
+    }
   }
 
   /** Sets ones where row and column are equal, and zeros elsewhere. The target need not be square. */
@@ -154,7 +165,8 @@ public sealed interface ArrayOperations permits Scope {
 
   /**
    * Sets the element at index i, counted row by row, to {@code start + i * step}: computed in f64, or exactly for an
-   * integer type, which must be able to hold every value.
+   * integer type, which must be able to hold every value, and for which the start and the step must be below 2^53 in
+   * magnitude.
    */
   default void fillRange(MatrixView target, double start, double step) {
     requireNonNull(target, "target");
@@ -197,6 +209,25 @@ public sealed interface ArrayOperations permits Scope {
     Checks.index(row, "row");
     Checks.index(column, "column");
     self().run(stream -> Native.matrixSet(stream, target, row, column, value));
+  }
+
+  /** As {@link #set(MatrixView, long, long, double)}, but keeps all 64 bits of an integer. */
+  default void set(MatrixView target, long row, long column, long value) {
+    if (needsAllBits(target, value)) {
+      fill(target.sliceRows(row, 1).sliceColumns(column, 1), value);
+    } else {
+      set(target, row, column, (double) value);
+    }
+  }
+
+  /** Whether the target's type holds the value, and a double may not. */
+  private static boolean needsAllBits(MatrixView target, long value) {
+    long greatestExact = 1L << 53;
+    return switch (requireNonNull(target, "target").type()) {
+      case I64 -> value > greatestExact || value < -greatestExact;
+      case U64 -> value > greatestExact;
+      default -> false;
+    };
   }
 
   private Matrix fromRows(HostArray values, int rows) {

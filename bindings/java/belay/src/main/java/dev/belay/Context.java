@@ -68,7 +68,7 @@ public final class Context implements AutoCloseable {
     return new DeviceStream(this, MemoryRetry.call(() -> Native.streamCreate(this)));
   }
 
-  /** Waits for the work queued so far on all streams. */
+  /** Waits for the work queued so far on all streams, and reports a kernel's fault as {@link Scope#await} does. */
   public void await() {
     Native.contextWait(this);
   }

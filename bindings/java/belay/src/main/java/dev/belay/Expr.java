@@ -607,6 +607,11 @@ public sealed interface Expr permits ExprNode, MatrixView {
     return clamp(of(low), of(high));
   }
 
+  /** As {@link #clamp(Expr, Expr)}, with integers. */
+  default Expr clamp(long low, long high) {
+    return clamp(of(low), of(high));
+  }
+
   /** Returns a * b + c, rounded once. */
   default Expr fma(Expr b, Expr c) {
     return ExprNode.apply(Op.FMA, this, b, c);
@@ -624,6 +629,11 @@ public sealed interface Expr permits ExprNode, MatrixView {
 
   /** As {@link #select(Expr, Expr)}, with scalars. */
   default Expr select(double ifTrue, double ifFalse) {
+    return select(of(ifTrue), of(ifFalse));
+  }
+
+  /** As {@link #select(Expr, Expr)}, with integers. */
+  default Expr select(long ifTrue, long ifFalse) {
     return select(of(ifTrue), of(ifFalse));
   }
 

@@ -41,11 +41,11 @@ public final class Kernel {
   }
 
   /**
-   * Returns the source line of each checked access that may need the slow look-up on a GPU, since its pointer was
+   * Returns the source line of each checked access that may need the slow lookup on a GPU, since its pointer was
    * loaded from memory. A line with several such accesses is listed once for each.
    */
-  public List<String> lookUps() {
-    return Native.kernelGetText(this, Constants.KERNEL_LOOK_UPS).lines().toList();
+  public List<String> lookups() {
+    return Native.kernelGetText(this, Constants.KERNEL_LOOKUPS).lines().toList();
   }
 
   /** Returns how many of its launches on a GPU had their regular accesses proved in bounds, and ran those unchecked. */

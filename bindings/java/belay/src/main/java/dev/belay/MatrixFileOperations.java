@@ -52,19 +52,13 @@ public sealed interface MatrixFileOperations permits Scope {
       }
       ids.put(new String(packed, start, length, UTF_8), id);
     }
+    Matrix[] matrices = self().adoptMatrices(ids.values().stream().mapToLong(id -> id).toArray());
     Map<String, Matrix> all = new LinkedHashMap<>();
-    try {
-      List.copyOf(ids.keySet()).forEach(name -> all.put(name, self().adoptMatrix(ids.remove(name))));
-    } finally {
-      ids.values().forEach(Native::matrixDestroy);
-    }
+    ids.keySet().forEach(name -> all.put(name, matrices[all.size()]));
     return Collections.unmodifiableMap(all);
   }
 
-  /**
-   * Saves as safetensors, under the name "matrix", if the path ends in ".safetensors". Otherwise saves as .npy, which
-   * has no bf16.
-   */
+  /** The path must end in ".npy", a format that has no bf16, or in ".safetensors", which names the tensor "matrix". */
   default void saveMatrix(Path file, MatrixView source) {
     byte[] path = FileNames.encode(file);
     requireNonNull(source, "source");
@@ -83,6 +77,9 @@ public sealed interface MatrixFileOperations permits Scope {
     List<MatrixView> views = new ArrayList<>();
     requireNonNull(sources, "sources").forEach((name, view) -> {
       names.writeBytes(CStrings.encode(name, "a name"));
+      if (!UTF_8.newEncoder().canEncode(name)) {
+        throw new IllegalArgumentException("the name " + name + " has an unpaired surrogate, which UTF-8 cannot hold");
+      }
       views.add(requireNonNull(view, () -> name + " is null"));
     });
     self().run(stream -> Native.matricesSave(names.toByteArray(), views.toArray(MatrixView[]::new), path));

@@ -62,7 +62,8 @@ public sealed interface OrderingOperations permits Scope {
     requireArguments(source, order, per);
     Checks.size(k, "k");
     Structs.Top ids = self().call(stream -> Native.topK(stream, source, k, order.code, per.code));
-    return self().adoptMatrices(ids.values(), ids.indices(), Top::new);
+    Matrix[] parts = self().adoptMatrices(ids.values(), ids.indices());
+    return new Top(parts[0], parts[1]);
   }
 
   /**

@@ -20,6 +20,9 @@ public sealed interface ProductOperations permits Scope {
   /** Returns the product, with f32 operands taken at the given precision. */
   default Matrix matmul(MatrixView left, MatrixView right, ProductPrecision precision) {
     Checks.operands(left, right);
+    if (left.columns() != right.rows()) {
+      return matmul(left, right); // Throws, before a product of the wrong size is allocated.
+    }
     Matrix product = self().zeros(left.type(), left.rows(), right.columns());
     return Scope.filled(product, made -> matmulInto(made, left, right, 1, 0, precision));
   }
@@ -95,7 +98,8 @@ public sealed interface ProductOperations permits Scope {
     int code = requireNonNull(metric, "metric").code;
     Checks.size(k, "k");
     Structs.Neighbors ids = self().call(stream -> Native.nearestRows(stream, left, right, code, k));
-    return self().adoptMatrices(ids.indices(), ids.scores(), Neighbors::new);
+    Matrix[] parts = self().adoptMatrices(ids.indices(), ids.scores());
+    return new Neighbors(parts[0], parts[1]);
   }
 
   private static Structs.MatmulOptions options(double alpha, double beta, ProductPrecision precision) {

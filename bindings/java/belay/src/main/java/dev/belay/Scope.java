@@ -3,8 +3,8 @@ package dev.belay;
 import static java.util.Objects.requireNonNull;
 
 import dev.belay.internal.ExchangeBridge;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -211,16 +211,19 @@ public final class Scope
     }
   }
 
-  /** Takes over both ids, even if that fails. */
-  <T> T adoptMatrices(long first, long second, BiFunction<Matrix, Matrix, T> pair) {
-    Matrix adopted;
+  /** Takes over all the ids, even if that fails. */
+  Matrix[] adoptMatrices(long... ids) {
+    Matrix[] adopted = new Matrix[ids.length];
+    int taken = 0;
     try {
-      adopted = adoptMatrix(first);
-    } catch (RuntimeException e) {
-      Native.matrixDestroy(second);
-      throw e;
+      while (taken < ids.length) {
+        int next = taken++;
+        adopted[next] = adoptMatrix(ids[next]);
+      }
+      return adopted;
+    } finally {
+      Arrays.stream(ids, taken, ids.length).forEach(Native::matrixDestroy);
     }
-    return pair.apply(adopted, adoptMatrix(second));
   }
 
   Handle adopt(long id, LongConsumer destroy) {

@@ -65,22 +65,16 @@ public sealed interface SolverOperations permits Scope {
   default Eigensystem eigenSymmetric(MatrixView matrix) {
     requireNonNull(matrix, "matrix");
     Structs.Eigensystem ids = self().call(stream -> Native.eigenSymmetric(stream, matrix));
-    return self().adoptMatrices(ids.values(), ids.vectors(), Eigensystem::new);
+    Matrix[] parts = self().adoptMatrices(ids.values(), ids.vectors());
+    return new Eigensystem(parts[0], parts[1]);
   }
 
   /** Returns the thin singular value decomposition of a matrix of any shape and rank. */
   default Svd svd(MatrixView matrix) {
     requireNonNull(matrix, "matrix");
     Structs.SvdFactors ids = self().call(stream -> Native.svd(stream, matrix));
-    Matrix u;
-    try {
-      u = self().adoptMatrix(ids.u());
-    } catch (RuntimeException e) {
-      Native.matrixDestroy(ids.singularValues());
-      Native.matrixDestroy(ids.vt());
-      throw e;
-    }
-    return self().adoptMatrices(ids.singularValues(), ids.vt(), (values, vt) -> new Svd(u, values, vt));
+    Matrix[] parts = self().adoptMatrices(ids.u(), ids.singularValues(), ids.vt());
+    return new Svd(parts[0], parts[1], parts[2]);
   }
 
   private static void requireSystem(Object coefficients, Object rightSides) {

@@ -18,7 +18,7 @@ public sealed interface SparseOperations permits Scope {
    *
    * @throws IndexOutOfBoundsException if an index is negative or too large
    */
-  default SparseMatrix sparse(
+  default SparseMatrix sparseMatrix(
       long rows, long columns, DeviceArray rowIndices, DeviceArray columnIndices, DeviceArray values) {
     Checks.size(rows, "rows");
     Checks.size(columns, "columns");
@@ -31,12 +31,12 @@ public sealed interface SparseOperations permits Scope {
   }
 
   /** The same, from arrays on the host. */
-  default SparseMatrix sparse(long rows, long columns, int[] rowIndices, int[] columnIndices, float[] values) {
+  default SparseMatrix sparseMatrix(long rows, long columns, int[] rowIndices, int[] columnIndices, float[] values) {
     return uploaded(rows, columns, rowIndices, columnIndices, HostArray.of(values));
   }
 
   /** The same, from arrays on the host. */
-  default SparseMatrix sparse(long rows, long columns, int[] rowIndices, int[] columnIndices, double[] values) {
+  default SparseMatrix sparseMatrix(long rows, long columns, int[] rowIndices, int[] columnIndices, double[] values) {
     return uploaded(rows, columns, rowIndices, columnIndices, HostArray.of(values));
   }
 
@@ -139,7 +139,7 @@ public sealed interface SparseOperations permits Scope {
     HostArray i = HostArray.of(requireNonNull(rowIndices, "rowIndices"));
     HostArray j = HostArray.of(requireNonNull(columnIndices, "columnIndices"));
     try (Scope nested = self().scope()) {
-      return sparse(rows, columns, nested.buffer(i), nested.buffer(j), nested.buffer(values));
+      return sparseMatrix(rows, columns, nested.buffer(i), nested.buffer(j), nested.buffer(values));
     }
   }
 

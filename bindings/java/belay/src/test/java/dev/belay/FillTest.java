@@ -20,6 +20,24 @@ class FillTest extends OnEachDevice {
   }
 
   @Test
+  void aLongKeepsAllItsBits() {
+    long odd = (1L << 60) + 1;
+    Matrix matrix = scope.constant(ElementType.I64, 2, 2, odd);
+    scope.fill(matrix.sliceColumns(1, 1), -odd);
+    scope.set(matrix, 1, 1, Long.MAX_VALUE);
+    assertThat(matrix.toLongArray()).containsExactly(odd, -odd, odd, Long.MAX_VALUE);
+    assertThat(scope.eval(matrix.clamp(-odd + 2, odd + 2)).toLongArray()).containsExactly(odd, -odd + 2, odd, odd + 2);
+    assertThat(scope.eval(matrix.lessThan(0).select(odd, 7).plus(matrix)).toLongArray()[1]).isZero();
+
+    Matrix unsigned = scope.constant(ElementType.U64, 1, 1, odd);
+    assertRefused(IllegalArgumentException.class, () -> scope.fill(unsigned, -odd), "u64");
+    assertRefused(IndexOutOfBoundsException.class, () -> scope.set(unsigned, 1, 0, odd), "row");
+    assertRefused(IllegalArgumentException.class, () -> scope.fillRange(unsigned, odd, 1), "2^53");
+    assertThat(unsigned.toLongArray()).containsExactly(odd);
+    assertThat(scope.constant(F64, 1, 1, odd).toDouble()).isEqualTo(0x1p60);
+  }
+
+  @Test
   void anIdentityNeedNotBeSquare() {
     assertThat(scope.identity(F64, 2).toDoubleRows()).isEqualTo(new double[][] {{1, 0}, {0, 1}});
     Matrix wide = scope.constant(F64, 2, 3, 7);

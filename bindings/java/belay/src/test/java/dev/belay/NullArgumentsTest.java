@@ -75,7 +75,7 @@ class NullArgumentsTest extends OnEachDevice {
         scope.column(1f),
         scope.column(1f).negate(),
         scope.column(1f).batch(1),
-        scope.sparse(1, 1, new int[0], new int[0], new float[0]),
+        scope.sparseMatrix(1, 1, new int[0], new int[0], new float[0]),
         scope.buffer(ElementType.F32, 1),
         Per.ROW,
         Order.ASCENDING,

@@ -62,9 +62,9 @@ class ProofTest extends WithKernels {
   @Test
   void onlyPointersFromOrdinaryMemoryAreListedAsLookedUp() {
     KernelModule module = scope.compile(SOURCE);
-    assertThat(module.kernel("follows").lookUps()).containsExactly("line 8 of kernel.cu");
+    assertThat(module.kernel("follows").lookups()).containsExactly("line 8 of kernel.cu");
     for (String name : List.of("fill", "gather", "rows", "calls")) {
-      assertThat(module.kernel(name).lookUps()).as(name).isEmpty();
+      assertThat(module.kernel(name).lookups()).as(name).isEmpty();
     }
   }
 

@@ -11,7 +11,7 @@ class SparseTest extends OnEachDevice {
 
   @BeforeEach
   void makeMatrices() {
-    sparse = scope.sparse(3, 2, new int[] {2, 0, 2}, new int[] {0, 1, 0}, new float[] {1, 2, 2});
+    sparse = scope.sparseMatrix(3, 2, new int[] {2, 0, 2}, new int[] {0, 1, 0}, new float[] {1, 2, 2});
     dense = scope.matrix(new float[][] {{1, 2, 3}, {4, 5, 6}});
   }
 
@@ -27,7 +27,7 @@ class SparseTest extends OnEachDevice {
   @Test
   void triplesMayBeOnTheDevice() {
     DeviceBuffer columns = scope.buffer(HostArray.of(new byte[] {1, 0}));
-    SparseMatrix doubles = scope.sparse(2, 2, scope.range(2), columns, scope.column(0.1, 0.2));
+    SparseMatrix doubles = scope.sparseMatrix(2, 2, scope.range(2), columns, scope.column(0.1, 0.2));
     assertThat(scope.toDense(doubles).toDoubleArray()).containsExactly(0, 0.1, 0.2, 0);
   }
 
@@ -84,7 +84,7 @@ class SparseTest extends OnEachDevice {
     try (Context own = Context.open(device);
         Scope fresh = own.scope()) {
       int[] indices = {1, 0};
-      SparseMatrix first = fresh.sparse(2, 2, indices, indices, new float[] {1, 2});
+      SparseMatrix first = fresh.sparseMatrix(2, 2, indices, indices, new float[] {1, 2});
       SparseMatrix second = fresh.share(first);
       first.close();
       fresh.await();
@@ -107,9 +107,9 @@ class SparseTest extends OnEachDevice {
   void mistakesAreNamed() {
     int[] one = {1};
     assertRefused(
-        IndexOutOfBoundsException.class, () -> scope.sparse(2, 1, one, one, new double[1]), "column index", "2x1");
-    assertRefused(ShapeException.class, () -> scope.sparse(2, 2, one, one, new float[2]), "values are 2x1");
-    assertRefused(IllegalArgumentException.class, () -> scope.sparse(-1, 2, one, one, new float[1]), "rows");
+        IndexOutOfBoundsException.class, () -> scope.sparseMatrix(2, 1, one, one, new double[1]), "column index", "2x1");
+    assertRefused(ShapeException.class, () -> scope.sparseMatrix(2, 2, one, one, new float[2]), "values are 2x1");
+    assertRefused(IllegalArgumentException.class, () -> scope.sparseMatrix(-1, 2, one, one, new float[1]), "rows");
     assertRefused(ShapeException.class, () -> scope.matmul(sparse.transpose(), dense), "left is 2x3");
     assertRefused(ElementTypeException.class, () -> scope.withValues(sparse, scope.range(2)), "i64");
   }

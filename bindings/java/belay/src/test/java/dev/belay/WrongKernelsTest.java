@@ -113,7 +113,7 @@ class WrongKernelsTest extends WithKernels {
   @Order(4)
   @ParameterizedTest
   @ValueSource(strings = {"in_a_function", "untraced_argument", "in_the_heap", "in_a_variable", "on_the_stack"})
-  void aLookUpIsExactToTheByte(String name) {
+  void aLookupIsExactToTheByte(String name) {
     String source =
         """
         #include "common.h"

@@ -69,7 +69,7 @@ public final class Balance implements Program {
       description = "How many generations to run.")
   private int generations = 100;
 
-  @Option(names = "--plot", paramLabel = "FILE", description = "Draws one episode of the best network, as SVG.")
+  @Option(names = "--plot", paramLabel = "FILE.svg", description = "Draws one episode of the best network.")
   private Path plot;
 
   /** A cart-pole for each network of a population. */
@@ -115,7 +115,7 @@ public final class Balance implements Program {
 
   @Override
   public boolean run(Device device, Console console) {
-    Optional<OutputFile> plotFile = Optional.ofNullable(plot).map(name -> OutputFile.of(name, List.of()));
+    Optional<OutputFile> plotFile = Optional.ofNullable(plot).map(name -> OutputFile.ofPlot(name, List.of()));
     SplittableRandom seeds = new SplittableRandom(seed);
     try (Context context = Context.open(device);
         Scope s = context.scope()) {

@@ -44,6 +44,7 @@ class MainTest {
         "tour --fast | --fast",
         "balance --generations 0 | --generations",
         "balance --plot no/such/folder/x.svg | x.svg",
+        "balance --plot data.txt | must end in .svg",
         "churn --tasks 0 | --tasks",
         "churn --steps 99999999999 | --steps",
         "churn --threads 5000 | from 1 to 1000, not 5000",

@@ -169,7 +169,7 @@ final class MatrixFamilies {
     for (int entry = 0; entry < entries.columns(); entry++) {
       dense.values()[rowOf[entry] * columns + columnOf[entry]] += entries.at(0, entry);
     }
-    SparseMatrix matrix = owner.sparse(rows, columns, rowOf, columnOf, entries.floats());
+    SparseMatrix matrix = owner.sparseMatrix(rows, columns, rowOf, columnOf, entries.floats());
     return (scope, random) -> {
       Table right = Table.wholeNumbers(random, extent(random), columns);
       Matrix product = scope.matmul(matrix, right.upload(scope).transpose());

@@ -31,7 +31,7 @@ public final class ColumnChoice {
       split = ",",
       converter = ColumnConverter.class,
       description = "The columns to compare, as in name,address:2. The score is the weighted mean over the columns"
-          + " that are filled in both rows. If two tables name a column differently, write LEFT=RIGHT, here and in"
+          + " that are filled in both rows. For align, if the tables name a column differently, write LEFT=RIGHT, here and in"
           + " --id.")
   private List<Column> fields = new ArrayList<>();
 
@@ -94,15 +94,14 @@ public final class ColumnChoice {
     private static final double MAX_WEIGHT = 1e9;
 
     /** A name may hold a colon too, as rdfs:label does. */
-    private static final Pattern WEIGHT = Pattern.compile(": *([-+]?[0-9]*\\.?[0-9]+) *$");
+    private static final Pattern WEIGHT = Pattern.compile(": *([-+]?[0-9]*\\.?[0-9]+(?:[eE][-+]?[0-9]+)?) *$");
 
     @Override
     public Column convert(String text) {
       Matcher suffix = WEIGHT.matcher(text);
       double weight = suffix.find() ? Double.parseDouble(suffix.group(1)) : 1;
       if (weight < 1 / MAX_WEIGHT || weight > MAX_WEIGHT) {
-        throw new TypeConversionException(
-            "the weight in '" + text + "' must be above 0: from 0.000000001 to 1000000000");
+        throw new TypeConversionException("the weight in '" + text + "' must be above 0: from 1e-9 to 1e9");
       }
       return new Column(new NameConverter().convert(suffix.replaceFirst("")), weight);
     }

@@ -6,7 +6,6 @@ import dev.belay.cli.OutputFile;
 import dev.belay.cli.Require;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Runs an evolution for a fixed number of generations. The clock decides only when it saves and reports. */
@@ -30,14 +29,14 @@ public final class Trainer {
   /** Checks before any training that the output files can be written. */
   public Trainer(RunOptions options, Settings settings, List<Path> inputs, int generations, Console console) {
     Require.within("--generations", generations, 1, MAX_GENERATIONS);
-    if (options.plot != null) {
-      requirePlotName(options.plot, options.checkpoint);
+    if (options.plot != null && options.checkpoint != null) {
+      requireDistinct(options.plot, options.checkpoint);
     }
     this.options = options;
     this.generations = generations;
     this.console = console;
     checkpoint = Optional.ofNullable(options.checkpoint).map(path -> new Checkpoint(path, settings));
-    plot = Optional.ofNullable(options.plot).map(path -> OutputFile.of(path, inputs));
+    plot = Optional.ofNullable(options.plot).map(path -> OutputFile.ofPlot(path, inputs));
   }
 
   /**
@@ -101,12 +100,8 @@ public final class Trainer {
         Score.format(curve.winningScore().validation()));
   }
 
-  /** The extension keeps a slip such as "--plot data.txt" from destroying the data. */
-  private static void requirePlotName(Path plot, Path checkpoint) {
-    if (!plot.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
-      throw new InputException("--plot: the name must end in .svg, and " + plot + " does not");
-    }
-    if (checkpoint != null && plot.toAbsolutePath().normalize().equals(checkpoint.toAbsolutePath().normalize())) {
+  private static void requireDistinct(Path plot, Path checkpoint) {
+    if (plot.toAbsolutePath().normalize().equals(checkpoint.toAbsolutePath().normalize())) {
       throw new InputException("--plot and --checkpoint name the same file");
     }
   }

@@ -72,9 +72,9 @@ public final class Inspect implements Program {
       }
       for (Kernel kernel : kernels) {
         console.result("%s\t%s\t%s", kernel.signature(), origin(kernel), coverage(kernel));
-        if (!kernel.lookUps().isEmpty()) {
-          console.note("%s may need slow address look-ups at %s", kernel.name(),
-              kernel.lookUps().stream().distinct().collect(Collectors.joining("; ")));
+        if (!kernel.lookups().isEmpty()) {
+          console.note("%s may need slow address lookups at %s", kernel.name(),
+              kernel.lookups().stream().distinct().collect(Collectors.joining("; ")));
         }
       }
       return true;
@@ -97,6 +97,9 @@ public final class Inspect implements Program {
       includeFolders.forEach(folder -> flags.add("-I" + folder));
       String ptx = Nvcc.ptxOf(nvcc, file, flags).orElseThrow(() -> e);
       console.note("%s needs the host's compiler, so this is the output of nvcc -ptx; load that in your program", file);
+      if (!instances.isEmpty()) {
+        console.warning("--instance has no effect under nvcc; instantiate the template in the file");
+      }
       return scope.compile(ModuleSource.ptx(ptx).withName(file.toString()));
     }
   }

@@ -24,7 +24,7 @@ record Ratings(List<String> users, List<String> items, List<Rating> all) {
   }
 
   private SparseMatrix toMatrix(Scope scope, List<Rating> ratings) {
-    return scope.sparse(
+    return scope.sparseMatrix(
         users.size(),
         items.size(),
         ratings.stream().mapToInt(Rating::user).toArray(),

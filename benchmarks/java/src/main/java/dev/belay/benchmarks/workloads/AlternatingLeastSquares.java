@@ -50,7 +50,7 @@ public class AlternatingLeastSquares extends MatrixJob {
       stars[i] = Float.parseFloat(rows.get(i)[2]);
     }
 
-    ratings = scope.sparse(users.size(), items.size(), user, item, stars);
+    ratings = scope.sparseMatrix(users.size(), items.size(), user, item, stars);
     ones = scope.withValues(ratings, scope.constant(F32, ratings.entryCount(), 1, 1));
     penalty = scope.reshape(scope.evaluate(scope.identity(F32, RANK).times(PENALTY)), 1, RANK * RANK);
     firstItems = scope.normal(F32, items.size(), RANK, 0, 1, random.nextLong());
