@@ -6,6 +6,9 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # A target is one unit, unless belay_unity_by_folder() divides it.
 
+# By default GCC collects its garbage from 128 MiB on, which takes up to a tenth of the time of a unity unit.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>)
+
 # Compiles a target's sources a folder at a time. A large folder is divided evenly, so that an edit rebuilds little.
 function(belay_unity_by_folder target)
   set(most_files 16)

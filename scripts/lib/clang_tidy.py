@@ -24,7 +24,7 @@ HEADER_SUFFIXES = {".h", ".hpp"}
 TOO_HEAVY_TO_ANALYSE = re.compile(r"/(Eigen|hwy|gtest)/")
 
 # The compiler's warnings are the build's business, and Clang does not know all of GCC's flags.
-DROPPED_FLAG = re.compile(r"-W.*|-flto.*|-f(no-)?(fat-lto-objects|gnu-unique)|-fpch-.*|-c|-MM?D")
+DROPPED_FLAG = re.compile(r"-W.*|-flto.*|-f(no-)?(fat-lto-objects|gnu-unique)|-fpch-.*|--param=.*|-c|-MM?D")
 # Without the precompiled header that -include names, a unit must include what it uses.
 DROPPED_WITH_VALUE = {"-o", "-MF", "-MT", "-include"}
 

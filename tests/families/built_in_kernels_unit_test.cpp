@@ -1,7 +1,6 @@
 // A kernel is compiled at its first use on the user's card, so this is the only build that all of them get.
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -55,12 +54,12 @@ void expect_to_compile(const compiler::Program& program, int architecture) {
   }
 }
 
-void expect_to_compile_for_the_oldest_and_newest_cards(const std::vector<compiler::Program>& programs) {
+// For the two extremes: the oldest card under CUDA 12, which the simulated cards run, and the newest under CUDA 13.
+void expect_all_to_compile(const std::vector<compiler::Program>& programs) {
   ASSERT_FALSE(programs.empty());
-  const auto [oldest, newest] = std::ranges::minmax(nvrtc().architectures);
-  const std::vector architectures{oldest, newest};
-  ThreadPool(system::usable_threads()).for_each(programs.size() * architectures.size(), [&](size_t job) {
-    expect_to_compile(programs[job / architectures.size()], architectures[job % architectures.size()]);
+  const int architecture = nvrtc().major == 12 ? nvrtc().architectures.front() : nvrtc().architectures.back();
+  ThreadPool(system::usable_threads()).for_each(programs.size(), [&](size_t index) {
+    expect_to_compile(programs[index], architecture);
   });
 }
 
@@ -97,43 +96,43 @@ TEST(BuiltInKernelsTest, ExpressionKernelsCompile) {
     integers.cast_to(ElementType(code));
   }
   programs.push_back(expressions::program_for(integers, "reduce_along<Expression, ArgMin<u64>>"));
-  expect_to_compile_for_the_oldest_and_newest_cards(programs);
+  expect_all_to_compile(programs);
 }
 
 TEST(BuiltInKernelsTest, VectorKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(vectors::cuda_kernels()));
+  expect_all_to_compile(in_batches(vectors::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, MatrixKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(matrices::cuda_kernels()));
+  expect_all_to_compile(in_batches(matrices::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, ReplayKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(Recording::cuda_kernels()));
+  expect_all_to_compile(in_batches(Recording::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, OrderingKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(ordering::cuda_kernels()));
+  expect_all_to_compile(in_batches(ordering::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, IndexingKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(indexing::cuda_kernels()));
+  expect_all_to_compile(in_batches(indexing::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, SolverKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(solvers::cuda_kernels()));
+  expect_all_to_compile(in_batches(solvers::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, SparseKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(sparse::cuda_kernels()));
+  expect_all_to_compile(in_batches(sparse::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, NetworkKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(networks::cuda_kernels()));
+  expect_all_to_compile(in_batches(networks::cuda_kernels()));
 }
 
 TEST(BuiltInKernelsTest, SimilarityKernelsCompile) {
-  expect_to_compile_for_the_oldest_and_newest_cards(in_batches(similarity::cuda_kernels()));
+  expect_all_to_compile(in_batches(similarity::cuda_kernels()));
 }
 
 }  // namespace

@@ -520,7 +520,7 @@ TEST_P(CppTest, AKernelStopsAtItsTimeLimitAndListsItsLookups) {
   const ModuleSource source = ModuleSource::cuda(
       "__global__ void spin(volatile float* v) { while (v[0] == 1) v[1] = 1 - v[1]; }\n"
       "__global__ void follow(const unsigned long long* at) { *(float*)at[0] = 1; }");
-  EXPECT_EQ(error_of([&] { source.with_time_limit({}); }).code(), ErrorCode::kArgument);
+  EXPECT_EQ(code_of([&] { return source.with_time_limit({}); }), ErrorCode::kArgument);
   const KernelModule module = compile(s_, source.with_time_limit(std::chrono::milliseconds(50)));
   const Kernel spin = module.kernel("spin");
   EXPECT_THAT(spin.lookups(), testing::IsEmpty());

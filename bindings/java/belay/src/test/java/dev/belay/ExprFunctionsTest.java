@@ -164,7 +164,7 @@ class ExprFunctionsTest {
     }
     for (double[] point : points(1 + method.getParameterCount())) {
       if (List.of(method.getParameterTypes()).contains(long.class)) {
-        point[1] = (long) point[1];
+        Arrays.setAll(point, i -> i == 0 ? point[i] : (long) point[i]);
       }
       double expected = reference(name, point);
       // A tolerance would let nextAfter pass for doing nothing.
@@ -208,7 +208,7 @@ class ExprFunctionsTest {
     Object[] arguments = new Object[types.length];
     Arrays.setAll(arguments, i -> types[i] == double.class ? point[i + 1] : scope.column(point[i + 1]));
     if (List.of(types).contains(long.class)) {
-      arguments[0] = (long) point[1];
+      Arrays.setAll(arguments, i -> (long) point[i + 1]);
     }
     return scope.evaluate((Expr) method.invoke(scope.column(point[0]), arguments)).toDouble();
   }

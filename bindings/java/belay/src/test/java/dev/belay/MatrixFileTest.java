@@ -46,8 +46,8 @@ class MatrixFileTest extends OnEachDevice {
     assertRefused(UncheckedIOException.class, () -> scope.loadMatrices(folder.resolve("absent")), "absent");
     Matrix bfloats = scope.zeros(ElementType.BF16, 1, 1);
     assertRefused(ElementTypeException.class, () -> scope.saveMatrix(table, bfloats), "bf16");
-    assertRefused(IllegalArgumentException.class, () -> scope.saveMatrix(folder.resolve("a.csv"), brains), ".npy");
-    assertRefused(IllegalArgumentException.class, () -> scope.saveMatrix(folder, "\ud83d", brains), "surrogate");
+    assertRefused(IllegalArgumentException.class, () -> scope.saveMatrix(folder.resolve("a.csv"), bfloats), ".npy");
+    assertRefused(IllegalArgumentException.class, () -> scope.saveMatrix(folder, "\ud83d", bfloats), "surrogate");
     assertThat(table).hasContent("1,2,3\n4,5,6");
   }
 }
