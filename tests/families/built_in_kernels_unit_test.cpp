@@ -99,41 +99,23 @@ TEST(BuiltInKernelsTest, ExpressionKernelsCompile) {
   expect_all_to_compile(programs);
 }
 
-TEST(BuiltInKernelsTest, VectorKernelsCompile) {
-  expect_all_to_compile(in_batches(vectors::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, VectorKernelsCompile) { expect_all_to_compile(in_batches(vectors::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, MatrixKernelsCompile) {
-  expect_all_to_compile(in_batches(matrices::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, MatrixKernelsCompile) { expect_all_to_compile(in_batches(matrices::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, ReplayKernelsCompile) {
-  expect_all_to_compile(in_batches(Recording::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, ReplayKernelsCompile) { expect_all_to_compile(in_batches(Recording::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, OrderingKernelsCompile) {
-  expect_all_to_compile(in_batches(ordering::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, OrderingKernelsCompile) { expect_all_to_compile(in_batches(ordering::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, IndexingKernelsCompile) {
-  expect_all_to_compile(in_batches(indexing::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, IndexingKernelsCompile) { expect_all_to_compile(in_batches(indexing::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, SolverKernelsCompile) {
-  expect_all_to_compile(in_batches(solvers::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, SolverKernelsCompile) { expect_all_to_compile(in_batches(solvers::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, SparseKernelsCompile) {
-  expect_all_to_compile(in_batches(sparse::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, SparseKernelsCompile) { expect_all_to_compile(in_batches(sparse::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, NetworkKernelsCompile) {
-  expect_all_to_compile(in_batches(networks::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, NetworkKernelsCompile) { expect_all_to_compile(in_batches(networks::cuda_kernels())); }
 
-TEST(BuiltInKernelsTest, SimilarityKernelsCompile) {
-  expect_all_to_compile(in_batches(similarity::cuda_kernels()));
-}
+TEST(BuiltInKernelsTest, SimilarityKernelsCompile) { expect_all_to_compile(in_batches(similarity::cuda_kernels())); }
 
 }  // namespace
 }  // namespace belay::test

@@ -5,6 +5,7 @@ from pathlib import Path
 from outside import (
     ROOT,
     TOUR_PRODUCT,
+    UNOPTIMISED,
     PackageTest,
     copy_project,
     environment,
@@ -17,7 +18,8 @@ from outside import (
 class FetchContentTest(PackageTest):
     def test_builds_from_a_git_url_without_a_jdk(self) -> None:
         project, env = copy_project("fetch-content"), environment_without_java()
-        run("cmake", "-B", "build", "-G", "Ninja", f"-DBELAY_URL={self.snapshot().as_uri()}", cwd=project, env=env)
+        url = f"-DBELAY_URL={self.snapshot().as_uri()}"
+        run("cmake", "-B", "build", "-G", "Ninja", url, *UNOPTIMISED, cwd=project, env=env)
         run("cmake", "--build", "build", cwd=project, env=env)
         self.assert_built_without_a_jdk(project / "build")
         self.assertIn(TOUR_PRODUCT, run(project / "build/tour", "--device", "cpu"))

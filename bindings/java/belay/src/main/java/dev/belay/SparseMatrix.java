@@ -2,8 +2,8 @@ package dev.belay;
 
 /**
  * A sparse matrix: a pattern of stored entries, which never changes, and a column of their {@linkplain #values values},
- * ordered by row and then by column. Make it with {@link Scope#sparseMatrix}. It belongs to the {@link Scope} that made it,
- * and may be closed sooner.
+ * ordered by row and then by column. Make it with {@link Scope#sparseMatrix}. It belongs to the {@link Scope} that made
+ * it, and may be closed sooner.
  */
 public final class SparseMatrix extends SparseView implements Resource {
   private SparseMatrix(Handle handle, long rows, long columns, MatrixView values) {

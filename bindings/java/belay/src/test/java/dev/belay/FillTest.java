@@ -26,7 +26,8 @@ class FillTest extends OnEachDevice {
     scope.fill(matrix.sliceColumns(1, 1), -odd);
     scope.set(matrix, 1, 1, Long.MAX_VALUE);
     assertThat(matrix.toLongArray()).containsExactly(odd, -odd, odd, Long.MAX_VALUE);
-    assertThat(scope.evaluate(matrix.clamp(-odd + 2, odd + 2)).toLongArray()).containsExactly(odd, -odd + 2, odd, odd + 2);
+    assertThat(scope.evaluate(matrix.clamp(-odd + 2, odd + 2)).toLongArray())
+        .containsExactly(odd, -odd + 2, odd, odd + 2);
     assertThat(scope.evaluate(matrix.lessThan(0).select(odd, 7).plus(matrix)).toLongArray()[1]).isZero();
 
     Matrix unsigned = scope.constant(ElementType.U64, 1, 1, odd);

@@ -107,7 +107,9 @@ class SparseTest extends OnEachDevice {
   void mistakesAreNamed() {
     int[] one = {1};
     assertRefused(
-        IndexOutOfBoundsException.class, () -> scope.sparseMatrix(2, 1, one, one, new double[1]), "column index", "2x1");
+        IndexOutOfBoundsException.class,
+        () -> scope.sparseMatrix(2, 1, one, one, new double[1]),
+        "column index", "2x1");
     assertRefused(ShapeException.class, () -> scope.sparseMatrix(2, 2, one, one, new float[2]), "values are 2x1");
     assertRefused(IllegalArgumentException.class, () -> scope.sparseMatrix(-1, 2, one, one, new float[1]), "rows");
     assertRefused(ShapeException.class, () -> scope.matmul(sparse.transpose(), dense), "left is 2x3");

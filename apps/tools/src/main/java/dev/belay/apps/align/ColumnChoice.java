@@ -31,8 +31,8 @@ public final class ColumnChoice {
       split = ",",
       converter = ColumnConverter.class,
       description = "The columns to compare, as in name,address:2. The score is the weighted mean over the columns"
-          + " that are filled in both rows. For align, if the tables name a column differently, write LEFT=RIGHT, here and in"
-          + " --id.")
+          + " that are filled in both rows. For align, if the tables name a column differently, write"
+          + " LEFT=RIGHT, here and in --id.")
   private List<Column> fields = new ArrayList<>();
 
   @Option(
