@@ -64,7 +64,7 @@ public sealed interface ArrayOperations permits Scope {
     return fromRows(HostArray.of(rows), rows.length);
   }
 
-  /** Returns a matrix of one column. */
+  /** Returns a matrix of one column. Java rounds integers to floats here; pass them in a {@link HostArray}. */
   default Matrix column(float... values) {
     return matrix(requireNonNull(values, "values").length, 1, values);
   }

@@ -1,24 +1,27 @@
 package dev.belay.apps.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.UnsupportedCharsetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.regex.Pattern;
 import org.mozilla.universalchardet.UniversalDetector;
 
-/** Reads a file as text with Unix line ends: in the Unicode encoding that juniversalchardet finds, or Windows-1252. */
+/** Reads a file as text with Unix line ends, in the encoding that juniversalchardet finds. */
 public final class TextFile {
   private static final int MAX_MIB = 256;
   private static final Pattern NOT_ASCII = Pattern.compile("[^\\p{Print}\\s\\x00\\e]");
   private static final String REMEDY = "save it as TSV or CSV, in UTF-8 with a byte order mark";
   private static final String NOT_TEXT =
-      " text: it may be a workbook or an archive, UTF-16 without a byte order mark, or in other encodings; " + REMEDY;
+      " text: it may be a workbook or an archive, UTF-16 without a byte order mark, or a mix of encodings; " + REMEDY;
 
   private TextFile() {}
 
@@ -39,13 +42,10 @@ public final class TextFile {
     if (in.read() >= 0) {
       throw source.error("the file is larger than the limit of " + MAX_MIB + " MiB");
     }
-    // Its other answers are guesses, which take a short German table for Greek.
-    String found = UniversalDetector.detectCharset(new ByteArrayInputStream(bytes));
-    boolean isUnicode = found != null && found.startsWith("UTF");
-    String name = isUnicode ? found : "Windows-1252";
+    String name = requireNonNullElse(UniversalDetector.detectCharset(new ByteArrayInputStream(bytes)), "WINDOWS-1252");
     try {
       String text = Charset.forName(name).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      if (!isUnicode && NOT_ASCII.matcher(text).find()) {
+      if (!name.startsWith("UTF") && NOT_ASCII.matcher(text).find()) {
         if (text.contains("\0")) {
           throw source.error("not valid " + name + NOT_TEXT);
         }
@@ -53,7 +53,7 @@ public final class TextFile {
       }
       // Joined files have byte order marks in the middle too, and some exports are padded with NULs.
       return text.replace("\uFEFF", "").replace("\0", "").replace("\r\n", "\n").replace('\r', '\n');
-    } catch (CharacterCodingException e) {
+    } catch (CharacterCodingException | UnsupportedCharsetException e) {
       throw source.error("not valid " + name + NOT_TEXT);
     }
   }

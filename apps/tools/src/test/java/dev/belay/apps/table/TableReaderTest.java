@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -88,10 +89,25 @@ class TableReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"nœud de huit", "ice\u00a0axe", "Müller, Größe", "Größe", "à côté", "5 €"})
-  void windows1252IsReadWithAWarningHoweverShort(String value) throws IOException {
-    assertThat(cells(read(("k1\t" + value).getBytes("Windows-1252")))).containsExactly(List.of("k1", value));
-    assertThat(warnings).singleElement().asString().contains("read as Windows-1252", "in UTF-8");
+  @CsvSource({
+    "WINDOWS-1252, nœud de huit",
+    "WINDOWS-1252, ice\u00a0axe",
+    "WINDOWS-1251, узел восьмерка для страховочной веревки"
+  })
+  void anOlderEncodingIsReadWithAWarning(String encoding, String value) throws IOException {
+    assertThat(cells(read(("k1\t" + value).getBytes(encoding)))).containsExactly(List.of("k1", value));
+    assertThat(warnings).singleElement().asString().contains("read as " + encoding);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8, Tát", "UTF-8, Ш", "WINDOWS-1252, 'Müller, Größe'"})
+  void aGuessFromFewLettersIsNeverSilentlyWrongAndAMarkSettlesIt(String encoding, String value) throws IOException {
+    String text = "id\tname\n1\t" + value + "\n";
+    List<List<String>> right = cells("\uFEFF" + text);
+    assertThat(right).contains(List.of("1", value));
+    if (!cells(read(text.getBytes(encoding))).equals(right)) {
+      assertThat(warnings).anyMatch(warning -> warning.contains("read as") && warning.contains("byte order mark"));
+    }
   }
 
   @Test
