@@ -40,6 +40,9 @@ add_subdirectory(fuzz)
 
 # ThreadSanitizer slows arithmetic about a hundredfold, so it has runs of its own: the tests that use several threads.
 if(BELAY_SANITIZE STREQUAL "thread")
+  add_custom_target(belay_thread_tests)
+  add_dependencies(belay_thread_tests belay_tests belay_matrix_tests belay_network_tests belay_similarity_tests
+    belay_driver_tests belay_unit_tests belay_call_fuzzer)
   belay_add_run(threads.core belay_tests "*Thread*/cpu:Lifetime*/cpu:Ordering*/cpu:Event*/cpu:Handle*/cpu:Memory*/cpu")
   belay_add_run(threads.matrices belay_matrix_tests "*Thread*/cpu")
   belay_add_run(threads.networks belay_network_tests "*Thread*/cpu")

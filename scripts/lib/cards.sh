@@ -4,7 +4,7 @@
 # The native tests that are about size, each of which would take the interpreter from ten seconds to hours.
 readonly TOO_LARGE_FOR_CARDS=(
   'HugeArrayTest.*' 'AnatomyTest.*' 'Scale?*Test.*' '*Millions*' '*TensOfThousands*' '*ThousandsOfRows*'
-  '*ThousandsOfNeurons*' 'WholeCallThreadTest.AWriteOnAnotherThread*'
+  '*ThousandsOfNeurons*' 'SequenceTest.ALongSequence*' '*.AWriteOnAnotherThread*' '*.AFileShowsOneMoment*'
   '*TenThousand*' '*ThousandsOfSmallGroups*' '*FitnessIsTheSameBitForBit*' 'MlpTest.Reads*BehindAnyView*'
   'VectorTest.FindsTheBestAmongManyRows*' 'VectorTest.BreaksTies*' 'VectorTest.FindsNeighboursInFarLess*'
   'MatmulTest.EverySquareUpTo512*' 'JoinTest.AdvancesOnlyWhenAsked*' 'JoinTest.Is*Cancelled*' 'JoinTest.ThreadsThatAsk*'

@@ -11,8 +11,11 @@ readonly POOLED_RUNS='^(conformance|matrices|networks|similarity)[.](cpu([.](bas
 # build_sanitized SANITIZER
 build_sanitized() {
   local arguments=("-DBELAY_SANITIZE=$1" -DBELAY_BUILD_{JNI,SAMPLES,BENCHMARKS}"=OFF")
+  local target=all
+  [[ $1 == address ]] || target=belay_thread_tests
   # Instrumented code draws false warnings, so those are left to the ordinary build.
-  NATIVE_FOLDER=$BUILD/$1 BELAY_CMAKE_ARGS="${BELAY_CMAKE_ARGS:-} -DBELAY_WERROR=OFF ${arguments[*]}" build_native all
+  NATIVE_FOLDER=$BUILD/$1 BELAY_CMAKE_ARGS="${BELAY_CMAKE_ARGS:-} -DBELAY_WERROR=OFF ${arguments[*]}" \
+    build_native "$target"
 }
 
 # test_sanitized SANITIZER [CTEST ARGUMENT...]

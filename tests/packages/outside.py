@@ -18,9 +18,6 @@ TOUR_PRODUCT = "product: [[14, 32], [32, 77]]"
 JAVA_TOOLS = ("jar", "java", "javac", "mvn")
 SETTINGS = ("BELAY_CUDA_PATH", "CUDA_HOME", "LD_LIBRARY_PATH", "DESTDIR")
 
-# These tests are about packaging, so they spare the time of optimising. The jar's tests run the optimised build.
-UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0")
-
 _scratch = tempfile.TemporaryDirectory(prefix="belay-packages-")
 
 
@@ -76,9 +73,7 @@ def copy_project(name: str) -> Path:
 def c_installation() -> tuple[Path, Path]:
     """Installs the C library once, with no Java on the path. Returns its prefix and the folder of its packages."""
     prefix, packages = new_folder("a prefix"), new_folder("packages")
-    env = environment_without_java(
-        BELAY_CUDA_PATH=os.environ["BELAY_CUDA_PATH"], BELAY_CMAKE_ARGS=" ".join(UNOPTIMISED)
-    )
+    env = environment_without_java(BELAY_CUDA_PATH=os.environ["BELAY_CUDA_PATH"])
     run(ROOT / "scripts/install", "--c-only", "--prefix", prefix, "--packages", packages, env=env)
     return prefix, packages
 
@@ -89,9 +84,5 @@ def library_folder(prefix: Path) -> Path:
 
 
 class PackageTest(unittest.TestCase):
-    def assert_built_without_a_jdk(self, build: Path) -> None:
-        # CMake needs only a JDK's headers, so the proof is that it never looked.
-        self.assertNotIn("BELAY_JAVAC", (build / "CMakeCache.txt").read_text())
-
     def assert_needs_only_glibc(self, library: Path) -> None:
         run("cmake", f"-DLIBRARY={library}", "-DREADELF=readelf", "-P", ROOT / "tests/abi/check_dependencies.cmake")

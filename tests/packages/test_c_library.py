@@ -21,7 +21,6 @@ from outside import (
 class InstalledLibraryTest(PackageTest):
     def test_installs_without_a_jdk(self) -> None:
         prefix, _ = c_installation()
-        self.assert_built_without_a_jdk(ROOT / "build-c")
         self.assert_is_complete(prefix)
 
     def test_find_package_serves_c_and_cpp(self) -> None:

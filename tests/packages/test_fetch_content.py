@@ -5,7 +5,6 @@ from pathlib import Path
 from outside import (
     ROOT,
     TOUR_PRODUCT,
-    UNOPTIMISED,
     PackageTest,
     copy_project,
     environment,
@@ -14,6 +13,8 @@ from outside import (
     run,
 )
 
+UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0")  # It builds in half the time.
+
 
 class FetchContentTest(PackageTest):
     def test_builds_from_a_git_url_without_a_jdk(self) -> None:
@@ -21,7 +22,8 @@ class FetchContentTest(PackageTest):
         url = f"-DBELAY_URL={self.snapshot().as_uri()}"
         run("cmake", "-B", "build", "-G", "Ninja", url, *UNOPTIMISED, cwd=project, env=env)
         run("cmake", "--build", "build", cwd=project, env=env)
-        self.assert_built_without_a_jdk(project / "build")
+        # CMake needs only a JDK's headers, so the proof is that it never looked.
+        self.assertNotIn("BELAY_JAVAC", (project / "build/CMakeCache.txt").read_text())
         self.assertIn(TOUR_PRODUCT, run(project / "build/tour", "--device", "cpu"))
 
     @staticmethod

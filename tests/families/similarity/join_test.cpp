@@ -8,11 +8,18 @@
 namespace belay::test {
 namespace {
 
+#ifdef __SANITIZE_THREAD__
+constexpr size_t kEndlessOnCpu = 20'000;  // ThreadSanitizer slows the join a hundredfold.
+#else
+constexpr size_t kEndlessOnCpu = 200'000;
+#endif
+
 class JoinFixture : public StringTest {
  protected:
   // Far more work than any test here waits for: of strings this alike in length and letters, no pair can be pruned.
   belay_join new_endless_join(belay_stream on) {
-    const belay_string_set set = new_set(on, random_texts(random, U"abcd", on_gpu() ? 1'000'000 : 200'000, 30, 32));
+    const belay_string_set set =
+        new_set(on, random_texts(random, U"abcd", on_gpu() ? 1'000'000 : kEndlessOnCpu, 30, 32));
     const belay_join join = new_join(on, set, set, query_for(BELAY_SIMILARITY_LEVENSHTEIN, 0.8));
     check(belay_string_set_destroy(set));
     return join;
