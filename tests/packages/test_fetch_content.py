@@ -13,7 +13,8 @@ from outside import (
     run,
 )
 
-UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0")  # It builds in half the time.
+# In any build type but Debug, the vectorised files are compiled with -O3.
+UNOPTIMISED = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0")
 
 
 class FetchContentTest(PackageTest):

@@ -9,7 +9,7 @@ namespace belay::test {
 namespace {
 
 #ifdef __SANITIZE_THREAD__
-constexpr size_t kEndlessOnCpu = 20'000;  // ThreadSanitizer slows the join a hundredfold.
+constexpr size_t kEndlessOnCpu = 20'000;  // With more, one batch takes ThreadSanitizer many seconds.
 #else
 constexpr size_t kEndlessOnCpu = 200'000;
 #endif
